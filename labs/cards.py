@@ -1,0 +1,179 @@
+"""Lab 2: accumulating cards, and the game of War.
+
+card   a string, value then suit: "10♥"
+deck   a list of all 52 cards
+hand   a list of cards, whose first card is its top
+trick  the cards played in one turn, one by each player who has any
+
+Wherever you are to return a list, a tuple or a deque will do as well.
+Fill in `DECK`, replace each `raise NotImplementedError`, then run `gamelabs check cards`.
+
+>>> len(DECK), len(set(DECK))
+(52, 52)
+>>> "10♥" in DECK
+True
+"""
+
+import random
+
+# ---- Given code: both are in order, highest first ----
+
+SUITS = ("♠", "♥", "♦", "♣")
+VALUES = ("A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2")
+
+# ---- Your code ----
+
+DECK: list[str] = []
+"""The 52 cards, each once, in any order.
+
+Compute them from `SUITS` and `VALUES`, with a loop, a comprehension or a fold.
+Typing out the cards loses 1 point.
+"""
+
+
+def index_of(item: object, items: list[str] | tuple[str, ...]) -> int:
+    """Return the first position of `item` in `items`, counting from 0.
+
+    What happens when `item` is missing is up to you.
+
+    >>> index_of("Q", ["A", "K", "Q", "J"])
+    2
+    >>> index_of("2♣", ["9♦", "2♣", "2♣"])
+    1
+    """
+    raise NotImplementedError
+
+
+def card_lt(a: str, b: str) -> bool:
+    """Return `True` if card `b` is higher than card `a`, and `False` otherwise.
+
+    Values decide, in the order of `VALUES`. Between equal values, suits decide, in the
+    order of `SUITS`. No card is higher than itself.
+
+    >>> card_lt("9♠", "10♣")
+    True
+    >>> card_lt("K♠", "K♥")
+    False
+    >>> card_lt("7♦", "7♦")
+    False
+    """
+    raise NotImplementedError
+
+
+def shuffle(cards: list[str]) -> list[str]:
+    """Return a new list of the same cards in random order. Leave `cards` as it was.
+
+    There may be any number of different cards, even none. With fewer than two, you may
+    return `cards` itself.
+
+    Two ways that work: tag each card with a random number and sort by the tags, or move
+    randomly picked cards to an accumulator one by one. Tied tags favour the old order, so
+    draw tags from a very large range. Letting `random.shuffle` or `random.sample` order
+    the whole list loses 2 points.
+
+    No order may be clearly favoured. In 3,000 shuffles of three cards, each of the six orders
+    must come up 11% to 23% of the time. In 1,000 shuffles of a deck, no card may land in one
+    position over 10% of the time.
+
+    >>> hand = ["A♠", "K♠", "Q♠"]
+    >>> sorted(shuffle(hand))
+    ['A♠', 'K♠', 'Q♠']
+    >>> hand
+    ['A♠', 'K♠', 'Q♠']
+    >>> len({tuple(shuffle(hand)) for _ in range(200)})
+    6
+    """
+    raise NotImplementedError
+
+
+def deal(cards: list[str], n: int) -> list[list[str]]:
+    """Shuffle the cards, by any means, and deal them all into a list of `n` hands.
+
+    `n` is at least 1. Each card goes to exactly one hand, and the hands' sizes differ by at
+    most one, so some hands may be empty. Which hands get the extra cards is up to you.
+    Leave `cards` as it was.
+
+    >>> sorted(len(hand) for hand in deal(DECK, 3))
+    [17, 17, 18]
+    >>> sorted(list(hand) for hand in deal(["A♠", "2♣"], 3))
+    [[], ['2♣'], ['A♠']]
+    """
+    raise NotImplementedError
+
+
+def battle(cards: list[str]) -> int:
+    """Return the position of the highest of one or more cards. Leave `cards` as it was.
+
+    >>> battle(["9♠", "K♦", "10♥"])
+    1
+    >>> battle(["2♣"])
+    0
+    """
+    raise NotImplementedError
+
+
+def war(n: int) -> int:
+    """Play War with `n` players, 2 to 52, and return the winner's position among the hands.
+
+    Get the hands from one call of `deal(DECK, n)`. In each trick, everyone who has cards plays
+    their top card. Settle the trick with one call of `battle` on a list of exactly those cards,
+    in any order. The trick's winner puts all its cards under their own hand. Whoever ends up
+    with every card wins the game.
+
+    Beware: if tricks are always picked up in seat order, the same cards keep meeting and the
+    game almost never ends. Pick them up in any order that lets it end.
+
+    >>> war(4) in [0, 1, 2, 3]
+    True
+    """
+    raise NotImplementedError
+
+
+# ---- Given code: there is nothing to change below ----
+
+
+def play_lab() -> None:
+    """Given: run your `war` with three players, and report on the tricks as they are played."""
+    import sys
+    from unittest.mock import patch
+
+    your_deal, your_battle = deal, battle
+    owner: dict[str, int] = {}
+    tricks = 0
+
+    def watched_deal(cards: list[str], n: int) -> list[list[str]]:
+        hands = your_deal(cards, n)
+        for seat, hand in enumerate(hands):
+            owner.update(dict.fromkeys(hand, seat))
+            print(f"Player {seat} is dealt", *hand)
+        return hands
+
+    def watched_battle(cards: list[str]) -> int:
+        nonlocal tricks
+        tricks += 1
+        if tricks > 15_000:
+            sys.exit("Stopped after 15,000 tricks: this game is going in circles.")
+        best = your_battle(cards)
+        winner = owner.get(cards[best], -1)
+        owner.update(dict.fromkeys(cards, winner))
+        sizes = [list(owner.values()).count(seat) for seat in range(3)]
+        if tricks <= 20 or tricks % 50 == 0 or max(sizes) == len(owner):
+            played = " ".join(f"{card:>3}" for card in cards)
+            print(f"Trick {tricks:>4}: {played:<11}  player {winner} takes it  cards: {sizes}")
+        if tricks == 20:
+            print("From here on, only every 50th trick is shown.")
+        return best
+
+    sys.setrecursionlimit(20_000)  # A recursive war needs a frame for each trick.
+    with patch.dict(globals(), deal=watched_deal, battle=watched_battle):
+        winner = war(3)
+    print(f"Player {winner} wins after {tricks} tricks.")
+
+
+if __name__ == "__main__":
+    import io
+    import sys
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show a suit.
+    play_lab()

@@ -1,0 +1,1 @@
+"""The four labs, solved. Students never get this package."""

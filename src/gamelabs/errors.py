@@ -1,0 +1,9 @@
+"""The two reasons why a command cannot grade. Both end in a plain message and exit code 2."""
+
+
+class UsageError(Exception):
+    """The user can put this right, and the message says how."""
+
+
+class GraderFault(Exception):
+    """The grader or a suite is at fault, so no score may be given."""

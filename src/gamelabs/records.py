@@ -1,0 +1,85 @@
+"""The result of grading, as plain data. `dataclasses.asdict` of a `Report` is the JSON format."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gamelabs import __version__
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "not_started"]
+
+
+@dataclass(kw_only=True)
+class Feedback:
+    """Why points were lost. Any text here may be a student's: escape it before showing it."""
+
+    message: str = ""  # The call, what came back and what was expected; may span lines.
+    hint: str = ""
+    diagnosis: str = ""  # The name of the mistake, if it was recognised.
+    line: int | None = None  # In the student's file.
+    traceback: list[str] = field(default_factory=list)  # The student's frames, outermost first.
+    printed: str = ""
+
+
+@dataclass(kw_only=True)
+class CheckResult(Feedback):
+    name: str
+    description: str
+    score: float
+    max_score: float
+
+    @property
+    def passed(self) -> bool:
+        return self.score == self.max_score
+
+
+@dataclass(kw_only=True)
+class ExerciseResult(Feedback):
+    """An exercise's feedback is that of its first failed check."""
+
+    name: str
+    status: Status
+    score: float
+    max_score: float
+    stand_ins: list[str] = field(default_factory=list)  # Prerequisites that were replaced.
+    checks: list[CheckResult] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class LabResult:
+    name: str
+    score: float = field(init=False)
+    max_score: float = field(init=False)
+    file: str = ""  # Empty if nothing was handed in.
+    error: str = ""  # Why the file could not be loaded at all, such as a syntax error.
+    notes: list[str] = field(default_factory=list)
+    exercises: list[ExerciseResult]
+
+    def __post_init__(self) -> None:
+        self.score = sum(exercise.score for exercise in self.exercises)
+        self.max_score = sum(exercise.max_score for exercise in self.exercises)
+
+
+@dataclass(kw_only=True)
+class Report:
+    format: int = FORMAT
+    version: str = __version__
+    seed: int
+    suites: str  # A hash of the suites that gave these scores.
+    score: float = field(init=False)
+    max_score: float = field(init=False)
+    labs: list[LabResult]
+
+    def __post_init__(self) -> None:
+        self.score = sum(lab.score for lab in self.labs)
+        self.max_score = sum(lab.max_score for lab in self.labs)
+
+    def next_step(self) -> tuple[LabResult, ExerciseResult] | None:
+        """The first exercise to work on: in a lab that is under way, if there is one."""
+        waiting = [(lab, e) for lab in self.labs for e in lab.exercises if e.status != "passed"]
+        return min(
+            waiting,
+            key=lambda step: all(e.status == "not_started" for e in step[0].exercises),
+            default=None,
+        )
