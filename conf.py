@@ -1,0 +1,25 @@
+"""The course site. Build it with `sphinx-build -W -c . docs build/site`."""
+
+import sys
+from pathlib import Path
+
+import gamelabs
+
+sys.path.insert(0, str(Path(__file__).parent / "docs" / "_ext"))
+
+project = "gamelabs"
+release = gamelabs.__version__
+extensions = ["myst_parser", "coursesite"]
+exclude_patterns = ["_ext", "_static"]
+myst_heading_anchors = 3
+smartquotes_action = "qe"  # Leave dashes alone: a --flag in a heading has two.
+
+html_theme = "furo"
+html_title = "Game labs"
+html_static_path = ["docs/_static"]
+html_css_files = ["course.css"]
+html_copy_source = False
+html_show_copyright = False
+html_use_index = False
+pygments_style = "a11y-high-contrast-light"
+pygments_dark_style = "a11y-dark"

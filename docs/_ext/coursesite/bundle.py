@@ -1,0 +1,59 @@
+"""Putting the workbench's scripts, Pyodide and the grader into the built site."""
+
+import os
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.errors import ExtensionError
+from sphinx.util import logging
+
+from gamelabs import course
+
+ROOT = Path(__file__).parents[3]
+SOURCES = ROOT / "workbench"
+PYODIDE_FILES = ("pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
+ESBUILD_OPTIONS = (
+    *("--bundle", "--minify", "--format=esm", "--log-level=error"),
+    *("--splitting", "--chunk-names=[name]"),  # Graphviz gets a file of its own.
+    *("--external:node:*", "--external:ws"),  # Pyodide imports these only under Node.js.
+)
+
+
+def packages(env: BuildEnvironment) -> Path | None:
+    """The folder of npm packages, if they are installed."""
+    folder: Path = ROOT / env.config.workbench_packages
+    return folder if (folder / "pyodide").is_dir() else None
+
+
+def write(app: Sphinx, failure: Exception | None) -> None:
+    if failure or app.builder.format != "html":
+        return
+    target = app.outdir / "_static" / "workbench"
+    if target.exists():
+        shutil.rmtree(target)
+    if (installed := packages(app.env)) is None:
+        advice = "The workbench is left out. To add it, run: npm ci --prefix workbench"
+        logging.getLogger(__name__).info(advice)
+        return
+    _bundle_scripts(installed, target)
+    for name in ("open.js", "workbench.css"):
+        shutil.copyfile(SOURCES / name, target / name)
+    for name in PYODIDE_FILES:
+        shutil.copyfile(installed / "pyodide" / name, target / name)
+    with zipfile.ZipFile(target / "grader.zip", "w") as archive:
+        for name, path in {**course.package_files(), "glue.py": SOURCES / "glue.py"}.items():
+            archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def _bundle_scripts(installed: Path, target: Path) -> None:
+    esbuild = shutil.which("esbuild", path=installed / ".bin")
+    if esbuild is None:
+        raise ExtensionError("esbuild is missing. Run: npm ci --prefix workbench")
+    entries = [SOURCES / name for name in ("workbench.js", "worker.js")]
+    command = [esbuild, *map(str, entries), *ESBUILD_OPTIONS, f"--outdir={target}"]
+    if subprocess.run(command, env={**os.environ, "NODE_PATH": str(installed)}).returncode:
+        raise ExtensionError("esbuild could not bundle the workbench; its reasons are above.")

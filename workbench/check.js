@@ -1,0 +1,81 @@
+// Grading the code, and showing the result.
+import { button, element } from "./dom.js";
+import { Crashed } from "./python.js";
+
+const STATUSES = { passed: ["✓", "passed"], failed: ["✗", "not yet"], not_started: ["○", "not started"] };
+
+export async function check(bench) {
+  const request = bench.request();
+  const result = await grade(bench, request);
+  const next = result.exercises.find((exercise) => exercise.status !== "passed");
+  const notes = result.notes.map((note) => element("p", { className: "note" }, `Note: ${note}`));
+  const rows = result.exercises.map((exercise) => row(bench, exercise, exercise === next));
+  bench.show(...(result.error ? [error(bench, result)] : rows), ...notes);
+  const praise = result.score === result.max_score ? " Everything passes. Now press Play!" : "";
+  bench.say(`Score: ${result.score} of ${result.max_score}.${praise}`);
+  bench.sayWhenEdited(request.source, "You have changed your code since this check.");
+}
+
+/** Whatever takes Python down is named as fatal in the next try, so that it costs only itself. */
+async function grade(bench, request) {
+  const fatal = [];
+  for (;;) {
+    let step = null;
+    try {
+      return await bench.python.call("check", { ...request, fatal }, (name) => {
+        if (name !== step && !name.startsWith("line ")) bench.say(`Checking ${name}…`);
+        step = name;
+      });
+    } catch (error) {
+      if (!(error instanceof Crashed) || step === null || fatal.includes(step)) throw error;
+      fatal.push(step);
+      bench.say(`Python had to be stopped at ${step}. Checking the rest…`);
+    }
+  }
+}
+
+function error(bench, result) {
+  const line = result.exercises.find((exercise) => exercise.line)?.line;
+  return element("div", { className: "failed" }, element("pre", {}, result.error), jump(bench, line));
+}
+
+function row(bench, exercise, open) {
+  const [mark, words] = STATUSES[exercise.status];
+  const summary = element(
+    "summary",
+    {},
+    element("span", { className: "mark", ariaHidden: "true" }, mark),
+    element("code", {}, exercise.name),
+    element("span", { className: "verdict" }, words),
+    element("span", { className: "score" }, `${exercise.score}/${exercise.max_score}`),
+  );
+  const className = `result ${exercise.status}`;
+  return element("details", { className, open }, summary, ...feedback(bench, exercise));
+}
+
+function feedback(bench, { message, traceback, printed, hint, line, stand_ins, checks, status }) {
+  return [
+    message && element("pre", {}, message),
+    traceback.length > 0 && element("pre", {}, traceback.join("\n")),
+    printed && element("p", {}, "Your code printed:"),
+    printed && element("pre", {}, printed),
+    hint && element("p", { className: "hint" }, element("b", {}, "Hint: "), ...withCode(hint)),
+    stand_ins.length > 0 && element("p", {}, `Checked with a working ${stand_ins.join(", ")}.`),
+    jump(bench, line),
+    status !== "not_started" && element("ul", {}, ...checks.map(checkRow)),
+  ];
+}
+
+function checkRow({ description, score, max_score }) {
+  const [mark, words] = STATUSES[score === max_score ? "passed" : "failed"];
+  const verdict = element("span", { role: "img", ariaLabel: words }, mark);
+  return element("li", {}, verdict, " ", ...withCode(description));
+}
+
+function jump(bench, line) {
+  return line && button(`Go to line ${line}`, () => bench.editor.goToLine(line));
+}
+
+function withCode(text) {
+  return text.split("`").map((piece, index) => (index % 2 ? element("code", {}, piece) : piece));
+}

@@ -1,0 +1,133 @@
+"""The Python side of the workbench. It runs in Pyodide, where `worker.js` calls `answer`."""
+
+import json
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import Any
+
+from gamelabs import course, play
+from gamelabs.errors import UsageError
+from gamelabs.judge.engine import grade_lab
+from gamelabs.judge.in_process import InProcess
+from gamelabs.student.alarm import Alarm, Stop
+from gamelabs.student.console import Screen, surroundings
+from gamelabs.text import TERMINAL_CODES, decode_source, printable
+
+Report = Callable[[str], None]
+
+GAME_BYTES = 200_000
+ENDINGS = {
+    "output": "Your game printed too much, so it was stopped. Look for a loop that never ends.",
+    "os._exit": "",
+}
+
+
+def answer(name: str, request: str, report: Report) -> str:
+    """Do a job for the page. `report` tells the page how it is going."""
+    jobs: dict[str, Callable[..., Any]] = {
+        "check": check,
+        "play": replay,
+        "evaluate": evaluate,
+        "decode": lambda _, data: decode_source(bytes(data)),
+    }
+    try:
+        with library_repaired():
+            return json.dumps({"result": jobs[name](report, **json.loads(request))})
+    except Exception:
+        return json.dumps({"failed": traceback.format_exc()})
+
+
+def check(report: Report, lab: str, source: str, fatal: list[str]) -> dict[str, Any]:
+    [suite] = course.suites([lab])
+    launcher = InProcess()
+    return asdict(
+        grade_lab(suite, source, f"{lab}.py", launcher=launcher, progress=report, fatal=fatal)
+    )
+
+
+def replay(report: Report, lab: str, source: str, seed: int, entries: list[str]) -> dict[str, Any]:
+    """Play from the start, until the game ends or wants more than `entries`."""
+    [suite] = course.suites([lab])
+    terminal = Terminal(report, entries)
+    with terminal.attached(), repeatable_chance(seed):
+        play.play(suite, source, f"{lab}.py")
+    return {"waiting": terminal.alarm.reason == "input", "problem": terminal.problem}
+
+
+def evaluate(report: Report, lab: str, source: str, expressions: list[str]) -> dict[str, Any]:
+    """The text of each expression, worked out among the student's definitions."""
+    [suite] = course.suites([lab])
+    terminal = Terminal(report, [])
+    with terminal.attached():
+        namespace = play.load(suite, source, f"{lab}.py")
+        return {"values": [printable(str(eval(each, namespace))) for each in expressions]}
+    return {"problem": terminal.problem or "Your code stopped before it gave an answer."}
+
+
+class Terminal(Screen):
+    """A screen that passes its text on to the page, and a keyboard that types `entries`."""
+
+    def __init__(self, report: Report, entries: list[str]) -> None:
+        super().__init__(Alarm())
+        self.report = report
+        self.entries = iter(entries)
+        self.room = GAME_BYTES
+        self.problem = ""
+
+    def write(self, data: Any) -> int:
+        self.room -= len(data)
+        if self.alarm.reason or self.room < 0:
+            self.alarm.stop("output")
+        self.report(printable(TERMINAL_CODES.sub("", bytes(data).decode(errors="replace"))))
+        return len(data)
+
+    def read_line(self) -> str:
+        entry = next(self.entries, None)
+        if entry is None:
+            self.alarm.stop("input")
+        self.write(f"{entry}\n".encode(errors="replace"))
+        return entry
+
+    @contextmanager
+    def attached(self) -> Iterator[None]:
+        """Run student code on this terminal. What goes wrong in it ends up in `problem`."""
+        try:
+            with suppress(Stop), surroundings(self, self.read_line, lambda *_, **__: None):
+                yield
+        except UsageError as error:
+            self.problem = str(error)
+        if self.alarm.reason:
+            self.problem = ENDINGS.get(self.alarm.reason, "")
+
+
+@contextmanager
+def repeatable_chance(seed: int) -> Iterator[None]:
+    """Draw everything from `seed`, even `secrets` and `random.seed()`, so that replays agree."""
+    entropy, real_seed = random.Random(seed), random.Random.seed
+
+    def reseed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        real_seed(self, entropy.getrandbits(64) if a is None else a, version)
+
+    vars(random).update(_urandom=entropy.randbytes, seed=reseed.__get__(vars(random)["_inst"]))
+    random.Random.seed = reseed  # type: ignore[method-assign]
+    random.seed()
+    try:
+        yield
+    finally:
+        random.Random.seed = real_seed  # type: ignore[method-assign]
+
+
+@contextmanager
+def library_repaired() -> Iterator[None]:
+    """Put back the functions of every module, so that `random.choice = 3` spoils only one job."""
+    modules = [vars(module) for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
+    saved = [{name: each for name, each in names.items() if callable(each)} for names in modules]
+    try:
+        yield
+    finally:
+        for names, functions in zip(modules, saved, strict=True):
+            names.update(functions)

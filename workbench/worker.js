@@ -1,0 +1,49 @@
+// Runs Python away from the page, so that no program can freeze it.
+import { loadPyodide } from "pyodide";
+// Bundled, not fetched, because some hosts serve .mjs with a type that browsers refuse to run.
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
+const MEMORY = 1024 * 2 ** 20;
+const PAGE = 2 ** 16;
+
+// Refusing to grow gives a runaway program a MemoryError, before it can take the tab down.
+const { grow } = WebAssembly.Memory.prototype;
+WebAssembly.Memory.prototype.grow = function (pages) {
+  if (this.buffer.byteLength + pages * PAGE > MEMORY) throw new RangeError("out of memory");
+  return grow.call(this, pages);
+};
+
+async function fetchGrader() {
+  // Ask the server every time: a cached grader would give the scores of older suites.
+  const response = await fetch("grader.zip", { cache: "no-cache" });
+  if (!response.ok) throw new Error(`grader.zip: status ${response.status}`);
+  return response.arrayBuffer();
+}
+
+async function start() {
+  const indexURL = new URL(".", import.meta.url).href;
+  const options = { indexURL, createPyodideModule, env: { PYTHONHASHSEED: "0" } };
+  const [pyodide, grader] = await Promise.all([loadPyodide(options), fetchGrader()]);
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(grader, "zip", { extractDir });
+  return pyodide.pyimport("glue").answer;
+}
+
+function serve(answer, { name, request }) {
+  try {
+    const report = (progress) => postMessage({ progress });
+    postMessage(JSON.parse(answer(name, JSON.stringify(request), report)));
+  } catch (error) {
+    // glue.py answers for the grader's own faults, so this is the interpreter going down.
+    console.warn(error);
+    postMessage({ crashed: true });
+  }
+}
+
+start().then(
+  (answer) => {
+    onmessage = ({ data }) => serve(answer, data);
+    postMessage({ result: "ready" });
+  },
+  (error) => postMessage({ failed: error.message }),
+);
