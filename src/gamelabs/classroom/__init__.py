@@ -1,0 +1,1 @@
+"""Grading a whole class: a platform's download in, a gradebook and reports out."""

@@ -1,0 +1,80 @@
+import csv
+import io
+import json
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from gamelabs.classroom.command import grade
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def code():
+    """Lab files. `wrong` loses the 4 points of `computer_choice`, and no others."""
+    right = (ROOT / "solutions/rpsls.py").read_text(encoding="utf-8")
+    return SimpleNamespace(
+        right=right,
+        wrong=right.replace("randint(1, 5)", "randrange(1, 5)"),
+        stub=(ROOT / "labs/rpsls.py").read_text(encoding="utf-8"),
+        cards=(ROOT / "solutions/cards.py").read_text(encoding="utf-8"),
+    )
+
+
+@pytest.fixture(scope="session")
+def zipped():
+    """Makes the bytes of a zip from names and contents."""
+
+    def make(files, compression=zipfile.ZIP_DEFLATED):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", compression) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return data.getvalue()
+
+    return make
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """Makes a folder from names and contents. A name that ends in "/" is an empty folder."""
+
+    def make(files, name="class"):
+        for path, content in files.items():
+            file = tmp_path / name / path
+            (file if path.endswith("/") else file.parent).mkdir(parents=True, exist_ok=True)
+            if not path.endswith("/"):
+                file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def graded():
+    """Grades a class, and reads the results."""
+
+    def run(source, out, **flags):
+        none = dict.fromkeys(["gradebook", "column", "overrides"])
+        status = grade(source, out, **{"labs": [], "jobs": 1, "seed": 0, **none, **flags})
+        text = (out / "grades.csv").read_text(encoding="utf-8-sig")
+        return SimpleNamespace(
+            status=status,
+            out=out,
+            rows={row["id"]: row for row in csv.DictReader(io.StringIO(text))},
+            results=json.loads((out / "results.json").read_bytes()),
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def snapshot():
+    """Reads every file in a folder."""
+    return lambda folder: {
+        path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes()
+        for path in folder.rglob("*")
+    }

@@ -1,0 +1,160 @@
+"""The right file is found among a student's, and every doubt is told."""
+
+import os
+import zipfile
+
+import pytest
+
+from gamelabs import course
+from gamelabs.classroom import files
+from gamelabs.classroom.finder import find_in_folder, find_in_submission
+from gamelabs.classroom.intake import open_download
+
+
+@pytest.fixture
+def find(tree):
+    return lambda contents: find_in_folder(tree(contents), course.suites())
+
+
+@pytest.fixture
+def find_in_download(tree):
+    def run(contents):
+        with open_download(tree(contents)) as download:
+            return find_in_submission(download.submissions[0], course.suites())
+
+    return run
+
+
+def names(findings):
+    return {lab: file.name for lab, file in findings.files.items()}
+
+
+def doubts(findings):
+    return " ".join(remark.text for remark in findings.remarks if remark.doubt)
+
+
+@pytest.mark.parametrize(
+    "name", ["a/b/cards.py", "Cards.PY", "cards (1).py", "cards-2.py", "cards.py.txt"]
+)
+def test_found_by_name(find, name):
+    findings = find({name: "this is not even Python"})
+    assert (names(findings), findings.remarks) == ({"cards": name}, [])
+
+
+@pytest.mark.parametrize("name", ["lab2.py", "homework", "answer.txt", "rpsls.py", "test_it.py"])
+def test_found_by_definitions(find, code, name):
+    findings = find({name: code.cards.encode("utf-16")})
+    assert names(findings) == {"cards": name}
+    assert findings.files["cards"].text == code.cards
+    assert "by its definitions" in findings.remarks[0].text
+
+
+def test_two_labs_in_one_file(find, code):
+    assert names(find({"all.py": code.right + code.cards})) == dict.fromkeys(
+        ["rpsls", "cards"], "all.py"
+    )
+
+
+def test_another_lab_is_not_taken_for_the_one_being_graded(tree, code):
+    assert find_in_folder(tree({"rpsls.py": code.cards}), course.suites(["rpsls"])).files == {}
+
+
+def test_what_is_not_a_lab(find, code):
+    ignored = [".git/cards.py", "__MACOSX/cards.py", "._cards.py", "e/lib/cards.py", "cards.pyc"]
+    others = {"e/pyvenv.cfg": "", "run.py": "def main(): ...", "cards.txt": "Notes on the lab"}
+    suite = {"test_cards.py": "from gamelabs import x\ndef deal(): ...\ndef battle(): ..."}
+    assert find(dict.fromkeys(ignored, code.cards) | others | suite).files == {}
+
+
+@pytest.mark.parametrize(
+    ("winner", "loser", "why"),
+    [
+        ("labs/rpsls.py", "solutions/rpsls.py", "solutions"),
+        ("work/rpsls.py", "old/rpsls.py", "backup"),
+        ("rpsls.py", "lab1.py", "lab's name"),
+        ("rpsls (10).py", "rpsls (9).py", "copy number"),
+        ("rpsls-2.py", "rpsls.py", "copy number"),
+        ("rpsls.py", "a/rpsls.py", "nearest"),
+        ("a/rpsls.py", "b/rpsls.py", "first by name"),
+    ],
+)
+def test_a_choice_is_explained(find, code, winner, loser, why):
+    findings = find({winner: code.wrong, loser: code.right})
+    assert findings.files["rpsls"].text == code.wrong
+    assert all(part in doubts(findings) for part in (winner, loser, why))
+
+
+def test_the_file_saved_last_wins(tree, code):
+    folder = tree({"rpsls.py": code.right, "rpsls (1).py": code.wrong})
+    os.utime(folder / "rpsls (1).py", (1e9, 1e9))
+    assert names(find_in_folder(folder, course.suites())) == {"rpsls": "rpsls.py"}
+
+
+def test_work_beats_a_stub(find, code):
+    findings = find({"rpsls.py": "# student-01\n" + code.stub, "mine.py": code.wrong})
+    assert (names(findings), doubts(findings)) == ({"rpsls": "mine.py"}, "")
+
+
+def test_a_fork_does_not_earn_the_points_of_its_solutions(find, code):
+    findings = find({"labs/rpsls.py": code.stub, "solutions/rpsls.py": code.right})
+    assert names(findings) == {"rpsls": "labs/rpsls.py"}
+
+
+def test_equal_copies_need_no_remark(find, code):
+    assert find({"rpsls.py": code.right, "a/rpsls.py": code.right}).remarks == []
+
+
+def test_the_last_canvas_upload_wins(find_in_download, code):
+    uploads = {"s01_101_999_rpsls-2.py": code.right, "s01_101_1000_rpsls.py": code.wrong}
+    assert find_in_download(uploads).files["rpsls"].text == code.wrong
+
+
+def test_attempts_are_not_mixed(find_in_download, code):
+    first, second = (f"Lab_student01_attempt_2026-03-0{day}-13-15-00_" for day in (1, 2))
+    earlier = {f"{first}rpsls.py": code.right, f"{first}cards.py": code.cards}
+    findings = find_in_download(earlier | {f"{second}lab1.py": code.wrong})
+    assert names(findings) == {"rpsls": "lab1.py"}
+    assert "2026-03-01 13:15:00 has cards.py" in doubts(findings)
+
+
+def test_zips_within_zips(find, zipped, code):
+    data = zipped({"b.zip": zipped({"c.ZIP": zipped({"rpsls.py": code.right})})})
+    assert names(find({"a.zip": data})) == {"rpsls": "a.zip/b.zip/c.ZIP/rpsls.py"}
+    assert "3 deep" in doubts(find({"a.zip": zipped({"outer.zip": data})}))
+
+
+def test_what_cannot_be_read_costs_only_itself(find, zipped, code):
+    link = zipfile.ZipInfo("cards.py")
+    link.external_attr = 0o120777 << 16
+    stored = zipped({"cards.py": code.cards}, zipfile.ZIP_STORED)
+    cases = [
+        (stored[:-40], "damaged"),
+        (stored.replace(b"def war", b"def raw"), "damaged"),
+        (zipped({"cards.py": "#" * 2_000_000}), "1 MB"),
+        (zipped({"cards.py": code.cards}, zipfile.ZIP_BZIP2), "unusual"),
+        (zipped({"../cards.py": code.cards}), "leads out"),
+        (zipped({"a/" * 40 + "cards.py": code.cards}), "folders deep"),
+        (zipped({link: "../cards.py"}), "link"),
+    ]
+    for data, cause in cases:
+        findings = find({"work.zip": data, "rpsls.py": code.right})
+        assert names(findings) == {"rpsls": "rpsls.py"}
+        assert cause in doubts(findings)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("ZIP_BYTES", 100), ("ZIP_ENTRIES", 1)])
+def test_limits_on_zips(find, zipped, code, monkeypatch, limit, value):
+    monkeypatch.setattr(files, limit, value)
+    findings = find({"work.zip": zipped({"rpsls.py": code.right, "cards.py": code.cards})})
+    assert findings.files == {}
+    assert "past the limit" in doubts(findings)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making links needs a privilege on Windows")
+def test_links_are_not_followed(tree, code):
+    other, folder = tree({"rpsls.py": code.right}, "other"), tree({"empty/": ""})
+    (folder / "rpsls.py").symlink_to(other / "rpsls.py")
+    (folder / "labs").symlink_to(other)
+    os.mkfifo(folder / "cards.py")
+    findings = find_in_folder(folder, course.suites())
+    assert (findings.files, len(findings.remarks)) == ({}, 3)

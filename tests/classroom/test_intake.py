@@ -1,0 +1,144 @@
+"""Each file of a download goes to the right student."""
+
+import pytest
+
+from gamelabs.classroom.intake import open_download
+from gamelabs.errors import UsageError
+
+
+@pytest.fixture(params=["folder", "zip"])
+def sort(request, tree, zipped, tmp_path):
+    def run(files, roster=()):
+        files = files if isinstance(files, dict) else dict.fromkeys(files, "")
+        source = tmp_path / "download.zip"
+        source.write_bytes(zipped(files))
+        with open_download(tree(files) if request.param == "folder" else source, roster) as found:
+            return found
+
+    return run
+
+
+def who(download):
+    return [(s.student, s.id) for s in download.submissions]
+
+
+def newest(submission):
+    return [entry.name for entry in submission.attempts[max(submission.attempts)]]
+
+
+@pytest.mark.parametrize(
+    ("name", "student", "user"),
+    [
+        ("student01_101_5001_cards.py", "student01", "101"),
+        ("student_01_101_5001_cards.py", "student_01", "101"),
+        ("student_12_101_5001_cards.py", "student_12", "101"),
+        ("student_2024_LATE_101_5001_cards.py", "student_2024", "101"),
+        ("student01_late_101_5001_cards.py", "student01", "101"),
+        ("学生01_101_5001_cards.py", "学生01", "101"),
+        ("LATE_anon_x7Kp2_5001_cards.py", "anon_x7Kp2", "x7Kp2"),
+        ("Student 01_731_assignsubmission_file/cards.py", "Student 01", "731"),
+        ("Student_01 + é_731_assignsubmission_file_/cards.py", "Student_01 + é", "731"),
+        ("Студент 01_731_assignsubmission_file_cards.py", "Студент 01", "731"),
+        (". Student-01_731_assignsubmission_file/cards.py", ". Student-01", "731"),
+        ("Lab_2_student01_attempt_2026-03-02-13-15-00_cards.py", "student01", "student01"),
+        ("101-900 - Student - 01 - Mar 2, 2026 115 PM/cards.py", "Student - 01", "101"),
+        ("101-900 - Student-01 - Mar 2, 2026 1115 AM - cards.py", "Student-01", "101"),
+        ("101-900 - Student-01 - 2 March, 2026 1315 - cards.py", "Student-01", "101"),
+        ("student-01/cards.py", "student-01", "student-01"),
+    ],
+)
+def test_names(sort, name, student, user):
+    download = sort([name])
+    assert who(download) == [(student, user)]
+    assert newest(download.submissions[0]) == ["cards.py"]
+    assert ("late" in name.lower()) == ("late" in str(download.submissions[0].remarks))
+
+
+def test_canvas_file_names_that_start_with_numbers(sort):
+    (student,) = sort(["student01_101_5001_20260302_cards.py"]).submissions
+    assert (student.id, student.remarks[0].doubt) == ("101", True)
+
+
+def test_the_roster_settles_an_ambiguous_canvas_name(sort):
+    (student,) = sort(["student_2026_101_5001_cards.py"], roster={"101"}).submissions
+    assert (student.student, student.id, student.remarks) == ("student_2026", "101", [])
+
+
+def test_namesakes_and_text_entries_get_rows(sort):
+    names = [
+        "student01_101_5001_cards.py",
+        "student01_102_5002_cards.py",
+        "student02_103_text.html",
+    ]
+    assert who(sort(names)) == [("student01", "101"), ("student01", "102"), ("student02", "103")]
+
+
+def test_blackboard_receipts_tell_usernames(sort):
+    files = {}
+    for n in "01", "02":
+        stem = f"Lab_2_student_{n}_attempt_2026-03-02-13-15-00"
+        files |= {f"{stem}.txt": f"Name: Student {n} (student_{n})\r\n", f"{stem}_cards.py": ""}
+    download = sort(files)
+    assert who(download) == [("Student 01", "student_01"), ("Student 02", "student_02")]
+    assert newest(download.submissions[0]) == ["cards.py"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Mar 2, 2026 115 PM", "Mar 2, 2026 1005 PM"),
+        ("Mar 2, 2026 1215 AM", "Mar 2, 2026 115 AM"),
+        ("Mar 2, 2026 1215 PM", "Mar 2, 2026 115 PM"),
+        ("Mar 9, 2026 115 PM", "Mar 10, 2026 115 PM"),
+        ("Mar 31, 2026 115 PM", "Apr 1, 2026 115 PM"),
+        ("Dec 31, 2025 115 PM", "Jan 1, 2026 115 PM"),
+    ],
+)
+def test_brightspace_dates(sort, earlier, later):
+    stem = "101-900 - Student 01 - "
+    download = sort([f"{stem}{earlier}/a.py", f"{stem}{later}/b.py", "index.html"])
+    assert ([newest(s) for s in download.submissions], download.strays) == ([["b.py"]], [])
+
+
+def test_nobody_vanishes_and_strays_are_listed(sort):
+    names = ["student-01/", "student-02/.git/HEAD", "student-03.zip", "student-04.tar.gz"]
+    download = sort([*names, "cards.py", "notes_2026_03_a.txt", ".DS_Store", "__MACOSX/._a.zip"])
+    assert [s.student for s in download.submissions] == [f"student-0{n}" for n in range(1, 5)]
+    assert download.strays == ["cards.py", "notes_2026_03_a.txt"]
+
+
+def test_a_folder_added_to_a_download_is_a_student(sort):
+    download = sort(["student01_101_5001_cards.py", "student-02/cards.py"])
+    assert who(download) == [("student-02", "student-02"), ("student01", "101")]
+
+
+@pytest.mark.parametrize("wrapper", ["week 2/", "term/week 2/"])
+def test_a_wrapping_folder_is_not_a_student(sort, wrapper):
+    download = sort([f"{wrapper}student-01/cards.py", f"{wrapper}student-02/cards.py", "list.csv"])
+    assert [s.student for s in download.submissions] == ["student-01", "student-02"]
+
+
+def test_a_download_alone_in_a_folder(sort, zipped):
+    download = sort({"submissions.zip": zipped({"student01_101_5001_cards.py": ""})})
+    assert who(download) == [("student01", "101")]
+
+
+def test_the_folders_of_a_lone_student_are_not_students(sort):
+    download = sort(["student-01/labs/cards.py", "student-01/tests/a.py", "student-01/vendor/a.py"])
+    assert who(download) == [("student-01", "student-01")]
+
+
+def test_paths_that_lead_out_belong_to_nobody(tmp_path, zipped):
+    source = tmp_path / "class.zip"
+    source.write_bytes(zipped({"../cards.py": "", "student-01\\cards.py": ""}))
+    with open_download(source) as download:
+        assert download.strays == ["../cards.py"]
+        assert newest(download.submissions[0]) == ["cards.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("absent", "no folder"), ("cards.py", "not a zip"), ("", "No students")]
+)
+def test_unusable_sources(tree, name, message):
+    with pytest.raises(UsageError, match=message), open_download(tree({"cards.py": ""}) / name):
+        pass
