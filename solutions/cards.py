@@ -137,10 +137,10 @@ def battle(cards: list[str]) -> int:
 def war(n: int) -> int:
     """Play War with `n` players, 2 to 52, and return the winner's position among the hands.
 
-    Get the hands from one call of `deal(DECK, n)`. In each trick, everyone who has cards plays
-    their top card. Settle the trick with one call of `battle` on a list of exactly those cards,
-    in any order. The trick's winner puts all its cards under their own hand. Whoever ends up
-    with every card wins the game.
+    Get the hands from `deal(DECK, n)`. In each trick, everyone who has cards plays their top
+    card. Settle the trick with one call of `battle` on a list of exactly those cards, in any
+    order. The trick's winner puts all its cards under their own hand. Whoever ends up with
+    every card wins the game.
 
     Beware: if tricks are always picked up in seat order, the same cards keep meeting and the
     game almost never ends. Pick them up in any order that lets it end.

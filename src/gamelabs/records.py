@@ -75,11 +75,14 @@ class Report:
         self.score = sum(lab.score for lab in self.labs)
         self.max_score = sum(lab.max_score for lab in self.labs)
 
-    def next_step(self) -> tuple[LabResult, ExerciseResult] | None:
-        """The first exercise to work on: in a lab that is under way, if there is one."""
+    def next_step(self, focus: str = "") -> tuple[LabResult, ExerciseResult] | None:
+        """The first exercise to work on: in the lab `focus`, or else in one that is under way."""
         waiting = [(lab, e) for lab in self.labs for e in lab.exercises if e.status != "passed"]
         return min(
             waiting,
-            key=lambda step: all(e.status == "not_started" for e in step[0].exercises),
+            key=lambda step: (
+                step[0].name != focus,
+                all(e.status == "not_started" for e in step[0].exercises),
+            ),
             default=None,
         )

@@ -1,0 +1,154 @@
+"""The command line. Each command imports its own job, so that `check` starts quickly."""
+
+import argparse
+import io
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from os import _exit  # Student code in this process gets a different `os._exit`.
+from pathlib import Path
+
+from gamelabs import __version__
+from gamelabs.errors import GraderFault, UsageError
+from gamelabs.text import printable
+
+Arguments = argparse.Namespace
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="namereplace")
+    args = _parser().parse_args(argv)
+    try:
+        code: int = args.run(args)
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        print(file=sys.__stdout__, flush=True)
+        if any(thread.name == "student" for thread in threading.enumerate()):
+            _exit(130)  # That thread may hold stdin, which would hang an orderly exit.
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except (UsageError, OSError) as error:
+        print(printable(str(error)), file=sys.stderr)
+    except Exception as error:
+        if not isinstance(error, GraderFault):
+            print(printable(traceback.format_exc()), file=sys.stderr)
+        message = f"The grader has a fault, so there is no score. It is not your code.\n{error}"
+        print(printable(message), file=sys.stderr)
+    return 2
+
+
+def _check(args: Arguments) -> int:
+    from gamelabs.check import Options, check, watch
+
+    options = Options(args.seed, args.json, args.printed, args.in_process)
+    return (watch if args.watch else check)(args.labs, args.path, options)
+
+
+def _hint(args: Arguments) -> int:
+    from gamelabs.hint import hint
+
+    return hint(args.exercise, args.path)
+
+
+def _play(args: Arguments) -> int:
+    from gamelabs.play import play
+    from gamelabs.work import find_work, read_work
+
+    ((suite, path),) = find_work([args.lab], args.path)
+    play(suite, read_work(path), str(path))
+    return 0
+
+
+def _grade(args: Arguments) -> int:
+    from gamelabs.classroom.command import grade
+
+    options = ("labs", "jobs", "seed", "gradebook", "column", "overrides")
+    return grade(args.source, args.out, **{name: getattr(args, name) for name in options})
+
+
+def _handout(args: Arguments) -> int:
+    from gamelabs.export.handout import make_handout
+
+    make_handout(args.dest, args.labs)
+    print(printable(f"Made {args.dest}. Its README.md tells a student how to start."))
+    return 0
+
+
+def _gradescope(args: Arguments) -> int:
+    from gamelabs.export.gradescope import make_autograder
+
+    points = make_autograder(args.dest, args.labs)
+    print(printable(f"Made {args.dest}. Set the autograder's points to {points:g} and upload it."))
+    return 0
+
+
+def _verify(args: Arguments) -> int:
+    from gamelabs.author.verify import verify
+
+    return verify(args.labs, args.seeds)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="gamelabs", description="Autograded Python labs.")
+    parser.add_argument("--version", action="version", version=f"gamelabs {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        name: str, run: Callable[[Arguments], int], summary: str, *shared: str
+    ) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(run=run)
+        add = sub.add_argument
+        if "--path" in shared:
+            add(
+                "--path", type=Path, metavar="DIR", help="the labs' folder (default: labs, or here)"
+            )
+        if "--seed" in shared:
+            add("--seed", type=int, default=0, metavar="N", help="for random checks (default: 0)")
+        if "--lab" in shared:
+            add("--lab", dest="labs", action="append", default=[], metavar="LAB", help="repeatable")
+        return add
+
+    add = command("check", _check, "score your labs, and explain what to fix", "--path", "--seed")
+    add("labs", nargs="*", metavar="LAB", help="default: every lab that is found")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--watch", action="store_true", help="check again whenever you save")
+    add("--printed", action="store_true", help="show what each exercise printed")
+    add("--in-process", action="store_true", help="stop at breakpoint(); your code is not confined")
+
+    add = command("hint", _hint, "show hints, from gentle to concrete", "--path")
+    add("exercise", nargs="?", metavar="EXERCISE", help="default: the next one to work on")
+
+    add = command("play", _play, "play a lab's game on your code", "--path")
+    add("lab", metavar="LAB")
+
+    add = command("grade", _grade, "grade a class", "--lab", "--seed")
+    add("source", type=Path, metavar="SOURCE", help="a folder or zip of the class's work")
+    add("--out", type=Path, required=True, metavar="DIR", help="where to write the results")
+    add("--jobs", type=_positive, metavar="N", help="workers (default: one for each core)")
+    add("--gradebook", type=Path, metavar="CSV", help="a Canvas or Moodle sheet to fill a copy of")
+    add("--column", metavar="TITLE", help="the gradebook's column, if several could be meant")
+    add("--overrides", type=Path, metavar="CSV", help="rows of student, exercise, score, reason")
+
+    add = command("handout", _handout, "make a student's working folder or zip", "--lab")
+    add("dest", type=Path, metavar="DEST")
+
+    add = command("gradescope", _gradescope, "make a Gradescope autograder", "--lab")
+    add("dest", type=Path, metavar="DEST.zip")
+
+    add = command("verify", _verify, "prove a checkout's suites against its programs", "--lab")
+    add("--seeds", type=_positive, default=1, metavar="N", help="seeds to try the solutions on")
+    return parser

@@ -1,0 +1,1 @@
+"""What leaves the instructor's hands: handouts and Gradescope autograders."""

@@ -1,0 +1,23 @@
+"""`gamelabs handout`: a student's working folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gamelabs import course
+from gamelabs.export.bundle import grader, template, write_new, zipped
+
+
+def make_handout(dest: Path, labs: Sequence[str]) -> None:
+    suites = course.suites(labs)
+    files = {
+        "README.md": template("README.md").replace(b"{lab}", suites[0].name.encode()),
+        "pytest.ini": template("pytest.ini.txt"),
+        **grader(),
+    }
+    for suite in suites:
+        for path in (course.stub_path(suite.name), course.suite_path(suite.name)):
+            files[path.relative_to(course.ROOT).as_posix()] = path.read_bytes()
+    if dest.suffix.lower() == ".zip":
+        write_new({dest: zipped(files)})
+    else:
+        write_new({dest / name: data for name, data in files.items()})

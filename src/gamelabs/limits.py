@@ -1,0 +1,17 @@
+"""What student code may use. `docs/reference.md` states the same limits."""
+
+FILE_BYTES = 1_000_000
+
+CALL_SECONDS = 1.0  # CPU time for one call or one top-level statement.
+REPEAT_SECONDS = 0.1  # The same, inside a function that has already overrun once.
+STAND_IN_SECONDS = 0.0001  # Charged for each call of a stand-in, whose work is done elsewhere.
+CHECK_SECONDS = 20.0  # CPU time for all the calls of one check.
+MEMORY_BYTES = 256_000_000
+OUTPUT_BYTES = 10_000_000  # For one call.
+FRAMES = 20_000
+STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
+
+# Backstops that the grader enforces from outside, for code that cannot be interrupted.
+KILL_SECONDS = 2.0  # CPU time without a word from the student's process.
+IDLE_SECONDS = 5.0  # Wall time without a word and without using the CPU.
+WALL_SECONDS = 180.0  # Wall time for the whole process.

@@ -1,0 +1,126 @@
+"""The surroundings of student code: a screen and a keyboard, with no waiting and no commands."""
+
+import io
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gamelabs import limits
+from gamelabs.student.alarm import Alarm
+
+KEPT_BYTES = 20_000  # Of each stretch of output.
+KEPT_STRETCHES = 300
+
+
+class Screen(io.RawIOBase):
+    """Collects stdout and stderr, and remembers where in them each stand-in was called."""
+
+    def __init__(self, alarm: Alarm) -> None:
+        self.alarm = alarm
+        self.data = bytearray()
+        self.stretches: list[tuple[str, str]] = []
+
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """Stay open for the next call."""
+
+    def write(self, data: Any) -> int:
+        if len(self.data) + len(data) > limits.OUTPUT_BYTES:
+            self.alarm.stop("output")
+        self.data += data
+        return len(data)
+
+    def prompt(self) -> str:
+        return self.data[-200:].rpartition(b"\n")[2].decode(errors="replace")
+
+    def mark(self, name: str) -> None:
+        if len(self.stretches) < KEPT_STRETCHES:
+            self._cut(name)
+
+    def trim(self) -> None:
+        del self.data[KEPT_BYTES // 2 : -KEPT_BYTES // 2]
+
+    def take(self) -> list[tuple[str, str]]:
+        """Each stretch printed since last time, with the stand-in whose call ended it."""
+        self._cut("")
+        stretches, self.stretches = self.stretches, []
+        return stretches
+
+    def _cut(self, name: str) -> None:
+        self.trim()
+        self.stretches.append((self.data.decode(errors="replace"), name))
+        self.data.clear()
+
+
+class Keyboard(io.RawIOBase):
+    def __init__(self, read_line: Callable[[], str]) -> None:
+        self.read_line = read_line
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        line = f"{self.read_line()}\n".encode()[: len(buffer)]
+        buffer[: len(line)] = line
+        return len(line)
+
+
+class SkippedCommand:
+    """What `subprocess` gets in place of a process: one that succeeded and said nothing."""
+
+    returncode = 0
+
+    def __init__(self, args: Any, *_: Any, **__: Any) -> None:
+        self.args = args
+
+    def __enter__(self) -> "SkippedCommand":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def communicate(self, *_: Any, **__: Any) -> tuple[str, str]:
+        return "", ""
+
+    def wait(self, *_: Any, **__: Any) -> int:
+        return 0
+
+    kill = poll = wait
+
+
+@contextmanager
+def surroundings(
+    screen: Screen, read_line: Callable[[], str], on_breakpoint: Callable[..., None]
+) -> Iterator[None]:
+    """Give student code these surroundings for the length of a `with` block."""
+
+    def writer() -> io.TextIOWrapper:
+        stream: Any = screen
+        return io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", write_through=True)
+
+    changes: list[tuple[Any, str, Any]] = [
+        (sys, "stdin", io.TextIOWrapper(io.BufferedReader(Keyboard(read_line)), "utf-8")),
+        (sys, "stdout", writer()),
+        (sys, "stderr", writer()),
+        (sys, "breakpointhook", on_breakpoint),
+        (time, "sleep", lambda seconds: None),
+        (os, "system", lambda command: 0),
+        (os, "popen", lambda *_, **__: io.StringIO()),
+        (os, "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
+        (os, "_exit", lambda status: screen.alarm.stop("os._exit")),
+        (subprocess, "Popen", SkippedCommand),
+    ]
+    originals = [(module, name, getattr(module, name, None)) for module, name, _ in changes]
+    for module, name, value in changes:
+        setattr(module, name, value)
+    try:
+        yield
+    finally:
+        for module, name, value in originals:
+            setattr(module, name, value)

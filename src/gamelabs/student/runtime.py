@@ -1,0 +1,94 @@
+"""Running a piece of student code, and letting it call the suite's stand-ins."""
+
+import builtins
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from gamelabs import limits
+from gamelabs.student.alarm import Alarm, Stop
+from gamelabs.student.codec import Codec, to_json
+from gamelabs.student.console import Screen
+
+Message = dict[str, Any]
+
+FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
+
+
+class Runtime:
+    """`tell` sends the judge a line of JSON in mid-request, and returns the answer."""
+
+    def __init__(self, tell: Callable[[str], str]) -> None:
+        self.tell = tell
+        self.alarm = Alarm()
+        self.screen = Screen(self.alarm)
+        self.codec = Codec()
+        self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
+
+    def run(self, action: Callable[..., Any], *args: Any) -> tuple[Any, Message | None]:
+        """Return the action's value, or else a description of what went wrong."""
+        try:
+            return self._timed(action, *args), None
+        except BaseException as error:
+            return None, self._describe(error)
+
+    def _timed(self, action: Callable[..., Any], *args: Any) -> Any:
+        try:
+            self.alarm.start()
+            value = action(*args)
+        finally:
+            self.alarm.interruptible = False
+        if self.alarm.reason:
+            raise Stop
+        return value
+
+    def _describe(self, error: BaseException) -> Message:
+        kind = self.alarm.reason or "error"
+        if issubclass(type(error), MemoryError):
+            self.reserve, kind = b"", "memory"
+        frames, link = [], sys.exc_info()[2]
+        while link:
+            if link.tb_frame.f_code.co_filename == self.alarm.filename:
+                frames.append((link.tb_lineno or 0, link.tb_frame.f_code.co_name))
+            link = link.tb_next
+        if kind == "time":
+            frames = frames[: len(self.alarm.steady) or None]
+            kind = "output" if len(self.screen.data) > FLOOD_BYTES else kind
+        types, text = ["Exception"], "(its message cannot be shown)"
+        with suppress(BaseException):  # Showing an exception runs student code too.
+            types = self._timed(lambda: [f"{t.__name__:.100}" for t in type(error).__mro__])
+            text = self._timed(lambda: str.__str__(str(error))[:1000])
+        distinct = [*dict.fromkeys(reversed(frames))][:50]
+        return {"kind": kind, "types": types, "text": text, "frames": distinct[::-1]}
+
+    def announce(self, line: int) -> None:
+        """Say which top-level statement is next, in case it takes the process down."""
+        self.tell(to_json({"ask": None, "line": line}))
+
+    def read_line(self) -> str:
+        return str(self.ask("input", [self.screen.prompt()], True))
+
+    def ask(self, name: str, args: list[Any], fits: bool) -> Any:
+        """Call the suite's stand-in for `name`."""
+        alarm = self.alarm
+        if alarm.reason:
+            raise Stop
+        question = to_json({"ask": name, "args": [*map(self.codec.encode, args)], "fits": fits})
+        self.screen.mark(name)
+        # Neither the alarm nor the end of the stack may cut an exchange in two.
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 500)
+        alarm.interruptible = False
+        answer = self.codec.decode(self.tell(question))
+        alarm.interruptible = True
+        sys.setrecursionlimit(limit)
+        alarm.fees += limits.STAND_IN_SECONDS
+        if "stop" in answer:
+            alarm.stop(answer["stop"])
+        if "error" in answer:
+            raise getattr(builtins, answer["error"])(answer["text"])
+        if answer["progress"]:
+            alarm.start()
+            self.screen.trim()
+        return answer["value"]
