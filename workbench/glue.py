@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from gamelabs import course, play
@@ -15,15 +16,12 @@ from gamelabs.judge.engine import grade_lab
 from gamelabs.judge.in_process import InProcess
 from gamelabs.student.alarm import Alarm, Stop
 from gamelabs.student.console import Screen, surroundings
-from gamelabs.text import TERMINAL_CODES, decode_source, printable
+from gamelabs.text import decode_source, printable
 
 Report = Callable[[str], None]
 
 GAME_BYTES = 200_000
-ENDINGS = {
-    "output": "Your game printed too much, so it was stopped. Look for a loop that never ends.",
-    "os._exit": "",
-}
+FLOOD = "Your game printed too much, so it was stopped. Look for a loop that never ends."
 
 
 def answer(name: str, request: str, report: Report) -> str:
@@ -82,7 +80,7 @@ class Terminal(Screen):
         self.room -= len(data)
         if self.alarm.reason or self.room < 0:
             self.alarm.stop("output")
-        self.report(printable(TERMINAL_CODES.sub("", bytes(data).decode(errors="replace"))))
+        self.report(bytes(data).decode(errors="replace"))
         return len(data)
 
     def read_line(self) -> str:
@@ -101,24 +99,26 @@ class Terminal(Screen):
         except UsageError as error:
             self.problem = str(error)
         if self.alarm.reason:
-            self.problem = ENDINGS.get(self.alarm.reason, "")
+            self.problem = FLOOD if self.alarm.reason == "output" else ""
 
 
 @contextmanager
 def repeatable_chance(seed: int) -> Iterator[None]:
     """Draw everything from `seed`, even `secrets` and `random.seed()`, so that replays agree."""
+    from unittest.mock import patch  # Slow to import, and a check can do without it.
+
     entropy, real_seed = random.Random(seed), random.Random.seed
 
     def reseed(self: random.Random, a: Any = None, version: int = 2) -> None:
         real_seed(self, entropy.getrandbits(64) if a is None else a, version)
 
-    vars(random).update(_urandom=entropy.randbytes, seed=reseed.__get__(vars(random)["_inst"]))
-    random.Random.seed = reseed  # type: ignore[method-assign]
-    random.seed()
-    try:
+    with (
+        patch.object(random.Random, "seed", reseed),
+        patch.object(random, "seed", partial(reseed, vars(random)["_inst"])),
+        patch.object(random, "_urandom", entropy.randbytes),
+    ):
+        random.seed()
         yield
-    finally:
-        random.Random.seed = real_seed  # type: ignore[method-assign]
 
 
 @contextmanager

@@ -1,0 +1,100 @@
+"""The pages follow the stubs and the suites, for our labs and for an instructor's own."""
+
+import html
+import re
+
+import pytest
+
+from gamelabs import course
+
+STUB = '''"""Counting pips."""
+
+FACES = []
+"""The faces of a die, in order."""
+
+
+def double(n: int) -> int:
+    """Return twice `n`.
+
+    >>> double(2)
+    4
+    """
+    raise NotImplementedError
+'''
+SUITE = '''
+from gamelabs.suite import Suite
+
+suite = Suite("Dice", order=5)
+double = suite.exercise("double", hints=["Is n * 2 * 1 <b>bold</b>?", "Try `+`."])
+
+
+@double.check(points=2.5)
+def test_three(lab):
+    """Twice three is six."""
+    lab.call("double", 3).returns(6)
+
+
+@suite.exercise("FACES", hints=["Count.", "Count to six."]).check(points=1)
+def test_faces(lab):
+    """There are six."""
+    assert lab.FACES == [1, 2, 3, 4, 5, 6]
+'''
+PAGE = "# Dice\n\n```{exercises} dice\n```\n\n```{workbench} dice\n```\n"
+
+
+def words(path):
+    return html.unescape(re.sub(r"<[^>]*>", "", path.read_text(encoding="utf-8")))
+
+
+@pytest.fixture(scope="module")
+def fifth_lab(build, copy_checkout):
+    checkout = copy_checkout()
+    added = {"labs/dice.py": STUB, "tests/suites/test_dice.py": SUITE, "docs/labs/dice.md": PAGE}
+    for name, text in added.items():
+        (checkout / name).write_text(text, encoding="utf-8")
+    site, warnings = build("fifth", checkout)
+    assert "dice" not in warnings
+    return site
+
+
+@pytest.mark.parametrize("suite", course.suites(), ids=lambda suite: suite.name)
+def test_a_page_shows_every_exercise_once_in_order_with_its_hints(site, suite):
+    page = site / "labs" / f"{suite.name}.html"
+    sections = page.read_text(encoding="utf-8").split('<section class="exercise"')[1:]
+    for section, exercise in zip(sections, suite.exercises, strict=True):
+        shown = html.unescape(re.sub(r"<[^>]*>", "", section.partition("</section>")[0]))
+        assert f"{exercise.name} {exercise.points:g} point" in shown
+        for number, hint in enumerate(exercise.hints, start=1):
+            assert f"<details><summary>Hint {number}</summary>" in section
+            assert hint.replace("`", "") in shown
+
+
+def test_a_fifth_lab_gets_its_page_and_its_place(fifth_lab):
+    assert "5. Dice" in words(fifth_lab / "index.html")
+    page = words(fifth_lab / "labs" / "dice.html")
+    for expected in (
+        "double 2.5 points",
+        "def double(n: int) -> int:",
+        ">>> double(2)\n4\n",
+        "Twice three is six.",
+        "Is n * 2 * 1 <b>bold</b>?",
+        "FACES 1 point",
+        "The faces of a die, in order.",
+    ):
+        assert expected in page
+
+
+def test_a_fifth_lab_is_graded_in_the_workbench(fifth_lab, visitor):
+    bench = visitor.open("dice", folder="fifth")
+    assert bench.code() == STUB
+    bench.write(STUB.replace("raise NotImplementedError", "return n + n"))
+    assert bench.press("check") == "Score: 2.5 of 3.5."
+
+
+def test_without_the_npm_packages_the_site_builds_and_says_how_to_add_them(build, tmp_path):
+    site, warnings = build("plain", packages=tmp_path)
+    assert "workbench" not in warnings
+    page = site / "labs" / "rpsls.html"
+    assert "npm ci --prefix workbench" in words(page)
+    assert "open.js" not in page.read_text(encoding="utf-8")
+    assert not (site / "_static" / "workbench").exists()

@@ -1,0 +1,238 @@
+"""Checking, playing and drawing in a real browser."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+MISTAKES = {
+    "rpsls": "def computer_choice():\n    return random.randrange(1, 5)\n",
+    "cards": "def card_lt(a, b):\n    return a < b\n",
+    "rpssl": "def read_shape():\n    return int(input('Shape? '))\n",
+    "hangman": "def hangman_guess_sim(letter):\n    print(hangman_guess(letter))\n",
+}
+VERDICTS = {"passed": "passed", "failed": "not yet", "not_started": "not started"}
+
+
+def source(folder, lab):
+    return (ROOT / folder / f"{lab}.py").read_text(encoding="utf-8")
+
+
+def solution(lab, change=""):
+    return f"{source('solutions', lab)}\n{change}"
+
+
+@pytest.fixture(scope="module")
+def benches(new_visitor):
+    """Opens each lab only once, because Python takes seconds to start."""
+    opened = {}
+
+    def bench(lab, code):
+        if lab not in opened:
+            opened[lab] = visitor.open(lab)
+        opened[lab].page.bring_to_front()
+        opened[lab].write(code)
+        return opened[lab]
+
+    with new_visitor() as visitor:
+        yield bench
+
+
+@pytest.mark.parametrize("program", ["stub", "wrong", "solution"])
+@pytest.mark.parametrize("lab", MISTAKES)
+def test_scores_and_hints_are_those_of_the_command_line(benches, lab, program, tmp_path):
+    programs = {
+        "stub": source("labs", lab),
+        "wrong": solution(lab, MISTAKES[lab]),
+        "solution": solution(lab),
+    }
+    (tmp_path / f"{lab}.py").write_text(programs[program], encoding="utf-8")
+    command = [sys.executable, "-m", "gamelabs", "check", lab, "--json", "--path", tmp_path]
+    [expected] = json.loads(subprocess.run(command, capture_output=True).stdout)["labs"]
+    score, most = expected["score"], expected["max_score"]
+    assert program == ("stub" if score == 0 else "solution" if score == most else "wrong")
+
+    bench = benches(lab, programs[program])
+    assert bench.press("check").startswith(f"Score: {score:g} of {most:g}.")
+    rows = bench.page.locator(".result").all()
+    for row, exercise in zip(rows, expected["exercises"], strict=True):
+        assert row.locator(".score").inner_text() == "{score:g}/{max_score:g}".format(**exercise)
+        assert row.locator(".verdict").inner_text() == VERDICTS[exercise["status"]]
+        assert exercise["hint"].replace("`", "") in row.text_content()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True:\n        try:\n            pass\n        except:\n            pass",
+        "while True:\n        print('again')",
+        "return number_to_name(number)",
+        "hoard = []\n    while True:\n        hoard.append(bytes(10**7))",
+        "import os\n    os._exit(0)",
+        "import os\n    os.abort()",
+        "import itertools\n    sum(itertools.count())",
+    ],
+    ids=["loop", "printing", "recursion", "memory", "exit", "crash", "loop in C"],
+)
+def test_a_runaway_costs_only_its_exercise(benches, body):
+    code = solution("rpsls", f"def number_to_name(number):\n    {body}\n")
+    bench = benches("rpsls", code)
+    assert bench.press("check") == "Score: 16 of 20."
+    assert bench.scores()["number_to_name"] == "0/4"
+    assert bench.code() == code
+
+
+def test_a_crash_at_the_top_level_costs_nothing(benches):
+    bench = benches("rpsls", "import os\nos.abort()\n" + solution("rpsls"))
+    assert bench.press("check").startswith("Score: 20 of 20.")
+    assert "2" in bench.page.locator(".workbench .note").inner_text()
+
+
+def test_damage_to_a_library_is_gone_by_the_next_check(benches):
+    bench = benches("rpsls", solution("rpsls", "random.randint = (1, 5)\n"))
+    assert bench.press("check") == "Score: 16 of 20."
+    bench.write(solution("rpsls"))
+    assert "changed your code" in bench.wait()
+    assert bench.press("check").startswith("Score: 20 of 20.")
+
+
+def test_a_syntax_error_leads_to_its_line(benches):
+    bench = benches("rpsls", "x = 1\ndef broken(:\ny = 2\n")
+    assert bench.press("check") == "Score: 0 of 20."
+    bench.page.get_by_role("button", name="Go to line 2").click()
+    assert bench.page.locator(".cm-activeLine").inner_text() == "def broken(:"
+
+
+def test_a_students_text_is_never_markup(benches):
+    markup = "<img src=x id=injected>"
+    code = solution("rpsls", f"def rpsls(name):\n    print({markup!r})\n    return {markup!r}\n")
+    bench = benches("rpsls", code)
+    bench.press("check")
+    assert markup in bench.part("output").inner_text()
+    bench.press("play")
+    bench.enter("rock")
+    assert markup in bench.screen()
+    assert bench.page.locator("#injected").count() == 0
+
+
+def test_the_console_game_plays_to_its_end(benches):
+    bench = benches("rpssl", solution("rpssl"))
+    bench.press("play")
+    bench.enter("s")
+    status = bench.enter("90")
+    assert "90\n❌ Shape key 9 does not exist." in bench.screen()
+    while status == "The game is waiting for you.":
+        before = bench.screen()
+        status = bench.enter("0")
+        assert bench.screen().startswith(before + "0\nAgent: ")
+    assert status == "The game has ended."
+    assert re.search(r"(5:[0-4]\n👫 Player|[0-4]:5\n🤖 Agent) won!\n$", bench.screen())
+
+
+def test_a_game_with_a_bare_except_and_its_own_randomness_can_be_played(benches):
+    game = """
+import os, secrets, time
+def main():
+    random.seed()
+    for turn in range(2):
+        os.system("clear")
+        time.sleep(60)
+        print(random.random(), secrets.randbelow(10**9), random.Random().random())
+        while True:
+            try:
+                print(int(input("Number? ")) + 1)
+                break
+            except:
+                print("Again.")
+"""
+    bench = benches("rpssl", solution("rpssl", game))
+    bench.press("play")
+    assert bench.enter("x") == bench.enter("1") == "The game is waiting for you."
+    assert bench.enter("41") == "The game has ended."
+    assert bench.screen().count("Again.") == 1
+    assert bench.screen().endswith("Number? 41\n42\n")
+
+
+@pytest.mark.parametrize(
+    ("lab", "ending"), [("cards", r"wins after \d+ tricks"), ("hangman", r"10,000 games:\nPlayer1")]
+)
+def test_games_without_input_play(benches, lab, ending):
+    bench = benches(lab, solution(lab))
+    assert bench.press("play") == "The game has ended."
+    assert re.search(ending, bench.screen())
+
+
+def test_playing_the_stub_names_the_missing_exercise(benches):
+    bench = benches("hangman", source("labs", "hangman"))
+    bench.press("play")
+    assert "player1_maker" in bench.part("output").inner_text()
+
+
+def test_a_game_that_prints_for_ever_is_stopped(benches):
+    bench = benches("rpssl", solution("rpssl", "def main():\n    while True: print('again')\n"))
+    bench.press("play")
+    assert "printed too much" in bench.part("output").inner_text()
+    assert bench.screen().startswith("again\nagain\n")
+
+
+def test_the_chart_is_drawn_from_the_students_code(benches):
+    bench = benches("rpssl", source("labs", "rpssl"))
+    bench.press("chart")
+    assert "menu_flowchart" in bench.part("output").inner_text()
+
+    bench.write(solution("rpssl", "def menu_flowchart():\n    return {'start': '<b>nap</b>'}\n"))
+    bench.press("chart")
+    image = bench.page.locator("img.chart")
+    assert image.evaluate("image => image.decode().then(() => image.naturalHeight)") > 0
+    assert "&lt;b&gt;nap" in image.evaluate("image => decodeURIComponent(image.src)")
+    assert "[<b>nap</b>]" in bench.part("output").text_content()
+
+
+def test_the_page_stays_alive_during_an_endless_game_and_stop_ends_it(benches):
+    code = solution("rpssl", "def main():\n    print('thinking')\n    while True: pass\n")
+    bench = benches("rpssl", code)
+    bench.part("play").click()
+    bench.page.get_by_role("log").filter(has_text="thinking").wait_for()
+    assert bench.code() == code
+    assert bench.press("stop") == "Stopped."
+
+
+def test_nothing_heavy_loads_until_it_is_opened_and_nothing_from_elsewhere(visitor):
+    urls = []
+    visitor.context.on("request", lambda request: urls.append(request.url))
+    bench = visitor.read("rpsls")
+    bench.page.wait_for_load_state("networkidle")
+    loaded = {url.partition("?")[0].rpartition("/")[2] for url in urls if "/workbench/" in url}
+    assert loaded == {"open.js", "workbench.css"}
+    assert bench.open().press("check") == "Score: 0 of 20."
+    assert any(url.endswith(".wasm") for url in urls)
+    assert [url for url in urls if not url.startswith(f"{visitor.origin}/courses/")] == []
+
+
+def test_the_keyboard_is_enough_on_a_narrow_screen(visitor):
+    bench = visitor.read("rpsls")
+    bench.page.set_viewport_size({"width": 340, "height": 640})
+    bench.part("open").press("Enter")
+    bench.page.locator(".cm-focused").wait_for()
+    keyboard = bench.page.keyboard
+    keyboard.press("ControlOrMeta+End")
+    keyboard.type("def computer_choice():\nreturn 3")
+    keyboard.press("ControlOrMeta+Enter")
+    assert bench.wait() == "Score: 0 of 20."
+    assert bench.code().endswith("def computer_choice():\n    return 3")
+    bench.page.locator(".cm-content").press("Escape")
+    keyboard.press("Tab")
+    assert "name_to_number" in bench.page.locator("summary:focus").inner_text()
+    assert bench.page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_a_failed_download_of_python_is_not_a_score_and_can_be_retried(visitor):
+    visitor.context.route("**/grader.zip", lambda route: route.fulfill(status=404))
+    bench = visitor.open("rpsls")
+    assert bench.press("check") == "The workbench failed. This is not about your code."
+    visitor.context.unroute("**/grader.zip")
+    assert bench.press("check") == "Score: 0 of 20."
