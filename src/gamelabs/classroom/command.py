@@ -59,7 +59,8 @@ def grade(
                 reports.write_grades(draft, run, rows)
                 reports.write_index(draft, run, rows, notices)
     except OSError as error:
-        cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
+        where = error.filename or f"{out} or the temporary folder"
+        cause = f"{error.strerror or error} ({where})"
         raise UsageError(f"{cause}. Grading stopped, and {out} is as it was.") from error
     _summarise(out, run, rows, notices, book)
     return 2 if any(row.total is None for row in rows) else 0
@@ -141,8 +142,8 @@ def _summarise(
     if totals := [row.total for row in rows if row.total is not None]:
         median, full = figure(statistics.median(totals)), totals.count(run.max_score)
         _say(f"Graded {len(totals)}: median {median}, full marks for {full}.")
-    for diagnosis, _, students in reports.misconceptions(rows)[:3]:
-        _say(f"  {count(len(students), 'student')}: {diagnosis}")
+    if common := reports.misconceptions(rows)[:3]:
+        _say(f"Common mistakes: {'; '.join(f'{name} ({len(who)})' for name, _, who in common)}.")
     if doubtful := reports.doubtful(rows):
         _say(f"Worth a look: {some(row.student for row in doubtful)}.")
     for why, names in notices.items():

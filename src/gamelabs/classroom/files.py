@@ -15,7 +15,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from gamelabs.classroom.remarks import Remark
-from gamelabs.text import printable
+from gamelabs.text import printable, shorten
 
 MB = 1_000_000
 ZIP_BYTES = 200 * MB  # All of one student's zips together.
@@ -185,4 +185,4 @@ def _refused(path: tuple[str, ...], reason: str) -> Entry:
 
 
 def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", printable(re.sub("[\t\n]", " ", name)))
+    return unicodedata.normalize("NFC", printable(re.sub("[\t\n]", " ", shorten(name, 500))))

@@ -142,8 +142,8 @@ def _identify(entry: Entry, text: str) -> Iterator[Candidate]:
 
 
 def _copy_number(name: str, lab: str) -> int | None:
-    pattern = rf"{re.escape(lab)}(?:\.py)?(?:[ _-]*\(?(\d{{1,3}})\)?)*(?:\.(?:pyw?|txt))*"
-    found = re.fullmatch(pattern, name) if len(name) < len(lab) + 20 else None
+    pattern = rf"{re.escape(lab)}(?:\.py)?(?:[ _-]*\(?(\d{{1,3}})(?!\d)\)?)*(?:\.(?:pyw?|txt))*"
+    found = re.fullmatch(pattern, name)
     return int(found[1] or 0) if found else None
 
 

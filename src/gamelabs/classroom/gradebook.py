@@ -80,25 +80,24 @@ class Gradebook:
 
 def read_gradebook(path: Path, column: str | None) -> Gradebook:
     sheet = read_sheet(path)
-    points = [r for r in sheet.body if "points possible" in map(fold, sheet.rows[r])]
-    if points and "id" in sheet.header:
-        book = _canvas(sheet, points[0], column)
-    elif {"student", "id"} <= set(sheet.header):
-        raise sheet.error('the row "Points Possible" is missing. Export the gradebook again.')
-    else:
-        book = _moodle(sheet, column)
+    is_canvas = "id" in sheet.header and {"student", "section", "sis login id"} & set(sheet.header)
+    book = _canvas(sheet, column) if is_canvas else _moodle(sheet, column)
     seen = set()
     for row, user in book.ids.items():
         if user in seen:
             raise sheet.error(f"an earlier row has the same id, {user}.", row)
         if not book.maxima[row]:
-            raise sheet.error(f'"{book.title}" has no maximum that scores can be scaled to.')
+            where = row if book.platform == "Moodle" else None
+            raise sheet.error(f'"{book.title}" has no maximum such as 10 to scale to.', where)
         seen.add(user)
     return book
 
 
-def _canvas(sheet: Sheet, points: int, wanted: str | None) -> Gradebook:
+def _canvas(sheet: Sheet, wanted: str | None) -> Gradebook:
     user = sheet.header.index("id")
+    points = next((r for r in sheet.body if "points possible" in fold(" ".join(sheet.rows[r]))), 0)
+    if not points:
+        raise sheet.error('the row "Points Possible" is missing. Export it again, in English.')
     assignments = [
         c
         for c, title in enumerate(sheet.header)
@@ -106,7 +105,8 @@ def _canvas(sheet: Sheet, points: int, wanted: str | None) -> Gradebook:
         if sheet.cell(points, c) != "(read only)"
     ]
     column = _pick(sheet, assignments, wanted)
-    ids = {r: sheet.cell(r, user) for r in sheet.body if sheet.cell(r, user) and r != points}
+    rows = [r for r in sheet.body if sheet.cell(r, user) and r != points]
+    ids = {row: re.sub(r"[.,]00?$", "", sheet.cell(row, user)) for row in rows}
     name = sheet.header.index("student") if "student" in sheet.header else 0
     names = {row: sheet.cell(row, name) for row in ids}
     maximum = number(sheet.cell(points, column)) or 0

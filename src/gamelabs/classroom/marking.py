@@ -100,7 +100,7 @@ def _remarks(job: Job, labs: list[LabResult]) -> Iterator[Remark]:
     for lab in labs:
         if lab.error and lab.name in files:
             first_line = shorten(lab.error.strip().partition("\n")[0], 200)
-            yield Remark(f"{lab.file} did not load: {first_line}", doubt=True)
+            yield Remark(f"{lab.file} did not load. {first_line.rstrip('.')}.", doubt=True)
     if job.overrides:
         yield Remark(f"{count(len(job.overrides), 'score')} set by the instructor.")
 

@@ -70,7 +70,9 @@ def _override(name: str, cell: str, reason: str) -> Override:
     lab, exercise = found[0]
     score = number(cell)
     if score is None or score > exercise.points:
-        raise UsageError(f'the score "{cell}" must be from 0 to {figure(exercise.points)}.')
+        raise UsageError(
+            f'the score "{cell}" must be a number from 0 to {figure(exercise.points)}.'
+        )
     if re.fullmatch(r"\d\d?", reason):
         raise UsageError(f'the reason is "{reason}". If the score is {cell}.{reason}, use a point.')
     return Override(lab, exercise.name, round(score, 2), reason)

@@ -105,6 +105,7 @@ def _round_trips(data: bytes, encoding: str) -> bool:
 
 def number(cell: str) -> float | None:
     """The value of 2.5 or 2,5. Not of 1,000 or 1.000, where the mark could mean two things."""
+    cell = fold(cell)
     plain = re.fullmatch(r"\d+|\d*[.,]\d+", cell) and not re.fullmatch(r"[1-9]\d*[.,]000", cell)
     return float(cell.replace(",", ".")) if plain else None
 
