@@ -1,0 +1,7 @@
+# loses: name_to_number
+# diagnosis: returns an error instead of raising it
+def name_to_number(name):
+    table = {"rock": 1, "spock": 2, "paper": 3, "lizard": 4, "scissors": 5}
+    if name in table:
+        return table[name]
+    return ValueError("unknown name")

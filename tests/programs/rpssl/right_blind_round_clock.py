@@ -1,0 +1,16 @@
+import time
+
+
+def play_round():
+    you = agent = 0
+    while you < WINNING_SCORE and agent < WINNING_SCORE:
+        mine = read_shape()
+        theirs = agent_choice()
+        if beats(mine, theirs):
+            you += 1
+        elif beats(theirs, mine):
+            agent += 1
+        print(time.strftime("[%H:%M:%S]"), f"Score:{you}:{agent}")
+    winner = "player" if you > agent else "agent"
+    print("The winner is the", winner)
+    return winner
