@@ -12,7 +12,7 @@ release = gamelabs.__version__
 extensions = ["myst_parser", "coursesite"]
 exclude_patterns = ["_ext", "_static"]
 myst_heading_anchors = 3
-smartquotes_action = "qe"  # Leave dashes alone: a --flag in a heading has two.
+smartquotes = False  # A beginner who copies a curly quote gets a syntax error.
 
 html_theme = "furo"
 html_title = "Game labs"

@@ -7,8 +7,9 @@ const STATUSES = { passed: ["✓", "passed"], failed: ["✗", "not yet"], not_st
 export async function check(bench) {
   const request = bench.request();
   const result = await grade(bench, request);
-  const next = result.exercises.find((exercise) => exercise.status !== "passed");
-  const notes = result.notes.map((note) => element("p", { className: "note" }, `Note: ${note}`));
+  const first = (status) => result.exercises.find((exercise) => exercise.status === status);
+  const next = first("failed") ?? first("not_started");
+  const notes = result.notes.map((note) => advice("Note", note));
   const rows = result.exercises.map((exercise) => row(bench, exercise, exercise === next));
   bench.show(...(result.error ? [error(bench, result)] : rows), ...notes);
   const praise = result.score === result.max_score ? " Everything passes. Now press Play!" : "";
@@ -23,6 +24,7 @@ async function grade(bench, request) {
     let step = null;
     try {
       return await bench.python.call("check", { ...request, fatal }, (name) => {
+        if (!name) return; // Only a sign of life.
         if (name !== step && !name.startsWith("line ")) bench.say(`Checking ${name}…`);
         step = name;
       });
@@ -35,8 +37,9 @@ async function grade(bench, request) {
 }
 
 function error(bench, result) {
-  const line = result.exercises.find((exercise) => exercise.line)?.line;
-  return element("div", { className: "failed" }, element("pre", {}, result.error), jump(bench, line));
+  const [{ hint, line }] = result.exercises;
+  const why = element("pre", { className: "failed" }, result.error);
+  return element("div", {}, why, hint && advice("Hint", hint), jump(bench, line));
 }
 
 function row(bench, exercise, open) {
@@ -59,8 +62,8 @@ function feedback(bench, { message, traceback, printed, hint, line, stand_ins, c
     traceback.length > 0 && element("pre", {}, traceback.join("\n")),
     printed && element("p", {}, "Your code printed:"),
     printed && element("pre", {}, printed),
-    hint && element("p", { className: "hint" }, element("b", {}, "Hint: "), ...withCode(hint)),
-    stand_ins.length > 0 && element("p", {}, `Checked with a working ${stand_ins.join(", ")}.`),
+    hint && advice("Hint", hint),
+    stand_ins.length > 0 && element("p", {}, `Checked using our ${stand_ins.join(", ")}.`),
     jump(bench, line),
     status !== "not_started" && element("ul", {}, ...checks.map(checkRow)),
   ];
@@ -70,6 +73,11 @@ function checkRow({ description, score, max_score }) {
   const [mark, words] = STATUSES[score === max_score ? "passed" : "failed"];
   const verdict = element("span", { role: "img", ariaLabel: words }, mark);
   return element("li", {}, verdict, " ", ...withCode(description));
+}
+
+function advice(kind, text) {
+  const label = element("b", {}, `${kind}: `);
+  return element("p", { className: kind.toLowerCase() }, label, ...withCode(text));
 }
 
 function jump(bench, line) {

@@ -24,6 +24,7 @@ export class Editor extends EventTarget {
     const extensions = [
       basicSetup,
       python(),
+      EditorView.lineWrapping,
       indentUnit.of("    "),
       syntaxHighlighting(colours),
       Prec.high(keymap.of([{ key: "Mod-Enter", run: () => fire("check") }])),

@@ -1,19 +1,23 @@
 """The Python side of the workbench. It runs in Pyodide, where `worker.js` calls `answer`."""
 
+import gc
 import json
 import random
+import re
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 from gamelabs import course, play
 from gamelabs.errors import UsageError
 from gamelabs.judge.engine import grade_lab
-from gamelabs.judge.in_process import InProcess
+from gamelabs.judge.in_process import InProcess, LocalHost
 from gamelabs.student.alarm import Alarm, Stop
 from gamelabs.student.console import Screen, surroundings
 from gamelabs.text import decode_source, printable
@@ -32,6 +36,7 @@ def answer(name: str, request: str, report: Report) -> str:
         "evaluate": evaluate,
         "decode": lambda _, data: decode_source(bytes(data)),
     }
+    gc.collect()  # What earlier jobs left behind must not count against this one.
     try:
         with library_repaired():
             return json.dumps({"result": jobs[name](report, **json.loads(request))})
@@ -41,7 +46,7 @@ def answer(name: str, request: str, report: Report) -> str:
 
 def check(report: Report, lab: str, source: str, fatal: list[str]) -> dict[str, Any]:
     [suite] = course.suites([lab])
-    launcher = InProcess()
+    launcher = Heartbeat(report)
     return asdict(
         grade_lab(suite, source, f"{lab}.py", launcher=launcher, progress=report, fatal=fatal)
     )
@@ -64,6 +69,31 @@ def evaluate(report: Report, lab: str, source: str, expressions: list[str]) -> d
         namespace = play.load(suite, source, f"{lab}.py")
         return {"values": [printable(str(eval(each, namespace))) for each in expressions]}
     return {"problem": terminal.problem or "Your code stopped before it gave an answer."}
+
+
+class Heartbeat(InProcess):
+    """Reports "" now and then during a check, so that a slow one is not taken for a hung one."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
+        self.due = 0.0
+
+    def connect(self) -> LocalHost:
+        host = super().connect()
+        exchange = host.exchange
+
+        def beating(request: str, answer: Callable[[str], str]) -> str:
+            return self.beat(exchange(request, lambda question: self.beat(answer(question))))
+
+        host.exchange = beating  # type: ignore[method-assign]
+        return host
+
+    def beat(self, reply: str) -> str:
+        if time.monotonic() > self.due:
+            self.due = time.monotonic() + 1
+            self.report("")
+        return reply
 
 
 class Terminal(Screen):
@@ -97,7 +127,7 @@ class Terminal(Screen):
             with suppress(Stop), surroundings(self, self.read_line, lambda *_, **__: None):
                 yield
         except UsageError as error:
-            self.problem = str(error)
+            self.problem = re.sub(r"`gamelabs check \w+`", "The Check button", str(error))
         if self.alarm.reason:
             self.problem = FLOOD if self.alarm.reason == "output" else ""
 
@@ -124,7 +154,7 @@ def repeatable_chance(seed: int) -> Iterator[None]:
 @contextmanager
 def library_repaired() -> Iterator[None]:
     """Put back the functions of every module, so that `random.choice = 3` spoils only one job."""
-    modules = [vars(module) for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
+    modules = [vars(module) for module in sys.modules.values() if isinstance(module, ModuleType)]
     saved = [{name: each for name, each in names.items() if callable(each)} for names in modules]
     try:
         yield

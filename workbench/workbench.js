@@ -88,7 +88,7 @@ class Bench {
     } catch (error) {
       if (error instanceof Stopped) this.say("Stopped.");
       else if (error instanceof Crashed) this.say(CRASHED);
-      else this.complain(error.message, "The workbench failed. This is not about your code.");
+      else this.complain(error.message, "The workbench failed, so there is no result.");
     } finally {
       this.#setBusy(false);
       this.#parts.status.parentElement.scrollIntoView({ block: "nearest" });

@@ -1,16 +1,15 @@
 // Runs Python away from the page, so that no program can freeze it.
 import { loadPyodide } from "pyodide";
-// Bundled, not fetched, because some hosts serve .mjs with a type that browsers refuse to run.
-import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
-const MEMORY = 1024 * 2 ** 20;
+const MEMORY = 512 * 2 ** 20;
 const PAGE = 2 ** 16;
 
-// Refusing to grow gives a runaway program a MemoryError, before it can take the tab down.
+// Runaway memory counts as a crash. Going on in a full heap could fail innocent exercises.
 const { grow } = WebAssembly.Memory.prototype;
 WebAssembly.Memory.prototype.grow = function (pages) {
-  if (this.buffer.byteLength + pages * PAGE > MEMORY) throw new RangeError("out of memory");
-  return grow.call(this, pages);
+  if (this.buffer.byteLength + pages * PAGE <= MEMORY) return grow.call(this, pages);
+  postMessage({ crashed: true });
+  throw new RangeError("out of memory");
 };
 
 async function fetchGrader() {
@@ -22,7 +21,7 @@ async function fetchGrader() {
 
 async function start() {
   const indexURL = new URL(".", import.meta.url).href;
-  const options = { indexURL, createPyodideModule, env: { PYTHONHASHSEED: "0" } };
+  const options = { indexURL, env: { PYTHONHASHSEED: "0" } };
   const [pyodide, grader] = await Promise.all([loadPyodide(options), fetchGrader()]);
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   pyodide.unpackArchive(grader, "zip", { extractDir });

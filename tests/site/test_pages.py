@@ -29,9 +29,10 @@ double = suite.exercise("double", hints=["Is n * 2 * 1 <b>bold</b>?", "Try `+`."
 
 
 @double.check(points=2.5)
-def test_three(lab):
-    """Twice three is six."""
-    lab.call("double", 3).returns(6)
+def test_small_numbers(lab):
+    """Small numbers are doubled."""
+    for n in range(40):
+        lab.call("double", n).returns(2 * n)
 
 
 @suite.exercise("FACES", hints=["Count.", "Count to six."]).check(points=1)
@@ -70,13 +71,14 @@ def test_a_page_shows_every_exercise_once_in_order_with_its_hints(site, suite):
 
 
 def test_a_fifth_lab_gets_its_page_and_its_place(fifth_lab):
-    assert "5. Dice" in words(fifth_lab / "index.html")
+    index = words(fifth_lab / "index.html")
+    assert index.index("hangman.py") < index.index("Dice (dice.py, 3.5 points)")
     page = words(fifth_lab / "labs" / "dice.html")
     for expected in (
         "double 2.5 points",
         "def double(n: int) -> int:",
         ">>> double(2)\n4\n",
-        "Twice three is six.",
+        "Small numbers are doubled.",
         "Is n * 2 * 1 <b>bold</b>?",
         "FACES 1 point",
         "The faces of a die, in order.",
@@ -88,6 +90,20 @@ def test_a_fifth_lab_is_graded_in_the_workbench(fifth_lab, visitor):
     bench = visitor.open("dice", folder="fifth")
     assert bench.code() == STUB
     bench.write(STUB.replace("raise NotImplementedError", "return n + n"))
+    assert bench.press("check") == "Score: 2.5 of 3.5."
+
+
+def test_a_slow_check_is_not_taken_for_a_hung_one(fifth_lab, visitor):
+    """Forty calls of 0.3 s each keep within the limits, but outlast the page's patience."""
+    bench = visitor.open("dice", folder="fifth")
+    bench.write(
+        "import time\n"
+        "def double(n):\n"
+        "    until = time.monotonic() + 0.3\n"
+        "    while time.monotonic() < until:\n"
+        "        pass\n"
+        "    return n + n\n"
+    )
     assert bench.press("check") == "Score: 2.5 of 3.5."
 
 

@@ -70,13 +70,12 @@ def test_scores_and_hints_are_those_of_the_command_line(benches, lab, program, t
     [
         "while True:\n        try:\n            pass\n        except:\n            pass",
         "while True:\n        print('again')",
-        "return number_to_name(number)",
         "hoard = []\n    while True:\n        hoard.append(bytes(10**7))",
         "import os\n    os._exit(0)",
         "import os\n    os.abort()",
         "import itertools\n    sum(itertools.count())",
     ],
-    ids=["loop", "printing", "recursion", "memory", "exit", "crash", "loop in C"],
+    ids=["loop", "printing", "memory", "exit", "crash", "loop in C"],
 )
 def test_a_runaway_costs_only_its_exercise(benches, body):
     code = solution("rpsls", f"def number_to_name(number):\n    {body}\n")
@@ -84,6 +83,27 @@ def test_a_runaway_costs_only_its_exercise(benches, body):
     assert bench.press("check") == "Score: 16 of 20."
     assert bench.scores()["number_to_name"] == "0/4"
     assert bench.code() == code
+
+
+def test_deep_recursion_is_judged_as_on_the_command_line(benches):
+    deep_and_endless = """
+def index_of(item, items):
+    return index_of(item, items)
+
+def war(n, hands=None, idle=5_000):
+    if idle:
+        return war(n, hands, idle - 1)
+    hands = hands or deal(DECK, n)
+    seats = [seat for seat in range(n) if hands[seat]]
+    if len(seats) == 1:
+        return seats[0]
+    trick = [hands[seat].pop(0) for seat in seats]
+    hands[seats[battle(trick)]] += shuffle(trick)
+    return war(n, hands, 0)
+"""
+    bench = benches("cards", solution("cards", deep_and_endless))
+    assert bench.press("check") == "Score: 28 of 30."
+    assert "recursion" in bench.page.locator(".result.failed").inner_text()
 
 
 def test_a_crash_at_the_top_level_costs_nothing(benches):
@@ -166,6 +186,14 @@ def test_games_without_input_play(benches, lab, ending):
     assert re.search(ending, bench.screen())
 
 
+def test_each_game_draws_new_random_numbers(benches):
+    bench = benches("rpssl", solution("rpssl", "def main():\n    print(random.random())\n"))
+    bench.press("play")
+    first = bench.screen()
+    bench.press("play")
+    assert bench.screen() != first
+
+
 def test_playing_the_stub_names_the_missing_exercise(benches):
     bench = benches("hangman", source("labs", "hangman"))
     bench.press("play")
@@ -226,13 +254,13 @@ def test_the_keyboard_is_enough_on_a_narrow_screen(visitor):
     assert bench.code().endswith("def computer_choice():\n    return 3")
     bench.page.locator(".cm-content").press("Escape")
     keyboard.press("Tab")
-    assert "name_to_number" in bench.page.locator("summary:focus").inner_text()
+    assert bench.page.locator("button:focus").inner_text() == "Check"
     assert bench.page.evaluate("document.documentElement.scrollWidth") <= 340
 
 
 def test_a_failed_download_of_python_is_not_a_score_and_can_be_retried(visitor):
     visitor.context.route("**/grader.zip", lambda route: route.fulfill(status=404))
     bench = visitor.open("rpsls")
-    assert bench.press("check") == "The workbench failed. This is not about your code."
+    assert bench.press("check") == "The workbench failed, so there is no result."
     visitor.context.unroute("**/grader.zip")
     assert bench.press("check") == "Score: 0 of 20."

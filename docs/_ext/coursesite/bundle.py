@@ -15,7 +15,7 @@ from gamelabs import course
 
 ROOT = Path(__file__).parents[3]
 SOURCES = ROOT / "workbench"
-PYODIDE_FILES = ("pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
+PYODIDE_FILES = ("pyodide.asm.js", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 ESBUILD_OPTIONS = (
     *("--bundle", "--minify", "--format=esm", "--log-level=error"),
     *("--splitting", "--chunk-names=[name]"),  # Graphviz gets a file of its own.

@@ -26,7 +26,7 @@ def odds() -> str:
         shown = sorted({round(10 * (GAMES / 10) ** (step / 200)) for step in range(201)})
         parts.append(line([_place(n, 100 * wins[n - 1] / n) for n in shown], colour))
     parts.append(line([_place(10, exact), _place(GAMES, exact)], "dashed"))
-    parts.append(text(*_place(GAMES, exact - 2.5), f"exactly: {exact:.1f}%", "right strong"))
+    parts.append(text(*_place(GAMES, exact - 2.5), f"true odds: {exact:.1f}%", "right strong"))
     return drawing(400, 265, f"Three runs wander at first, then settle at {exact:.1f}%.", parts)
 
 
