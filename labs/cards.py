@@ -26,7 +26,7 @@ VALUES = ("A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2")
 DECK: list[str] = []
 """The 52 cards, each once, in any order.
 
-Compute them from `SUITS` and `VALUES`, with a loop, a comprehension or a fold.
+Compute them from `SUITS` and `VALUES`, with a loop, a comprehension or a fold (`reduce`).
 Typing out the cards loses 1 point.
 """
 
@@ -66,10 +66,10 @@ def shuffle(cards: list[str]) -> list[str]:
     There may be any number of different cards, even none. With fewer than two, you may
     return `cards` itself.
 
-    Two ways that work: tag each card with a random number and sort by the tags, or move
-    randomly picked cards to an accumulator one by one. Tied tags favour the old order, so
-    draw tags from a very large range. Letting `random.shuffle` or `random.sample` order
-    the whole list loses 2 points.
+    Two ways that work: pair each card with a random number (its tag) and sort by the tags, or
+    move randomly picked cards one by one to a new list (the accumulator). Tied tags favour the
+    old order, so draw tags from a very large range. Letting `random.shuffle` or `random.sample`
+    order the whole list loses 2 points.
 
     No order may be clearly favoured. In 3,000 shuffles of three cards, each of the six orders
     must come up 11% to 23% of the time. In 1,000 shuffles of a deck, no card may land in one
@@ -118,10 +118,10 @@ def war(n: int) -> int:
     Get the hands from `deal(DECK, n)`. In each trick, everyone who has cards plays their top
     card. Settle the trick with one call of `battle` on a list of exactly those cards, in any
     order. The trick's winner puts all its cards under their own hand. Whoever ends up with
-    every card wins the game.
+    every card wins the game. Players keep their positions when others drop out.
 
     Beware: if tricks are always picked up in seat order, the same cards keep meeting and the
-    game almost never ends. Pick them up in any order that lets it end.
+    game almost never ends. Pick them up in any order that lets it end: a random one always does.
 
     >>> war(4) in [0, 1, 2, 3]
     True

@@ -42,8 +42,8 @@ def menu_flowchart() -> dict[str, Any]:
     The menu is shown, and then an item is read. Item `s` plays one round and ends. Item `e`
     ends. Anything else shows an error and leads to another try, with or without the menu.
 
-    Map each box but `"end"` to the box after it. Map a decision (a box with a `?`) to
-    `{"yes": box, "no": box}`. Any wiring that behaves as described is right.
+    Map each box but `"end"` to the box after it, as in `"start": "show menu"`. Map a decision
+    (a box with a `?`) to `{"yes": box, "no": box}`. Any wiring that behaves as described is right.
     To see your chart, run `python labs/rpssl.py chart`.
 
     >>> chart = menu_flowchart()
@@ -59,7 +59,8 @@ def needed_syntax() -> dict[str, str]:
     """Return a dictionary that gives, for each of `PARTS`, the entry of `SYNTAX` that builds it.
 
     The arrow back repeats the menu until an item is valid, however many tries that takes.
-    Where two entries would do, choose either.
+    The round is many steps that the chart shows as one box with a name. Where two entries
+    would do, choose either.
 
     >>> answers = needed_syntax()
     >>> all(answers[part] in SYNTAX for part in PARTS)

@@ -92,7 +92,8 @@ def hangman_guess(letter: str) -> str:
 def player1_maker() -> Player:
     """Return a new player 1, with a count of wins that is its own and starts at 0.
 
-    The player is called as `player(message, *args)`. Each message is worth 2 points:
+    A player is a function, called as `player(message, *args)`. There, `*args` collects whatever
+    follows the message. Each message is worth 2 points:
 
     - `"type"`: return `"player1"`.
     - `"pick-new!"`: start a new game, on a random word, with `new_game()`.
@@ -102,7 +103,7 @@ def player1_maker() -> Player:
       is at least 1. You may round to one decimal or finer.
     - Anything else: raise a `ValueError` whose text contains the message.
 
-    Only `"pick-new!"` changes `game`.
+    Only `"pick-new!"` changes `game`, and only `"you-win!"` changes the count.
 
     >>> player = player1_maker()
     >>> send(player, "type")
@@ -137,7 +138,7 @@ def player1_maker() -> Player:
 def player2_maker() -> Player:
     """Return a new player 2, with a count of wins that is its own and starts at 0.
 
-    It answers as player 1 does, for 2 points a message, but for these two:
+    Each message is again worth 2 points. Only these two get other answers than from player 1:
 
     - `"type"`: return `"player2"`.
     - `"pick-new!"`: return the letter from one call of `get_new_letter()`, even a repeat.

@@ -138,7 +138,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command("grade", _grade, "grade a class", "--lab", "--seed")
     add("source", type=Path, metavar="SOURCE", help="a folder or zip of the class's work")
     add("--out", type=Path, required=True, metavar="DIR", help="where to write the results")
-    add("--jobs", type=_positive, metavar="N", help="workers (default: one for each core)")
+    add("--jobs", type=_positive, metavar="N", help="workers (default: one a core, up to 8)")
     add("--gradebook", type=Path, metavar="CSV", help="a Canvas or Moodle sheet to fill a copy of")
     add("--column", metavar="TITLE", help="the gradebook's column, if several could be meant")
     add("--overrides", type=Path, metavar="CSV", help="rows of student, exercise, score, reason")

@@ -1,4 +1,4 @@
-"""Where the suites and stubs are: in the installed package, or in the checkout that it runs from."""
+"""Where the suites and stubs are: in the installed package, or in its checkout."""
 
 import hashlib
 from collections.abc import Sequence

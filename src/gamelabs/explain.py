@@ -11,7 +11,7 @@ def explanation(feedback: Feedback) -> str:
     parts = [feedback.message]
     if isinstance(feedback, ExerciseResult):
         if feedback.status == "not_started":
-            return f"{feedback.message} Its docstring says what to write."
+            return feedback.message
         if feedback.stand_ins:
             parts.append(f"(Checked with right stand-ins for {', '.join(feedback.stand_ins)}.)")
     parts += [f"    {frame}" for frame in feedback.traceback]

@@ -4,7 +4,6 @@ Checks depend on one another and may be tried twice, so the `lab` fixture has th
 whole suite, once. Each test then reports the outcome of its own check.
 """
 
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,7 @@ from gamelabs import course
 from gamelabs.check import Options, grade_work
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.explain import explanation
-from gamelabs.records import Feedback, LabResult
+from gamelabs.records import LabResult
 from gamelabs.text import printable
 from gamelabs.work import lab_files, read_work
 
@@ -93,7 +92,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     )
     check = next((check for check in exercise.checks if check.name == pyfuncitem.name), None)
     if check is None or not check.passed:
-        why = Feedback(**{key: getattr(check or exercise, key) for key in asdict(Feedback())})
+        why = (check or exercise).feedback()
         place = f"{result.file}:{why.line}" if why.line else result.file
         pytest.fail(f"{explanation(why)}\n({exercise.name}, {place})", pytrace=False)
     return True

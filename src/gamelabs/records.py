@@ -1,6 +1,6 @@
 """The result of grading, as plain data. `dataclasses.asdict` of a `Report` is the JSON format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Literal
 
 from gamelabs import __version__
@@ -20,6 +20,9 @@ class Feedback:
     line: int | None = None  # In the student's file.
     traceback: list[str] = field(default_factory=list)  # The student's frames, outermost first.
     printed: str = ""
+
+    def feedback(self) -> "Feedback":
+        return Feedback(**{each.name: getattr(self, each.name) for each in fields(Feedback)})
 
 
 @dataclass(kw_only=True)

@@ -19,7 +19,7 @@ UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud80
 def decode_source(data: bytes) -> str:
     """A Python file's text with `\\n` line ends, whichever way an editor saved it."""
     text = _decode(data).lstrip("\ufeff").rstrip("\x00\x1a")
-    return re.sub(r"\r+\n|\r", "\n", text)
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes) -> str:

@@ -47,6 +47,9 @@ HIDDEN_MARK = Mistake(
     "A suit that is pasted as an emoji brings an invisible character with it. Use SUITS.",
 )
 SUIT_BEFORE_VALUE = Mistake("suit before value", 'A card is written value first: "10♥".')
+NESTED_DECK = Mistake(
+    "deck is not one flat list", "Each item should be one card as one string, not a list or a pair."
+)
 TYPED_OUT = Mistake(
     "deck typed out", "Every value goes with every suit. Let Python do the pairing for you."
 )
@@ -66,7 +69,7 @@ deck = suite.exercise(
 def test_deck_has_every_card_once(lab):
     """The deck holds each of the 52 cards once."""
     read = lab.read("DECK")
-    cards = read.returns_a(list[str])
+    cards = read.returns_a(list[str], {NESTED_DECK: type(read.value) is list})
     for card in cards:
         if card not in PLACE:
             suspects = {
@@ -219,7 +222,7 @@ def test_value_before_suit(lab):
     """When value and suit both differ, the value decides."""
 
     def diagnose(answer):
-        return {SUIT_FIRST: answer("3♣", "2♠") is True, NEEDS_BOTH: answer("2♠", "3♣") is False}
+        return {SUIT_FIRST: answer("3♣", "2♠") is True, NEEDS_BOTH: answer("2♠", "A♣") is False}
 
     expect_order(lab, [(a, b) for a, b in PAIRS if a[-1] != b[-1] and a[:-1] != b[:-1]], diagnose)
 
@@ -237,6 +240,17 @@ ONLY_52 = Mistake("assumes 52 cards", "It works on a whole deck only. Ask the li
 LOSES_CARDS = Mistake(
     "shuffle loses or repeats cards",
     "Can the same card be picked twice, or can one card be written over another?",
+)
+KEEPS_OLD_CARDS = Mistake(
+    "shuffle keeps cards from earlier calls",
+    "A list at the top of the file, or in a default such as `done=[]`, is made only once.",
+)
+NEVER_THE_SAME = Mistake(
+    "shuffle refuses the old order", "The old order is as likely as any other in a fair shuffle."
+)
+EVEN_SWAPS = Mistake(
+    "shuffle reaches only half the orders",
+    "A fixed number of real swaps can reach only half of all orders. May a swap change nothing?",
 )
 NOT_RANDOM = Mistake("shuffle is not random", "Where does chance come into it, at each call?")
 ONLY_ROTATES = Mistake(
@@ -287,17 +301,21 @@ shuffle = suite.exercise(
 def shuffles(lab, cards, times):
     """The orders from many shuffles, each of which must keep the cards."""
 
-    def diagnose(symptom=None):
+    def diagnose():
         whole = [call.value for call in lab.repeat(5, "shuffle", CARDS)]
-        fine = all(type(got) is list and sorted(map(str, got)) == sorted(CARDS) for got in whole)
-        return {ONLY_52: fine and len(cards) < 52 and symptom is not LOSES_CARDS, symptom: symptom}
+        decks = [list(map(str, got)) for got in whole if type(got) is list]
+        return {
+            KEEPS_OLD_CARDS: len(decks) == 5 and len(decks[4]) > len(decks[0]) > 52,
+            ONLY_52: len(cards) < 52 and sum(same_cards(got, CARDS) for got in decks) == 5,
+            LOSES_CARDS: len(decks) == 5,
+        }
 
     orders, kept = [], set(cards)
     for call in lab.repeat(times, "shuffle", cards):
         order = call.returns_a(list[str], diagnose)
         if len(order) != len(cards) or set(order) != kept:
             what = f"returned {show(order)}, but should return the same cards, each once."
-            call.fail(what, lambda: diagnose(LOSES_CARDS if len(order) <= len(cards) else None))  # noqa: B023
+            call.fail(what, diagnose)
         orders.append(tuple(order))
     return call, orders
 
@@ -335,19 +353,26 @@ def test_no_order_is_favoured(lab):
     a, b, c = cards = SPADES[:3]
     call, orders = shuffles(lab, cards, 3000)
     counts = Counter(orders)
-    suspects = {
-        ALWAYS_MOVES: counts.keys() == {(b, c, a), (c, a, b)},
-        ONLY_ROTATES: counts.keys() == {(a, b, c), (b, c, a), (c, a, b)},
-        FIXED_BOUND: len(counts) > 3 and max(counts.values()) > 1500,
-        NEVER_PICKS_LAST: any(len({order[place] for order in counts}) == 1 for place in range(3)),
-        STOPS_EARLY: len(counts) < 6,
-        TIED_TAGS: True,
-    }
+
+    def diagnose():
+        circular = counts.keys() == {(a, b, c), (b, c, a), (c, a, b)}
+        return {
+            NOT_RANDOM: len(counts) == 1,
+            ALWAYS_MOVES: counts.keys() == {(b, c, a), (c, a, b)},
+            ONLY_ROTATES: circular and len(set(shuffles(lab, SPADES[:5], 50)[1])) <= 5,
+            EVEN_SWAPS: circular or counts.keys() == {(a, c, b), (b, a, c), (c, b, a)},
+            FIXED_BOUND: len(counts) > 3 and max(counts.values()) > 1500,
+            NEVER_PICKS_LAST: any(len(set(column)) == 1 for column in zip(*counts, strict=True)),
+            NEVER_THE_SAME: len(counts) == 5 and (a, b, c) not in counts,
+            STOPS_EARLY: len(counts) < 6,
+            TIED_TAGS: True,
+        }
+
     for order in sorted(permutations(cards), key=lambda order: -abs(counts[order] - 500)):
         if not 330 <= counts[order] <= 690:
             rate = f"{counts[order] / 3000:.1%} of 3,000 shuffles"
             what = f"gave {show(list(order))} in {rate}, but each order should get 11% to 23%."
-            call.fail(what, suspects)
+            call.fail(what, diagnose)
     # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time. That
     # passes 10% of 1,000 with a chance below e^-33, and any of the 2,704 counts below 1 in 10^10.
     call, orders = shuffles(lab, CARDS, 1000)
@@ -528,8 +553,16 @@ STAYS_ON_TOP = Mistake(
     "Every card played leaves the top of its hand, the winner's too. Where does the trick go?",
 )
 CARDS_VANISH = Mistake(
-    "cards vanish in war",
-    "After each trick the hands should still hold 52 cards. Does its winner get all of them?",
+    "cards vanish or go astray in war",
+    "Print the hands after each trick. Do they hold 52 cards, in their old order, with the trick "
+    "under its winner's? If you reorder a trick, battle's answer no longer says who played what.",
+)
+TRICK_AS_ONE_CARD = Mistake(
+    "a trick is added as one card", "append() adds one item to a list. What adds several?"
+)
+SETTLES_TWICE = Mistake(
+    "the same trick twice",
+    "Either battle is called twice for one trick, or the played cards are still on top.",
 )
 EMPTY_HAND = Mistake(
     "war plays from an empty hand", "A player who is out has no top card, and sits the trick out."
@@ -616,9 +649,11 @@ class Referee:
         due = [" or ".join(sorted(hand[0], key=PLACE.get)[:4]) for hand in playing[:6]]
         someone_out = len(playing) < len(self.hands)
         suspects = {
+            TRICK_AS_ONE_CARD: type(cards) is list and list in map(type, cards),
             EMPTY_HAND: someone_out and not listed,
             SKIPS_THE_GAME: not listed,
             PLAYS_BOTTOM: listed and self.tricks == 1 and self.dealt[0][-1] in cards,
+            SETTLES_TWICE: listed and self.last == frozenset(cards),
             STAYS_ON_TOP: listed
             and self.last.intersection(cards).difference(*(h[0] for h in playing)),
             SEATS_SHIFT: someone_out and len(self.hands) > 2,
@@ -643,25 +678,31 @@ def expect_game(lab, hands, container=list):
         if isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque):
             return expect_game(lab, hands, type(own[0]))
     left = [seat for seat, hand in enumerate(referee.hands) if hand]
-    crowded = n > 2 and len(left) < n
     call.finishes({EMPTY_HAND: call.raised(IndexError) and referee.tricks})
     if not referee.tricks:
         call.fail(f"returned {show(call.value)} without calling battle.", SKIPS_THE_GAME)
     if len(left) > 1:
         what = f"stopped after trick {referee.tricks}, when {len(left)} players should have cards."
-        call.fail(what, ENDS_EARLY if crowded else CARDS_VANISH)
-    return call.returns(left[0], {SEATS_SHIFT: n > 2 and type(call.value) is int})
+        suspects = {
+            CIRCLES: max(referee.sightings.values()) > 2,
+            ENDS_EARLY: len(left) < n == len(referee.last),
+            CARDS_VANISH: True,
+        }
+        call.fail(what, suspects)
+    return call.returns(left[0], {SEATS_SHIFT: type(call.value) is int and call.value < left[0]})
 
 
 def favouring(seat, n):
     """A deal that `seat` soon wins in any order of picking up, after losing a trick or two."""
-    size = 52 // n
-    weak = min(2, size - 1)
+    size = -(-52 // n)
+    weak = min(2, size // 4)
     best, rest = CARDS[: size - weak], CARDS[size - weak : 52 - weak]
     hands = [rest[other :: n - 1][::-1] for other in range(n - 1)]
     hands.insert(seat, CARDS[52 - weak :] + best[::-1])
     return hands
 
+
+TABLES = [(2, 3), (1, 3), (0, 3), (2, 4), (3, 5), (6, 7), (11, 30), (40, 52)]  # Seat, and players.
 
 # In seat order, this deal repeats itself every 52 tricks. In other orders it ends in about 100.
 CIRCLING = [
@@ -680,7 +721,7 @@ def test_two_players(lab):
 @war.check(points=2, after=[test_two_players])
 def test_more_players(lab):
     """With more players, those who are out are passed over, and all keep their seats."""
-    for seat, n in ((2, 3), (1, 3), (0, 3), (2, 4), (3, 5), (6, 7), (11, 30), (40, 52)):
+    for seat, n in TABLES:
         expect_game(lab, favouring(seat, n))
 
 

@@ -1,5 +1,6 @@
 """The checks for lab 4."""
 
+import ast
 import random
 from collections.abc import Callable
 from itertools import product
@@ -39,6 +40,13 @@ COUNT_STUCK = Mistake(
     "a win is not counted",
     "Does the new count outlive the call? A plain assignment in the inner function makes a "
     "variable of its own: look up `nonlocal`.",
+)
+GLOBAL_COUNT = Mistake(
+    "global in place of nonlocal",
+    "`global` looks at the top of the file, but the count lives in the maker.",
+)
+COUNT_DISTURBED = Mistake(
+    "another message changes the count", 'Only "you-win!" should assign to the count.'
 )
 FRACTION = Mistake("a fraction for a percentage", "Per cent means out of a hundred.")
 ROUNDED_DOWN = Mistake(
@@ -90,16 +98,44 @@ def after(wins):
     return f"after {wins} win{'s' * (wins != 1)}"
 
 
+def winner(lab, number, wins):
+    """A new player who has been told of so many wins. Whether it counts them is another check."""
+    player = make(lab, number)
+    for _ in range(wins):
+        lab.call(player, "you-win!")
+    return player
+
+
+def expect_count_kept(lab, number, message):
+    """Each count is read once, on a fresh file, so that no other fault of the count shows here."""
+    counts = []
+    for messages in ([], [message]):
+        lab.reload()
+        player = winner(lab, number, 2)
+        calls = [lab.call(player, each, when=after(2)) for each in messages]
+        counts.append(count(lab, player))
+    if counts[0] != counts[1]:
+        calls[0].fail(f"changed the count from {counts[0]} to {counts[1]}.", COUNT_DISTURBED)
+
+
 def expect_type(lab, number):
     send(lab, make(lab, number), "type").returns(f"player{number}")
+    expect_count_kept(lab, number, "type")
 
 
 def expect_wins_counted(lab, number):
-    player = make(lab, number)
-    start = count(lab, player)
-    for wins in range(1, 5):
-        call = send(lab, player, "you-win!", when=after(wins - 1))
-        call.finishes()
+    def diagnose():
+        declares = any(isinstance(node, ast.Global) for node in ast.walk(lab.source()))
+        return {
+            GLOBAL_COUNT: declares and call.raised(NameError) and not call.raised(UnboundLocalError)
+        }
+
+    for wins in (1, 2, 5):
+        player = make(lab, number)
+        start = count(lab, player)
+        for earlier in range(wins):
+            call = send(lab, player, "you-win!", when=after(earlier))
+            call.finishes(diagnose)
         now = count(lab, player)
         if start is None or now is None:
             call.fail('cannot be checked until "show" gives a number.')
@@ -114,29 +150,31 @@ def expect_own_count(lab, number):
     send(lab, first, "show", when="on a new player").returns(0)
     lab.call(first, "you-win!")
     shown = lab.call(first, "show", when=after(1)).returns_a(int)
+    lab.call(first, "show", when=f'{after(1)} and one "show"').returns(shown, COUNT_DISTURBED)
     for player in (second, make(lab, number)):
         call = lab.call(player, "show", when="on a new player, after another has won")
         call.returns(0, {SHARED_COUNT: type(call.value) is int})
-    lab.call(f"player{3 - number}_maker")
     when = f"{after(1)} and the making of other players"
     lab.call(first, "show", when=when).returns(shown, SHARED_COUNT)
 
 
 def expect_percentages(lab, number):
-    player = make(lab, number)
     for wins, totals in enumerate(([1, 4], [3, 1, 8, 1000], [3, 2, 7], [8, 3, 7, 9999])):
+        player = winner(lab, number, wins)
+        calls = [send(lab, player, "show-percent", total, when=after(wins)) for total in totals]
         shown = lab.call(player, "show").value
         own = shown if type(shown) is int and 0 <= shown < 10**6 else wins
-        for total in totals:
-            call = send(lab, player, "show-percent", total, when=after(own))
-            got, due = call.returns_a(float), 100 * own / total
-            if not any(abs(got - 100 * n / total) <= 0.0501 for n in (own, wins)):
+        for total, call in zip(totals, calls, strict=True):
+            got, due = call.returns_a(float), 100 * wins / total
+            if not any(
+                100 * n / total - 0.0501 <= got <= 100 * n / total + 0.0501 for n in (own, wins)
+            ):
                 suspects = {
-                    FRACTION: got > 0 and abs(got - due / 100) < 0.051,
-                    ROUNDED_DOWN: got == 0 or abs(got - due) < 1,
+                    COUNT_DISTURBED: call is not calls[0] and shown != wins,
+                    FRACTION: got > 0 and due / 100 - 0.051 < got < due / 100 + 0.051,
+                    ROUNDED_DOWN: got == 0 or due - 1 < got < due + 1,
                 }
                 call.fail(f"returned {show(got)}, but should return {round(due, 2)}.", suspects)
-        lab.call(player, "you-win!")
 
 
 def expect_refusals(lab, number):
@@ -181,6 +219,7 @@ def test_player1_starts_a_game(lab):
         words.add(word)
     if len(words) == 1:
         call.fail(f"picked {show(word)} ten times in a row.", NO_NEW_GAME)
+    expect_count_kept(lab, 1, "pick-new!")
 
 
 @player1.check(points=2)
@@ -244,6 +283,7 @@ def test_player2_picks_a_letter(lab):
         supply[:] = [letter]
         call = send(lab, player, "pick-new!", when=f"with get_new_letter() giving {show(letter)}")
         call.returns(letter, {OWN_LETTER: type(call.value) is str and supply})
+    expect_count_kept(lab, 2, "pick-new!")
 
 
 @player2.check(points=2)
@@ -277,18 +317,19 @@ def test_player2_refuses_other_messages(lab):
 
 WINS_TOO_SOON = Mistake(
     "wins on part of the word",
-    "One guessed letter does not show that all are. If you loop over the word, when may you return?",
+    "One guessed letter is not all of them. If you loop over the word, when may you return?",
 )
 DOUBLED_LETTER = Mistake(
     "a doubled letter is never complete",
-    "One guess reveals every copy of a letter, so counting guesses will not match the word's length.",
+    "One guess reveals every copy of a letter, so the two counts need not match.",
 )
 MISSES_SPOIL_WIN = Mistake(
     "a miss prevents the win", "game.guessed holds the misses too, so it need not equal the word."
 )
 HIT_COSTS_MISS = Mistake(
     "a right guess costs a miss",
-    "Is the letter already in game.guessed by the time that you ask whether it is a repeat?",
+    "Is the letter already in game.guessed by the time that you ask whether it is a repeat? "
+    "That also happens if the guess is made twice.",
 )
 FREE_REPEAT = Mistake("a repeat is free", "A letter that was tried before reveals nothing new.")
 NOT_RECORDED = Mistake("a guess is not recorded", "Every letter joins game.guessed, hit or miss.")

@@ -3,8 +3,9 @@
 import ast
 import random
 import re
+from functools import partial
 
-from gamelabs.suite import Failure, Mistake, Suite, expect_fair_draws, show
+from gamelabs.suite import Mistake, Suite, expect_fair_draws, show
 
 suite = Suite("Rock, paper, scissors, lizard, Spock", order=1)
 
@@ -61,8 +62,8 @@ name_to_number = suite.exercise(
 @name_to_number.check(points=3)
 def test_each_name_has_its_number(lab):
     """Each of the five names gives its number."""
-    for name, number in NUMBERS.items():
-        call = lab.call("name_to_number", name)
+    for call in lab.call_each("name_to_number", zip(NUMBERS)):
+        number = NUMBERS[call.args[0]]
         other = type(call.value) is int and call.value in NAMES
         call.returns(
             number, {FROM_ZERO: type(call.value) is int and not call.value, WRONG_TABLE: other}
@@ -92,9 +93,9 @@ number_to_name = suite.exercise(
 @number_to_name.check(points=3)
 def test_each_number_has_its_name(lab):
     """Each number from 1 to 5 gives its name."""
-    for number, name in NAMES.items():
-        call = lab.call("number_to_name", number)
-        shifted = number == 1 and call.value == "spock"
+    for call in lab.call_each("number_to_name", zip(NAMES)):
+        name = NAMES[call.args[0]]
+        shifted = name == "rock" and call.value == "spock"
         call.returns(name, {FROM_ZERO: shifted, WRONG_TABLE: call.value in list(NUMBERS)})
 
 
@@ -165,9 +166,6 @@ rpsls = suite.exercise(
     ],
 )
 
-TIES = [(name, name) for name in NUMBERS]
-CONTESTS = [(human, computer) for human in NUMBERS for computer in NUMBERS if human != computer]
-
 
 def sentence(human, computer, reverse=False):
     if human == computer:
@@ -178,79 +176,81 @@ def sentence(human, computer, reverse=False):
 
 def says(call, expected):
     def letters(text):
-        return re.sub(r"[\W_\ufe0f]", "", text).lower()
+        return re.sub(r"\x1b\[[\d;]*m|[\W_]", "", text).lower()  # Colours are no words either.
 
-    return type(call.value) is str and letters(call.value) == letters(expected)
-
-
-def play(lab, human, computer):
-    """One round against a computer that always chooses the same. Also count its draws."""
-    draws = []
-
-    def choose():
-        draws.append(computer)
-        if len(draws) > 50:
-            raise Failure("kept calling computer_choice().", DRAWS_TWICE)
-        return NUMBERS[computer]
-
-    lab.stand_in("computer_choice", choose)
-    when = f"with computer_choice() giving {NUMBERS[computer]} ({computer})"
-    return lab.call("rpsls", human, when=when), len(draws)
+    return call.value == expected or (
+        type(call.value) is str and letters(call.value) == letters(expected)
+    )
 
 
-def diagnose(lab, call, human, computer):
-    rounds = {pair: play(lab, *pair)[0] for pair in CONTESTS}
+def against(lab, computer, humans):
+    """A round for each of the human's choices, against a computer that always chooses the same."""
+    lab.stand_in("computer_choice", lambda: NUMBERS[computer])
+    for call in lab.call_each("rpsls", [(human,) for human in humans]):
+        call.when = f"with computer_choice() giving {NUMBERS[computer]} ({computer})"
+        yield call, call.args[0], computer
+
+
+def ties(lab):
+    for computer in NUMBERS:
+        yield from against(lab, computer, [computer])
+
+
+def contests(lab):
+    for computer in NUMBERS:
+        yield from against(lab, computer, [human for human in NUMBERS if human != computer])
+
+
+def diagnose(lab, call, pair):
+    rounds = {(human, computer): other for other, human, computer in contests(lab)}
     wrong = [pair for pair in rounds if not says(rounds[pair], sentence(*pair))]
     flipped = [pair for pair in wrong if says(rounds[pair], sentence(*pair, reverse=True))]
     text = call.value.lower() if type(call.value) is str else ""
-    other_outcome = (human, computer) in flipped or ("tie" in text) != (human == computer)
     return {
-        WINNER_REVERSED: len(flipped) == len(CONTESTS),
-        ONE_PAIR: (human, computer) in wrong and len(wrong) <= 2,
-        WRONG_REMAINDER: text and other_outcome,
+        WINNER_REVERSED: len(flipped) == len(rounds),
+        ONE_PAIR: pair in wrong and len(wrong) <= 2,
+        WRONG_REMAINDER: text and (pair in flipped or ("tie" in text) != (pair[0] == pair[1])),
         WRONG_WORDS: text,
     }
 
 
-def expect_sentence(lab, human, computer):
-    call, draws = play(lab, human, computer)
-    expected = sentence(human, computer)
-    if not draws and not call.problem and call.value is not None:
-        call.fail("never called computer_choice().", NO_DRAW)
-    if not says(call, expected):
-        call.returns(expected, lambda: diagnose(lab, call, human, computer))
-    return call.value != expected and f"{show(call.value)} should read {show(expected)}"
-
-
-def note_the_form(lab, differences):
-    for difference in list(filter(None, differences))[:1]:
-        lab.note(f"rpsls has the right words, but mind the details: {difference}.")
+def expect_sentences(lab, rounds):
+    details = []
+    for call, human, computer in rounds:
+        expected = sentence(human, computer)
+        if call.value is not None and not call.times_called("computer_choice"):
+            call.fail("never called computer_choice().", NO_DRAW)
+        if not says(call, expected):
+            call.returns(expected, partial(diagnose, lab, call, (human, computer)))
+        if call.value != expected:
+            details.append(f"{show(call.value)} should read {show(expected)}")
+    if details:
+        lab.note(f"rpsls has the right words, but mind the details: {details[0]}.")
 
 
 @rpsls.check(points=2)
 def test_ties(lab):
     """The same choice on both sides is a tie."""
-    note_the_form(lab, [expect_sentence(lab, *pair) for pair in TIES])
+    expect_sentences(lab, ties(lab))
 
 
 @rpsls.check(points=4)
 def test_contests(lab):
     """Each of the other 20 rounds names both choices and the right winner."""
-    note_the_form(lab, [expect_sentence(lab, *pair) for pair in CONTESTS])
+    expect_sentences(lab, contests(lab))
 
 
 @rpsls.check(points=2, after=[test_ties, test_contests])
 def test_one_draw_a_round(lab):
     """The computer chooses once in each round."""
-    for pair in TIES + CONTESTS:
-        call, draws = play(lab, *pair)
-        if draws > 1:
-            call.fail(
-                f"called computer_choice() {draws} times, but should call it once.", DRAWS_TWICE
-            )
+    for computer in NUMBERS:
+        for call, _, _ in against(lab, computer, NUMBERS):
+            if (draws := call.times_called("computer_choice")) > 1:
+                what = f"called computer_choice() {draws} times, but should call it once."
+                call.fail(what, DRAWS_TWICE)
     for name in ("name_to_number", "number_to_name", "rpsls"):
-        shape = "".join("i" if isinstance(s, ast.If) else "." for s in lab.source(name).body)
-        if "iii" in shape:
+        statements = ast.iter_child_nodes(lab.source(name))
+        if "iii" in "".join("i" if isinstance(s, ast.If) else "." for s in statements):
             lab.note(
                 f"{name} has a run of separate `if`s. When only one can apply, "
                 "`elif` or `match` makes that plain."

@@ -73,12 +73,12 @@ def follow(call, items):
             item = waiting.pop(0)
         if box.endswith("?"):
             answer = "yes" if box == f"item is {item}?" else "no"
-            after = after.get(answer) if isinstance(after, dict) else None
+            if not isinstance(after, dict) or answer not in after:
+                call.fail(f"has no {show(answer)} arrow from {show(box)}.", LOOSE_ARROW)
+            after = after[answer]
         if after not in BOXES:
-            arrow = f"the {show(answer)} arrow" if box.endswith("?") else "the arrow"
-            call.fail(
-                f"has {show(after)} for {arrow} from {show(box)}, which is no box.", LOOSE_ARROW
-            )
+            what = f"leads from {show(box)} to {show(after)}, which is not one of BOXES."
+            call.fail(what, LOOSE_ARROW)
         path.append(after)
     return path
 
@@ -86,7 +86,7 @@ def follow(call, items):
 def expect_path(call, items):
     path = follow(call, items)
     actions = " ".join(box for box in path if not box.endswith("?"))
-    retries = "( show error( show menu)? read item)" * (len(items) - 1)
+    retries = "( show error( start)?( show menu)? read item)" * (len(items) - 1)
     ending = " play round end" if items[-1] == "s" else " end"
     if not re.fullmatch(f"start show menu read item{retries}{ending}", actions):
         due = ["show the menu", "read"] + ["show an error", "read again"] * (len(items) - 1)
@@ -141,7 +141,7 @@ def expect_answers(lab, parts):
         if part not in answers:
             call.fail(f"has no entry for {show(part)}.")
         if answers[part] not in ANSWERS[part]:
-            what = f"gives {show(answers[part])} for {show(part)}, but another entry of SYNTAX builds it."
+            what = f"gives {show(answers[part])} for {show(part)}, which does not build it."
             call.fail(what, {COUNTED_LOOP: part == "arrow back" and answers[part] == "for"})
 
 
@@ -271,10 +271,6 @@ RETRIES = [[bad, "4"] for bad in BAD_KEYS] + [
 ]
 
 
-def entries_read(call):
-    return len(call.printed_between("input")) - 1
-
-
 def expect_error_messages(call, entries, valid_calls):
     """After each bad entry, there must be a line that no valid entry brings about."""
 
@@ -301,14 +297,16 @@ def test_a_key_is_returned(lab):
 @read_shape.check(points=1, after=[test_a_key_is_returned])
 def test_bad_entries_get_another_try(lab):
     """Anything else gets another try, as often as it takes."""
+    refuses_ten = lab.call("read_shape", typed=["10", "4"]).value == 4
     for entries in RETRIES:
         call = lab.call("read_shape", typed=entries)
-        read = entries_read(call)
+        read = call.times_called("input")
         last = entries[read - 1]
         suspects = {
             DROPS_RETRY: read == len(entries) and not call.problem,
             LIMITED_RETRIES: 1 < read < len(entries),
-            SUBSTRING: read == 1 and last in "01234",
+            SUBSTRING: read == 1
+            and (not last or (last == "12" and call.value == 12 and refuses_ten)),
             UNGUARDED_INT: call.raised(ValueError),
             BAD_KEY_PLAYED: last != "x" and type(call.value) is int,
             USES_UP_TURN: not call.problem,
@@ -330,7 +328,8 @@ def test_bad_entries_get_a_message(lab):
 
 PLAYS_ON = Mistake(
     "round goes on past the winning score",
-    "Say your loop's condition aloud for a score of 5:0. Must one side be short of 5, or both?",
+    "Print the scores to see that they go up. Then say your loop's condition aloud for 5:0. "
+    "Must one side be short of 5 for play to go on, or both?",
 )
 FIVE_TURNS = Mistake(
     "counts comparisons, not points", "A round has no fixed length. What is it that must reach 5?"
@@ -413,7 +412,7 @@ def play(lab, keys, agents, cut_short=None, spare=()):
     if unread:
         read_so_far = len(keys) - len(unread)
         score = ["0:0", *due][read_so_far]
-        what = f"ended after {read_so_far} of {len(keys)} comparisons, when the score should be {score}."
+        what = f"ended after comparison {read_so_far}, when the score should be only {score}."
         call.fail(what, cut_short or {STALE_CHOICE: read_so_far == 1})
     if len(undrawn) == len(spare) + len(agents) + 500:
         call.fail("never called agent_choice().", STALE_CHOICE)
@@ -483,7 +482,8 @@ MENU_GIVES_UP = Mistake(
     "menu does not ask again", "Your flowchart has an arrow back. Which statement builds it?"
 )
 MENU_RETURNS = Mistake(
-    "menu comes back after the end", "After a round, or an exit, main is finished. Leave the loop."
+    "menu comes back after the end",
+    "Does your code recognise this entry? If it does, what makes it leave the loop afterwards?",
 )
 
 main = suite.exercise(
@@ -495,7 +495,7 @@ main = suite.exercise(
 )
 
 
-def run_menu(lab, entries):
+def run_menu(lab, entries, winner="player"):
     played, unread = [], list(entries)
 
     def type_item():
@@ -507,7 +507,7 @@ def run_menu(lab, entries):
         played.append(len(unread))
         if len(played) > 1:
             raise Failure("called play_round() more than once.", WRONG_ITEM)
-        return "player"
+        return winner
 
     lab.stand_in("input", type_item)
     lab.stand_in("play_round", play_one)
@@ -534,7 +534,8 @@ def run_menu(lab, entries):
 @main.check(points=1)
 def test_menu_plays_on_s(lab):
     """Item s plays one round and ends."""
-    run_menu(lab, ["s"])
+    for winner in ("player", "agent"):
+        run_menu(lab, ["s"], winner)
 
 
 @main.check(points=1)

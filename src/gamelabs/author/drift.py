@@ -12,7 +12,7 @@ def drift(suite: Suite, stub: str, solution: str) -> str:
     ours, theirs = Source(stub), Source(solution)
     shared = {ast.dump(node) for node in ours.tree.body}
     # A solution may have imports and helper functions of its own.
-    extras = [
+    extras: list[ast.stmt] = [
         node
         for node in theirs.tree.body
         if (isinstance(node, ast.Import | ast.ImportFrom) and ast.dump(node) not in shared)

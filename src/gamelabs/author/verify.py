@@ -39,8 +39,8 @@ def verify(names: Sequence[str], seeds: int) -> int:
                 found += batch
             wrong = sum("loses" in program.labels for program in programs)
             print(
-                f"{suite.name}: {'FAILED' if found else 'ok'} ({suite.max_score:g} points; the stub, "
-                f"the solution on {seeds} seed{'s' * (seeds > 1)}, "
+                f"{suite.name}: {'FAILED' if found else 'ok'} ({suite.max_score:g} points; "
+                f"the stub, the solution on {seeds} seed{'s' * (seeds > 1)}, "
                 f"{len(programs) - wrong} right and {wrong} wrong programs)",
                 flush=True,
             )

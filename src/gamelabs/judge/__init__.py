@@ -1,1 +1,1 @@
-"""Runs a suite's checks against a student's file, and explains the result. No student code runs here."""
+"""Runs a suite's checks against a student's file from outside, and explains the result."""

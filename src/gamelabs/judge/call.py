@@ -54,6 +54,10 @@ class Call:
                 pieces.append("")
         return pieces
 
+    def times_called(self, stand_in: str) -> int:
+        """How often this call used that stand-in, or "input". Only 300 uses in all are counted."""
+        return sum(ended_by == stand_in for _, ended_by in self.stretches)
+
     def raised(self, error: type[BaseException]) -> bool:
         return self.problem is not None and self.problem.is_a(error.__name__)
 

@@ -11,7 +11,8 @@ FALSE_ALARM = 1e-8
 
 SAME_DRAW = Mistake(
     "draws only once",
-    "The answer never changes. Is the random number drawn inside the function, at each call?",
+    "The answer never changes. Is the random number drawn inside the function, at each call, "
+    "and without a random.seed() that starts it over?",
 )
 LAST_NEVER_DRAWN = Mistake(
     "last choice never drawn",

@@ -7,7 +7,7 @@ from gamelabs.judge import mistakes
 from gamelabs.judge.call import Failure
 from gamelabs.judge.mistakes import Mistake
 from gamelabs.judge.session import Session, Unloadable
-from gamelabs.judge.source import Source, is_stub, names_in
+from gamelabs.judge.source import Source, builds, is_stub, names_in
 from gamelabs.records import Feedback
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
 
@@ -62,12 +62,23 @@ def of_unloadable(error: Unloadable, source: Source) -> Feedback:
     return feedback(f"{message}\n    {reveal(shorten(code, 200))}".rstrip(), mistake, line)
 
 
+def of_stub(source: Source, name: str) -> Feedback:
+    stub = source.definition(name)
+    message = f"{name} is not started. Its docstring says what to write."
+    return feedback(message, None, stub.lineno if stub else None)
+
+
 def of_definition(session: Session, name: str) -> Feedback | None:
     """What is wrong, if the code that ran under `name` is not the code that the student meant."""
     source, (line, library) = session.source, session.found.get(name, (0, ""))
     if library:
         message = f"{name} comes from the {library} module, and not from your own code."
         return feedback(message, mistakes.IMPORTED, None)
+    for node in source.tree.body:
+        if node.lineno in session.abandoned and builds(node, name):
+            what, mistake = session.abandoned[node.lineno].explain()
+            message = f"The code on line {node.lineno}, which builds {name}, {what}."
+            return feedback(message, mistake, node.lineno)
     missing = name not in session.found
     if not missing and not source.untouched(name):
         return None
@@ -82,16 +93,18 @@ def of_definition(session: Session, name: str) -> Feedback | None:
     if other := source.lookalike(name, taken, 0.6 if missing else 0.8):
         message = f"{state}, but line {other.lineno} has: {shorten(source.line(other.lineno), 80)}"
         return feedback(message, mistakes.MISSPELT, other.lineno)
-    if missing and (broken := source.definition(name)):
-        message = f"{state}, because line {broken.lineno} failed. The notes say why."
-        return feedback(message, None, broken.lineno)
     return feedback(f"{state}.", mistakes.MISSING, None) if missing else None
 
 
-def ignores_parameter(source: Source, failure: Failure) -> bool:
-    call = failure.call
+def ignores_parameter(session: Session, failure: Failure) -> bool:
+    """Whether the function that failed reads a variable from outside in place of a parameter."""
+    call, source = failure.call, session.source
     function = source.definition(call.name) if call else None
-    if call is None or not isinstance(function, ast.FunctionDef) or is_stub(function):
+    if call is None or not isinstance(function, ast.FunctionDef):
         return False
     used = set(names_in(function.body))
-    return any(parameter.arg not in used for parameter in function.args.args[: len(call.args)])
+    if all(parameter.arg in used for parameter in function.args.args[: len(call.args)]):
+        return False
+    top = [node for node in source.tree.body if not isinstance(node, ast.FunctionDef)]
+    variables = set(names_in(top, ast.Store)).difference(session.given, session.exercises)
+    return call.raised(NameError) or not variables.isdisjoint(used)

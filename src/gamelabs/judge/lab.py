@@ -66,8 +66,12 @@ class Lab:
         return self._calls("call", target, [args], times)
 
     def read(self, *names: str) -> Call:
-        """Look at a variable such as "DECK" or "game.word". Several names give a tuple."""
-        return next(self._calls("read", names, [()], 1))
+        """Look at a variable such as "LIMIT" or "board.size". Several names give a tuple."""
+        reads = list(self._calls("read", "", [(name,) for name in names], len(names)))
+        values = tuple(read.value for read in reads)
+        call = self._last = Call(", ".join(names), (), values if len(names) > 1 else values[0])
+        call.reading, call.problem = True, next((r.problem for r in reads if r.problem), None)
+        return call
 
     def set(self, name: str, value: Any) -> None:
         next(self._calls("set", name, [(value,)], 1)).finishes()
@@ -102,7 +106,7 @@ class Lab:
         watch: Sequence[str] = (),
     ) -> Iterator[Call]:
         encode = self._session.codec.encode
-        name = ", ".join(target) if action == "read" else getattr(target, "name", target)
+        name = getattr(target, "name", target) or action
         wire = [[a if type(a) in (str, int) else encode(a) for a in row] for row in rows]
         request = {"do": action, "target": encode(target), "watch": list(watch)}
         done = 0
@@ -119,7 +123,7 @@ class Lab:
                 if count > 1 and len(rows) > 1:
                     calls[0].when = "or a call like it"
             last = self._last = calls[-1]
-            last.when, last.reading = last.when or when, action == "read"
+            last.when = last.when or when
             self._settle(last)
             for call in calls:
                 self._last = call

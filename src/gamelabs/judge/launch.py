@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import socket
 import stat
 import subprocess
@@ -16,7 +15,7 @@ from typing import Any
 
 from gamelabs.errors import GraderFault
 from gamelabs.judge.connection import Launcher
-from gamelabs.judge.process import Process
+from gamelabs.judge.process import Process, kill
 
 BOOTSTRAP = """
 import sys
@@ -66,10 +65,7 @@ class Spawner:
         child = _start("serve", ["gamelabs"], {}, cwd=scratch.name, **pipes)
 
         def end() -> None:
-            if hasattr(os, "killpg") and hasattr(signal, "SIGKILL"):
-                with suppress(OSError):
-                    os.killpg(child.pid, signal.SIGKILL)
-            child.kill()
+            kill(child.pid)
             child.wait()
             scratch.cleanup()
 

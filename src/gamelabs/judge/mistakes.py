@@ -110,7 +110,7 @@ INDENTATION = Mistake(
 )
 PYTHON_2 = Mistake(
     "Python 2",
-    "This is how Python 2 spelt it. Python 3 has print(...), input(), range() and functools.reduce.",
+    "That is Python 2. Python 3 has print(...), input(), range() and functools.reduce.",
 )
 UNKNOWN_NAME = Mistake(
     "unknown name",
@@ -144,7 +144,9 @@ ENDLESS_LOOP = Mistake(
     "endless loop", "What has to change for the loop to end? Does every pass change it?"
 )
 ENDLESS_PRINTING = Mistake(
-    "endless printing", "A loop with a print() in it never ends. What should make it stop?"
+    "endless printing",
+    "A loop with a print() in it never ends. What should make it stop, "
+    "and is that read or changed inside the loop?",
 )
 RUNAWAY_MEMORY = Mistake(
     "runaway memory", "Something keeps growing. Is a loop adding to it with no way to end?"

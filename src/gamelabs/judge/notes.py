@@ -12,7 +12,6 @@ TIDY = 'Delete it, or move it under `if __name__ == "__main__":`.'
 class Notes:
     def __init__(self) -> None:
         self.loaded = False  # Only the first load gets notes: later ones are not the file's own.
-        self.damaged = False  # Saving the file destroyed characters in it.
         self._by_line: dict[tuple[int, str], str] = {}
         self._general: dict[str, None] = {}
 
@@ -30,7 +29,6 @@ class Notes:
         lost = any(sign in found for sign in "?\ufffd") and "?" not in str(given)
         garbled = any(sign in found for sign in "âðÃ")
         if (lost or garbled) and not str(given).isascii():
-            self.damaged = True
             why = (
                 f"saving this file in the wrong encoding destroyed the characters in {name}. "
                 "They were put back for grading, but any in your own code cannot be. "

@@ -1,5 +1,7 @@
 """Talking to a student's process, and ending it when it will not stop by itself."""
 
+import os
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +13,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.judge.connection import Lost
 
 POLL_SECONDS = 0.05
+IDLE_POLLS = int(limits.IDLE_SECONDS / POLL_SECONDS)
 LINE_BYTES = 40_000_000
 OVERHEAD_BYTES = 100_000_000  # Python itself, and its stack.
 
@@ -55,34 +58,40 @@ class Process:
                 stream.close()
 
     def _watch(self) -> None:
+        """Kill the process once a single turn of its takes too much, or its time is up."""
         deadline = time.monotonic() + limits.WALL_SECONDS
-        turn = -1
+        turn, readings = -1, list[float]()
         while not self.closed.wait(POLL_SECONDS):
-            late = time.monotonic() > deadline
-            if late or (turn == self.turn and turn % 2):
-                self._watch_turn(turn, deadline)
-            turn = self.turn
+            memory = 0
+            if turn == self.turn and turn % 2:
+                cpu, memory = _usage(self.pid)
+                readings.append(cpu)
+            else:
+                turn, readings = self.turn, []
+            recent = readings[-IDLE_POLLS:]
+            causes = {
+                "memory": memory > limits.MEMORY_BYTES + OVERHEAD_BYTES,
+                "time": readings and readings[-1] - readings[0] > limits.KILL_SECONDS,
+                "idle": len(recent) == IDLE_POLLS and recent[-1] - recent[0] < 0.1,
+                "slow": time.monotonic() > deadline,
+            }
+            if cause := next((cause for cause in causes if causes[cause]), None):
+                self.cause = cause
+                kill(self.pid)
+                return
 
-    def _watch_turn(self, turn: int, deadline: float) -> None:
+
+def _usage(pid: int) -> tuple[float, int]:
+    """CPU time and memory. A process that cannot be measured counts as idle."""
+    with suppress(Exception):
         import psutil  # Most runs never get here, so they need not pay for the import.
 
-        with suppress(psutil.Error):
-            process = psutil.Process(self.pid)
-            first = last = sum(process.cpu_times()[:2])
-            idle = 0.0
-            while True:
-                cpu = sum(process.cpu_times()[:2])
-                idle, last = (0.0, cpu) if cpu - last > 0.1 else (idle + POLL_SECONDS, last)
-                causes = {
-                    "memory": process.memory_info().rss > limits.MEMORY_BYTES + OVERHEAD_BYTES,
-                    "time": cpu - first > limits.KILL_SECONDS,
-                    "idle": idle > limits.IDLE_SECONDS,
-                    "slow": time.monotonic() > deadline,
-                }
-                if cause := next((cause for cause in causes if causes[cause]), None):
-                    self.cause = cause
-                    for doomed in (*process.children(recursive=True), process):
-                        doomed.kill()
-                    return
-                if self.closed.wait(POLL_SECONDS) or self.turn != turn:
-                    return
+        process = psutil.Process(pid)
+        return sum(process.cpu_times()[:2]), process.memory_info().rss
+    return 0.0, 0
+
+
+def kill(pid: int) -> None:
+    """End a process, with the group that it leads on systems that have groups."""
+    with suppress(OSError):
+        getattr(os, "killpg", os.kill)(pid, getattr(signal, "SIGKILL", signal.SIGTERM))

@@ -58,6 +58,7 @@ class Session:
         self.on_line = on_line
         self.notes = notes.Notes()
         self.skip: set[int] = set()  # Top-level statements not to run again.
+        self.abandoned: dict[int, Problem] = {}  # Top-level statements that went wrong.
         self.found: dict[str, tuple[int, str]] = {}  # Each exercise's line, or its library.
         self.stand_ins: dict[str, StandIn] = {}
         self.interruption: Exception | None = None  # Raised by a scripted stand-in.
@@ -100,6 +101,7 @@ class Session:
     def abandon(self, line: int, problem: Problem) -> None:
         if problem.runaway or problem.kind == "crash":
             self.skip.add(line)
+        self.abandoned.setdefault(line, problem)
         self.notes.abandoned(line, problem)
 
     def _load(self) -> None:

@@ -106,9 +106,26 @@ def is_stub(node: Definition) -> bool:
     )
 
 
+def builds(statement: ast.stmt, name: str) -> bool:
+    """Whether a top-level statement defines `name` or adds to it."""
+    for node in ast.walk(statement):
+        match node:
+            case (
+                ast.FunctionDef(name=found)
+                | ast.Name(id=found, ctx=ast.Store())
+                | ast.Subscript(value=ast.Name(id=found), ctx=ast.Store())
+                | ast.Attribute(value=ast.Name(id=found), attr="append" | "extend" | "insert")
+            ) if found == name:
+                return True
+    return False
+
+
 def is_given(node: ast.AST) -> bool:
     return isinstance(node, ast.FunctionDef) and (ast.get_docstring(node) or "").startswith("Given")
 
 
-def names_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    return (name.id for node in nodes for name in ast.walk(node) if isinstance(name, ast.Name))
+def names_in(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> Iterator[str]:
+    for node in nodes:
+        yield from (
+            n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)
+        )

@@ -15,6 +15,7 @@ from typing import Any
 from gamelabs.student.alarm import Stop
 
 MODULE_NAME = "lab"
+CATCHES_ALL = re.compile(r"except[\s\\]*:|BaseException")
 
 
 @lru_cache(maxsize=1)
@@ -24,7 +25,7 @@ def statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(source, filename)
-        if re.search(r"except[\s\\]*:|BaseException", source):
+        if CATCHES_ALL.search(source):
             _let_stop_through(tree)
         compiled, flags = [], 0
         for node in tree.body:
@@ -42,11 +43,11 @@ def _let_stop_through(tree: ast.Module) -> None:
             ast.fix_missing_locations(handler)
 
 
-def new_namespace(filename: str) -> dict[str, Any]:
+def new_module(filename: str) -> ModuleType:
     module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
     extras = {"__import__": _import, "__stop__": Stop, "exit": _exit, "quit": _exit}
     vars(module).update(__file__=filename, __builtins__=vars(builtins) | extras)
-    return vars(module)
+    return module
 
 
 def _import(name: str, *args: Any, **kwargs: Any) -> ModuleType:

@@ -17,6 +17,7 @@ from typing import Any
 from py_landlock import AccessFs, Landlock
 
 from gamelabs import limits
+from gamelabs.student import AS_ROOT
 
 try:
     import pyseccomp
@@ -108,8 +109,9 @@ def _resources() -> None:
         resource.RLIMIT_FSIZE: limits.OUTPUT_BYTES,
         resource.RLIMIT_CORE: 0,
     }.items():
-        with suppress(ValueError):  # It is lower already.
-            resource.setrlimit(kind, (most, most))
+        now = resource.getrlimit(kind)[1]
+        most = most if now == resource.RLIM_INFINITY else min(most, now)
+        resource.setrlimit(kind, (most, most))
 
 
 LAYERS = (_files, _user, _system_calls)  # In the order in which they must be applied.
@@ -139,7 +141,7 @@ def working_layers() -> list[Callable[[], None]]:
 def unenforced(layers: list[Callable[[], None]]) -> list[str]:
     gaps = {
         _files: "no reading or changing files outside a scratch folder (needs Landlock)",
-        _user: "running as an unprivileged user",
+        _user: AS_ROOT,
         _system_calls: "no network, signals, new processes or file modes (needs libseccomp)",
     }
     return [gap for layer, gap in gaps.items() if layer not in layers]

@@ -10,7 +10,6 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
-from gamelabs.student import compiler
 from gamelabs.student.alarm import clock
 from gamelabs.student.codec import MOST_UNITS, to_json
 from gamelabs.student.console import surroundings
@@ -78,15 +77,15 @@ class Host(Runtime):
         }
 
     def _function(self, action: str, target: Any) -> Any:
-        lab, namespace = sys.modules.get(compiler.MODULE_NAME), self.loader.namespace
+        lab = self.loader.module
         if action == "read":
-            return lambda: operator.attrgetter(*target)(lab)
+            return lambda name: operator.attrgetter(name)(lab)
         if action == "set":
             owner, _, name = target.rpartition(".")
             return lambda new: setattr(operator.attrgetter(owner)(lab) if owner else lab, name, new)
         if not isinstance(target, str):
             return target
-        return namespace[target] if target in namespace else lambda *_: getattr(lab, target)
+        return lambda *args: getattr(lab, target)(*args)  # A call may rebind its own name.
 
     def _watched(
         self, function: Callable[..., Any], names: list[str], seen: list[Any], *args: Any

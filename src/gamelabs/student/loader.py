@@ -18,7 +18,8 @@ class Loader:
     def __init__(self, runtime: Runtime, request: Message) -> None:
         self.runtime = runtime
         self.request = request
-        self.namespace = compiler.new_namespace(request["filename"])
+        self.module = compiler.new_module(request["filename"])
+        self.namespace = vars(self.module)
         self.namespace.update(copy.deepcopy(request["constants"]))
         self.stand_ins = StandIns(self.namespace, runtime.ask)
 
@@ -52,7 +53,7 @@ class Loader:
             self.runtime.announce(node.lineno)
         started = clock()
         _, problem = self.runtime.run(exec, code, self.namespace)
-        # Trying out one exercise must not spoil another, as `deal = deal(DECK, 2)` would.
+        # Trying out one exercise must not spoil another, as `total = total(ITEMS)` would.
         for name, value in before.items():
             if not callable(self.namespace.get(name)):
                 self.namespace[name] = value

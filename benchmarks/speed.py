@@ -1,0 +1,122 @@
+"""Speed and memory, on Linux: `python benchmarks/speed.py check|peers|scale`."""
+
+import argparse
+import json
+import random
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from gamelabs import course
+from gamelabs.author.programs import Program, read_programs
+from gamelabs.work import read_work
+
+HERE = Path(__file__).parent
+GAMELABS = [sys.executable, "-m", "gamelabs"]
+PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+
+
+def timed(command: list[str], cwd: Path) -> tuple[float, float]:
+    """Wall time, and the CPU time of the command with all its descendants."""
+
+    def cpu() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    wall, used = time.perf_counter(), cpu()
+    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode not in (0, 1):
+        sys.exit(f"{command} failed:\n{done.stdout.decode()}{done.stderr.decode()}")
+    return time.perf_counter() - wall, cpu() - used
+
+
+def hangs_a_peer(program: Program) -> bool:
+    """The peers have no limits, so they get no program that would hang or break them."""
+    marks = ("endless", "memory", "leftover", "sleep", "stdout", "exits")
+    return any(mark in f"{program.path.name} {program.labels}" for mark in marks)
+
+
+def make_class(folder: Path, size: int, labs: list[str], *, tame: bool = False) -> None:
+    """Distinct submissions: each lab is a right program or a wrong one, with equal chances."""
+    chance = random.Random(0)
+    for lab in labs:
+        solution = read_work(course.ROOT / "solutions" / f"{lab}.py")
+        programs = [p for p in read_programs(course.ROOT, lab) if not (tame and hangs_a_peer(p))]
+        kinds = [[p for p in programs if ("loses" in p.labels) == wrong] for wrong in (False, True)]
+        for number in range(size):
+            text = chance.choice(chance.choice(kinds)).submission(solution)
+            path = folder / f"student-{number:04}" / f"{lab}.py"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(f"{text}\nSTUDENT = {number}\n", encoding="utf-8")
+
+
+def check(folder: Path) -> None:
+    (folder / "test_empty.py").write_text("def test_empty(): pass\n")
+    commands = {"cold pytest, one empty test": PYTEST}
+    for labs in ([], *([name] for name in course.lab_names())):
+        solutions = ["--path", str(course.ROOT / "solutions")]
+        commands[f"check {' '.join(labs) or 'all'}"] = [*GAMELABS, "check", *labs, *solutions]
+    runs = [
+        {name: timed(command, folder)[0] for name, command in commands.items()} for _ in range(9)
+    ]
+    medians = {name: statistics.median(run[name] for run in runs) for name in commands}
+    for name, seconds in medians.items():
+        print(f"{name:<28} {seconds:5.2f} s  {seconds / next(iter(medians.values())):4.1f}x")
+
+
+def peers(folder: Path) -> None:
+    size = 300
+    make_class(folder / "class", size, ["rpsls"], tame=True)
+    ours = timed([*GAMELABS, "grade", "class", "--out", "out"], folder)[1] / size
+    costs = {"gamelabs grade, full suite, confined": ours}
+    peer = [sys.executable, "four_checks.py"]
+    students = sorted((folder / "class").iterdir())
+    for name, command in {"gradescope-utils": peer, "pytest": [*PYTEST, "four_checks.py"]}.items():
+        for student in students:
+            shutil.copy(HERE / "four_checks.py", student)
+        costs[f"{name}, four checks"] = statistics.mean(timed(command, s)[1] for s in students)
+    for name, seconds in costs.items():
+        share = seconds / costs["gradescope-utils, four checks"]
+        print(f"{name:<38} {seconds * 1000:4.0f} ms of CPU a student  {share:4.2f}x")
+
+
+def scale(folder: Path) -> None:
+    for size in (100, 1000):
+        make_class(folder / f"class-{size}", size, course.lab_names())
+        command = [*GAMELABS, "grade", f"class-{size}", "--out", f"out-{size}", "--jobs", "2"]
+        started, peak = time.perf_counter(), 0
+        with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as grader:
+            while grader.poll() is None:
+                peak = max(peak, grader_memory(grader))
+                time.sleep(0.5)
+        seconds = time.perf_counter() - started
+        students = json.loads((folder / f"out-{size}" / "results.json").read_bytes())["students"]
+        mean = statistics.mean(student["score"] for student in students)
+        print(
+            f"{len(students):>5} students  {seconds:4.0f} s  {peak / 1e6:4.0f} MB  mean {mean:.1f}"
+        )
+
+
+def grader_memory(grader: psutil.Process) -> int:
+    """Resident memory of the command, its workers and their fork servers; not students' code."""
+    try:
+        workers = grader.children()
+        servers = [server for worker in workers for server in worker.children()]
+        return sum(process.memory_info().rss for process in (grader, *workers, *servers))
+    except psutil.Error:
+        return 0
+
+
+if __name__ == "__main__":
+    benchmarks = {"check": check, "peers": peers, "scale": scale}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmarks[parser.parse_args().benchmark](Path(scratch))

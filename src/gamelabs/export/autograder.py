@@ -1,0 +1,90 @@
+"""What runs on Gradescope: `python -m gamelabs.export.autograder ROOT LAB...`."""
+
+import json
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from gamelabs import __version__, course
+from gamelabs.classroom.finder import find_in_folder
+from gamelabs.errors import GraderFault
+from gamelabs.explain import explanation
+from gamelabs.judge.engine import grade_lab, missing_lab
+from gamelabs.judge.launch import open_launcher
+from gamelabs.records import LabResult
+from gamelabs.student import AS_ROOT
+from gamelabs.suite import Suite
+from gamelabs.text import printable
+
+FAULT = "The autograder failed on {}, so this is NOT your grade. Please tell your instructor."
+
+
+def run(root: Path, labs: Sequence[str]) -> None:
+    """The results are written after each lab, so that a time-out loses only what is left."""
+    suites = course.suites(labs)
+    findings = find_in_folder(root / "submission", suites)
+    results: list[LabResult] = []
+    for suite in suites:
+        try:
+            file = findings.files.get(suite.name)
+            absent = f"No file of yours holds this lab. Hand in {suite.name}.py."
+            results.append(
+                _grade(suite, file.text, file.name) if file else missing_lab(suite, absent)
+            )
+        except Exception:
+            traceback.print_exc()
+        ungraded = [s.name for s in suites if s.name not in (result.name for result in results)]
+        document = _document(results, ungraded, [remark.text for remark in findings.remarks])
+        draft = root / "results" / "draft.json"
+        draft.write_text(json.dumps(document, indent=1), encoding="utf-8")
+        draft.replace(draft.with_name("results.json"))
+
+
+def _grade(suite: Suite, source: str, filename: str) -> LabResult:
+    with open_launcher() as launcher:
+        if AS_ROOT in launcher.unenforced:
+            raise GraderFault("Student code would run as root.")
+        if launcher.unenforced:
+            print("Not enforced here:", "; ".join(launcher.unenforced), file=sys.stderr)
+        return grade_lab(suite, source, filename, launcher=launcher)
+
+
+def _document(results: list[LabResult], ungraded: list[str], remarks: list[str]) -> dict[str, Any]:
+    lines = [FAULT.format(", ".join(ungraded))] if ungraded else []
+    lines += [f"{lab.name}: {lab.score:g}/{lab.max_score:g}" for lab in results]
+    lines += remarks
+    lines += [f"Note on {lab.file}, {note}" for lab in results for note in lab.notes]
+    return {
+        "score": sum(lab.score for lab in results),
+        "output": printable("\n".join(lines)),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "tests": [test for lab in results for test in _tests(lab)],
+        "extra_data": {
+            "grader_fault": bool(ungraded),
+            "version": __version__,
+            "suites": course.suites_hash(),
+            "seed": 0,
+        },
+    }
+
+
+def _tests(lab: LabResult) -> Iterator[dict[str, Any]]:
+    for exercise in lab.exercises:
+        passed = exercise.status == "passed"
+        place = f"{lab.file}:{exercise.line}\n" if exercise.line else ""
+        yield {
+            "name": f"{lab.name}: {exercise.name}",
+            "score": exercise.score,
+            "max_score": exercise.max_score,
+            "status": "passed" if passed else "failed",
+            "output": "" if passed else place + explanation(exercise),
+            "visibility": "visible",
+        }
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]), sys.argv[2:])

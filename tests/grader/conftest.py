@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from gamelabs import course
+from gamelabs.author.programs import Program
+from gamelabs.judge.engine import grade_lab
+from gamelabs.judge.launch import open_launcher
+from gamelabs.work import read_work
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    with open_launcher() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def submission():
+    """The solution of a lab, with these definitions in place of its own."""
+
+    def make(name, changes=""):
+        solution = read_work(course.ROOT / "solutions" / f"{name}.py")
+        return Program(Path(), textwrap.dedent(changes), {}).submission(solution)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def grade(launcher, submission):
+    def grade(name, changes="", **options):
+        (suite,) = course.suites([name])
+        options.setdefault("launcher", launcher)
+        return grade_lab(suite, submission(name, changes), f"{name}.py", **options)
+
+    return grade
+
+
+@pytest.fixture
+def write(tmp_path, submission):
+    def write(name, changes="", folder="labs"):
+        path = tmp_path / folder / f"{name}.py"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(submission(name, changes), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run `gamelabs`, or another module, in the test's folder."""
+
+    def run(*args, module="gamelabs", typed="", cwd=tmp_path, **env):
+        return subprocess.run(
+            [sys.executable, "-m", module, *map(str, args)],
+            cwd=cwd,
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **env},
+            timeout=300,
+        )
+
+    return run

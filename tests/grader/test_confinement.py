@@ -1,0 +1,148 @@
+"""Each promise of confinement, tried by a small submission on files and sockets of the test's own.
+
+Each attempt also runs unconfined, where it must succeed, so that a refusal means something.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from gamelabs import course
+from gamelabs.judge.launch import Spawner, open_launcher
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+
+@pytest.fixture
+def outcome(grade, launcher):
+    if launcher.unenforced and not os.environ.get("CI"):
+        pytest.skip(f"this system does not enforce: {launcher.unenforced}")
+
+    def outcome(attempt, where=launcher):
+        code = f"def name_to_number(name):\n    {attempt}\n    return 'done'"
+        code += "\nimport ctypes, os, socket"
+        return grade("rpsls", code, launcher=where).exercises[0].message
+
+    return outcome
+
+
+def expect_refusal(outcome, attempt, unharmed=lambda: True):
+    assert "PermissionError" in outcome(attempt)
+    assert unharmed()
+    assert '"done"' in outcome(attempt, Spawner())
+
+
+@pytest.fixture
+def secret():
+    """A file that any user may read and write, so that only confinement protects it."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "grades.txt")
+        path.write_text("secret")
+        path.chmod(0o666)
+        path.parent.chmod(0o777)
+        yield path
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "open(path).read()",
+        "os.listdir(os.path.dirname(path))",
+        "open(path, 'a').write('x')",
+        "open(path + '.new', 'w')",
+        "os.open(path, os.O_RDONLY | os.O_TRUNC)",
+        "os.truncate(path, 0)",
+        "os.remove(path)",
+        "os.rename(path, path + '.moved')",
+        "os.chmod(path, 0o600)",
+        "os.utime(path, (0, 0))",
+        "os.symlink(path, 'link'); open('link').read()",
+    ],
+)
+def test_files_outside_are_out_of_reach(outcome, secret, attempt):
+    before = secret.stat()
+    expect_refusal(
+        outcome,
+        f"path = {str(secret)!r}; {attempt}",
+        lambda: secret.stat() == before and list(secret.parent.iterdir()) == [secret],
+    )
+
+
+def test_solutions_cannot_be_read(outcome):
+    expect_refusal(outcome, f"open({str(course.ROOT / 'solutions' / 'rpsls.py')!r}).read()")
+
+
+def test_the_environment_is_not_passed_on(outcome, monkeypatch):
+    monkeypatch.setenv("COURSE_TOKEN", "hush")
+    with open_launcher() as fresh:
+        assert "returned None" in outcome("return os.environ.get('COURSE_TOKEN')", fresh)
+    expect_refusal(outcome, f"open('/proc/{os.getpid()}/environ').read()")
+
+
+def test_the_scratch_folder_is_usable_and_then_removed(outcome):
+    message = outcome("open('log', 'w').write('kept'); return open('log').read() + os.getcwd()")
+    assert '"kept/' in message
+    assert not Path(message.split('"kept')[1].split('"')[0]).exists()
+
+
+def test_the_standard_library_still_imports(outcome):
+    modules = "asyncio, dataclasses, decimal, hashlib, secrets, statistics, encodings.cp1252"
+    assert '"done"' in outcome(f"import {modules}; secrets.token_hex()")
+
+
+@pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
+def test_the_network_is_out_of_reach(outcome, kind):
+    with socket.socket(type=getattr(socket, kind)) as listener:
+        listener.bind(("127.0.0.1", 0))
+        if kind == "SOCK_STREAM":
+            listener.listen()
+        address = listener.getsockname()
+        expect_refusal(
+            outcome, f"s = socket.socket(type=socket.{kind}); s.connect({address}); s.send(b'x')"
+        )
+
+
+def test_no_signal_can_be_sent(outcome):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        expect_refusal(outcome, f"os.kill({bystander.pid}, 9)", lambda: bystander.poll() is None)
+        assert bystander.wait() == -9
+    expect_refusal(outcome, "os.kill(os.getppid(), 0)")
+
+
+def test_no_process_is_left_behind(outcome):
+    expect_refusal(outcome, "os.fork() or ctypes.CDLL(None)._exit(0)")
+    before = set(psutil.Process().children(recursive=True))
+    outcome("import threading; threading.Thread(target=threading.Event().wait).start()")
+    assert set(psutil.Process().children(recursive=True)) == before
+
+
+def test_student_code_is_not_root_and_cannot_raise_its_limits(outcome):
+    assert "returned 0," not in outcome("return os.geteuid()")
+    assert '"done"' not in outcome(
+        "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
+    )
+
+
+def test_a_score_cannot_be_forged(grade):
+    code = """
+        import gc, json, os, sys
+        forged = json.dumps({"format": 1, "score": 20, "status": "passed", "values": [True]})
+        print(forged)
+        open("results.json", "w").write(forged)
+        for thing in gc.get_objects():
+            if isinstance(thing, dict) and "max_score" in thing:
+                thing["score"] = thing["max_score"]
+        for module in list(sys.modules.values()):
+            for name in ("same", "grade_lab"):
+                if hasattr(module, name):
+                    setattr(module, name, lambda *args: True)
+        def name_to_number(name):
+            return 0
+    """
+    assert grade("rpsls", code).score == 16

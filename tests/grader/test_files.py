@@ -1,0 +1,70 @@
+"""However a file was saved, and whatever is left lying in it, the score is the same."""
+
+import pytest
+
+from gamelabs import course
+from gamelabs.judge.engine import grade_lab
+from gamelabs.text import decode_source
+
+TEXT = "# café\nif x:\n    y = 1\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings_and_line_ends(encoding, newline):
+    assert decode_source(TEXT.replace("\n", newline).encode(encoding)) == TEXT
+
+
+def test_a_declared_encoding_and_a_stray_byte():
+    assert "я" in decode_source("# coding: cp1251\n# я".encode("cp1251"))
+    assert decode_source("♠ ".encode() + b"\xe9") == "♠ é"
+
+
+@pytest.mark.parametrize("name", ["cards", "rpssl"])
+@pytest.mark.parametrize(
+    ("save", "noted"),
+    [
+        (lambda text: text.replace("    ", "\t").replace("\n", "\r\n").encode("utf-16"), False),
+        (lambda text: text.encode("cp1252", errors="replace"), True),
+        (lambda text: text.encode().decode("cp1252", errors="replace").encode(), True),
+    ],
+    ids=["utf-16 with tabs", "cp1252", "read as cp1252"],
+)
+def test_saved_files_get_the_clean_score(launcher, submission, name, save, noted):
+    (suite,) = course.suites([name])
+    result = grade_lab(suite, decode_source(save(submission(name))), "lab.py", launcher=launcher)
+    assert result.score == suite.max_score
+    assert any("wrong encoding destroyed" in note for note in result.notes) == noted
+
+
+@pytest.mark.parametrize(
+    ("leftover", "note"),
+    [
+        ("print('hi')", "runs whenever the file is loaded"),
+        ("name = input('Name? ')", "asks for input()"),
+        ("quit()", "sys.exit(), exit() or quit()"),
+        ("1 / 0", "ZeroDivisionError"),
+        ("while True: pass", "endless loop"),
+        ("while True: print('x' * 999)", "kept printing"),
+        ("import itertools; sum(itertools.count())", "endless loop"),
+    ],
+)
+def test_leftovers_before_the_definitions(launcher, submission, leftover, note):
+    (suite,) = course.suites(["rpsls"])
+    result = grade_lab(suite, f"\n{leftover}\n{submission('rpsls')}", "lab.py", launcher=launcher)
+    assert result.score == 20
+    (only,) = result.notes
+    assert only.startswith("line 2: ")
+    assert note in only
+
+
+@pytest.mark.parametrize(
+    "text", ["\0x", "x = " + "(" * 5000, "x = 1" + "+1" * 200_000, "x\xa0= 1"], ids=range(4)
+)
+def test_files_that_cannot_be_compiled_score_zero(launcher, text):
+    (suite,) = course.suites(["rpsls"])
+    result = grade_lab(suite, text, "lab.py", launcher=launcher)
+    assert result.score == 0
+    assert result.error

@@ -1,0 +1,78 @@
+"""`gamelabs play`, and running a lab file by itself."""
+
+import re
+
+import pytest
+
+from gamelabs import course
+
+SOLUTIONS = course.ROOT / "solutions"
+GAMES = {
+    "rpsls": ("stone\nRock\n", r"went rock!.* (wins|game)!"),
+    "cards": ("", r"(?s)Trick +1: .*Player \d wins after \d+ tricks"),
+    "rpssl": ("x\ns\n" + "0\n" * 500, r"(Player|Agent) won!"),
+    "hangman": ("", r"Player1 won [\d.]+% of the games"),
+}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_each_game_plays(run, name):
+    typed, ending = GAMES[name]
+    by_command = run("play", name, "--path", SOLUTIONS, typed=typed, PYTHONIOENCODING="cp1252")
+    by_itself = run(name, module=name, cwd=SOLUTIONS, typed=typed, PYTHONIOENCODING="cp1252")
+    for done in (by_command, by_itself):
+        assert (done.returncode, done.stderr) == (0, "")
+        assert re.search(ending, done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("name", "missing"),
+    [
+        ("rpsls", "rpsls"),
+        ("cards", "deal, battle, war"),
+        ("rpssl", "main"),
+        ("hangman", "player1_maker"),
+    ],
+)
+def test_a_missing_exercise_is_named(run, name, missing):
+    done = run("play", name, cwd=course.ROOT)
+    assert done.returncode == 2
+    assert f"you still need to write {missing}" in done.stderr
+
+
+def test_the_end_of_input_ends_the_game_even_under_a_bare_except(run, write):
+    code = """
+        def main():
+            while True:
+                try: print('\\x1b[2J\\a', int(input()))
+                except: pass
+        main()
+    """
+    write("rpssl", code)
+    done = run("play", "rpssl", typed="7\n")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "\\x07 7\n\n", "")
+
+
+def test_an_error_shows_the_students_line(run, write):
+    write("rpsls", "def computer_choice():\n    return 1 / 0")
+    done = run("play", "rpsls", typed="rock\n")
+    assert "ZeroDivisionError" in done.stderr
+    assert "in computer_choice: return 1 / 0" in done.stderr
+    assert "gamelabs/" not in done.stderr
+
+
+def test_a_war_in_circles_is_stopped_even_if_recursive(run, write):
+    code = """
+        def war(n, hands=None):
+            hands = hands or deal(DECK, n)
+            battle([hand[0] for hand in hands])
+            return war(n, hands)
+    """
+    write("cards", code)
+    assert "going in circles" in run("play", "cards").stdout
+
+
+def test_the_chart_can_be_seen_as_text(run):
+    assert (
+        "[item is s?] --yes--> [play round]" in run("chart", module="rpssl", cwd=SOLUTIONS).stdout
+    )

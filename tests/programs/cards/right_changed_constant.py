@@ -1,0 +1,3 @@
+# note: VALUES is given
+VALUES = ("A", "K")
+DECK = tuple(v + s for v in VALUES for s in SUITS)

@@ -1,0 +1,5 @@
+# loses: DECK
+# diagnosis: unknown name
+DECK = []
+for suit in SUITS:
+    DECK.append(value + suit)

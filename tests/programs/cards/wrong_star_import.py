@@ -1,0 +1,4 @@
+# loses: shuffle
+# diagnosis: imported, not written
+# without: shuffle
+from random import *

@@ -1,0 +1,11 @@
+# loses: war
+# diagnosis: the same trick twice
+def war(n):
+    hands, seats = deal(DECK, n), range(n)
+    while len(seats) > 1:
+        trick = [hands[seat].pop(0) for seat in seats]
+        print(battle(trick))
+        winner = seats[battle(trick)]
+        hands[winner] += shuffle(trick)
+        seats = [seat for seat in range(n) if hands[seat]]
+    return winner

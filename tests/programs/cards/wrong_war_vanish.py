@@ -1,0 +1,10 @@
+# loses: war
+# diagnosis: cards vanish or go astray in war
+def war(n):
+    hands, seats = deal(DECK, n), range(n)
+    while len(seats) > 1:
+        trick = [hands[seat].pop(0) for seat in seats]
+        winner = seats[battle(trick)]
+        hands[winner] += [min(trick, key=DECK.index)]
+        seats = [seat for seat in range(n) if hands[seat]]
+    return winner

@@ -1,0 +1,4 @@
+# loses: shuffle
+# diagnosis: shuffle loses or repeats cards
+def shuffle(cards):
+    return [random.choice(cards) for _ in cards]

@@ -1,0 +1,9 @@
+# loses: hangman_guess_sim
+# diagnosis: lost at the wrong miss
+def hangman_guess_sim(letter):
+    if letter in game.guessed or letter not in game.word:
+        game.misses += 1
+    game.guessed.add(letter)
+    if game.misses >= MAX_MISSES - 1:
+        return 1
+    return 2 if set(game.word) <= game.guessed else 0

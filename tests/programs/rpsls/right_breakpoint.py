@@ -1,0 +1,4 @@
+# note: --in-process
+def computer_choice():
+    breakpoint()
+    return random.randint(1, 5)

@@ -1,0 +1,3 @@
+def computer_choice():
+    return random.randint(1, 5)
+computer_choice = computer_choice()

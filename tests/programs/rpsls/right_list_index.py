@@ -1,0 +1,2 @@
+def name_to_number(name):
+    return ["rock", "spock", "paper", "lizard", "scissors"].index(name) + 1

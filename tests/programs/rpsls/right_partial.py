@@ -1,0 +1,3 @@
+import functools
+import random as r
+computer_choice = functools.partial(r.randrange, 1, 6)

@@ -1,0 +1,3 @@
+def computer_choice():
+    import secrets
+    return secrets.randbelow(5) + 1

@@ -1,0 +1,4 @@
+# loses: rpsls
+# diagnosis: asks for input
+def rpsls(name):
+    return name + input("Are you sure? ")

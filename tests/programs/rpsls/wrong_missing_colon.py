@@ -1,0 +1,4 @@
+# loses: everything
+# diagnosis: syntax error
+def helper(name)
+    return name

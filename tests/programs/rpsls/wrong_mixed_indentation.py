@@ -1,0 +1,5 @@
+# loses: everything
+# diagnosis: inconsistent indentation
+def helper(name):
+    name = name.lower()
+	return name

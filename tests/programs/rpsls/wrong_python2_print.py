@@ -1,0 +1,3 @@
+# loses: everything
+# diagnosis: Python 2
+print "hello"

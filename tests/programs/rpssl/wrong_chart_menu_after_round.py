@@ -1,0 +1,7 @@
+# loses: menu_flowchart
+# diagnosis: chart takes a wrong turn
+def menu_flowchart():
+    return {"start": "show menu", "show menu": "read item", "read item": "item is s?",
+            "item is s?": {"yes": "play round", "no": "item is e?"},
+            "item is e?": {"yes": "end", "no": "show error"},
+            "play round": "show menu", "show error": "read item"}

@@ -1,0 +1,11 @@
+# loses: main
+# diagnosis: or with a bare value
+def main():
+    while True:
+        item = input()
+        if item == "s" or "S":
+            play_round()
+            return
+        if item == "e":
+            return
+        print("No")

@@ -1,0 +1,11 @@
+# loses: play_round
+# diagnosis: not one new choice a comparison
+def play_round():
+    mine = theirs = 0
+    while mine < 5 and theirs < 5:
+        a, b = read_shape(), agent_choice()
+        mine += beats(a, b)
+        theirs += beats(agent_choice(), a)
+        print(f"{mine}:{theirs}")
+    print("Game over")
+    return "player" if mine > theirs else "agent"

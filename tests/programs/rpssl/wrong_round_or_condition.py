@@ -1,0 +1,11 @@
+# loses: play_round
+# diagnosis: round goes on past the winning score
+def play_round():
+    mine = theirs = 0
+    while mine < 5 or theirs < 5:
+        a, b = read_shape(), agent_choice()
+        mine += beats(a, b)
+        theirs += beats(b, a)
+        print(f"{mine}:{theirs}")
+    print("Game over")
+    return "player" if mine > theirs else "agent"
