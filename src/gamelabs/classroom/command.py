@@ -1,5 +1,6 @@
 """`gamelabs grade`: everything that can be checked is checked first, then the class is graded."""
 
+import os
 import pickle
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-import psutil
 from rich.progress import track
 
 from gamelabs import course
@@ -121,9 +121,9 @@ def _mark_all(
 
 
 def _cores() -> int:
-    if hasattr(process := psutil.Process(), "cpu_affinity"):
-        return len(process.cpu_affinity() or [0])
-    return psutil.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _fill(

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-
 from gamelabs.classroom.pool import ignoring_ctrl_c
 from gamelabs.classroom.remarks import some
 from gamelabs.errors import UsageError
@@ -54,6 +52,8 @@ def drafting(out: Path, source: Path) -> Iterator[Path]:
             if is_new and out.is_dir() and not any(out.iterdir()):
                 out.rmdir()
     for left in out.glob(f"{DRAFT}*"):  # By runs that were killed.
+        import psutil
+
         if (pid := left.name.removeprefix(DRAFT)).isdecimal() and not psutil.pid_exists(int(pid)):
             shutil.rmtree(left, ignore_errors=True)
 

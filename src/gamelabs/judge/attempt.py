@@ -105,6 +105,7 @@ class Attempt:
         status: Status = "failed" if failed else "passed"
         printed = next((check.printed for check in checks if check.printed), "")
         why = failed.feedback() if failed else Feedback(printed=printed)
+        instead = None
         if not score:
             instead = feedback.of_definition(session, name)
             if not instead and session.source.untouched(name):
@@ -121,7 +122,7 @@ class Attempt:
             status=status,
             score=score,
             max_score=self.exercise.points,
-            stand_ins=list(self.stand_ins),
+            stand_ins=[] if instead else list(self.stand_ins),
             checks=checks,
             **vars(why),
         )
