@@ -1,4 +1,4 @@
-"""Speed and memory, on Linux: `python benchmarks/speed.py check|peers|scale`."""
+"""Speed and memory, on Linux: `python benchmarks/speed.py check|endless|peers|scale`."""
 
 import argparse
 import json
@@ -71,6 +71,24 @@ def check(folder: Path) -> None:
         print(f"{name:<28} {seconds:5.2f} s  {seconds / next(iter(medians.values())):4.1f}x")
 
 
+def endless(folder: Path) -> None:
+    """What each exercise adds to a check of its lab when it loops for ever, in three ways."""
+    loops = {"plain": "while True: pass", "printing": "while True: print(1)", "in C": "10**10**9"}
+    for suite in course.suites():
+        solution = read_work(course.ROOT / "solutions" / f"{suite.name}.py")
+
+        def seconds(changes: str, name: str = suite.name, solution: str = solution) -> float:
+            text = Program(Path(), changes, {}).submission(solution)
+            (folder / f"{name}.py").write_text(text, encoding="utf-8")
+            return timed([*GAMELABS, "check", name], folder)[0]
+
+        usual = min(seconds("") for _ in range(3))
+        names = [exercise.name for exercise in suite.exercises if not exercise.name.isupper()]
+        for kind, loop in loops.items():
+            worst, name = max((seconds(f"def {n}(*args):\n    {loop}") - usual, n) for n in names)
+            print(f"{suite.name:<8} {kind:<9} adds at most {worst:.1f} s ({name})")
+
+
 def peers(folder: Path) -> None:
     size = 300
     make_class(folder / "class", size, ["rpsls"], tame=True)
@@ -115,7 +133,7 @@ def grader_memory(grader: psutil.Process) -> int:
 
 
 if __name__ == "__main__":
-    benchmarks = {"check": check, "peers": peers, "scale": scale}
+    benchmarks = {"check": check, "endless": endless, "peers": peers, "scale": scale}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     with tempfile.TemporaryDirectory() as scratch:

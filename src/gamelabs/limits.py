@@ -12,6 +12,6 @@ FRAMES = 20_000
 STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
 
 # Backstops that the grader enforces from outside, for code that cannot be interrupted.
-KILL_SECONDS = 2.0  # CPU time without a word from the student's process.
+KILL_SECONDS = 1.6  # CPU time without a word from the student's process.
 IDLE_SECONDS = 5.0  # Wall time without a word and without using the CPU.
 WALL_SECONDS = 180.0  # Wall time for the whole process.

@@ -120,7 +120,7 @@ def test_the_seed_and_nothing_else_decides_the_draws(grade):
 @pytest.mark.parametrize("name", ["rpsls", "cards", "rpssl", "hangman"])
 def test_every_launcher_gives_the_same_scores(grade, name):
     def summary(result):
-        return [(e.score, e.status, e.diagnosis) for e in result.exercises]
+        return [(e.score, e.status, e.diagnosis, e.message) for e in result.exercises]
 
     programs = [p for p in read_programs(course.ROOT, name) if "blind" in p.path.name]
     for program in programs[::3]:

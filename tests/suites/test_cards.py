@@ -528,7 +528,9 @@ def test_highest_card_wins(lab):
             != [0, 2],
         }
 
-    for cards in (list(tricks())[:2], map(list, PAIRS), tricks()):
+    # Every two suits within a value, and every two values with the suits for and against them.
+    pairs = [[a, b] for a, b in PAIRS if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}]
+    for cards in ([["2♣"]], pairs, tricks()):
         for call in lab.call_each("battle", [(trick,) for trick in cards]):
             call.returns(highest(call.args[0]), diagnose)
 

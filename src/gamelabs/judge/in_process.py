@@ -1,7 +1,9 @@
 """Student code in the judge's own process: for the browser, and for a student's debugger."""
 
+import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from gamelabs.student.host import Host
@@ -22,14 +24,32 @@ class LocalHost(Host):
         self.debug = debug
         self.terminal = {"stdin": sys.stdin, "stdout": sys.stdout}
         self.debugger: Any = None
+        self.idle_state = random.getstate()  # Of the side that is not running.
 
     def exchange(self, request: str, answer: Callable[[str], str]) -> str:
-        self.tell = answer
+        def tell(question: str) -> str:
+            with self._other_draws():
+                return answer(question)
+
+        self.tell = tell
         self.alarm.paused = False
-        reply = self.alarm.supervise(lambda: self.handle(request))
+        with self._other_draws():
+            reply = self.alarm.supervise(lambda: self.handle(request))
         if self.debugger and self.debugger.quit_asked:
             raise KeyboardInterrupt
         return reply
+
+    @contextmanager
+    def _other_draws(self) -> Iterator[None]:
+        """Switch sides, so that suite and student each draw as in a process of their own."""
+        ours = random.getstate()
+        random.setstate(self.idle_state)
+        self.idle_state = ours
+        try:
+            yield
+        finally:
+            ours, self.idle_state = self.idle_state, random.getstate()
+            random.setstate(ours)
 
     def on_breakpoint(self, *_: Any, **__: Any) -> None:
         if not self.debug:

@@ -2,6 +2,7 @@
 
 import builtins
 import inspect
+import random
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -170,6 +171,7 @@ class Session:
         if len(args) not in stand_in.arity:
             text = f"{name}() takes {stand_in.arity[0]} positional arguments, not {len(args)}"
             return to_json({"error": "TypeError", "text": text})
+        chance = None if stand_in.scripted else random.getstate()
         try:
             value = self.codec.encode(stand_in.function(*args))
         except Exception as error:
@@ -178,7 +180,8 @@ class Session:
                 return to_json({"stop": "stopped"})
             kind = next(t for t in type(error).__mro__ if hasattr(builtins, t.__name__))
             return to_json({"error": kind.__name__, "text": f"{name}(): {error}"})
-        return to_json({"value": value, "progress": stand_in.progress})
+        constant = chance is not None and chance == random.getstate()
+        return to_json({"constant": constant, "value": value, "progress": stand_in.progress})
 
     def take_interruption(self) -> Failure | None:
         error, self.interruption = self.interruption, None

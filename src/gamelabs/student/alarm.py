@@ -87,15 +87,17 @@ class Alarm:
         """Without threads, look in after every so many jumps and calls."""
         monitoring = vars(sys)["monitoring"]  # Python 3.12 and later
         tool, events = monitoring.PROFILER_ID, monitoring.events
-        countdown = 0
+        countdown, looked = 0, 0.0
 
         def count(*_: object) -> None:
-            nonlocal countdown
+            nonlocal countdown, looked
             countdown -= 1
             if countdown < 0:
                 countdown = 500
-                if self._overdue(sys._getframe(1)):
-                    raise Stop
+                if self.reason or clock() - looked > TICK_SECONDS:
+                    looked = clock()
+                    if self._overdue(sys._getframe(1)):
+                        raise Stop
 
         monitoring.use_tool_id(tool, "gamelabs")
         monitoring.register_callback(tool, events.JUMP, count)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import random
 import subprocess
 import sys
 import time
@@ -109,6 +110,7 @@ def surroundings(
         (sys, "stdout", writer()),
         (sys, "stderr", writer()),
         (sys, "breakpointhook", on_breakpoint),
+        (sys, "setrecursionlimit", lambda limit: None),
         (time, "sleep", lambda seconds: None),
         (os, "system", lambda command: 0),
         (os, "popen", lambda *_, **__: io.StringIO()),
@@ -117,10 +119,12 @@ def surroundings(
         (subprocess, "Popen", SkippedCommand),
     ]
     originals = [(module, name, getattr(module, name, None)) for module, name, _ in changes]
+    library = vars(random).copy()  # `random.seed = 42` is an easy slip, and must not last.
     for module, name, value in changes:
         setattr(module, name, value)
     try:
         yield
     finally:
+        vars(random).update(library)
         for module, name, value in originals:
             setattr(module, name, value)

@@ -27,6 +27,7 @@ class Host(Runtime):
         if "seed" in request:
             random.seed(request["seed"])
         started = clock()
+        self.known.clear()
         self.breakpoints: set[int] = set()
         with surroundings(self.screen, self.read_line, self.on_breakpoint):
             if request["do"] == "load":

@@ -4,6 +4,7 @@ import builtins
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from sys import setrecursionlimit  # Student code gets one that does nothing.
 from typing import Any
 
 from gamelabs import limits
@@ -24,6 +25,7 @@ class Runtime:
         self.alarm = Alarm()
         self.screen = Screen(self.alarm)
         self.codec = Codec()
+        self.known: dict[str, str] = {}  # Answers of stand-ins that the judge says will not change.
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def run(self, action: Callable[..., Any], *args: Any) -> tuple[Any, Message | None]:
@@ -76,14 +78,7 @@ class Runtime:
             raise Stop
         question = to_json({"ask": name, "args": [*map(self.codec.encode, args)], "fits": fits})
         self.screen.mark(name)
-        # Neither the alarm nor the end of the stack may cut an exchange in two.
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + 500)
-        alarm.interruptible = False
-        answer = self.codec.decode(self.tell(question))
-        alarm.interruptible = True
-        sys.setrecursionlimit(limit)
-        alarm.fees += limits.STAND_IN_SECONDS
+        answer = self.codec.decode(self.known.get(question) or self._exchange(question))
         if "stop" in answer:
             alarm.stop(answer["stop"])
         if "error" in answer:
@@ -92,3 +87,16 @@ class Runtime:
             alarm.start()
             self.screen.trim()
         return answer["value"]
+
+    def _exchange(self, question: str) -> str:
+        # Neither the alarm nor the end of the stack may cut an exchange in two.
+        limit = sys.getrecursionlimit()
+        setrecursionlimit(limit + 500)
+        self.alarm.interruptible = False
+        answer = self.tell(question)
+        self.alarm.interruptible = True
+        setrecursionlimit(limit)
+        self.alarm.fees += limits.STAND_IN_SECONDS
+        if answer.startswith('{"constant":true'):
+            self.known[question] = answer
+        return answer
