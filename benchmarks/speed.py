@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 import resource
 import shutil
@@ -92,14 +93,20 @@ def endless(folder: Path) -> None:
 def peers(folder: Path) -> None:
     size = 300
     make_class(folder / "class", size, ["rpsls"], tame=True)
-    ours = timed([*GAMELABS, "grade", "class", "--out", "out"], folder)[1] / size
-    costs = {"gamelabs grade, full suite, confined": ours}
-    peer = [sys.executable, "four_checks.py"]
     students = sorted((folder / "class").iterdir())
-    for name, command in {"gradescope-utils": peer, "pytest": [*PYTEST, "four_checks.py"]}.items():
-        for student in students:
-            shutil.copy(HERE / "four_checks.py", student)
-        costs[f"{name}, four checks"] = statistics.mean(timed(command, s)[1] for s in students)
+    for student in students:
+        shutil.copy(HERE / "four_checks.py", student)
+    ours, turns = "gamelabs grade, full suite, confined", 5
+    others = {"gradescope-utils, four checks": [sys.executable], "pytest, four checks": PYTEST}
+    costs = dict.fromkeys([ours, *others], 0.0)
+    for turn in range(turns):  # Taking turns evens out changes in the machine's speed.
+        costs[ours] += (
+            timed([*GAMELABS, "grade", "class", "--out", "out"], folder)[1] / size / turns
+        )
+        for name, command in others.items():
+            costs[name] += (
+                sum(timed([*command, "four_checks.py"], s)[1] for s in students[turn::turns]) / size
+            )
     for name, seconds in costs.items():
         share = seconds / costs["gradescope-utils, four checks"]
         print(f"{name:<38} {seconds * 1000:4.0f} ms of CPU a student  {share:4.2f}x")
@@ -133,6 +140,7 @@ def grader_memory(grader: psutil.Process) -> int:
 
 
 if __name__ == "__main__":
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # Plugins would slow pytest's side.
     benchmarks = {"check": check, "endless": endless, "peers": peers, "scale": scale}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)

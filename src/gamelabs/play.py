@@ -2,7 +2,6 @@
 
 import ast
 import io
-import random
 import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
@@ -80,7 +79,6 @@ def play(suite: Suite, source: str, filename: str) -> None:
         exec(ast.unparse(given), namespace)
         source += f"\n{ast.unparse(given)}"
     _require_exercises(suite, Source(source), namespace)
-    random.seed()  # Loading uses a fixed seed, which would make every game the same.
     keyboard = sys.stdin
     try:
         sys.stdin = FiniteKeyboard(keyboard)

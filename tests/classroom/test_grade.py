@@ -104,13 +104,15 @@ def browser():
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("playwright is not installed")
+        (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(
+            "playwright is not installed"
+        )
     with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("chromium-browser")
         try:
             chromium = playwright.chromium.launch(executable_path=path)
         except Error as error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no Chromium: {error}")
+            (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(f"no Chromium: {error}")
         yield chromium
         chromium.close()
 

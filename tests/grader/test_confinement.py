@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement nee
 
 @pytest.fixture
 def outcome(grade, launcher):
-    if launcher.unenforced and not os.environ.get("CI"):
+    if launcher.unenforced and not os.environ.get("GAMELABS_CI"):
         pytest.skip(f"this system does not enforce: {launcher.unenforced}")
 
     def outcome(attempt, where=launcher):

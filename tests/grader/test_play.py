@@ -76,3 +76,7 @@ def test_the_chart_can_be_seen_as_text(run):
     assert (
         "[item is s?] --yes--> [play round]" in run("chart", module="rpssl", cwd=SOLUTIONS).stdout
     )
+
+
+def test_each_game_is_dealt_anew(run):
+    assert len({run("play", "cards", "--path", SOLUTIONS).stdout for _ in range(2)}) == 2

@@ -21,7 +21,7 @@ QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-netwo
 
 def require(present, what):
     if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(f"needs {what}")
 
 
 @pytest.fixture(scope="session")

@@ -655,10 +655,10 @@ class Referee:
             EMPTY_HAND: someone_out and not listed,
             SKIPS_THE_GAME: not listed,
             PLAYS_BOTTOM: listed and self.tricks == 1 and self.dealt[0][-1] in cards,
+            SEATS_SHIFT: someone_out and len(self.hands) > 2,
             SETTLES_TWICE: listed and self.last == frozenset(cards),
             STAYS_ON_TOP: listed
             and self.last.intersection(cards).difference(*(h[0] for h in playing)),
-            SEATS_SHIFT: someone_out and len(self.hands) > 2,
             CARDS_VANISH: self.tricks > 1,
         }
         tops = ", ".join(due) + (", ..." if len(playing) > 6 else "")

@@ -72,17 +72,14 @@ def set_game(lab, state):
         lab.set(name, value)
 
 
-def leaves_game(lab, action):
-    """Require that `action`, which returns a call, does not change a game under way."""
-    set_game(lab, UNDER_WAY)
-    call = action()
-    if not call.problem and lab.read(*GAME).value != UNDER_WAY:
+def leaves_game(lab, target, *args, when=""):
+    """Make a call that must not change the game under way."""
+    if lab.read(*GAME).value != UNDER_WAY:
+        set_game(lab, UNDER_WAY)
+    call = lab.call(target, *args, when=when, then_read=GAME)
+    if not call.problem and call.state != UNDER_WAY:
         call.fail("changed `game`, but should leave it alone.", TOUCHES_GAME)
     return call
-
-
-def send(lab, player, *message, when=""):
-    return leaves_game(lab, lambda: lab.call(player, *message, when=when))
 
 
 def count(lab, player):
@@ -119,7 +116,7 @@ def expect_count_kept(lab, number, message):
 
 
 def expect_type(lab, number):
-    send(lab, make(lab, number), "type").returns(f"player{number}")
+    leaves_game(lab, make(lab, number), "type").returns(f"player{number}")
     expect_count_kept(lab, number, "type")
 
 
@@ -134,7 +131,7 @@ def expect_wins_counted(lab, number):
         player = make(lab, number)
         start = count(lab, player)
         for earlier in range(wins):
-            call = send(lab, player, "you-win!", when=after(earlier))
+            call = leaves_game(lab, player, "you-win!", when=after(earlier))
             call.finishes(diagnose)
         now = count(lab, player)
         if start is None or now is None:
@@ -147,7 +144,7 @@ def expect_wins_counted(lab, number):
 def expect_own_count(lab, number):
     lab.reload()
     first, second = make(lab, number), make(lab, number)
-    send(lab, first, "show", when="on a new player").returns(0)
+    leaves_game(lab, first, "show", when="on a new player").returns(0)
     lab.call(first, "you-win!")
     shown = lab.call(first, "show", when=after(1)).returns_a(int)
     lab.call(first, "show", when=f'{after(1)} and one "show"').returns(shown, COUNT_DISTURBED)
@@ -161,7 +158,9 @@ def expect_own_count(lab, number):
 def expect_percentages(lab, number):
     for wins, totals in enumerate(([1, 4], [3, 1, 8, 1000], [3, 2, 7], [8, 3, 7, 9999])):
         player = winner(lab, number, wins)
-        calls = [send(lab, player, "show-percent", total, when=after(wins)) for total in totals]
+        calls = [
+            leaves_game(lab, player, "show-percent", total, when=after(wins)) for total in totals
+        ]
         shown = lab.call(player, "show").value
         own = shown if type(shown) is int and 0 <= shown < 10**6 else wins
         for total, call in zip(totals, calls, strict=True):
@@ -180,7 +179,7 @@ def expect_percentages(lab, number):
 def expect_refusals(lab, number):
     player = make(lab, number)
     for message in (["dance"], ["sho"], ["show-off"], ["you-win"], ["pick"], ["jump", 3]):
-        call = send(lab, player, *message)
+        call = leaves_game(lab, player, *message)
         text = call.raises(ValueError, {MESSAGE_IGNORED: call.value is None and not call.problem})
         if message[0] not in text:
             what = f"raised ValueError({show(text)}), which should contain {show(message[0])}."
@@ -206,13 +205,13 @@ def test_player1_type(lab):
 @player1.check(points=2)
 def test_player1_starts_a_game(lab):
     """Player 1 starts a game with a random word on "pick-new!", and not before."""
-    leaves_game(lab, lambda: lab.call("player1_maker"))
+    leaves_game(lab, "player1_maker")
     player, words = make(lab, 1), set()
     for _ in range(10):  # Ten fair picks are all alike with a chance of 12^-9, or 2 in 10^10.
         set_game(lab, UNDER_WAY)
-        call = lab.call(player, "pick-new!")
+        call = lab.call(player, "pick-new!", then_read=GAME)
         call.finishes()
-        word, guessed, misses = lab.read(*GAME).finishes()
+        word, guessed, misses = call.state
         if word not in WORDS or guessed or misses:
             state = f"the word {show(word)}, guesses {show(guessed)} and misses {show(misses)}"
             call.fail(f"should start a new game, but left {state}.", NO_NEW_GAME)
@@ -277,11 +276,13 @@ def test_player2_picks_a_letter(lab):
         return supply.pop()
 
     lab.stand_in("get_new_letter", draw)
-    leaves_game(lab, lambda: lab.call("player2_maker"))
+    leaves_game(lab, "player2_maker")
     player = make(lab, 2)
     for letter in "azzqea":
         supply[:] = [letter]
-        call = send(lab, player, "pick-new!", when=f"with get_new_letter() giving {show(letter)}")
+        call = leaves_game(
+            lab, player, "pick-new!", when=f"with get_new_letter() giving {show(letter)}"
+        )
         call.returns(letter, {OWN_LETTER: type(call.value) is str and supply})
     expect_count_kept(lab, 2, "pick-new!")
 
@@ -355,21 +356,20 @@ guess_sim = suite.exercise(
 
 def guesses(lab, word, letters):
     """Each guess of a game, until its end: the call, the outcome due and the state due."""
-    lab.new_game(word)
-    hits = misses = 0
+    due, hits, misses = [], 0, 0
     for turn, letter in enumerate(letters):
-        earlier = letters[:turn]
-        fresh = word.count(letter) * (letter not in earlier)
+        fresh = word.count(letter) * (letter not in letters[:turn])
         hits, misses = hits + fresh, misses + (not fresh)
         outcome = {(True, False): 2, (False, True): 1}.get((hits == len(word), misses == 6), 0)
-        when = f"on the word {show(word)}" + f" after guessing {', '.join(earlier)}" * bool(earlier)
-        yield (
-            lab.call("hangman_guess_sim", letter, when=when),
-            outcome,
-            (word, {*earlier, letter}, misses),
-        )
+        due.append((outcome, (word, set(letters[: turn + 1]), misses)))
         if outcome:
-            return
+            break
+    lab.new_game(word)
+    calls = lab.call_each("hangman_guess_sim", letters[: len(due)], then_read=GAME)
+    for turn, call in enumerate(calls):
+        earlier = f" after guessing {', '.join(letters[:turn])}" if turn else ""
+        call.when = f"on the word {show(word)}{earlier}"
+        yield call, *due[turn]
 
 
 WON = [("a", "a"), ("ab", "ab"), ("ab", "ba"), ("aa", "a"), ("ab", "xab"), ("aba", "ab")]
@@ -382,22 +382,14 @@ LOST = [("a", "bcdefg"), ("a", "bbbbbb"), ("ab", "aaaaaaa"), ("abc", "uavwbxyz")
 def test_guesses_update_the_game(lab):
     """Each guess is recorded, and one that reveals nothing new is a miss."""
     chance = [(word, "".join(random.choices(word + ALPHABET[:6], k=20))) for word in WORDS]
-    for word, letters in [
-        ("ab", "a"),
-        ("ab", "x"),
-        ("ab", "aa"),
-        ("ab", "xx"),
-        *WON,
-        *LOST,
-        *chance,
-    ]:
+    simplest = [("ab", letters) for letters in ("a", "x", "aa", "xx")]
+    for word, letters in simplest + WON + LOST + chance:
         for call, outcome, due in guesses(lab, word, letters):
             call.finishes()
-            got = lab.read(*GAME).finishes()
-            for name, have, want in zip(GAME, got, due, strict=True):
+            for name, have, want in zip(GAME, call.state, due, strict=True):
                 if have != want or isinstance(have, bool | float):
                     suspects = {
-                        RESTARTS: outcome and not got[1],
+                        RESTARTS: outcome and not call.state[1],
                         NOT_RECORDED: name == "game.guessed",
                         HIT_COSTS_MISS: have == due[2] + 1 and call.args[0] in word,
                         FREE_REPEAT: have == due[2] - 1 and letters.count(call.args[0]) > 1,

@@ -185,7 +185,7 @@ def says(call, expected):
 
 def against(lab, computer, humans):
     """A round for each of the human's choices, against a computer that always chooses the same."""
-    lab.stand_in("computer_choice", lambda: NUMBERS[computer])
+    lab.stand_in("computer_choice", lambda: NUMBERS[computer], first=[NUMBERS[computer]])
     for call in lab.call_each("rpsls", [(human,) for human in humans]):
         call.when = f"with computer_choice() giving {NUMBERS[computer]} ({computer})"
         yield call, call.args[0], computer
@@ -218,7 +218,7 @@ def expect_sentences(lab, rounds):
     details = []
     for call, human, computer in rounds:
         expected = sentence(human, computer)
-        if call.value is not None and not call.times_called("computer_choice"):
+        if call.value is not None and not call.stand_ins_called.count("computer_choice"):
             call.fail("never called computer_choice().", NO_DRAW)
         if not says(call, expected):
             call.returns(expected, partial(diagnose, lab, call, (human, computer)))
@@ -245,7 +245,7 @@ def test_one_draw_a_round(lab):
     """The computer chooses once in each round."""
     for computer in NUMBERS:
         for call, _, _ in against(lab, computer, NUMBERS):
-            if (draws := call.times_called("computer_choice")) > 1:
+            if (draws := call.stand_ins_called.count("computer_choice")) > 1:
                 what = f"called computer_choice() {draws} times, but should call it once."
                 call.fail(what, DRAWS_TWICE)
     for name in ("name_to_number", "number_to_name", "rpsls"):

@@ -300,7 +300,7 @@ def test_bad_entries_get_another_try(lab):
     refuses_ten = lab.call("read_shape", typed=["10", "4"]).value == 4
     for entries in RETRIES:
         call = lab.call("read_shape", typed=entries)
-        read = call.times_called("input")
+        read = call.stand_ins_called.count("input")
         last = entries[read - 1]
         suspects = {
             DROPS_RETRY: read == len(entries) and not call.problem,
@@ -384,37 +384,37 @@ def scores(pairs):
         yield f"{player}:{agent}"
 
 
+def refusing(failure):
+    def refuse():
+        raise failure
+
+    return refuse
+
+
 def play(lab, keys, agents, cut_short=None, spare=()):
     """Play a round that the last of `keys` should decide, and require the right winner."""
     due = list(scores(zip(keys, agents, strict=False)))
-    unread, undrawn = list(keys), [*spare, *agents, *agents[-1:] * 500]
-
-    def read():
-        if not unread:
-            raise Failure(f"asked for another shape, but should end at {due[-1]}.", PLAYS_ON)
-        return unread.pop(0)
-
-    def draw():
-        if not undrawn:
-            raise Failure("kept calling agent_choice() without read_shape().", STALE_CHOICE)
-        return undrawn.pop(0)
-
-    def refuse():
-        raise Failure("called input() itself, but should leave that to read_shape().", OWN_INPUT)
-
-    for name, script in {"read_shape": read, "agent_choice": draw, "input": refuse}.items():
-        lab.stand_in(name, script)
+    refusals = {
+        "read_shape": Failure(f"asked for another shape, but should end at {due[-1]}.", PLAYS_ON),
+        "agent_choice": Failure("called agent_choice() far too often.", STALE_CHOICE),
+        "input": Failure(
+            "called input() itself, but should leave that to read_shape().", OWN_INPUT
+        ),
+    }
+    scripts = {"read_shape": keys, "agent_choice": [*spare, *agents, *agents[-1:] * 100]}
+    for name, failure in refusals.items():
+        lab.stand_in(name, refusing(failure), first=scripts.get(name, ()))
     agent = f"always {agents[0]}" if len(set(agents)) == 1 else show(agents)
     call = lab.call(
         "play_round", when=f"with the player choosing {show(keys)} and the agent {agent}"
     )
     call.finishes()
-    if unread:
-        read_so_far = len(keys) - len(unread)
-        score = ["0:0", *due][read_so_far]
-        what = f"ended after comparison {read_so_far}, when the score should be only {score}."
-        call.fail(what, cut_short or {STALE_CHOICE: read_so_far == 1})
-    if len(undrawn) == len(spare) + len(agents) + 500:
+    if (read := call.stand_ins_called.count("read_shape")) < len(keys):
+        what = (
+            f"ended after comparison {read}, when the score should be only {['0:0', *due][read]}."
+        )
+        call.fail(what, cut_short or {STALE_CHOICE: read == 1})
+    if not call.stand_ins_called.count("agent_choice"):
         call.fail("never called agent_choice().", STALE_CHOICE)
     call.returns("player" if due[-1].startswith("5") else "agent")
     return call, due
@@ -496,38 +496,21 @@ main = suite.exercise(
 
 
 def run_menu(lab, entries, winner="player"):
-    played, unread = [], list(entries)
-
-    def type_item():
-        if not unread:
-            raise Failure("asked for more input, but should have ended.", MENU_RETURNS)
-        return unread.pop(0)
-
-    def play_one():
-        played.append(len(unread))
-        if len(played) > 1:
-            raise Failure("called play_round() more than once.", WRONG_ITEM)
-        return winner
-
-    lab.stand_in("input", type_item)
-    lab.stand_in("play_round", play_one)
-    call = lab.call(
-        "main",
-        when=f"with {' then '.join(map(show, entries[:4]))} typed"
-        + ", and so on" * (len(entries) > 4),
-    )
+    more = Failure("asked for more input, but should have ended.", MENU_RETURNS)
+    again = Failure("called play_round() more than once.", WRONG_ITEM)
+    lab.stand_in("input", refusing(more), first=entries)
+    lab.stand_in("play_round", refusing(again), first=[winner])
+    typed = " then ".join(map(show, entries[:4])) + " and so on" * (len(entries) > 4)
+    call = lab.call("main", when=f"with {typed} typed")
     if not call.raised(SystemExit):
         call.finishes()
-    if any(played):
-        call.fail("called play_round() before it had read an s.", WRONG_ITEM)
-    if unread:
-        read = len(entries) - len(unread)
+    read, played = call.stand_ins_called.count("input"), call.stand_ins_called.count("play_round")
+    if played and entries[read - 1 : read] != ["s"]:
+        call.fail("called play_round(), but should do so only after an s.", WRONG_ITEM)
+    if read < len(entries):
         call.fail(f"ended after reading {read} of these entries.", {MENU_GIVES_UP: read})
-    if len(played) != (entries[-1] == "s"):
-        what = (
-            "called play_round(), but should only end." if played else "never called play_round()."
-        )
-        call.fail(what, WRONG_ITEM)
+    if entries[-1] == "s" and call.stand_ins_called[-1] != "play_round":
+        call.fail("should call play_round() after reading the s, but did not.", WRONG_ITEM)
     return call
 
 

@@ -30,6 +30,7 @@ class Call:
     reading = False  # Not a call at all, but a look at a variable.
     stretches: Sequence[tuple[str, str]] = ()
     changed_args: Any = None  # The arguments after the call, if it changed them.
+    state: tuple[Any, ...] = ()  # The variables that were read after it.
     library_calls: Sequence[tuple[str, dict[str, Any]]] = ()
 
     def __init__(self, name: str, args: Sequence[Any], value: Any) -> None:
@@ -54,9 +55,10 @@ class Call:
                 pieces.append("")
         return pieces
 
-    def times_called(self, stand_in: str) -> int:
-        """How often this call used that stand-in, or "input". Only 300 uses in all are counted."""
-        return sum(ended_by == stand_in for _, ended_by in self.stretches)
+    @property
+    def stand_ins_called(self) -> list[str]:
+        """The first 1,000 uses of stand-ins and of "input" during this call, in order."""
+        return [ended_by for _, ended_by in self.stretches if ended_by]
 
     def raised(self, error: type[BaseException]) -> bool:
         return self.problem is not None and self.problem.is_a(error.__name__)

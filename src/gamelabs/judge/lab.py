@@ -41,25 +41,29 @@ class Lab:
         typed: Sequence[str] | None = None,
         when: str = "",
         watch: Sequence[str] = (),
+        then_read: Sequence[str] = (),
     ) -> Call:
         """Make one call, whether or not it ends well.
 
         `typed` are the answers to its `input()` calls, `when` describes the circumstances for
-        messages, and `watch` names library functions to list in `Call.library_calls`.
+        messages, `watch` names library functions to list in `Call.library_calls`, and
+        `then_read` names variables to copy to `Call.state` afterwards.
         """
         if typed is not None:
-            self.stand_in("input", partial(_type, list(typed)))
+            self.stand_in("input", _nothing_left, first=typed)
             when = when or f"with {' then '.join(map(show, typed))} typed"
         try:
-            return next(self._calls("call", target, [args], 1, when, watch))
+            return next(self._calls("call", target, [args], 1, when, watch=watch, read=then_read))
         finally:
             if typed is not None:
                 del self._session.stand_ins["input"]
 
-    def call_each(self, target: str | Handle, rows: Iterable[Sequence[Any]]) -> Iterator[Call]:
+    def call_each(
+        self, target: str | Handle, rows: Iterable[Sequence[Any]], *, then_read: Sequence[str] = ()
+    ) -> Iterator[Call]:
         """One call for each row of arguments, in far less time than separate calls take."""
         rows = list(rows)
-        return self._calls("call", target, rows, len(rows))
+        return self._calls("call", target, rows, len(rows), read=then_read)
 
     def repeat(self, times: int, target: str | Handle, *args: Any) -> Iterator[Call]:
         """The same call many times, each with its own copy of the arguments."""
@@ -67,22 +71,30 @@ class Lab:
 
     def read(self, *names: str) -> Call:
         """Look at a variable such as "LIMIT" or "board.size". Several names give a tuple."""
-        reads = list(self._calls("read", "", [(name,) for name in names], len(names)))
-        values = tuple(read.value for read in reads)
-        call = self._last = Call(", ".join(names), (), values if len(names) > 1 else values[0])
-        call.reading, call.problem = True, next((r.problem for r in reads if r.problem), None)
+        call = next(self._calls("read", "", [()], 1, read=names))
+        call.name, call.reading = ", ".join(names), True
+        if call.state:
+            call.value = call.state if len(names) > 1 else call.state[0]
         return call
 
     def set(self, name: str, value: Any) -> None:
         next(self._calls("set", name, [(value,)], 1)).finishes()
 
-    def stand_in(self, name: str, function: Callable[..., Any], *, progress: bool = False) -> None:
+    def stand_in(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        *,
+        first: Sequence[Any] = (),
+        progress: bool = False,
+    ) -> None:
         """Replace the student's function, or "input", for the rest of this check.
 
-        With `progress`, each call restarts the time limit, so `function` must end a run that
+        In each call of student code, the answers in `first` are given before `function` is asked.
+        With `progress`, each use restarts the time limit, so `function` must end a run that
         goes on too long, by raising `Failure`.
         """
-        self._session.stand_ins[name] = StandIn(function, scripted=True, progress=progress)
+        self._session.stand_ins[name] = StandIn(function, True, first, progress)
 
     def reload(self, **constants: Any) -> None:
         """Load the file afresh, with other values for given constants, and no stand-ins."""
@@ -103,12 +115,14 @@ class Lab:
         rows: Sequence[Sequence[Any]],
         count: int,
         when: str = "",
+        *,
         watch: Sequence[str] = (),
+        read: Sequence[str] = (),
     ) -> Iterator[Call]:
         encode = self._session.codec.encode
         name = getattr(target, "name", target) or action
         wire = [[a if type(a) in (str, int) else encode(a) for a in row] for row in rows]
-        request = {"do": action, "target": encode(target), "watch": list(watch)}
+        request = {"do": action, "target": encode(target), "watch": [*watch], "read": [*read]}
         done = 0
         while done < count:
             start = done % len(rows)
@@ -116,7 +130,7 @@ class Lab:
                 if self._cpu > limits.CHECK_SECONDS:
                     raise Lost("slow")
                 reply = self._session.request(**request, args=wire[start:], count=count - done)
-                calls = self._read(reply, name, rows[start:], count - done)
+                calls = self._read(reply, name, rows[start:], count - done, len(read))
             except Lost as lost:
                 calls = [Call(name, rows[start], None)]
                 calls[0].problem = Problem(lost.args[0], lost=True)
@@ -130,7 +144,9 @@ class Lab:
                 yield call
             done += len(calls)
 
-    def _read(self, reply: Message, name: str, rows: Sequence[Any], most: int) -> list[Call]:
+    def _read(
+        self, reply: Message, name: str, rows: Sequence[Any], most: int, variables: int
+    ) -> list[Call]:
         with untrusted():
             values = reply["values"][:most]
             calls = [Call(name, rows[n % len(rows)], value) for n, value in enumerate(values)]
@@ -141,6 +157,9 @@ class Lab:
                 calls[index].changed_args = args
             calls[-1].library_calls = [(str(name), dict(args)) for name, args in reply["seen"]]
             calls[-1].problem = Problem.read(reply["problem"])
+            for index, call in enumerate(calls if variables else ()):
+                if not call.problem:
+                    call.state = tuple(reply["states"][index][n] for n in range(variables))
             self._cpu += float(reply["cpu"])
         return calls
 
@@ -156,7 +175,5 @@ class Lab:
             call.fail(failure.message, failure.mistake)
 
 
-def _type(entries: list[str]) -> str:
-    if not entries:
-        raise Failure("asked for more input after that.", mistakes.KEEPS_ASKING)
-    return entries.pop(0)
+def _nothing_left() -> str:
+    raise Failure("asked for more input after that.", mistakes.KEEPS_ASKING)

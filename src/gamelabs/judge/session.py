@@ -3,7 +3,7 @@
 import builtins
 import inspect
 import random
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ from gamelabs.student.codec import Codec, Handle, to_json
 
 Message = dict[str, Any]
 
-MOST_RESTARTS = 5  # For one load.
+MOST_RESTARTS = 10  # For one load.
 
 
 class Unloadable(Exception):
@@ -30,6 +30,7 @@ class Unloadable(Exception):
 class StandIn:
     function: Callable[..., Any]
     scripted: bool = False  # Part of one check, rather than a prerequisite's replacement.
+    first: Sequence[Any] = ()  # Answers that are sent ahead, to save asking.
     progress: bool = False  # Each call of it restarts the student's time limit.
 
     @cached_property
@@ -86,15 +87,17 @@ class Session:
         if self._fresh:
             return
         for _ in range(MOST_RESTARTS):
-            self._line = 0
+            # Only a new process announces each line. If a reload dies, the next try finds out where.
+            self._line, announce = 0, self._connection is None
             try:
-                self._load()
+                self._load(announce)
                 return
             except Lost as lost:
                 self.close()
-                if not self._line:
+                if self._line:
+                    self.abandon(self._line, Problem(lost.args[0]))
+                elif announce:
                     raise Unloadable(0, "", Problem(lost.args[0]).explain()[0]) from None
-                self.abandon(self._line, Problem(lost.args[0]))
             finally:
                 line, self._line = self._line, None
         raise Unloadable(line, "", "has too much top-level code that cannot be stopped")
@@ -105,11 +108,13 @@ class Session:
         self.abandoned.setdefault(line, problem)
         self.notes.abandoned(line, problem)
 
-    def _load(self) -> None:
+    def _load(self, announce: bool) -> None:
         source, replace = self._wanted
         constants = {name: new for name, new in replace.items() if not callable(new)}
         reply = self._exchange(
             do="load",
+            seed="load",
+            announce=announce,
             source=source,
             filename=self.filename,
             constants=self.codec.encode({**self.given, **constants}),
@@ -141,11 +146,10 @@ class Session:
         """Raises `Lost` if the process dies or talks nonsense. `close` it then."""
         self.load()
         seed, self.seed = {"seed": self.seed} if self.seed else {}, ""
-        return self._exchange(**request, **seed, stand_ins=[*self.stand_ins.keys() - {"input"}])
+        scripts = {name: self.codec.encode([*s.first]) for name, s in self.stand_ins.items()}
+        return self._exchange(**request, **seed, stand_ins=scripts)
 
     def _exchange(self, **request: Any) -> Message:
-        if request["do"] == "load":
-            request["seed"] = "load"
         self._connection = self._connection or self.launcher.connect()
         line = self._connection.exchange(to_json(request), self._answer)
         with untrusted():

@@ -35,7 +35,9 @@ def conform(value: Any, shape: Any) -> Any:
         return value
     if (get_origin(shape) or shape) is list and type(value) in SEQUENCES:
         (inner,) = get_args(shape) or (None,)
-        return [v if inner is None or type(v) is inner else conform(v, inner) for v in value]
+        if inner is None or set(map(type, value)) == {inner}:
+            return list(value)
+        return [conform(item, inner) for item in value]
     raise TypeError
 
 

@@ -96,7 +96,7 @@ class Codec:
     def _items(self, base: Any, value: Any, depth: int) -> list[Any]:
         self._spend(base.__len__(value), depth)
         items = list(base.__iter__(value))
-        if all(type(item) is str for item in items):  # By far the most common case.
+        if set(map(type, items)) == {str}:  # By far the most common case.
             self._spend(sum(map(len, items)), depth)
             return items
         return [self._encode(item, depth + 1) for item in items]

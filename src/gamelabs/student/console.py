@@ -14,7 +14,7 @@ from gamelabs import limits
 from gamelabs.student.alarm import Alarm
 
 KEPT_BYTES = 20_000  # Of each stretch of output.
-KEPT_STRETCHES = 300
+KEPT_STRETCHES = 1000
 
 
 class Screen(io.RawIOBase):

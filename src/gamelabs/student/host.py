@@ -17,6 +17,7 @@ from gamelabs.student.loader import Loader
 from gamelabs.student.runtime import Message, Runtime
 
 BATCH_SECONDS = 0.25  # A batch is cut short by then, so that the judge hears from us.
+ATOMS = {str, int}
 
 
 class Host(Runtime):
@@ -27,7 +28,7 @@ class Host(Runtime):
         if "seed" in request:
             random.seed(request["seed"])
         started = clock()
-        self.known.clear()
+        self.known, self.scripts = {}, {}
         self.breakpoints: set[int] = set()
         with surroundings(self.screen, self.read_line, self.on_breakpoint):
             if request["do"] == "load":
@@ -42,22 +43,26 @@ class Host(Runtime):
 
     def _calls(self, request: Message) -> Message:
         """Make calls until they are done, one goes wrong, or the reply is due."""
-        self.loader.stand_ins.keep(request["stand_ins"])
+        self.loader.stand_ins.keep(request["stand_ins"].keys() - {"input"})
+        scripts = {name: answers for name, answers in request["stand_ins"].items() if answers}
+        readers = [operator.attrgetter(name) for name in request["read"]]
         function = self._function(request["do"], request["target"])
-        values, printed, changed, seen, problem = [], [], [], list[Any](), None
+        values, printed, changed, states, seen, problem = [], [], [], [], list[Any](), None
         if request["watch"]:
             function = partial(self._watched, function, request["watch"], seen)
         encode, screen, rows = self.codec.encode, self.screen, request["args"]
-        mutable = any(type(arg) not in (str, int) for row in rows for arg in row)
+        mutable = any(type(arg) not in ATOMS for row in rows for arg in row)
 
         def call(index: int) -> Any:
             row = rows[index % len(rows)]
-            if not mutable:
-                return encode(function(*row))
-            args = _fresh(row)
+            args = _fresh(row) if mutable else row
+            if scripts:
+                self.scripts = {name: _fresh(answers) for name, answers in scripts.items()}
             value = encode(function(*args))
-            if (after := encode(args)) != encode(row):
+            if mutable and not _untouched(args, row) and (after := encode(args)) != encode(row):
                 changed.append((index, after))
+            if readers:
+                states.append([encode(read(self.loader.module)) for read in readers])
             return value
 
         due, full = time.monotonic() + BATCH_SECONDS, self.codec.units + 5 * MOST_UNITS
@@ -73,6 +78,7 @@ class Host(Runtime):
             "values": values,
             "printed": printed,
             "changed": changed,
+            "states": states,
             "seen": seen,
             "problem": problem,
         }
@@ -80,7 +86,7 @@ class Host(Runtime):
     def _function(self, action: str, target: Any) -> Any:
         lab = self.loader.module
         if action == "read":
-            return lambda name: operator.attrgetter(name)(lab)
+            return lambda: None
         if action == "set":
             owner, _, name = target.rpartition(".")
             return lambda new: setattr(operator.attrgetter(owner)(lab) if owner else lab, name, new)
@@ -106,7 +112,14 @@ class Host(Runtime):
 
 
 def _fresh(value: Any) -> Any:
-    """A deep copy, made quickly for lists of strings."""
+    """A deep copy, made quickly for flat lists."""
     if type(value) is list:
-        return [item if type(item) is str else _fresh(item) for item in value]
-    return value if callable(value) else copy.deepcopy(value)
+        return value.copy() if set(map(type, value)) <= ATOMS else [*map(_fresh, value)]
+    return value if type(value) in ATOMS or callable(value) else copy.deepcopy(value)
+
+
+def _untouched(copied: Any, original: Any) -> bool:
+    """A quick test that is true only if a copy from `_fresh` holds what it was given."""
+    if type(copied) is list and type(original) is list and len(copied) == len(original):
+        return all(map(operator.is_, copied, original)) or all(map(_untouched, copied, original))
+    return copied is original

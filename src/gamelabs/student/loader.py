@@ -49,7 +49,10 @@ class Loader:
         definition = isinstance(node, ast.FunctionDef)
         trial = not definition and _calls_any(node, self.request["exercises"])
         before = self._exercises() if trial else {}
-        if not isinstance(node, ast.FunctionDef) or node.decorator_list or node.args.defaults:
+        harmless = isinstance(node, ast.FunctionDef) and not (
+            node.decorator_list or node.args.defaults
+        )
+        if self.request["announce"] and not harmless:
             self.runtime.announce(node.lineno)
         started = clock()
         _, problem = self.runtime.run(exec, code, self.namespace)
@@ -57,6 +60,8 @@ class Loader:
         for name, value in before.items():
             if not callable(self.namespace.get(name)):
                 self.namespace[name] = value
+        if problem and problem["kind"] == "input" and isinstance(node, ast.Assign):
+            self._answer_nothing(node)
         return {
             "problem": problem,
             "printed": any(text for text, _ in self.runtime.screen.take()),
@@ -64,6 +69,13 @@ class Loader:
             "slow": isinstance(node, ast.Expr) and clock() - started > SLOW_SECONDS,
             "changed": [] if definition else self._put_back_constants(),
         }
+
+    def _answer_nothing(self, node: ast.Assign) -> None:
+        """After `name = input()` is abandoned, a function may still greet the player by name."""
+        for target in node.targets:
+            taken = (*self.request["exercises"], *self.namespace["__builtins__"])
+            if isinstance(target, ast.Name) and target.id not in taken:
+                self.namespace.setdefault(target.id, "")
 
     def _exercises(self) -> dict[str, Any]:
         values = {name: self.namespace.get(name) for name in self.request["exercises"]}

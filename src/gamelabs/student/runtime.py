@@ -25,6 +25,7 @@ class Runtime:
         self.alarm = Alarm()
         self.screen = Screen(self.alarm)
         self.codec = Codec()
+        self.scripts: dict[str, list[Any]] = {}  # Answers of stand-ins that were sent ahead.
         self.known: dict[str, str] = {}  # Answers of stand-ins that the judge says will not change.
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
@@ -76,8 +77,10 @@ class Runtime:
         alarm = self.alarm
         if alarm.reason:
             raise Stop
-        question = to_json({"ask": name, "args": [*map(self.codec.encode, args)], "fits": fits})
         self.screen.mark(name)
+        if self.scripts.get(name) and (fits or not args):
+            return self.scripts[name].pop(0)
+        question = to_json({"ask": name, "args": [*map(self.codec.encode, args)], "fits": fits})
         answer = self.codec.decode(self.known.get(question) or self._exchange(question))
         if "stop" in answer:
             alarm.stop(answer["stop"])
