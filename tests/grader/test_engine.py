@@ -25,7 +25,8 @@ ACCIDENTS = {
     "raise KeyboardInterrupt": "raised KeyboardInterrupt",
 }
 FATAL_ACCIDENTS = {
-    "hoard = []\n    while True: hoard.append(name * 10**6)": "256 MB of memory",
+    "hoard = []\n    while True: hoard.append(name * 10**6)": "kept taking memory",
+    "hoard = []\n    while True: hoard.append(name * (sum(range(9_000)) and 10_000))": "taking memory",
     "return 10 ** 10 ** 9": "endless loop",
     "import os; os.abort()": "crashed Python",
     "babble()": "crashed Python",
@@ -148,8 +149,11 @@ def test_the_path_that_windows_takes(run, write, tmp_path):
     )
     write("rpsls", "def name_to_number(name):\n    while True: pass")
     assert "16/20" in run("check", PYTHONPATH=str(tmp_path)).stdout
-    done = run("grade", "labs", "--out", "out", PYTHONPATH=str(tmp_path))
-    assert "any confinement" in done.stdout + done.stderr
+    (tmp_path / "class").mkdir()
+    (tmp_path / "labs").rename(tmp_path / "class" / "student-01")
+    done = run("grade", "class", "--out", "out", PYTHONPATH=str(tmp_path))
+    assert "any confinement" in done.stdout
+    assert "median 16" in done.stdout
 
 
 def toy(tmp_path, body, top=""):

@@ -9,6 +9,8 @@ class Lost(Exception):
 
 
 class Connection(Protocol):
+    swelling: bool  # Memory kept growing during the last exchange.
+
     def exchange(self, request: str, answer: Callable[[str], str]) -> str:
         """Send a request, `answer` each question on the way, and return the reply."""
 

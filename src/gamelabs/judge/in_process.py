@@ -19,6 +19,8 @@ class InProcess:
 
 
 class LocalHost(Host):
+    swelling = False
+
     def __init__(self, debug: bool) -> None:
         super().__init__(tell=str)
         self.debug = debug

@@ -156,7 +156,7 @@ class Lab:
             for index, args in reply["changed"]:
                 calls[index].changed_args = args
             calls[-1].library_calls = [(str(name), dict(args)) for name, args in reply["seen"]]
-            calls[-1].problem = Problem.read(reply["problem"])
+            calls[-1].problem = self._session.problem(reply["problem"])
             for index, call in enumerate(calls if variables else ()):
                 if not call.problem:
                     call.state = tuple(reply["states"][index][n] for n in range(variables))

@@ -14,7 +14,10 @@ MEGABYTES = limits.MEMORY_BYTES // 10**6
 KINDS: dict[str, tuple[str, Mistake | None]] = {
     "time": ("ran past the time limit, probably in an endless loop", mistakes.ENDLESS_LOOP),
     "output": ("kept printing without end, and was stopped", mistakes.ENDLESS_PRINTING),
-    "memory": (f"used over {MEGABYTES} MB of memory, and was stopped", mistakes.RUNAWAY_MEMORY),
+    "memory": (
+        f"kept taking memory (the limit is {MEGABYTES} MB), and was stopped",
+        mistakes.RUNAWAY_MEMORY,
+    ),
     "slow": ("is too slow: this check's calls ran past their time limit", None),
     "idle": ("waited for something that never came, and was stopped", None),
     "os._exit": ("ended the whole program with os._exit()", mistakes.EXITS),

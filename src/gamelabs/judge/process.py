@@ -15,6 +15,7 @@ from gamelabs.judge.connection import Lost
 POLL_SECONDS = 0.05
 IDLE_POLLS = int(limits.IDLE_SECONDS / POLL_SECONDS)
 LINE_BYTES = 40_000_000
+SWELLING_BYTES = 30_000_000
 OVERHEAD_BYTES = 100_000_000  # Python itself, and its stack.
 
 
@@ -23,6 +24,7 @@ class Process:
         self.requests, self.replies, self.end = requests, replies, end
         self.turn = 0  # Odd while it is the student's turn to speak.
         self.cause = "crash"
+        self.swelling = False
         self.closed = threading.Event()
         greeting = replies.readline()
         if not greeting.strip().isdigit():
@@ -32,6 +34,7 @@ class Process:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def exchange(self, request: str, answer: Callable[[str], str]) -> str:
+        self.swelling = False
         line = self._send(request)
         while line.startswith('{"ask":'):
             line = self._send(answer(line))
@@ -60,11 +63,13 @@ class Process:
     def _watch(self) -> None:
         """Kill the process once a single turn of its takes too much, or its time is up."""
         deadline = time.monotonic() + limits.WALL_SECONDS
-        turn, readings = -1, list[float]()
+        turn, readings, least = -1, list[float](), 0
         while not self.closed.wait(POLL_SECONDS):
             memory = 0
             if turn == self.turn and turn % 2:
                 cpu, memory = _usage(self.pid)
+                least = least if readings else memory
+                self.swelling |= memory - least > SWELLING_BYTES
                 readings.append(cpu)
             else:
                 turn, readings = self.turn, []
@@ -76,7 +81,7 @@ class Process:
                 "slow": time.monotonic() > deadline,
             }
             if cause := next((cause for cause in causes if causes[cause]), None):
-                self.cause = cause
+                self.cause = "memory" if self.swelling else cause
                 kill(self.pid)
                 return
 

@@ -87,7 +87,7 @@ class Session:
         if self._fresh:
             return
         for _ in range(MOST_RESTARTS):
-            # Only a new process announces each line. If a reload dies, the next try finds out where.
+            # Only a new process announces each line. If a reload dies, the next try shows where.
             self._line, announce = 0, self._connection is None
             try:
                 self._load(announce)
@@ -128,7 +128,7 @@ class Session:
                 raise Unloadable(int(line), str(kind), str(text))
             self.found = {name: (int(at), str(lib)) for name, (at, lib) in reply["found"].items()}
             for event in reply["events"]:
-                self._line, problem = int(event["line"]), Problem.read(event["problem"])
+                self._line, problem = int(event["line"]), self.problem(event["problem"])
                 if problem and problem.kind == "memory":
                     raise Lost("memory")
                 if problem:
@@ -186,6 +186,13 @@ class Session:
             return to_json({"error": kind.__name__, "text": f"{name}(): {error}"})
         constant = chance is not None and chance == random.getstate()
         return to_json({"constant": constant, "value": value, "progress": stand_in.progress})
+
+    def problem(self, data: Any) -> Problem | None:
+        """A loop that hoards may reach either limit first, and should read the same both ways."""
+        problem = Problem.read(data)
+        if problem and problem.kind == "time" and self._connection and self._connection.swelling:
+            problem.kind = "memory"
+        return problem
 
     def take_interruption(self) -> Failure | None:
         error, self.interruption = self.interruption, None
