@@ -26,7 +26,7 @@ ACCIDENTS = {
 }
 FATAL_ACCIDENTS = {
     "hoard = []\n    while True: hoard.append(name * 10**6)": "kept taking memory",
-    "hoard = []\n    while True: hoard.append(name * (sum(range(9_000)) and 10_000))": "taking memory",
+    "hoard = []\n    while sum(range(9_000)): hoard.append(name * 10_000)": "taking memory",
     "return 10 ** 10 ** 9": "endless loop",
     "import os; os.abort()": "crashed Python",
     "babble()": "crashed Python",

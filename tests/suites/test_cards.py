@@ -605,7 +605,7 @@ class Referee:
     MOST_SIGHTINGS = 25
     # With shuffled pick-ups, each further 100 tricks leave under a quarter of these games
     # unfinished, so passing this many has a chance far below 1 in 10^9.
-    MOST_TRICKS = 10_000
+    MOST_TRICKS = 3_000
 
     def __init__(self, hands, container):
         self.dealt = [container(hand) for hand in hands]
