@@ -205,3 +205,10 @@ def test_a_process_that_cannot_start_is_a_fault(grade, monkeypatch):
     monkeypatch.setattr(sys, "executable", os.devnull)
     with pytest.raises(GraderFault):
         grade("rpsls", launcher=Spawner())
+
+
+def test_the_line_is_in_the_exercise_and_not_in_what_it_calls(grade, submission):
+    code = "def card_lt(a, b):\n    return index_of(a, VALUES)"
+    exercise = grade("cards", code).exercises[2]
+    assert exercise.line == len(submission("cards", code).splitlines())
+    assert "in index_of" in exercise.traceback[-1]

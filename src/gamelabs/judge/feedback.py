@@ -2,12 +2,13 @@
 
 import ast
 import re
+from itertools import takewhile
 
 from gamelabs.judge import mistakes
 from gamelabs.judge.call import Failure
 from gamelabs.judge.mistakes import Mistake
 from gamelabs.judge.session import Session, Unloadable
-from gamelabs.judge.source import Source, builds, is_stub, names_in
+from gamelabs.judge.source import Source, builds, is_given, is_stub, names_in
 from gamelabs.records import Feedback
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
 
@@ -35,7 +36,11 @@ def of_failure(failure: Failure, session: Session, exercise: str) -> Feedback:
     source, call = session.source, failure.call
     frames = source.frames(call.problem) if call and call.problem else []
     definition = source.definition(exercise)
-    line = frames[-1][0] if frames else definition.lineno if definition else None
+    # An error inside another exercise, or in given code, comes from what this one passed to it.
+    others = {name for name, nodes in source.definitions.items() if is_given(nodes[-1])}
+    others |= {*session.exercises} - {exercise}
+    own = list(takewhile(lambda frame: frame[1] not in others, frames))
+    line = own[-1][0] if own else definition.lineno if definition else None
     result = feedback(failure.message, failure.mistake, line)
     result.printed = excerpt(call.printed) if call else ""
     result.traceback = [
