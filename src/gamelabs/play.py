@@ -4,7 +4,8 @@ import ast
 import io
 import sys
 import traceback
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 from gamelabs import course
@@ -14,6 +15,7 @@ from gamelabs.judge.in_process import LocalHost
 from gamelabs.judge.session import Session, Unloadable
 from gamelabs.judge.source import Source
 from gamelabs.student.alarm import Stop, with_deep_stack
+from gamelabs.student.console import reader, writer
 from gamelabs.suite import Suite
 from gamelabs.text import TERMINAL_CODES, printable
 from gamelabs.work import read_work
@@ -21,31 +23,52 @@ from gamelabs.work import read_work
 ENTRY = "play_lab"
 
 
-class SafeScreen(io.TextIOWrapper):
+class SafeScreen(io.RawIOBase):
     """Passes text on to a stream, without its control characters."""
 
     def __init__(self, stream: TextIO) -> None:
-        super().__init__(io.BytesIO(), "utf-8")
         self.stream = stream
 
-    def write(self, text: str) -> int:
-        self.stream.write(printable(TERMINAL_CODES.sub("", text).replace("\r", "")))
-        return len(text)
+    def writable(self) -> bool:
+        return True
 
-    def flush(self) -> None:
+    def close(self) -> None:
+        """Stay open, however often student code wraps this anew."""
+
+    def write(self, data: Any) -> int:
+        text = TERMINAL_CODES.sub("", bytes(data).decode(errors="replace"))
+        self.stream.write(printable(text.replace("\r", "")))
         self.stream.flush()
+        return len(data)
 
 
-class FiniteKeyboard(io.TextIOBase):
-    """Ends the game at the end of input, where an `EOFError` could be caught and retried."""
+@contextmanager
+def _terminal() -> Iterator[None]:
+    usual = sys.stdin, sys.stdout, sys.stderr
 
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+    def read_line() -> str:
+        if line := usual[0].readline():
+            return printable(line.rstrip("\r\n"))
+        raise Stop  # An EOFError could be caught, and the question asked again for ever.
 
-    def readline(self, size: int = -1) -> str:  # type: ignore[override]
-        if line := self.stream.readline():
-            return line
-        raise Stop
+    sys.stdin = reader(read_line)
+    sys.stdout, sys.stderr = writer(SafeScreen(usual[1])), writer(SafeScreen(usual[2]))
+    try:
+        yield
+    finally:
+        with suppress(AttributeError, ValueError):
+            sys.stdout.flush()
+        sys.stdin, sys.stdout, sys.stderr = usual
+
+
+def _import_again(source: Source, namespace: dict[str, Any]) -> None:
+    """While the file was loading, `from time import sleep` got a sleep that does not wait."""
+    for node in source.tree.body:
+        if isinstance(node, ast.ImportFrom) and node.module in ("sys", "time", "os", "subprocess"):
+            module = vars(sys.modules[node.module])
+            for alias in node.names:
+                if alias.name in module:
+                    namespace[alias.asname or alias.name] = module[alias.name]
 
 
 class OneHost:
@@ -79,10 +102,9 @@ def play(suite: Suite, source: str, filename: str) -> None:
         exec(ast.unparse(given), namespace)
         source += f"\n{ast.unparse(given)}"
     _require_exercises(suite, Source(source), namespace)
-    keyboard = sys.stdin
     try:
-        sys.stdin = FiniteKeyboard(keyboard)
-        with redirect_stdout(SafeScreen(sys.stdout)), redirect_stderr(SafeScreen(sys.stderr)):
+        with _terminal():
+            _import_again(Source(source), namespace)
             with_deep_stack(namespace[ENTRY])
     except Stop:
         print()
@@ -95,8 +117,6 @@ def play(suite: Suite, source: str, filename: str) -> None:
         what = traceback.format_exception_only(error)[-1].strip()
         advice = f"`gamelabs check {suite.name}` may tell you more."
         raise UsageError(f"The game stopped with {what}{where}\n{advice}") from None
-    finally:
-        sys.stdin = keyboard
 
 
 def _require_exercises(suite: Suite, source: Source, namespace: dict[str, Any]) -> None:

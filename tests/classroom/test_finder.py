@@ -91,7 +91,7 @@ def test_the_file_saved_last_wins(tree, code):
 
 
 def test_work_beats_a_stub(find, code):
-    findings = find({"rpsls.py": "# student-01\n" + code.stub, "mine.py": code.wrong})
+    findings = find({"rpsls.py": "# student-01\nimport time\n" + code.stub, "mine.py": code.wrong})
     assert (names(findings), doubts(findings)) == ({"rpsls": "mine.py"}, "")
 
 

@@ -128,6 +128,11 @@ def test_the_folders_of_a_lone_student_are_not_students(sort):
     assert who(download) == [("student-01", "student-01")]
 
 
+def test_folders_named_after_labs_are_not_students(sort):
+    download = sort(["student-01/rpsls/rpsls.py", "student-01/Cards/cards.py"])
+    assert who(download) == [("student-01", "student-01")]
+
+
 def test_paths_that_lead_out_belong_to_nobody(tmp_path, zipped):
     source = tmp_path / "class.zip"
     source.write_bytes(zipped({"../cards.py": "", "student-01\\cards.py": ""}))

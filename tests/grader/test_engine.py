@@ -79,7 +79,7 @@ def test_dependants_do_not_run_an_endless_prerequisite(grade):
         "cards", "def index_of(item, items):\n    while True: pass", progress=steps.append
     )
     assert list(lost(result)) == ["index_of"]
-    assert result.exercises[2].stand_ins == ["DECK", "index_of"]
+    assert result.exercises[2].stand_ins == ["index_of"]
     assert steps.count("card_lt") == len(result.exercises[2].checks)
 
 

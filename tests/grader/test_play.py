@@ -80,3 +80,18 @@ def test_the_chart_can_be_seen_as_text(run):
 
 def test_each_game_is_dealt_anew(run):
     assert len({run("play", "cards", "--path", SOLUTIONS).stdout for _ in range(2)}) == 2
+
+
+def test_names_imported_from_sys_and_time_are_the_real_ones(run, write):
+    code = """
+        import io, sys, time
+        from sys import stdin, stdout
+        from time import sleep
+        def main():
+            stdin.reconfigure(encoding="utf-8")
+            stdout.write(stdin.readline())
+            sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8")
+            print(sleep is time.sleep)
+    """
+    write("rpssl", code)
+    assert run("play", "rpssl", typed="hello\n").stdout == "hello\nTrue\n"

@@ -3,6 +3,7 @@
 import ast
 import random
 from collections import Counter, deque
+from contextlib import suppress
 from itertools import permutations
 
 from gamelabs.suite import Failure, Mistake, Suite, show
@@ -192,7 +193,7 @@ def test_values_within_a_suit(lab):
             BACKWARDS: low is False and answer("3♠", "2♠") is True,
             NEEDS_BOTH: low is False and answer("2♥", "3♠") is True,
             VALUES_AS_TEXT: low is True and ace is False,
-            ONE_CHARACTER: low is True
+            ONE_CHARACTER: low is ace is answer("3♠", "4♠") is answer("8♠", "9♠") is True
             and not (answer("9♠", "10♠") is answer("10♠", "J♠") is not answer("10♠", "9♠")),
         }
 
@@ -666,19 +667,27 @@ class Referee:
         raise Failure(what, suspects)
 
 
-def expect_game(lab, hands, container=list):
+def expect_game(lab, hands):
+    try:
+        follow_game(lab, hands, list)
+    except Failure:
+        # This war may count on the deques or tuples that the student's own deal returns.
+        lab.reload()
+        own = None
+        with suppress(Failure):
+            own = lab.call("deal", CARDS, 2).value
+        if not (isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque)):
+            raise
+        follow_game(lab, hands, type(own[0]))
+
+
+def follow_game(lab, hands, container):
     referee, n = Referee(hands, container), len(hands)
     lab.stand_in("deal", referee.deal)
     lab.stand_in("battle", referee.battle, progress=True)
     call = lab.call(
         "war", n, when=f"on the deal {show([' '.join(h[:3]) + ' ...' for h in hands[:3]])}"
     )
-    if container is list and (call.raised(AttributeError) or call.raised(TypeError)):
-        # This war may count on the deques or tuples that the student's own deal returns.
-        lab.reload()
-        own = lab.call("deal", CARDS, 2).value
-        if isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque):
-            return expect_game(lab, hands, type(own[0]))
     left = [seat for seat, hand in enumerate(referee.hands) if hand]
     call.finishes({EMPTY_HAND: call.raised(IndexError) and referee.tricks})
     if not referee.tricks:
@@ -691,7 +700,7 @@ def expect_game(lab, hands, container=list):
             CARDS_VANISH: True,
         }
         call.fail(what, suspects)
-    return call.returns(left[0], {SEATS_SHIFT: type(call.value) is int and call.value < left[0]})
+    call.returns(left[0], {SEATS_SHIFT: type(call.value) is int and call.value < left[0]})
 
 
 def favouring(seat, n):

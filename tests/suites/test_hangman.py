@@ -207,16 +207,19 @@ def test_player1_starts_a_game(lab):
     """Player 1 starts a game with a random word on "pick-new!", and not before."""
     leaves_game(lab, "player1_maker")
     player, words = make(lab, 1), set()
+    # A student may have pinned the given new_game to one word while testing.
+    usual = [call.state[:1] for call in lab.call_each("new_game", [()] * 10, then_read=GAME)]
+    pinned = usual[0] if usual.count(usual[0]) == 10 else ()
     for _ in range(10):  # Ten fair picks are all alike with a chance of 12^-9, or 2 in 10^10.
         set_game(lab, UNDER_WAY)
         call = lab.call(player, "pick-new!", then_read=GAME)
         call.finishes()
         word, guessed, misses = call.state
-        if word not in WORDS or guessed or misses:
+        if type(word) is not str or word not in WORDS + pinned or guessed or misses:
             state = f"the word {show(word)}, guesses {show(guessed)} and misses {show(misses)}"
             call.fail(f"should start a new game, but left {state}.", NO_NEW_GAME)
         words.add(word)
-    if len(words) == 1:
+    if len(words) == 1 and not pinned:
         call.fail(f"picked {show(word)} ten times in a row.", NO_NEW_GAME)
     expect_count_kept(lab, 1, "pick-new!")
 
@@ -364,7 +367,9 @@ def guesses(lab, word, letters):
         due.append((outcome, (word, set(letters[: turn + 1]), misses)))
         if outcome:
             break
-    lab.new_game(word)
+    start = (word, set(), 0)
+    if lab.call("new_game", word, then_read=GAME).state != start:  # The student has edited it.
+        set_game(lab, start)
     calls = lab.call_each("hangman_guess_sim", letters[: len(due)], then_read=GAME)
     for turn, call in enumerate(calls):
         earlier = f" after guessing {', '.join(letters[:turn])}" if turn else ""

@@ -467,9 +467,11 @@ def test_the_winner_is_announced(lab):
         lab.reload()
         call, due = play(lab, keys, [2] * 5)
         score = due[-1].replace(":", r"\s*:\s*")
-        pieces = re.split(score, call.printed_between("read_shape")[-1])
-        if not "".join(pieces[1:] or pieces).strip():
-            call.fail(f"printed nothing after the last score, {due[-1]}.", NO_ANNOUNCEMENT)
+        *_, usual, last = call.printed_between("read_shape")
+        pieces = re.split(score, last)
+        nothing_new = re.sub(r"[\d\s]", "", usual).startswith(re.sub(r"[\d\s]", "", last))
+        if nothing_new or not "".join(pieces[1:] or pieces).strip():
+            call.fail(f"announced no winner after the last score, {due[-1]}.", NO_ANNOUNCEMENT)
 
 
 # ---- main ----
@@ -496,6 +498,7 @@ main = suite.exercise(
 
 
 def run_menu(lab, entries, winner="player"):
+    lab.reload()  # A program calls main once, so it may keep its state at the top of the file.
     more = Failure("asked for more input, but should have ended.", MENU_RETURNS)
     again = Failure("called play_round() more than once.", WRONG_ITEM)
     lab.stand_in("input", refusing(more), first=entries)

@@ -180,4 +180,4 @@ def _stub(lab: str) -> list[str]:
 
 
 def _code(text: str) -> list[str]:
-    return re.sub("#.*", "", text).split()
+    return re.sub(r"(?m)#.*|^(import|from) .*", "", text).split()

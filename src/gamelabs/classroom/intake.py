@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from gamelabs import course
 from gamelabs.classroom import platforms
 from gamelabs.classroom.files import MB, Entry, Unpacker, Unreadable, list_folder, list_zip
 from gamelabs.classroom.platforms import Label
@@ -73,7 +74,12 @@ def _unwrap(
         copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
         entries = [replace(e, path=e.path[1:]) for e in Unpacker().inside(entries[0], 0, copy)]
     inner = _unwrap(_sort(entries, roster), roster, stack, depth + 1)
-    students = [s for s in inner.submissions if not PROJECT_FOLDER.fullmatch(s.student)]
+    labs = course.lab_names()
+    students = [
+        s
+        for s in inner.submissions
+        if not PROJECT_FOLDER.fullmatch(s.student) and s.student.lower() not in labs
+    ]
     if len(students) > max(1, len(inner.submissions) / 2) or any(s.platform for s in students):
         return Download(inner.submissions, download.strays + inner.strays)
     return download

@@ -104,7 +104,7 @@ class Grading:
         ]
 
     def _retry(self, exercise: Exercise) -> None:
-        """Try again with right stand-ins for all prerequisites, and keep the better result."""
+        """Try again with right stand-ins for the prerequisites, and keep the better result."""
         name, first = exercise.name, self.results.get(exercise.name)
         if (
             name in self.retried
@@ -113,7 +113,10 @@ class Grading:
         ):
             return
         self.retried.add(name)
-        stand_ins = {e.name: e.stand_in for e in self.suite.exercises if e.name in exercise.needs}
+        # One that passed by itself stays: the exercise may rely on what was left free in it.
+        sound = [r.name for r in self.results.values() if r.status == "passed" and not r.stand_ins]
+        needed = [e for e in self.suite.exercises if e.name in exercise.needs]
+        stand_ins = {e.name: e.stand_in for e in needed if e.name not in sound}
         second = self._attempt(exercise, stand_ins)
         if second.score > (first.score if first else 0):
             self.rescued.add(name)

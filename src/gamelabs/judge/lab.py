@@ -98,7 +98,7 @@ class Lab:
 
     def reload(self, **constants: Any) -> None:
         """Load the file afresh, with other values for given constants, and no stand-ins."""
-        self._session.prepare({**self._session.replaced, **constants}, anew=True)
+        self._session.reload(constants)
 
     def note(self, text: str) -> None:
         self._session.notes.add(text)

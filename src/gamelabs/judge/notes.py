@@ -38,6 +38,13 @@ class Notes:
             why = f"{name} is given, so it was put back to its original value for grading."
         self._loading(line, name, why)
 
+    def hidden(self, name: str) -> None:
+        if not self.loaded:
+            self.add(
+                f"top-level code uses the name {shorten(name, 50)} for something else, which would "
+                "break your functions. That was undone for grading: choose another name."
+            )
+
     def breakpoint(self, line: int) -> None:
         text = "breakpoint() was ignored. To stop there, run `gamelabs check --in-process`."
         self._by_line[line, "breakpoint"] = text

@@ -79,9 +79,9 @@ class Session:
             self._wanted, self._fresh = wanted, False
         self.stand_ins = {name: StandIn(new) for name, new in replace.items() if callable(new)}
 
-    @property
-    def replaced(self) -> Mapping[str, Any]:
-        return self._wanted[1]
+    def reload(self, constants: Mapping[str, Any]) -> None:
+        source, replace = self._wanted
+        self.prepare({**replace, **constants}, source=source, anew=True)
 
     def load(self) -> None:
         if self._fresh:
@@ -133,13 +133,13 @@ class Session:
                     raise Lost("memory")
                 if problem:
                     self.abandon(self._line, problem)
-                elif event["printed"] or event["trial"]:
+                elif event["leftover"]:
                     self.notes.leftover(self._line)
-                if event["slow"]:
-                    self.skip.add(self._line)
                 for name, found in event["changed"]:
                     if name not in replace:
                         self.notes.put_back(self._line, name, self.given[name], str(found))
+            for name in reply["restored"][:5]:
+                self.notes.hidden(str(name))
         self.notes.loaded = self._fresh = True
 
     def request(self, **request: Any) -> Message:

@@ -28,6 +28,9 @@ class Screen(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 1  # Only so that code can ask whether it is a terminal.
+
     def close(self) -> None:
         """Stay open for the next call."""
 
@@ -72,6 +75,14 @@ class Keyboard(io.RawIOBase):
         return len(line)
 
 
+def reader(read_line: Callable[[], str]) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BufferedReader(Keyboard(read_line)), "utf-8", "replace")
+
+
+def writer(screen: Any) -> io.TextIOWrapper:
+    return io.TextIOWrapper(screen, "utf-8", "backslashreplace", "\n", write_through=True)
+
+
 class SkippedCommand:
     """What `subprocess` gets in place of a process: one that succeeded and said nothing."""
 
@@ -100,15 +111,10 @@ def surroundings(
     screen: Screen, read_line: Callable[[], str], on_breakpoint: Callable[..., None]
 ) -> Iterator[None]:
     """Give student code these surroundings for the length of a `with` block."""
-
-    def writer() -> io.TextIOWrapper:
-        stream: Any = screen
-        return io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", write_through=True)
-
     changes: list[tuple[Any, str, Any]] = [
-        (sys, "stdin", io.TextIOWrapper(io.BufferedReader(Keyboard(read_line)), "utf-8")),
-        (sys, "stdout", writer()),
-        (sys, "stderr", writer()),
+        (sys, "stdin", reader(read_line)),
+        (sys, "stdout", writer(screen)),
+        (sys, "stderr", writer(screen)),
         (sys, "breakpointhook", on_breakpoint),
         (sys, "setrecursionlimit", lambda limit: None),
         (time, "sleep", lambda seconds: None),

@@ -1,17 +1,14 @@
 """Loading a student's file one top-level statement at a time, so that leftovers cost nothing."""
 
 import ast
+import builtins
 import copy
-from collections.abc import Collection
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
-from gamelabs.student import compiler
-from gamelabs.student.alarm import clock
+from gamelabs.student import compiler, leftovers
 from gamelabs.student.runtime import Message, Runtime
 from gamelabs.student.stand_ins import StandIns
-
-SLOW_SECONDS = 0.05
 
 
 class Loader:
@@ -22,6 +19,7 @@ class Loader:
         self.namespace = vars(self.module)
         self.namespace.update(copy.deepcopy(request["constants"]))
         self.stand_ins = StandIns(self.namespace, runtime.ask)
+        self.hidden: dict[str, list[Any]] = {}  # Earlier values of names that were rebound.
 
     def load(self) -> Message:
         request = self.request
@@ -41,49 +39,44 @@ class Loader:
                 events.append(event | {"line": node.lineno})
             if event["problem"] and event["problem"]["kind"] == "memory":
                 break
+        restored = None
+        if self.hidden:
+            facts = (
+                [node for node, _ in statements],
+                self.namespace,
+                self.hidden,
+                request["exercises"],
+            )
+            restored, _ = self.runtime.run(leftovers.restore_hidden, *facts)
         found = [name for name in request["exercises"] if name in self.namespace]
         origins = {name: self.runtime.run(self._origin, name)[0] or (0, "") for name in found}
-        return {"events": events, "found": origins}
+        return {"events": events, "found": origins, "restored": restored or []}
 
     def _run(self, node: ast.stmt, code: CodeType) -> Message:
-        definition = isinstance(node, ast.FunctionDef)
-        trial = not definition and _calls_any(node, self.request["exercises"])
-        before = self._exercises() if trial else {}
-        harmless = isinstance(node, ast.FunctionDef) and not (
+        namespace, exercises = self.namespace, self.request["exercises"]
+        plain = isinstance(node, ast.FunctionDef) and not (
             node.decorator_list or node.args.defaults
         )
-        if self.request["announce"] and not harmless:
+        if self.request["announce"] and not plain:
             self.runtime.announce(node.lineno)
-        started = clock()
-        _, problem = self.runtime.run(exec, code, self.namespace)
-        # Trying out one exercise must not spoil another, as `total = total(ITEMS)` would.
-        for name, value in before.items():
-            if not callable(self.namespace.get(name)):
-                self.namespace[name] = value
-        if problem and problem["kind"] == "input" and isinstance(node, ast.Assign):
-            self._answer_nothing(node)
-        return {
-            "problem": problem,
-            "printed": any(text for text, _ in self.runtime.screen.take()),
-            "trial": trial and isinstance(node, ast.Expr | ast.Assert),
-            "slow": isinstance(node, ast.Expr) and clock() - started > SLOW_SECONDS,
-            "changed": [] if definition else self._put_back_constants(),
-        }
-
-    def _answer_nothing(self, node: ast.Assign) -> None:
-        """After `name = input()` is abandoned, a function may still greet the player by name."""
-        for target in node.targets:
-            taken = (*self.request["exercises"], *self.namespace["__builtins__"])
-            if isinstance(target, ast.Name) and target.id not in taken:
-                self.namespace.setdefault(target.id, "")
-
-    def _exercises(self) -> dict[str, Any]:
-        values = {name: self.namespace.get(name) for name in self.request["exercises"]}
-        return {
-            name: copy.copy(value)
-            for name, value in values.items()
-            if type(value) in (list, tuple, FunctionType) and value
-        }
+        before = namespace.copy()
+        lists = {name: [*before[name]] for name in exercises if type(before.get(name)) is list}
+        _, problem = self.runtime.run(exec, code, namespace)
+        printed = any(text for text, _ in self.runtime.screen.take())
+        if isinstance(node, ast.FunctionDef):
+            return {"problem": problem, "leftover": printed, "changed": []}
+        if problem and problem["kind"] == "input":
+            leftovers.answer_nothing(node, namespace, exercises)
+        for name, items in lists.items():  # Trying out one exercise must not use up another.
+            lost, _ = self.runtime.run(leftovers.lost_items, items, namespace.get(name))
+            drawn = isinstance(node, ast.Assign) and namespace.get(name) is before[name]
+            if lost and (printed or drawn or leftovers.may_call(code, namespace, exercises)):
+                namespace[name] = items
+        for name, value in list(namespace.items()):
+            if value is not before.get(name) and (name in before or name in vars(builtins)):
+                self.hidden.setdefault(name, []).append(before.get(name))
+        leftover = printed or leftovers.calls_directly(node, exercises)
+        return {"problem": problem, "leftover": leftover, "changed": self._put_back_constants()}
 
     def _put_back_constants(self) -> list[tuple[str, str]]:
         changed, encode = [], self.runtime.codec.encode
@@ -106,15 +99,3 @@ class Loader:
 
 def _listed(value: Any) -> Any:
     return list(value) if type(value) is tuple else value
-
-
-def _calls_any(statement: ast.stmt, names: Collection[str]) -> bool:
-    """Whether running this statement calls one of `names` directly."""
-    waiting: list[ast.AST] = [statement]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in names:
-            return True
-        if not isinstance(node, ast.FunctionDef | ast.Lambda):
-            waiting += ast.iter_child_nodes(node)
-    return False

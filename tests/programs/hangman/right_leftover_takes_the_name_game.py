@@ -1,0 +1,3 @@
+# note: the name game
+for game in range(2):
+    pass
