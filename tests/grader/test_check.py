@@ -172,7 +172,8 @@ def test_watch_survives_half_written_files(tmp_path, submission):
     command = [sys.executable, "-m", "gamelabs", "check", "--watch"]
     lines = queue.Queue()
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as watcher:
-        threading.Thread(target=lambda: [*map(lines.put, watcher.stdout)], daemon=True).start()
+        reader = threading.Thread(target=lambda: [*map(lines.put, watcher.stdout)])
+        reader.start()
 
         def sees(text):
             while text not in lines.get(timeout=60):
@@ -189,3 +190,4 @@ def test_watch_survives_half_written_files(tmp_path, submission):
             assert sees(b"20/20")
         finally:
             watcher.kill()
+            reader.join()

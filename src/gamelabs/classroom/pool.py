@@ -1,6 +1,8 @@
 """Worker processes that can be replaced. The standard pools lose every job when one is killed."""
 
+import gc
 import multiprocessing
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -33,6 +35,11 @@ class Pool(Generic[Job, Result]):
     def start(self, size: int) -> list[str]:
         """Starts the workers, and returns their greeting."""
         pipes = [self._spawn() for _ in range(size)]
+        # A worker and its student's process take turns, which is quicker on one core than on two.
+        if hasattr(os, "sched_setaffinity") and len(cores := os.sched_getaffinity(0)) == size:
+            for core, worker in zip(cores, self._workers.values(), strict=True):
+                with suppress(OSError):
+                    os.sched_setaffinity(worker.pid or 0, {core})
         return [self._greeting(pipe) for pipe in pipes][-1]
 
     def map(self, jobs: Iterable[Job], failed: Callable[[Job, str], Result]) -> Iterator[Result]:
@@ -116,6 +123,7 @@ def _serve(setup: Setup[Job, Result], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         with setup() as (work, greeting):
+            gc.freeze()  # What is loaded by now stays, so collections need not go through it.
             pipe.send((greeting, ""))
             while True:
                 try:
