@@ -60,11 +60,14 @@ def test_leftovers_before_the_definitions(launcher, submission, leftover, note):
     assert note in only
 
 
-@pytest.mark.parametrize(
-    "text", ["\0x", "x = " + "(" * 5000, "x = 1" + "+1" * 200_000, "x\xa0= 1"], ids=range(4)
-)
+@pytest.mark.parametrize("text", ["\0x", "x = " + "(" * 5000, "x\xa0= 1"], ids=range(3))
 def test_files_that_cannot_be_compiled_score_zero(launcher, text):
     (suite,) = course.suites(["rpsls"])
     result = grade_lab(suite, text, "lab.py", launcher=launcher)
     assert result.score == 0
     assert result.error
+
+
+def test_an_expression_too_deep_for_some_pythons_is_no_fault(launcher):
+    (suite,) = course.suites(["rpsls"])
+    assert grade_lab(suite, "x = 1" + "+1" * 200_000, "lab.py", launcher=launcher).score == 0
