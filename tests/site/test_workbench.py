@@ -113,9 +113,10 @@ def test_a_crash_at_the_top_level_costs_nothing(benches):
 
 
 def test_damage_to_a_library_is_gone_by_the_next_check(benches):
-    bench = benches("rpsls", solution("rpsls", "random.randint = (1, 5)\n"))
+    user = "import math\ndef computer_choice(): return math.comb(random.randint(1, 5), 1)\n"
+    bench = benches("rpsls", solution("rpsls", user + "math.comb = 5\n"))
     assert bench.press("check") == "Score: 16 of 20."
-    bench.write(solution("rpsls"))
+    bench.write(solution("rpsls", user))
     assert "changed your code" in bench.wait()
     assert bench.press("check").startswith("Score: 20 of 20.")
 
