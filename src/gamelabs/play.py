@@ -13,7 +13,7 @@ from gamelabs.errors import UsageError
 from gamelabs.judge import feedback
 from gamelabs.judge.in_process import LocalHost
 from gamelabs.judge.session import Session, Unloadable
-from gamelabs.judge.source import Source
+from gamelabs.judge.source import Source, names_in
 from gamelabs.student.alarm import Stop, with_deep_stack
 from gamelabs.student.console import reader, writer
 from gamelabs.suite import Suite
@@ -101,10 +101,11 @@ def play(suite: Suite, source: str, filename: str) -> None:
             raise UsageError(f"The lab {suite.name} has no {ENTRY}(), so there is nothing to play.")
         exec(ast.unparse(given), namespace)
         source += f"\n{ast.unparse(given)}"
-    _require_exercises(suite, Source(source), namespace)
+    parsed = Source(source)
+    _require_exercises(suite, parsed, namespace)
     try:
         with _terminal():
-            _import_again(Source(source), namespace)
+            _import_again(parsed, namespace)
             with_deep_stack(namespace[ENTRY])
     except Stop:
         print()
@@ -120,8 +121,7 @@ def play(suite: Suite, source: str, filename: str) -> None:
 
 
 def _require_exercises(suite: Suite, source: Source, namespace: dict[str, Any]) -> None:
-    used = source.reachable(ENTRY)
-    mentioned = {n.id for node in used.values() for n in ast.walk(node) if isinstance(n, ast.Name)}
+    mentioned = set(names_in(source.reachable(ENTRY).values()))
     needed = [exercise.name for exercise in suite.exercises if exercise.name in mentioned]
     if missing := [name for name in needed if name not in namespace or source.untouched(name)]:
         raise UsageError(
