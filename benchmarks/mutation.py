@@ -14,9 +14,9 @@ from cosmic_ray.work_db import use_db
 from cosmic_ray.work_item import TestOutcome, WorkerOutcome, WorkResult
 
 from gamelabs import course
-from gamelabs.judge.source import Source
+from gamelabs.course.work import read_work
+from gamelabs.source import Source
 from gamelabs.suite import Suite
-from gamelabs.work import read_work
 
 CONFIG = """
 [cosmic-ray]

@@ -17,7 +17,7 @@ import psutil
 
 from gamelabs import course
 from gamelabs.author.programs import Program, read_programs
-from gamelabs.work import read_work
+from gamelabs.course.work import read_work
 
 HERE = Path(__file__).parent
 GAMELABS = [sys.executable, "-m", "gamelabs"]

@@ -7,10 +7,8 @@ const STATUSES = { passed: ["✓", "passed"], failed: ["✗", "not yet"], not_st
 export async function check(bench) {
   const request = bench.request();
   const result = await grade(bench, request);
-  const first = (status) => result.exercises.find((exercise) => exercise.status === status);
-  const next = first("failed") ?? first("not_started");
-  const notes = result.notes.map((note) => advice("Note", note));
-  const rows = result.exercises.map((exercise) => row(bench, exercise, exercise === next));
+  const notes = result.notes.map((note) => advice("note", "Note:", note));
+  const rows = result.exercises.map((exercise) => row(bench, exercise, exercise.name === result.next));
   bench.show(...(result.error ? [error(bench, result)] : rows), ...notes);
   const praise = result.score === result.max_score ? " Everything passes. Now press Play!" : "";
   bench.say(`Score: ${result.score} of ${result.max_score}.${praise}`);
@@ -37,9 +35,10 @@ async function grade(bench, request) {
 }
 
 function error(bench, result) {
-  const [{ hint, line }] = result.exercises;
-  const why = element("pre", { className: "failed" }, result.error);
-  return element("div", {}, why, hint && advice("Hint", hint), jump(bench, line));
+  const [{ parts, line }] = result.exercises;
+  const [why, ...rest] = parts.flatMap(part);
+  why.className = "failed";
+  return element("div", {}, why, ...rest, jump(bench, line));
 }
 
 function row(bench, exercise, open) {
@@ -56,17 +55,19 @@ function row(bench, exercise, open) {
   return element("details", { className, open }, summary, ...feedback(bench, exercise));
 }
 
-function feedback(bench, { message, traceback, printed, hint, line, stand_ins, checks, status }) {
+function feedback(bench, { parts, line, checks, status }) {
   return [
-    message && element("pre", {}, message),
-    traceback.length > 0 && element("pre", {}, traceback.join("\n")),
-    printed && element("p", {}, "Your code printed:"),
-    printed && element("pre", {}, printed),
-    hint && advice("Hint", hint),
-    stand_ins.length > 0 && element("p", {}, `Checked using our ${stand_ins.join(", ")}.`),
+    ...parts.flatMap(part),
     jump(bench, line),
     status !== "not_started" && element("ul", {}, ...checks.map(checkRow)),
   ];
+}
+
+/** The grader has chosen the words. This only lays them out. */
+function part({ kind, label, text }) {
+  if (kind === "hint") return [advice(kind, label, text)];
+  if (kind === "stand_ins") return [element("p", {}, text)];
+  return [...(label ? [element("p", {}, label)] : []), element("pre", {}, text)];
 }
 
 function checkRow({ description, score, max_score }) {
@@ -75,9 +76,8 @@ function checkRow({ description, score, max_score }) {
   return element("li", {}, verdict, " ", ...withCode(description));
 }
 
-function advice(kind, text) {
-  const label = element("b", {}, `${kind}: `);
-  return element("p", { className: kind.toLowerCase() }, label, ...withCode(text));
+function advice(className, label, text) {
+  return element("p", { className }, element("b", {}, `${label} `), ...withCode(text));
 }
 
 function jump(bench, line) {

@@ -12,17 +12,23 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
-from gamelabs import course, play
+from gamelabs import course
+from gamelabs.commands import play
+from gamelabs.diagnose.wording import parts
 from gamelabs.errors import UsageError
 from gamelabs.judge.engine import grade_lab
-from gamelabs.judge.in_process import InProcess, LocalHost
-from gamelabs.student.alarm import Alarm, Stop
-from gamelabs.student.console import Screen, surroundings
+from gamelabs.records import next_step
+from gamelabs.sandbox.child.alarm import Alarm, Stop
+from gamelabs.sandbox.child.console import Screen, Surroundings
+from gamelabs.sandbox.connection import Answerer
+from gamelabs.sandbox.in_process import InProcess, LocalConnection
+from gamelabs.sandbox.protocol import Message, Request
 from gamelabs.text import decode_source, printable
 
 Report = Callable[[str], None]
+T = TypeVar("T")
 
 GAME_BYTES = 200_000
 FLOOD = "Your game printed too much, so it was stopped. Look for a loop that never ends."
@@ -47,9 +53,11 @@ def answer(name: str, request: str, report: Report) -> str:
 def check(report: Report, lab: str, source: str, fatal: list[str]) -> dict[str, Any]:
     [suite] = course.suites([lab])
     launcher = Heartbeat(report)
-    return asdict(
-        grade_lab(suite, source, f"{lab}.py", launcher=launcher, progress=report, fatal=fatal)
-    )
+    result = grade_lab(suite, source, f"{lab}.py", launcher=launcher, progress=report, fatal=fatal)
+    record, step = asdict(result), next_step([result])
+    for shown, exercise in zip(record["exercises"], result.exercises, strict=True):
+        shown["parts"] = [*map(asdict, parts(exercise))]
+    return record | {"next": step and step[1].name}
 
 
 def replay(report: Report, lab: str, source: str, seed: int, entries: list[str]) -> dict[str, Any]:
@@ -79,17 +87,17 @@ class Heartbeat(InProcess):
         self.report = report
         self.due = 0.0
 
-    def connect(self) -> LocalHost:
-        host = super().connect()
-        exchange = host.exchange
+    def connect(self) -> LocalConnection:
+        connection = super().connect()
+        exchange = connection.exchange
 
-        def beating(request: str, answer: Callable[[str], str]) -> str:
+        def beating(request: Request, answer: Answerer) -> Message:
             return self.beat(exchange(request, lambda question: self.beat(answer(question))))
 
-        host.exchange = beating  # type: ignore[method-assign]
-        return host
+        connection.exchange = beating  # type: ignore[method-assign]
+        return connection
 
-    def beat(self, reply: str) -> str:
+    def beat(self, reply: T) -> T:
         if time.monotonic() > self.due:
             self.due = time.monotonic() + 1
             self.report("")
@@ -106,7 +114,7 @@ class Terminal(Screen):
         self.room = GAME_BYTES
         self.problem = ""
 
-    def write(self, data: Any) -> int:
+    def write(self, data: Any, error: bool = False) -> int:
         self.room -= len(data)
         if self.alarm.reason or self.room < 0:
             self.alarm.stop("output")
@@ -124,7 +132,7 @@ class Terminal(Screen):
     def attached(self) -> Iterator[None]:
         """Run student code on this terminal. What goes wrong in it ends up in `problem`."""
         try:
-            with suppress(Stop), surroundings(self, self.read_line, lambda *_, **__: None):
+            with suppress(Stop), Surroundings(self, self.read_line, lambda *_, **__: None):
                 yield
         except UsageError as error:
             self.problem = re.sub(r"`gamelabs check \w+`", "The Check button", str(error))

@@ -45,21 +45,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _check(args: Arguments) -> int:
-    from gamelabs.check import Options, check, watch
+    from gamelabs.commands.check import Options, check, watch
 
     options = Options(args.seed, args.json, args.printed, args.in_process)
     return (watch if args.watch else check)(args.labs, args.path, options)
 
 
 def _hint(args: Arguments) -> int:
-    from gamelabs.hint import hint
+    from gamelabs.commands.hint import hint
 
     return hint(args.exercise, args.path)
 
 
 def _play(args: Arguments) -> int:
-    from gamelabs.play import play
-    from gamelabs.work import find_work, read_work
+    from gamelabs.commands.play import play
+    from gamelabs.course.work import find_work, read_work
 
     ((suite, path),) = find_work([args.lab], args.path)
     play(suite, read_work(path), str(path))
@@ -67,7 +67,7 @@ def _play(args: Arguments) -> int:
 
 
 def _grade(args: Arguments) -> int:
-    from gamelabs.classroom.command import grade
+    from gamelabs.commands.grade import grade
 
     options = ("labs", "jobs", "seed", "gradebook", "column", "overrides")
     return grade(args.source, args.out, **{name: getattr(args, name) for name in options})

@@ -8,6 +8,11 @@ STAND_IN_SECONDS = 0.0001  # Charged for each call of a stand-in, whose work is 
 CHECK_SECONDS = 20.0  # CPU time for all the calls of one check.
 MEMORY_BYTES = 256_000_000
 OUTPUT_BYTES = 10_000_000  # For one call.
+VALUE_UNITS = 1_000_000  # Items and characters in one value that is copied.
+VALUE_DEPTH = 100
+DRAWN_ITEMS = 100_000  # From one generator, in one test.
+REPEAT_DRAWN_ITEMS = 1_000  # The same, once it has proved endless.
+NESTED_CALLS = 200  # Student code calls the suite's function, which calls student code, and so on.
 FRAMES = 20_000
 STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
 

@@ -1,114 +1,184 @@
-"""pytest as a front end to the grader. A project turns it on with `-p gamelabs.plugin`.
+"""Grading under a bare `pytest`. A project turns it on with `-p gamelabs.plugin`.
 
-Checks depend on one another and may be tried twice, so the `lab` fixture has the engine run a
-whole suite, once. Each test then reports the outcome of its own check.
+pytest selects the items and reports on them as usual. Each is run by way of the engine, since it
+may have to wait for another check, or be run again with stand-ins.
 """
 
+import copy
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from time import perf_counter
+from typing import Any
 
 import pytest
 
-from gamelabs import course
-from gamelabs.check import Options, grade_work
+from gamelabs.commands.check import launcher_for
+from gamelabs.course.assemble import assemble
+from gamelabs.course.hooks import SuiteHooks, lab_name
+from gamelabs.course.work import lab_files, read_work
+from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.explain import explanation
-from gamelabs.records import LabResult
+from gamelabs.judge.attempt import Verdict
+from gamelabs.judge.engine import Grading
+from gamelabs.sandbox.connection import Launcher
+from gamelabs.suite import Suite
 from gamelabs.text import printable
-from gamelabs.work import lab_files, read_work
-
-FILES = pytest.StashKey[dict[str, Path]]()
-RESULTS = pytest.StashKey[dict[str, LabResult | Exception]]()
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     add = parser.getgroup("gamelabs").addoption
     add("--submission", type=Path, metavar="DIR", help="the folder to grade (default: labs)")
     add("--seed", type=int, default=0, metavar="N", help="the seed for random checks")
     add("--in-process", action="store_true", help="stop at breakpoint(); use it with -s")
+    pluginmanager.register(SuiteHooks(), "gamelabs-suites")
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.stash[RESULTS] = {}
+    config.pluginmanager.register(FrontEnd(config), "gamelabs-front-end")
 
 
-def _folder(config: pytest.Config) -> Path:
-    folder: Path = config.getoption("submission") or config.rootpath / "labs"
-    here = config.invocation_params.dir
-    return folder.relative_to(here) if folder.is_relative_to(here) else folder
+@dataclass
+class LabRun:
+    """The grading of one lab, taken only as far as the items so far have needed."""
+
+    suite: Suite
+    file: Path
+    is_whole: bool  # No check has been left out, so there can be a score.
+    grading: Grading | None = None
+    coming: Generator[Verdict] | None = None
+    given: dict[pytest.Item, Verdict] = field(default_factory=dict)
+    fault: str = ""
+
+    def failure(self, item: pytest.Item, launcher: Launcher) -> str:
+        """Why an item fails, or nothing if it passes."""
+        if item not in self.given and not self.fault:
+            try:
+                for verdict in self._start(item.config, launcher):
+                    self.given.setdefault(verdict.item, verdict)
+                    if item in self.given:
+                        break
+            except (UsageError, GraderFault) as error:
+                self.fault = printable(f"{self.suite.name} could not be graded. {error}")
+        if item not in self.given:
+            return self.fault
+        why, exercise = self.given[item].failed, self.given[item].exercise
+        place = f"{self.file}:{why.line}" if why and why.line else self.file
+        return printable(f"{explanation(why)}\n({exercise}, {place})") if why else ""
+
+    def _start(self, config: pytest.Config, launcher: Launcher) -> Iterator[Verdict]:
+        if self.coming is None:
+            work = self.suite, read_work(self.file), str(self.file), launcher
+            self.grading = Grading(*work, seed=config.getoption("seed"), every_item=True)
+            self.coming = self.grading.verdicts()
+        return self.coming
+
+    def leave_for(self, item: pytest.Item | None) -> None:
+        """Make way for pytest's next item. Once all have had their verdicts, sum up."""
+        if self.grading and self.coming and self.given.keys() >= {*self.suite.items}:
+            for _ in self.coming:
+                pass
+        elif self.grading:
+            self.grading.runner.leave_for(item)
 
 
-def _lab_of(item: pytest.Item) -> str:
-    """The name of the lab that this item is a check of, if it is one."""
-    is_check = "lab" in getattr(item, "fixturenames", ()) and item.path.parent.name == "suites"
-    return item.path.stem.removeprefix("test_") if is_check else ""
+class FrontEnd:
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.suites: list[Suite] = []
+        self.runs: dict[pytest.Item, LabRun] = {}
+        self.open = ExitStack()
+        self.collected_all = not config.getoption("lf", False) and "::" not in str(config.args)
 
+    @cached_property
+    def folder(self) -> Path:
+        folder: Path = self.config.getoption("submission") or self.config.rootpath / "labs"
+        here = self.config.invocation_params.dir
+        return folder.relative_to(here) if folder.is_relative_to(here) else folder
 
-def pytest_report_header(config: pytest.Config) -> str:
-    return printable(f"gamelabs: the suites grade {_folder(config)}/")
+    @cached_property
+    def launcher(self) -> Launcher:
+        return self.open.enter_context(launcher_for(self.config.getoption("in_process")))
 
+    def pytest_report_header(self) -> str:
+        return printable(f"gamelabs: the suites grade {self.folder}/")
 
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    """Like `check`, grade the labs that are there, in the order of the course."""
-    paths = {_lab_of(item): item.path for item in items if _lab_of(item)}
-    if not paths:
-        return
-    try:
-        order = {name: course.read_suite(path).order for name, path in paths.items()}
-        files = config.stash[FILES] = lab_files(list(paths), _folder(config), required=False)
-    except (UsageError, GraderFault) as error:
-        raise pytest.UsageError(printable(str(error)).replace("--path", "--submission")) from None
-    absent = [item for item in items if _lab_of(item) not in ("", *files)]
-    config.hook.pytest_deselected(items=absent)
-    items[:] = sorted((i for i in items if i not in absent), key=lambda i: order.get(_lab_of(i), 0))
-
-
-@pytest.fixture
-def lab(request: pytest.FixtureRequest) -> LabResult:
-    config, name = request.config, _lab_of(request.node)
-    results = config.stash[RESULTS]
-    if name not in results:
-        file = config.stash[FILES][name]
-        options = Options(config.getoption("seed"), in_process=config.getoption("in_process"))
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
+        """Like `check`, grade the labs that are there, in the order of the course."""
+        files: dict[pytest.Module, list[pytest.Item]] = {}
+        for item in items:
+            module = item.getparent(pytest.Module) if isinstance(item, pytest.Function) else None
+            if module and item.path.parent.name == "suites" and item.path.stem.startswith("test_"):
+                files.setdefault(module, []).append(item)
         try:
-            work = {name: (course.read_suite(request.path), file, read_work(file))}
-            results[name] = grade_work(work, options)[name]
+            suites = [assemble(*file, whole=self.collected_all) for file in files.items()]
+            yield  # This is where `-k` leaves items out.
+            if selected := [s for s in suites if not {*s.items}.isdisjoint(items)]:
+                self._plan(sorted(selected, key=lambda suite: suite.order), items)
         except (UsageError, GraderFault) as error:
-            results[name] = error
-    result = results[name]
-    if isinstance(result, Exception):
-        pytest.fail(printable(f"{name} could not be graded. {result}"), pytrace=False)
-    return result
+            raise pytest.UsageError(
+                printable(str(error)).replace("--path", "--submission")
+            ) from None
+
+    def _plan(self, suites: list[Suite], items: list[pytest.Item]) -> None:
+        files = lab_files([lab_name(suite.path) for suite in suites], self.folder, required=False)
+        absent = {suite.path for suite in suites if suite.name not in files}
+        self.config.hook.pytest_deselected(items=[item for item in items if item.path in absent])
+        for suite in suites:
+            if suite.name in files:
+                part = _narrowed(suite, set(items))
+                is_whole = self.collected_all and part.items == suite.items
+                self.runs |= dict.fromkeys(part.items, LabRun(part, files[suite.name], is_whole))
+        items[:] = [i for i in items if i.path not in absent and i not in self.runs] + [*self.runs]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
+        if (run := self.runs.get(item)) is None:
+            return None
+        item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+        started = perf_counter()
+        failure = run.failure(item, self.launcher)
+        run.leave_for(nextitem)
+        for when in ("setup", "call", "teardown"):
+            report = pytest.TestReport(item.nodeid, item.location, {}, "passed", None, when)
+            if when == "call":
+                report.duration = perf_counter() - started
+                if failure:
+                    report.outcome, report.longrepr = "failed", failure
+            item.ihook.pytest_runtest_logreport(report=report)
+        item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        for run in self.runs.values():
+            if run.coming:
+                run.coming.close()
+        self.open.close()
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        runs = {run.suite.name: run for run in self.runs.values()}.values()
+        results = [r.grading.result for r in runs if r.is_whole and r.grading and r.grading.result]
+        if not results:
+            return
+        terminalreporter.section("gamelabs")
+        for result in results:
+            terminalreporter.line(f"{result.name}  {result.score:g}/{result.max_score:g}")
+            for note in result.notes:
+                terminalreporter.line(f"  Note: {note}")
+        if len(results) == len(runs) > 1:
+            total, most = sum(r.score for r in results), sum(r.max_score for r in results)
+            terminalreporter.line(f"total  {total:g}/{most:g}")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
-    result = pyfuncitem.funcargs.get("lab")
-    if not isinstance(result, LabResult):
-        return None
-    exercises = zip(course.read_suite(pyfuncitem.path).exercises, result.exercises, strict=True)
-    exercise = next(
-        got for due, got in exercises if pyfuncitem.name in (c.name for c in due.checks)
-    )
-    check = next((check for check in exercise.checks if check.name == pyfuncitem.name), None)
-    if check is None or not check.passed:
-        why = (check or exercise).feedback()
-        place = f"{result.file}:{why.line}" if why.line else result.file
-        pytest.fail(f"{explanation(why)}\n({exercise.name}, {place})", pytrace=False)
-    return True
-
-
-def pytest_terminal_summary(
-    terminalreporter: pytest.TerminalReporter, config: pytest.Config
-) -> None:
-    results = [result for result in config.stash[RESULTS].values() if isinstance(result, LabResult)]
-    if not results:
-        return
-    terminalreporter.section("gamelabs")
-    for result in results:
-        terminalreporter.line(f"{result.name}  {result.score:g}/{result.max_score:g}")
-        for note in result.notes:
-            terminalreporter.line(f"  Note: {note}")
-    if len(results) == len(config.stash[RESULTS]) > 1:
-        total, most = sum(r.score for r in results), sum(r.max_score for r in results)
-        terminalreporter.line(f"total  {total:g}/{most:g}")
+def _narrowed(suite: Suite, selected: set[pytest.Item]) -> Suite:
+    """The suite with only these items. An exercise may be left with no checks."""
+    part = copy.copy(suite)
+    part.exercises = []
+    for exercise in suite.exercises:
+        checks = [replace(c, items=[i for i in c.items if i in selected]) for c in exercise.checks]
+        part.exercises.append(replace(exercise, checks=[check for check in checks if check.items]))
+    return part

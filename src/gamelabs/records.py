@@ -1,5 +1,6 @@
 """The result of grading, as plain data. `dataclasses.asdict` of a `Report` is the JSON format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Literal
 
@@ -78,14 +79,17 @@ class Report:
         self.score = sum(lab.score for lab in self.labs)
         self.max_score = sum(lab.max_score for lab in self.labs)
 
-    def next_step(self, focus: str = "") -> tuple[LabResult, ExerciseResult] | None:
-        """The first exercise to work on: in the lab `focus`, or else in one that is under way."""
-        waiting = [(lab, e) for lab in self.labs for e in lab.exercises if e.status != "passed"]
-        return min(
-            waiting,
-            key=lambda step: (
-                step[0].name != focus,
-                all(e.status == "not_started" for e in step[0].exercises),
-            ),
-            default=None,
-        )
+
+def next_step(
+    labs: Sequence[LabResult], focus: str = ""
+) -> tuple[LabResult, ExerciseResult] | None:
+    """The first exercise to work on: in the lab `focus`, or else in one that is under way."""
+    waiting = [(lab, e) for lab in labs for e in lab.exercises if e.status != "passed"]
+    return min(
+        waiting,
+        key=lambda step: (
+            step[0].name != focus,
+            all(e.status == "not_started" for e in step[0].exercises),
+        ),
+        default=None,
+    )

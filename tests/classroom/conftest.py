@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs.classroom.command import grade
+from gamelabs.commands.grade import grade
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom import reports
-from gamelabs.classroom.destination import check_destination, drafting
+from gamelabs.classroom.output import reports
+from gamelabs.classroom.output.destination import check_destination, drafting
 from gamelabs.errors import UsageError
 
 # Workers import the main module again, so they too get this engine, which obeys comments.
 DRIVER = """
 import os, signal, sys, time
 from pathlib import Path
-from gamelabs.classroom.command import grade
+from gamelabs.commands.grade import grade
 from gamelabs.errors import GraderFault
 from gamelabs.judge import engine
 

@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom import files
-from gamelabs.classroom.finder import find_in_folder, find_in_submission
-from gamelabs.classroom.intake import open_download
+from gamelabs.classroom.intake import files
+from gamelabs.classroom.intake.download import open_download
+from gamelabs.classroom.intake.finder import find_in_folder, find_in_submission
 
 
 @pytest.fixture

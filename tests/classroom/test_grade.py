@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.reports import page_path
+from gamelabs.classroom.output.reports import page_path
 from gamelabs.errors import UsageError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs.classroom.intake import open_download
+from gamelabs.classroom.intake.download import open_download
 from gamelabs.errors import UsageError
 
 

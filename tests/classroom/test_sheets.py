@@ -2,9 +2,9 @@
 
 import pytest
 
-from gamelabs.classroom.gradebook import read_gradebook
-from gamelabs.classroom.intake import Submission
-from gamelabs.classroom.overrides import Override, read_overrides
+from gamelabs.classroom.intake.download import Submission
+from gamelabs.classroom.marking.overrides import Override, read_overrides
+from gamelabs.classroom.output.gradebook import read_gradebook
 from gamelabs.classroom.sheets import inert
 from gamelabs.errors import UsageError
 

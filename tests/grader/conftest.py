@@ -8,9 +8,9 @@ import pytest
 
 from gamelabs import course
 from gamelabs.author.programs import Program
+from gamelabs.course.work import read_work
 from gamelabs.judge.engine import grade_lab
-from gamelabs.judge.launch import open_launcher
-from gamelabs.work import read_work
+from gamelabs.sandbox.launch import open_launcher
 
 
 @pytest.fixture(scope="session")

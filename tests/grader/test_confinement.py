@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from gamelabs import course
-from gamelabs.judge.launch import Spawner, open_launcher
+from gamelabs.sandbox.launch import Spawner, open_launcher
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 

@@ -11,9 +11,9 @@ from gamelabs.author.programs import read_programs
 from gamelabs.errors import GraderFault
 from gamelabs.judge import process
 from gamelabs.judge.engine import grade_lab
-from gamelabs.judge.in_process import InProcess
-from gamelabs.judge.launch import Spawner
-from gamelabs.student import alarm
+from gamelabs.sandbox.child import alarm
+from gamelabs.sandbox.in_process import InProcess
+from gamelabs.sandbox.launch import Spawner
 
 ACCIDENTS = {
     "while True: pass": "endless loop",

@@ -15,8 +15,8 @@ import pytest
 from gamelabs import course
 from gamelabs.author.drift import drift
 from gamelabs.author.programs import read_programs
+from gamelabs.course.work import read_work
 from gamelabs.judge import draws, mistakes
-from gamelabs.work import read_work
 
 POINTS = {
     "rpsls": {"name_to_number": 4, "number_to_name": 4, "computer_choice": 4, "rpsls": 8},

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamelabs import course
-from gamelabs.judge.values import same, show
-from gamelabs.student.codec import Codec, Opaque, to_json
+from gamelabs.sandbox.codec import Codec, Opaque, to_json
+from gamelabs.suite.values import same, show
 from gamelabs.text import UNSAFE
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)

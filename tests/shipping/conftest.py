@@ -12,7 +12,7 @@ import pytest
 
 from gamelabs import course
 from gamelabs.author.drift import answers
-from gamelabs.work import read_work
+from gamelabs.course.work import read_work
 
 LITTER = (".*", "__pycache__", "node_modules", "build", "dist", "graded")
 

@@ -2,60 +2,90 @@
 
 import ast
 import difflib
+from collections.abc import Iterator
 
-from gamelabs.judge.source import Source, is_given
+from gamelabs.source import Block, Definition, Source, is_given, is_unwritten, to_write
 from gamelabs.suite import Suite
+
+TELLING = 30  # Characters. A shorter part of an exercise, such as `return self.x`, is anywhere.
 
 
 def drift(suite: Suite, stub: str, solution: str) -> str:
     """A diff of the two files without their exercises' code. It is empty if they agree."""
     ours, theirs = Source(stub), Source(solution)
-    shared = {ast.dump(node) for node in ours.tree.body}
-    # A solution may have imports and helper functions of its own.
-    extras: list[ast.stmt] = [
-        node
-        for node in theirs.tree.body
-        if (isinstance(node, ast.Import | ast.ImportFrom) and ast.dump(node) not in shared)
-        or (
-            isinstance(node, ast.FunctionDef)
-            and node.name not in ours.definitions
-            and not is_given(node)
-            and node.name not in (exercise.name for exercise in suite.exercises)
-        )
-    ]
-    sides = _skeleton(suite, ours, []), _skeleton(suite, theirs, extras)
+    if not _answer_nodes(suite, ours):  # A script, which is all the student's.
+        return ""
+    sides = _skeleton(suite, ours, []), _skeleton(suite, theirs, [*_extras(suite, ours, theirs)])
     names = f"labs/{suite.name}.py", f"solutions/{suite.name}.py"
     return "\n".join(difflib.unified_diff(*sides, *names, n=1, lineterm=""))
 
 
 def answers(suite: Suite, solution: str) -> dict[str, str]:
-    """The code that solves each exercise."""
-    source = Source(solution)
-    found = {}
-    for exercise in suite.exercises:
-        node = source.definition(exercise.name)
-        if isinstance(node, ast.FunctionDef):
-            found[exercise.name] = "\n".join(source.lines[n] for n in _code_lines(node))
-        elif node and node.value:
-            found[exercise.name] = ast.get_source_segment(solution, node.value) or ""
+    """The code that solves each exercise, or each telling part of one."""
+    source, found = Source(solution), {}
+    exercises = [exercise.name for exercise in suite.exercises]
+    for name, node in _answer_nodes(suite, source):
+        if isinstance(node, Block):
+            code = "\n".join(source.lines[n] for n in _code_lines(node, source))
+        else:
+            code = (node.value and ast.get_source_segment(solution, node.value)) or ""
+        if code and (name in exercises or len("".join(code.split())) >= TELLING):
+            found[name] = code
     return found
 
 
-def _code_lines(function: ast.FunctionDef) -> range:
-    """The positions of the lines after a function's docstring."""
-    first = function.body[0]
-    start = first.end_lineno if ast.get_docstring(function) else first.lineno - 1
-    return range(start or 0, function.end_lineno or 0)
+def _answer_nodes(suite: Suite, source: Source) -> list[tuple[str, Definition]]:
+    """The functions, methods and constants in `source` that a student is to write."""
+    found: list[tuple[str, Definition]] = []
+    exercises = [exercise.name for exercise in suite.exercises if exercise.is_definition]
+    for name in suite.definitions:
+        node, model = source.definition(name), suite.stub.definition(name)
+        if isinstance(node, ast.ClassDef) and isinstance(model, Block) and not is_unwritten(model):
+            due = [method.name for method in to_write(model) if isinstance(method, Block)]
+            methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+            found += [(f"{name}.{each.name}", each) for each in methods if each.name in due]
+        elif node and (name in exercises or (model and to_write(model))):
+            found.append((name, node))
+    return found
+
+
+def _extras(suite: Suite, stub: Source, solution: Source) -> Iterator[ast.stmt]:
+    """The imports, and the helper functions, classes and methods, that a solution may add."""
+    shared = {ast.dump(node) for node in stub.tree.body}
+    for node in solution.tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom) and ast.dump(node) not in shared:
+            yield node
+        elif isinstance(node, Block) and not is_given(node):
+            model = stub.definition(node.name)
+            if model is None and node.name not in suite.definitions:
+                yield node
+            elif isinstance(node, ast.ClassDef) and isinstance(model, ast.ClassDef):
+                known = [getattr(each, "name", "") for each in model.body]
+                yield from (m for m in node.body if isinstance(m, Block) and m.name not in known)
+
+
+def _code_lines(block: Block, source: Source) -> range:
+    """The positions of the lines after a definition's docstring."""
+    first = block.body[0]
+    if ast.get_docstring(block):
+        return range(first.end_lineno or 0, block.end_lineno or 0)
+    start = _lines(first).start
+    while source.line(start).startswith("#"):
+        start -= 1
+    return range(start, block.end_lineno or 0)
+
+
+def _lines(node: ast.stmt) -> range:
+    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+    return range(first - 1, node.end_lineno or 0)
 
 
 def _skeleton(suite: Suite, source: Source, extras: list[ast.stmt]) -> list[str]:
-    lines = dict(enumerate(source.lines))
-    hidden = [range(node.lineno - 1, node.end_lineno or 0) for node in extras]
-    for exercise in suite.exercises:
-        node = source.definition(exercise.name)
-        if isinstance(node, ast.FunctionDef):
-            hidden.append(_code_lines(node))
-        elif node:
+    lines, hidden = dict(enumerate(source.lines)), [*map(_lines, extras)]
+    for _, node in _answer_nodes(suite, source):
+        if isinstance(node, Block):
+            hidden.append(_code_lines(node, source))
+        else:
             lines[node.lineno - 1] = lines[node.lineno - 1].partition("=")[0]
             hidden.append(range(node.lineno, node.end_lineno or 0))
     return [text for n, text in lines.items() if text.strip() and not any(n in r for r in hidden)]

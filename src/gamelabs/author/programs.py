@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from gamelabs.course.work import read_work
 from gamelabs.errors import UsageError
-from gamelabs.judge.source import Source
 from gamelabs.records import LabResult
-from gamelabs.work import read_work
+from gamelabs.source import Source
 
 LABELS = ("loses", "diagnosis", "score", "note", "without")
 

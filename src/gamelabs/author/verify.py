@@ -11,14 +11,15 @@ from pathlib import Path
 from gamelabs import course
 from gamelabs.author.drift import drift
 from gamelabs.author.programs import Program, read_programs
+from gamelabs.course.assemble import mistakes
+from gamelabs.course.work import read_work
 from gamelabs.errors import UsageError
-from gamelabs.judge.connection import Launcher
 from gamelabs.judge.engine import grade_lab
-from gamelabs.judge.launch import open_launcher
-from gamelabs.judge.source import Source
+from gamelabs.sandbox.connection import Launcher
+from gamelabs.sandbox.launch import open_launcher
+from gamelabs.source import Source
 from gamelabs.suite import Suite
 from gamelabs.text import printable
-from gamelabs.work import read_work
 
 BATCH = 8  # Trials for each start of a launcher.
 
@@ -85,16 +86,26 @@ def stub_problems(root: Path, suite: Suite, launcher: Launcher) -> list[str]:
 def _file_problems(root: Path, suite: Suite) -> list[str]:
     with open_launcher() as launcher:
         found = stub_problems(root, suite, launcher)
+        found += _memory_problems(root, suite, launcher)
     defined = Source(read_work(course.stub_path(suite.name, root))).definitions
     found += [f"labs/{suite.name}.py lacks the given {n}" for n in suite.given if n not in defined]
-    return found + [f"{e.name} has no hints" for e in suite.exercises if not e.hints]
+    return found + [f"{e.name} has no hints" for e in suite.exercises if e.declared and not e.hints]
+
+
+def _memory_problems(root: Path, suite: Suite, launcher: Launcher) -> list[str]:
+    """Tests run again for every student, so they must keep nothing from one to the next."""
+    texts = [read_work(root / folder / f"{suite.name}.py") for folder in ("solutions", "labs")]
+    scores = [grade_lab(suite, text, "lab.py", launcher=launcher).score for text in texts * 2]
+    if scores[:2] == scores[2:]:
+        return []
+    return [f"the suite of {suite.name} scores a file differently once it has been run before"]
 
 
 def _unproven(suite: Suite, programs: list[Program]) -> list[str]:
     shown = {program.labels.get("diagnosis") for program in programs}
     return [
         f"no program in tests/programs/{suite.name} shows the mistake {mistake.name!r}"
-        for mistake in suite.mistakes
+        for mistake in mistakes(suite)
         if mistake.name not in shown
     ]
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs import __version__, course
-from gamelabs.classroom.finder import find_in_folder
+from gamelabs.classroom.intake.finder import find_in_folder
+from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault
-from gamelabs.explain import explanation
 from gamelabs.judge.engine import grade_lab, missing_lab
-from gamelabs.judge.launch import open_launcher
 from gamelabs.records import LabResult
-from gamelabs.student import AS_ROOT
+from gamelabs.sandbox.child import AS_ROOT
+from gamelabs.sandbox.launch import open_launcher
 from gamelabs.suite import Suite
 from gamelabs.text import printable
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from gamelabs import __version__, course
 from gamelabs.author.drift import answers
 from gamelabs.author.verify import stub_problems
+from gamelabs.course.work import read_work
 from gamelabs.errors import UsageError
-from gamelabs.judge.launch import open_launcher
-from gamelabs.work import read_work
+from gamelabs.sandbox.launch import open_launcher
 
 Files = Mapping[str, bytes]
 

@@ -14,8 +14,10 @@ def make_handout(dest: Path, labs: Sequence[str]) -> None:
         "pytest.ini": template("pytest.ini.txt"),
         **grader(),
     }
-    for suite in suites:
-        for path in (course.stub_path(suite.name), course.suite_path(suite.name)):
+    others = [suite for suite in course.suites() if suite not in suites]
+    withheld = {name for suite in others for name in (suite.path.name, suite.diagnoses_file)}
+    for path in [*(course.stub_path(suite.name) for suite in suites), *course.suite_files()]:
+        if path.name not in withheld:
             files[path.relative_to(course.ROOT).as_posix()] = path.read_bytes()
     if dest.suffix.lower() == ".zip":
         write_new({dest: zipped(files)})

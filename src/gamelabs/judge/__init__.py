@@ -1,1 +1,1 @@
-"""Runs a suite's checks against a student's file from outside, and explains the result."""
+"""Which attempts to make on a student's file, having pytest make them, and their scores."""

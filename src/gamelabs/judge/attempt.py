@@ -1,105 +1,133 @@
 """One attempt at one exercise: running its checks, and summing up what they found."""
 
-import random
-import traceback
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from gamelabs.errors import GraderFault
-from gamelabs.judge import feedback, mistakes
-from gamelabs.judge.call import Failure
-from gamelabs.judge.lab import Lab
-from gamelabs.judge.notes import Notes
-from gamelabs.judge.repairs import repairs
-from gamelabs.judge.session import Session, Unloadable
-from gamelabs.judge.values import show
+import pytest
+
+from gamelabs.course.assemble import diagnoses
+from gamelabs.diagnose import feedback, mistakes, symptoms
+from gamelabs.diagnose.repairs import repairs
+from gamelabs.judge.runner import Runner, Trial
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status
-from gamelabs.suite import Check, Exercise
+from gamelabs.sandbox.submission import Unloadable, Variant
+from gamelabs.suite import Failure
+from gamelabs.suite.declaration import Check, Exercise
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
 
 
+@dataclass
+class Verdict:
+    item: pytest.Function
+    exercise: str
+    failed: Feedback | None
+
+
+@dataclass
 class Attempt:
-    def __init__(
-        self, session: Session, exercise: Exercise, stand_ins: dict[str, Any], seed: int
-    ) -> None:
-        self.session = session
-        self.exercise = exercise
-        self.stand_ins = stand_ins
-        self.seed = seed
+    runner: Runner
+    exercise: Exercise
+    variant: Variant
+    seed: int
+    every_item: bool  # Run the rest of a check's items, even once one has failed.
+
+    def __post_init__(self) -> None:
+        self.stage = self.runner.stage
         self.checks: list[CheckResult] = []
+        self.verdicts: list[Verdict] = []
+        self.notes: list[str] = []
         self.runaway = False  # Code overran a limit.
         self._unstoppable = False  # And its process had to be killed, which takes long.
 
-    def run(self, progress: Callable[[str], None]) -> ExerciseResult:
+    def run(self, progress: Callable[[str], None]) -> Iterator[Verdict]:
+        self.runner.start_afresh()
         for check in self.exercise.checks:
-            passed = [result.name for result in self.checks if result.passed]
-            waiting = check.after and not any(gate.__name__ in passed for gate in check.after)
-            if waiting or self._unstoppable:
-                self._record(check, 0, NOT_TRIED)
-            else:
-                progress(self.exercise.name)
-                self._check(check)
-        return self._summary()
+            progress(self.exercise.name)
+            open_, failed, printed = self._is_open(check), None, ""
+            for item in check.items:
+                if failed and not self.every_item:
+                    break
+                why: Feedback | None = NOT_TRIED
+                if open_ and not self._unstoppable:
+                    trial = self.runner.run(item, self.variant, self.seed)
+                    why = self._judge(check, trial, is_first=not failed)
+                    printed = printed or trial.caller.printed
+                failed = failed or why
+                self.verdicts.append(self._verdict(item, why))
+                yield self.verdicts[-1]
+            self._record(check, failed, printed)
 
-    def _record(self, check: Check, score: float, why: Feedback) -> None:
+    def _is_open(self, check: Check) -> bool:
+        """A gate that pytest was told to leave out holds nothing back."""
+        shut = {result.name for result in self.checks if not result.passed}
+        return not check.after or not shut.issuperset(check.after)
+
+    def _verdict(self, item: pytest.Function, why: Feedback | None) -> Verdict:
+        if why and self.every_item and not any(check.passed for check in self.checks):
+            why = self._about_definition()[1] or why
+        return Verdict(item, self.exercise.name, why)
+
+    def _record(self, check: Check, failed: Feedback | None, printed: str) -> None:
+        why = failed or Feedback(printed=feedback.excerpt(printed))
         about: dict[str, Any] = {"name": check.name, "description": check.description}
+        score = 0 if failed else check.points
         self.checks.append(CheckResult(score=score, max_score=check.points, **about, **vars(why)))
 
-    def _check(self, check: Check) -> None:
-        lab, failure = self._try(check)
-        self.runaway |= any(problem.runaway for problem in lab._problems)
+    def _judge(self, check: Check, trial: Trial, is_first: bool) -> Feedback | None:
+        caller, failure = trial.caller, trial.failure
+        self.notes += caller.notes
+        if failure and trial.error:
+            with caller.running():
+                where = (check.name, self.exercise.name)
+                shown = symptoms.first_shown(
+                    diagnoses(self.stage.suite), where, failure, trial.error
+                )
+                why = feedback.of_failure(failure, shown, self.stage, self.exercise)
+        self.runaway |= any(problem.runaway for problem in caller.problems)
         if failure is None:
-            self._record(check, check.points, Feedback(printed=feedback.excerpt(lab._printed)))
-            return
-        why = feedback.of_failure(failure, self.session, self.exercise.name)
+            return None
         lost = bool(failure.call and failure.call.problem and failure.call.problem.lost)
         self._unstoppable = lost and self.runaway
-        if not self.runaway and not lost and all(result.passed for result in self.checks):
-            why = self._diagnose(check, failure, why)
-        self._record(check, 0, why)
+        is_first = is_first and all(result.passed for result in self.checks)
+        if is_first and not self.runaway and not lost:
+            return self._look_for_slip(trial.item, failure, why)
+        return why
 
-    def _try(self, check: Check, source: str = "") -> tuple[Lab, Failure | None]:
-        self.session.prepare(self.stand_ins, source=source)
-        self.session.seed = f"{self.seed} student {check.name}"
-        random.seed(f"{self.seed} suite {check.name}")
-        lab = Lab(self.session)
-        try:
-            check.function(lab)
-        except Failure as failure:
-            return lab, failure
-        except AssertionError as error:
-            return lab, _plain_assert(error, lab)
-        except (GraderFault, Unloadable, KeyboardInterrupt):
-            raise
-        except BaseException as error:  # A skip is one too: only a finished check is evidence.
-            frames = traceback.extract_tb(error.__traceback__)
-            ours = [f for f in frames if f.filename == check.function.__code__.co_filename]
-            where = "".join(f" at {frame.filename}:{frame.lineno}" for frame in ours[-1:])
-            raise GraderFault(f"The check {check.name} raised {error!r}{where}.") from error
-        return lab, None
-
-    def _diagnose(self, check: Check, failure: Failure, why: Feedback) -> Feedback:
+    def _look_for_slip(self, item: pytest.Function, failure: Failure, why: Feedback) -> Feedback:
         """Look for a slip of the language behind what seems to be a mistake about the game."""
-        session = self.session
-        for mistake, line, repaired in repairs(session.source, self.exercise.name):
-            notes, session.notes = session.notes, Notes()
+        source = self.stage.source
+        for mistake, line, repaired in repairs(source, self._subjects()):
             try:
-                _, after = self._try(check, repaired)
+                after = self.runner.run(item, replace(self.variant, source=repaired), self.seed)
             except Unloadable:
                 continue
-            finally:
-                session.notes = notes
-            if after is None or after.message != failure.message:
+            if after.failure is None or after.failure.message != failure.message:
                 return replace(why, hint=mistake.hint, diagnosis=mistake.name, line=line)
-        if feedback.ignores_parameter(session, failure):
+        if feedback.ignores_parameter(self.stage, failure):
             mistake = mistakes.IGNORES_PARAMETER
             return replace(why, hint=mistake.hint, diagnosis=mistake.name)
         return why
 
-    def _summary(self) -> ExerciseResult:
-        name, session, checks = self.exercise.name, self.session, self.checks
+    def _subjects(self) -> list[str]:
+        return [self.exercise.name] if self.exercise.is_definition else self.stage.suite.definitions
+
+    def _about_definition(self) -> tuple[Status, Feedback | None]:
+        """What to say in place of any check's feedback, if the exercise is not there to check."""
+        name, source, stub = self.exercise.name, self.stage.source, self.stage.suite.stub
+        if not self.exercise.is_definition:
+            if stub.text and source.is_like("", stub):
+                return "not_started", feedback.of_stub(source, name, self._subjects())
+            return "failed", None
+        if instead := feedback.of_definition(self.stage, name):
+            return "failed", instead
+        if source.untouched(name) or source.is_unwritten_as_in(name, stub):
+            return "not_started", feedback.of_stub(source, name, [name])
+        return "failed", None
+
+    def summary(self) -> ExerciseResult:
+        checks = self.checks
         score = sum(check.score for check in checks)
         failed = next((check for check in checks if not check.passed), None)
         status: Status = "failed" if failed else "passed"
@@ -107,9 +135,7 @@ class Attempt:
         why = failed.feedback() if failed else Feedback(printed=printed)
         instead = None
         if not score:
-            instead = feedback.of_definition(session, name)
-            if not instead and session.source.untouched(name):
-                status, instead = "not_started", feedback.of_stub(session.source, name)
+            status, instead = self._about_definition()
             if instead:
                 why, checks = instead, [replace(check, **vars(instead)) for check in checks]
         if failed and not why.hint:
@@ -118,19 +144,11 @@ class Attempt:
                 hint = next(iter(self.exercise.hints), "")
             why = replace(why, hint=hint)
         return ExerciseResult(
-            name=name,
+            name=self.exercise.name,
             status=status,
             score=score,
             max_score=self.exercise.points,
-            stand_ins=[] if instead else list(self.stand_ins),
+            stand_ins=[] if instead else list(self.variant.replacements),
             checks=checks,
             **vars(why),
         )
-
-
-def _plain_assert(error: AssertionError, lab: Lab) -> Failure:
-    call = lab._last
-    seen = f"{call} {'is' if call.reading else 'returned'} {show(call.value)}. " if call else ""
-    statement = traceback.extract_tb(error.__traceback__)[-1].line or ""
-    expected = str(error) or f"The check expects: {statement.removeprefix('assert ')}"
-    return Failure(seen + expected, None, call)

@@ -1,0 +1,71 @@
+"""Grade with test files that we did not write: `python benchmarks/exercism.py PATH [NAME...]`.
+
+PATH is a copy of https://github.com/exercism/python. An exercise counts if its test file,
+unchanged, gives its example solution full marks and an empty file none. A NAME may be a pattern.
+"""
+
+import argparse
+import json
+import shutil
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatch
+from pathlib import Path
+
+from gamelabs import course
+from gamelabs.course.work import read_work
+from gamelabs.errors import GraderFault
+from gamelabs.judge.engine import grade_lab
+from gamelabs.sandbox.launch import open_launcher
+
+
+def set_up(exercise: Path, root: Path) -> tuple[str, Path]:
+    """Lay an exercise out as a lab. Gives the lab's name and the example solution."""
+    files = json.loads((exercise / ".meta" / "config.json").read_bytes())["files"]
+    stub, tests = exercise / files["solution"][0], exercise / files["test"][0]
+    places = {stub: course.stub_path(stub.stem, root), tests: course.suite_path(stub.stem, root)}
+    for file in exercise.glob("*.py"):
+        place = places.get(file, places[tests].with_name(file.name))
+        place.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, place)
+    return stub.stem, exercise / files.get("example", files.get("exemplar"))[0]
+
+
+def shortfall(exercise: Path) -> str:
+    """Why an exercise does not count, or nothing if it does."""
+    with tempfile.TemporaryDirectory() as scratch, open_launcher() as launcher:
+        name, example = set_up(exercise, Path(scratch))
+        try:
+            (suite,) = course.suites([name], Path(scratch))
+            right, empty = (
+                grade_lab(suite, text, f"{name}.py", launcher=launcher)
+                for text in (read_work(example), "")
+            )
+        except GraderFault as fault:
+            return str(fault)
+    if right.score < right.max_score:
+        first = next(each for each in right.exercises if each.status != "passed")
+        return f"the example gets {right.score:g}/{right.max_score:g}. {first.message}"
+    return f"an empty file gets {empty.score:g}/{empty.max_score:g}" if empty.score else ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path)
+    parser.add_argument("names", nargs="*", default=["*"], help="such as 'practice/[a-m]*'")
+    options = parser.parse_args()
+    folder = options.path / "exercises"
+    names = [f"{c.parts[-4]}/{c.parts[-3]}" for c in sorted(folder.glob("*/*/.meta/config.json"))]
+    names = [name for name in names if any(fnmatch(name, wanted) for wanted in options.names)]
+    if not names:
+        parser.error(f"there are no such exercises in {folder}")
+    with ProcessPoolExecutor() as pool:
+        reasons = [*pool.map(shortfall, [folder / name for name in names])]
+    for name, reason in zip(names, reasons, strict=True):
+        if reason:
+            print(f"{name}: {reason[:400]}")
+    print(f"{reasons.count('')} of {len(names)} exercises count.")
+
+
+if __name__ == "__main__":
+    main()

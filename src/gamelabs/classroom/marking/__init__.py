@@ -1,0 +1,1 @@
+"""Grading each student, in workers."""

@@ -1,0 +1,88 @@
+"""Grading one student, in a worker: their files in, their record and feedback page out."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from gamelabs import course
+from gamelabs.classroom.intake.finder import Findings
+from gamelabs.classroom.marking.overrides import Override, apply_overrides
+from gamelabs.classroom.output.pages import render
+from gamelabs.classroom.remarks import Remark, count, some
+from gamelabs.classroom.rows import Marked, Row, Run
+from gamelabs.judge import engine
+from gamelabs.records import LabResult, Report, next_step
+from gamelabs.sandbox.connection import Launcher
+from gamelabs.sandbox.launch import open_launcher
+from gamelabs.suite import Suite
+from gamelabs.text import shorten
+
+
+@dataclass
+class Job:
+    student: str
+    id: str
+    page: str  # The path of the feedback page within the results.
+    findings: Findings
+    overrides: list[Override]
+
+
+@contextmanager
+def open_marker(run: Run) -> Iterator[tuple[Callable[[Job], Marked], list[str]]]:
+    """The function that grades a student, and what this system does not enforce."""
+    with open_launcher() as launcher:
+        yield partial(_mark, run, course.suites(run.labs), launcher), launcher.unenforced
+
+
+def unmarked(run: Run, job: Job, fault: str) -> Marked:
+    text = f"Not graded, through a fault of the grader: {shorten(fault, 500)}"
+    row = Row(job.student, job.id, job.page, [Remark(text, doubt=True), *job.findings.remarks])
+    return _write_up(run, job, row, [])
+
+
+def _mark(run: Run, suites: list[Suite], launcher: Launcher, job: Job) -> Marked:
+    labs = []
+    for suite in suites:
+        if file := job.findings.files.get(suite.name):
+            name = file.name.rpartition("/")[2]
+            result = engine.grade_lab(suite, file.text, name, seed=run.seed, launcher=launcher)
+            result.file = file.name
+        else:
+            result = engine.missing_lab(suite, "No file was found for this lab.")
+        labs.append(apply_overrides(result, job.overrides))
+    row = Row(job.student, job.id, job.page, [*job.findings.remarks, *_remarks(job, labs)])
+    row.scores = {lab.name: round(lab.score, 2) for lab in labs}
+    row.total = round(sum(row.scores.values()), 2)
+    row.exercises = [
+        (lab.name, e.name, e.status, e.diagnosis) for lab in labs for e in lab.exercises
+    ]
+    return _write_up(run, job, row, labs)
+
+
+def _remarks(job: Job, labs: list[LabResult]) -> Iterator[Remark]:
+    files, unused = job.findings.files, job.findings.unused
+    if missing := [lab.name for lab in labs if lab.name not in files]:
+        text = f"No file was found for {', '.join(missing)}."
+        text += f" Not recognised as a lab: {some(unused, 3)}." if unused else ""
+        yield Remark(text, doubt=bool(unused) or not files)
+    for lab in labs:
+        if lab.error and lab.name in files:
+            first_line = shorten(lab.error.strip().partition("\n")[0], 200)
+            yield Remark(f"{lab.file} did not load. {first_line.rstrip('.')}.", doubt=True)
+    if job.overrides:
+        yield Remark(f"{count(len(job.overrides), 'score')} set by the instructor.")
+
+
+def _write_up(run: Run, job: Job, row: Row, labs: list[LabResult]) -> Marked:
+    record = {"student": job.student, "id": job.id}
+    record |= vars(Report(seed=run.seed, suites=run.suites, labs=labs))
+    extras = {"remarks": row.remarks, "overrides": job.overrides, "feedback": job.page}
+    text = json.dumps(
+        {**record, "score": row.total, "max_score": run.max_score, **extras}, default=vars
+    )
+    step = next_step([lab for lab in labs if lab.file and not lab.error])
+    return Marked(
+        row, text, render("feedback", run=run, job=job, row=row, labs=labs, next_step=step)
+    )

@@ -1,0 +1,86 @@
+"""The results folder. It changes all at once, and only where the grader itself wrote."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gamelabs.classroom.interrupts import ignoring_ctrl_c
+from gamelabs.classroom.remarks import some
+from gamelabs.errors import UsageError
+
+MANIFEST = ".gamelabs.json"  # The hash of each file that was written.
+OUTPUTS = ["feedback", "gradebook.csv", "grades.csv", "index.html", "results.json"]
+CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+DRAFT = ".gamelabs-unfinished-"
+
+
+def check_destination(out: Path, source: Path) -> None:
+    if out.resolve().is_relative_to(source.resolve()):
+        raise UsageError(f"--out {out} is inside {source}, among the work. Choose another folder.")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"--out {out} is a file. Give a folder.")
+    try:
+        written = dict(json.loads((out / MANIFEST).read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        written = {}
+    if foreign := [name for name, digest in _hashes(out).items() if written.get(name) != digest]:
+        raise UsageError(
+            f"Grading into {out} would replace what gamelabs did not write, or what has been "
+            f"edited since: {some(foreign)}. Move that away, or choose another --out."
+        )
+
+
+@contextmanager
+def drafting(out: Path, source: Path) -> Iterator[Path]:
+    """A folder to write into. What it holds replaces the earlier results if all goes well."""
+    draft, is_new = out / f"{DRAFT}{os.getpid()}", not out.exists()
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        (draft / "feedback").mkdir(parents=True)
+        yield draft
+        (draft / MANIFEST).write_text(json.dumps(_hashes(draft)), encoding="utf-8")
+        check_destination(out, source)  # Someone may have edited a file meanwhile.
+        with ignoring_ctrl_c():
+            _swap(draft, out)
+    finally:
+        with ignoring_ctrl_c():
+            shutil.rmtree(draft, ignore_errors=True)
+            if is_new and out.is_dir() and not any(out.iterdir()):
+                out.rmdir()
+    for left in out.glob(f"{DRAFT}*"):  # By runs that were killed.
+        import psutil
+
+        if (pid := left.name.removeprefix(DRAFT)).isdecimal() and not psutil.pid_exists(int(pid)):
+            shutil.rmtree(left, ignore_errors=True)
+
+
+def _swap(draft: Path, out: Path) -> None:
+    """Renames the old outputs away and the new ones in, or else puts everything back."""
+    names = [MANIFEST, *OUTPUTS]
+    moves = [(out / name, draft / f"old-{name}") for name in names if (out / name).exists()]
+    moves += [(draft / name, out / name) for name in names if (draft / name).exists()]
+    for made, (old, new) in enumerate(moves):
+        try:
+            old.rename(new)
+        except OSError:  # On Windows, for one, while Excel has the file open.
+            for back, moved in reversed(moves[:made]):
+                moved.rename(back)
+            raise
+
+
+def _hashes(folder: Path) -> dict[str, str]:
+    paths = [path for name in OUTPUTS for path in (folder / name, *(folder / name).rglob("*"))]
+    files = [path for path in paths if path.is_file() and path.name not in CLUTTER]
+    return {path.relative_to(folder).as_posix(): _hash(path) for path in files}
+
+
+def _hash(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 18):
+            digest.update(chunk)
+    return digest.hexdigest()

@@ -1,0 +1,96 @@
+"""`gamelabs check`: once, or again at every save."""
+
+import json
+import time
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from gamelabs import course
+from gamelabs.course.work import find_work, read_work
+from gamelabs.errors import UsageError
+from gamelabs.judge.engine import grade_lab
+from gamelabs.records import LabResult, Report
+from gamelabs.sandbox.connection import Launcher
+from gamelabs.sandbox.launch import open_launcher
+from gamelabs.suite import Suite
+from gamelabs.text import printable
+
+POLL_SECONDS = 0.25  # File notifications do not reach WSL from a Windows drive.
+
+Work = dict[str, tuple[Suite, Path, str]]  # By lab: its suite, its file and the file's text.
+
+
+@dataclass
+class Options:
+    seed: int = 0
+    json: bool = False
+    printed: bool = False
+    in_process: bool = False
+
+
+def read_labs(names: Sequence[str], path: Path | None) -> Work:
+    return {suite.name: (suite, file, read_work(file)) for suite, file in find_work(names, path)}
+
+
+def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
+    if in_process:
+        from gamelabs.sandbox.in_process import InProcess
+
+        return nullcontext(InProcess(debug=True))
+    return open_launcher()
+
+
+def grade_work(work: Work, options: Options) -> dict[str, LabResult]:
+    with launcher_for(options.in_process) as launcher:
+        return {
+            name: grade_lab(suite, text, str(file), seed=options.seed, launcher=launcher)
+            for name, (suite, file, text) in work.items()
+        }
+
+
+def make_report(labs: Sequence[LabResult], options: Options) -> Report:
+    return Report(seed=options.seed, suites=course.suites_hash(), labs=list(labs))
+
+
+def check(names: Sequence[str], path: Path | None, options: Options) -> int:
+    report = make_report([*grade_work(read_labs(names, path), options).values()], options)
+    _show(report, options)
+    return 0 if report.score == report.max_score else 1
+
+
+def watch(names: Sequence[str], path: Path | None, options: Options) -> int:
+    from gamelabs.commands.terminal import console
+
+    out = console(stderr=options.json)
+    work = read_labs(names, path)
+    graded: Work = {}
+    results: dict[str, LabResult] = {}
+    while True:
+        changed = {name: lab for name, lab in work.items() if graded.get(name) != lab}
+        results |= grade_work(changed, options)
+        out.clear()
+        focus = next(iter(changed)) if len(changed) == 1 else ""
+        _show(make_report([results[name] for name in work], options), options, focus)
+        out.print(f"\nChecked at {time.strftime('%X')}. Save to check again, or press Ctrl-C.")
+        graded = seen = work
+        # Wait for a change that holds still, since an editor may be halfway through saving.
+        trouble = ""
+        while work == graded or work != seen:
+            time.sleep(POLL_SECONDS)
+            try:
+                seen, work = work, read_labs(names, path)
+            except (UsageError, OSError) as error:
+                work = seen = graded
+                if trouble != str(error):
+                    out.print(printable(trouble := str(error)))
+
+
+def _show(report: Report, options: Options, focus: str = "") -> None:
+    if options.json:
+        print(json.dumps(asdict(report)), flush=True)
+        return
+    from gamelabs.commands.terminal import console, show_report
+
+    show_report(console(), report, printed=options.printed, focus=focus)

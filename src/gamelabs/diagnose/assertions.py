@@ -1,0 +1,192 @@
+"""From whatever a test raised to a failure that a beginner can read, or to a fault of the suite."""
+
+import ast
+import os
+import re
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from gamelabs.diagnose.comparisons import Comparison, call_behind, directed, expectation
+from gamelabs.diagnose.place import Place, suite_frames
+from gamelabs.errors import GraderFault
+from gamelabs.sandbox.submission import Unloadable
+from gamelabs.suite import Call, Failure
+from gamelabs.suite.call import Due
+from gamelabs.suite.caller import Caller
+from gamelabs.suite.imports import Deferred, resolve
+from gamelabs.suite.story import Step
+from gamelabs.suite.values import tidy
+
+__all__ = ["Comparison", "as_failure"]
+
+# unittest's methods that compare their first two arguments, or their one with a constant.
+OPERATORS = {
+    **{f"assert{kind}Equal": "==" for kind in ("", "Almost", "List", "Dict", "Set", "Tuple")},
+    **{"assertMultiLineEqual": "==", "assertSequenceEqual": "==", "assertIs": "is"},
+}
+NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
+
+
+def as_failure(error: BaseException, caller: Caller, comparison: Comparison | None) -> Failure:
+    """Raises `GraderFault`, with the rest of a sentence, if the student is not to blame."""
+    places = [Place(*each) for each in suite_frames(error)]
+    where = "".join(f" at {p.frame.f_code.co_filename}:{p.line}" for p in places[-1:])
+    cause, caller.ending = caller.ending or error, None
+    if isinstance(cause, Unloadable):
+        raise cause
+    if isinstance(cause, GraderFault):
+        raise GraderFault(f"cannot be graded{where}: {str(cause).rstrip('.')}")
+    if isinstance(cause, Failure) or caller.origin(cause):
+        failure = _from_student(cause, places, caller)
+    elif places and _is_assertion(cause):
+        failure = _from_assertion(cause, places, caller, comparison)
+    elif not (unusable := _from_unusable_value(cause, places, caller)):
+        raise GraderFault(f"raised {tidy(repr(cause))}{where}")
+    else:
+        failure = unusable
+    if needed := caller.answers.withheld or _file_out_of_reach(failure.call, caller):
+        raise GraderFault(f"cannot be graded{where}: student code needs {needed}")
+    if failure.call and (steps := caller.stage.story.before(failure.call, [*caller.calls])):
+        failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
+    if caller.submission.loaded:  # The scratch folder has another name each time.
+        failure.message = failure.message.replace(f"{caller.submission.folder}{os.sep}", "")
+    return failure
+
+
+def _is_assertion(error: BaseException) -> bool:
+    failed = isinstance(error, AssertionError | pytest.fail.Exception)
+    return failed and not isinstance(error, pytest.xfail.Exception)
+
+
+def _from_student(error: BaseException, places: list[Place], caller: Caller) -> Failure:
+    """A call raised or was stopped, or else the suite has found fault in its own words."""
+    call = caller.origin(error) or getattr(error, "call", None)
+    if isinstance(error, Failure) and not (isinstance(call, Step) and error.due == Due("finish")):
+        return error
+    assert call
+    dues = (expectation(call, place, caller) for place in reversed(places))
+    return call.failure(next(filter(None, dues), Due("finish")))
+
+
+def _from_assertion(
+    error: BaseException, places: list[Place], caller: Caller, comparison: Comparison | None
+) -> Failure:
+    text, place = str(error), places[-1]
+    latest, statement, remark = _latest(caller, place), place.statement, ""
+    if latest and NOT_RAISED.match(text) and (awaited := place.awaited_error()):
+        return latest.failure(Due("error", awaited))
+    if isinstance(statement, ast.Assert):
+        remark, _, values = f"\n{text}".rpartition("\nassert ")
+        remark = "" if statement.msg is None else (remark or text).strip()
+        comparison = comparison if "assert " in text else None
+    elif place.operands:
+        comparison, remark, values = _in_unittest(error, place)
+    else:
+        return _after(latest, text or "The check failed.")
+    if (
+        found := directed(comparison, place, caller, latest)
+        if comparison
+        else _truth(place, caller)
+    ):
+        failure, is_whole = found
+        if is_whole or not remark:
+            failure = failure if is_whole else _after(latest, failure.message)
+            failure.message = f"{failure.message} {remark}".rstrip()
+            return failure
+    if remark:
+        return _after(latest, remark)
+    values = str(comparison) if comparison and len(place.operands) == 2 else _first_values(values)
+    if isinstance(statement, ast.Assert):
+        expects = f"The check expects: {ast.unparse(statement.test)}"
+        return _after(latest, f"{expects}\nHere, that is: {values}" if values else expects)
+    expects = ast.unparse(statement).removeprefix("self.")
+    return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
+
+
+def _in_unittest(error: BaseException, place: Place) -> tuple[Comparison | None, str, str]:
+    """What a method such as `assertEqual` compared, the test's own remark, and unittest's."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    method = next(iter(frames[frames.index(place.frame) + 1 :]), place.frame)
+    remark = str(method.f_locals.get("msg") or "")
+    values = str(error).removesuffix(f" : {remark}")
+    remark = "" if remark == values else remark  # It may be the whole, filled in by unittest.
+    if method.f_code.co_name not in OPERATORS:
+        return None, remark, values
+    left, right = (method.f_locals[name] for name in method.f_code.co_varnames[1:3])
+    return Comparison(OPERATORS[method.f_code.co_name], left, right), remark, values
+
+
+def _truth(place: Place, caller: Caller) -> tuple[Failure, bool] | None:
+    """For `assert f(x)`, `assert not f(x)` and the like, where `f` has answered yes or no."""
+    node = place.operands[0]
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        node = node.operand
+    method = getattr(getattr(getattr(place.statement, "value", None), "func", None), "attr", "")
+    call = call_behind(node, place, caller)
+    plain = len(place.operands) == 1 and not method
+    if call and type(call.value) is bool and (plain or method in ("assertTrue", "assertFalse")):
+        return call.failure(Due("value", not call.value)), True
+    return None
+
+
+def _first_values(explanation: str) -> str:
+    """pytest starts with the bare outcome, where that is all that a call in the test gave."""
+    lines = [line.strip(" +") for line in explanation.split("\n")]
+    if lines[0].removeprefix("not ") in ("True", "False"):
+        return tidy(lines[1].partition(" = ")[2]) if lines[1:] else ""
+    return tidy(lines[0])
+
+
+def _from_unusable_value(
+    error: BaseException, places: list[Place], caller: Caller
+) -> Failure | None:
+    """An exception in the test's own code is the student's, once they have given it a value."""
+    if type(error) is NameError or not isinstance(error, Exception):
+        return None  # No value from a student explains a misspelt name, or a skip.
+    mentions = [mention for place in places for mention in place.mentions()]
+    for value, _ in mentions:
+        if issubclass(type(value), Deferred):  # It was imported, and could not be worked out.
+            try:
+                resolve(value)
+            except Exception as cause:
+                if isinstance(cause, Failure) or caller.origin(cause):
+                    caller.ending = None
+                    return _from_student(cause, [], caller)
+    imported = [value for _, value in caller.resolved.values()]
+    used = any(
+        v is each and not (called and callable(v)) for v, called in mentions for each in imported
+    )
+    if not (caller.had_value or used):
+        return None
+    latest = _latest(caller, places[-1] if places else None)
+    what = tidy("".join(traceback.format_exception_only(error)).strip())
+    failure = _after(latest, f"The check could not go on with that: {what}")
+    if latest and latest.value is None and "NoneType" in what:
+        failure.due = Due("shape")
+    return failure
+
+
+def _latest(caller: Caller, place: Place | None) -> Call | None:
+    """The call that a failure is most likely about."""
+    if place and isinstance(record := place.frame.f_locals.get("call"), Call):
+        return record
+    calls = [call for call in caller.calls if not isinstance(call, Step) or call.is_telling]
+    return next(reversed(calls or caller.calls), None)
+
+
+def _after(call: Call | None, text: str) -> Failure:
+    return Failure(f"{call} {call.outcome()}. {text}" if call else text, None, call)
+
+
+def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
+    if call and call.raised(PermissionError):
+        for arg in [*call.args, *call.keywords.values()]:
+            with suppress(OSError, ValueError):
+                path = Path(arg) if type(arg) is str or issubclass(type(arg), Path) else Path()
+                outside = path.is_absolute() and not path.is_relative_to(caller.submission.folder)
+                if outside and path.parent.exists():
+                    return f"{path}, which is outside tmp_path"
+    return ""

@@ -1,0 +1,33 @@
+"""Looking for the mistakes that a suite has declared, after one of its checks has failed."""
+
+import inspect
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Any
+
+from gamelabs.diagnose.place import suite_frames
+from gamelabs.suite import Failure, Lab, Mistake
+from gamelabs.suite.mistake import Diagnosis
+
+
+def first_shown(
+    diagnoses: Sequence[Diagnosis], where: Collection[str], failure: Failure, error: BaseException
+) -> Mistake | None:
+    """`where` has the names of the check and its exercise, and `error` is what the test raised."""
+    problem = failure.call.problem if failure.call else None
+    if failure.mistake or (problem and problem.kind not in ("error", "stopped")):
+        return failure.mistake  # Calling a runaway again would only take as long again.
+    facts: dict[str, Any] = {}
+    for each in filter(None, (error, error.__cause__)):
+        for frame, _ in suite_frames(each):
+            facts |= frame.f_locals
+    facts |= {"lab": Lab(), "call": failure.call}
+    for diagnosis in diagnoses:
+        if diagnosis.where and {*diagnosis.where}.isdisjoint(where):
+            continue
+        code = inspect.unwrap(diagnosis.symptom).__code__
+        # It lacks a fact, or cannot make sense of one. Saying less is better than guessing.
+        with suppress(Exception, SystemExit):
+            if diagnosis.symptom(*[facts[name] for name in code.co_varnames[: code.co_argcount]]):
+                return diagnosis.mistake
+    return None

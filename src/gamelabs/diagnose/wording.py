@@ -1,0 +1,47 @@
+"""The one wording of feedback. The terminal, the pages and the workbench only lay it out."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Literal
+
+from gamelabs.records import ExerciseResult, Feedback
+
+PRINTED_LINES = 12
+
+
+@dataclass
+class Part:
+    kind: Literal["message", "stand_ins", "traceback", "printed", "hint"]
+    text: str  # May be a student's: escape it before showing it.
+    label: str = ""
+
+
+def parts(feedback: Feedback) -> list[Part]:
+    """What to tell the student, in order."""
+    found = [Part("message", feedback.message)]
+    if isinstance(feedback, ExerciseResult):
+        if feedback.status == "not_started":
+            return found  # Its hint is the exercise's first, which is there for the asking.
+        if names := ", ".join(feedback.stand_ins):
+            found.append(Part("stand_ins", f"(Checked with right stand-ins for {names}.)"))
+    found += [
+        Part("traceback", "\n".join(feedback.traceback)),
+        Part("printed", feedback.printed.strip("\n"), "Your code printed:"),
+        Part("hint", feedback.hint, "Hint:"),
+    ]
+    return [part for part in found if part.text]
+
+
+def explanation(feedback: Feedback) -> str:
+    """The parts as plain text."""
+    return "\n".join(map(_plain, parts(feedback)))
+
+
+def _plain(part: Part) -> str:
+    if part.kind == "traceback":
+        return textwrap.indent(part.text, "    ")
+    if part.kind == "printed":
+        lines = part.text.splitlines()
+        shown = lines[:PRINTED_LINES] + ["..."] * (len(lines) > PRINTED_LINES)
+        return "\n  | ".join([part.label, *shown])
+    return f"{part.label} {part.text}" if part.label else part.text

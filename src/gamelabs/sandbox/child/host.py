@@ -1,0 +1,128 @@
+"""Carries out the judge's requests on a student's code."""
+
+import copy
+import os
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gamelabs.sandbox import protocol
+from gamelabs.sandbox.child.alarm import Stop, clock
+from gamelabs.sandbox.child.batch import Calls
+from gamelabs.sandbox.child.console import Change, Surroundings
+from gamelabs.sandbox.child.loader import Loader
+from gamelabs.sandbox.child.runtime import Runtime
+from gamelabs.sandbox.protocol import (
+    Batch,
+    Load,
+    Message,
+    News,
+    Operation,
+    Outcome,
+    Results,
+    Scene,
+)
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "get": getattr,
+    "set": setattr,
+    "delete": delattr,
+    "invoke": lambda owner, name, /, *args, **keywords: getattr(owner, name)(*args, **keywords),
+    "vars": lambda owner: {k: v for k, v in vars(owner).items() if k != "__builtins__"},
+    "dir": dir,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+    "__call__": lambda function, /, *args, **keywords: function(*args, **keywords),
+}
+
+
+class Host(Runtime):
+    loader: Loader
+
+    def __init__(self, tell: Callable[[str], str]) -> None:
+        super().__init__(tell)
+        self.around: list[Surroundings] = []  # One for each request that is under way.
+        self.home, self.folder = Path.cwd(), ""
+
+    def handle(self, request: Message) -> str:
+        if not self.waiting:
+            self.known, self.scripts, self.breakpoints = {}, {}, set()
+        if isinstance(request, Load):
+            random.seed("load")
+            self.screen.echo = None
+            self.loader = Loader(self, request)
+            return protocol.write(self._surrounded([], self.loader.load))
+        if not isinstance(request, Batch | Operation):
+            raise protocol.Garbled
+        started = clock()
+        reply = self._surrounded(self._set(request.scene), lambda: self._carry_out(request))
+        reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
+        return protocol.write(reply)
+
+    def on_breakpoint(self, *_: Any, **__: Any) -> None:
+        self.breakpoints.add(sys._getframe(1).f_lineno)
+
+    def _surrounded(self, patches: list[Change], work: Callable[[], Any]) -> Any:
+        self.around.append(Surroundings(self.screen, self.read_line, self.on_breakpoint, patches))
+        try:
+            with self.around[-1]:
+                return work()
+        finally:
+            self.around.pop()
+
+    def _set(self, scene: Scene) -> list[Change]:
+        """Set the scene, and give its patches."""
+        self.codec.enter(scene.epoch)
+        self.loader.stand_ins.keep(scene.stand_ins.keys() - {"input"})
+        if scene.seed:
+            random.seed(scene.seed)
+        if scene.folder != self.folder:
+            self.folder = scene.folder
+            os.chdir(scene.folder or self.home)
+        self.screen.echo = (bytearray(), bytearray()) if scene.echo else None
+        return [
+            (self._namespace(module), name, self.codec.decode(value))
+            for module, name, value in scene.patches
+        ]
+
+    def _namespace(self, module: str) -> dict[str, Any]:
+        return self.loader.builtins if module == "builtins" else vars(sys.modules[module])
+
+    def _carry_out(self, request: Batch | Operation) -> Results | Outcome:
+        reply: Results | Outcome
+        if isinstance(request, Batch):
+            self.run(self.codec.hear, request.news)
+            reply = Calls(self, self.loader, request).make()
+        else:
+            reply = self._operate(request)
+        news, problem = self.run(self.news)
+        if problem:  # The two sides no longer agree about their containers.
+            problem.lost, reply.problem = True, reply.problem or problem
+        reply.news = news or reply.news
+        return reply
+
+    def _operate(self, request: Operation) -> Outcome:
+        codec, raised = self.codec, [None]
+
+        def operate() -> Any:
+            # The news comes last, and must be heard even if an argument cannot be built.
+            try:
+                target, *args = codec.decode(request.args)
+                keywords = {name: codec.decode(arg) for name, arg in request.keywords.items()}
+            finally:
+                codec.hear(request.news)
+            target = self.loader.module if target is None else target
+            try:
+                function = OPERATIONS.get(request.name) or getattr(type(target), request.name)
+                return codec.encode(function(target, *args, **keywords), live=True)
+            except (Stop, MemoryError):
+                raise
+            except BaseException as error:
+                raised[0] = codec.encode(error, live=True)
+                raise
+
+        value, problem = self.run(operate)
+        printed = [] if self.waiting else self.screen.take()
+        return Outcome(raised[0] if problem else value, printed, problem, 0.0, [], News([], []))

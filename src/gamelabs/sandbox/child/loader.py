@@ -1,0 +1,115 @@
+"""Loading a student's file one top-level statement at a time, so that leftovers cost nothing."""
+
+import ast
+import builtins
+import sys
+from types import CodeType, FunctionType
+from typing import Any
+
+from gamelabs.sandbox.child import compiler, leftovers
+from gamelabs.sandbox.child.runtime import Runtime
+from gamelabs.sandbox.child.stand_ins import StandIns
+from gamelabs.sandbox.plain import snapshot
+from gamelabs.sandbox.protocol import Event, Load, Loaded, Refused
+
+
+class Loader:
+    def __init__(self, runtime: Runtime, request: Load) -> None:
+        self.runtime = runtime
+        self.request = request
+        self.module = compiler.new_module(request.filename)
+        self.namespace = vars(self.module)
+        self.builtins: dict[str, Any] = self.namespace["__builtins__"]
+        self.constants: dict[str, Any] = runtime.codec.decode(request.constants)
+        self.namespace.update(snapshot(self.constants))
+        self.stand_ins = StandIns(self.namespace, runtime.ask)
+        self.hidden: dict[str, list[Any]] = {}  # Earlier values of names that were rebound.
+
+    def load(self) -> Loaded | Refused:
+        request = self.request
+        self.runtime.alarm.filename = request.filename
+        try:
+            statements = compiler.statements(request.source, request.filename)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            text = getattr(error, "msg", None) or str(error) or "too deeply nested"
+            return Refused(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
+        events = []
+        for node, code in statements:
+            if node.lineno in request.skip:
+                continue
+            event = self._run(node, code)
+            self.stand_ins.keep(request.stand_ins)
+            if event.problem or event.leftover or event.changed:
+                events.append(event)
+            if event.problem and event.problem.kind == "memory":
+                break
+        restored = None
+        if self.hidden:
+            facts = [node for node, _ in statements], self.namespace, self.hidden, request.names
+            restored, _ = self.runtime.run(leftovers.restore_hidden, *facts)
+        found = [name for name in request.names if name in self.namespace]
+        origins = {name: self.runtime.run(self._origin, name)[0] or (0, "") for name in found}
+        functions = [name for name, value in self.namespace.items() if type(value) is FunctionType]
+        return Loaded(events, origins, functions, restored or [], [*self.runtime.breakpoints])
+
+    def run_as_script(self) -> int:
+        """Run the whole file afresh, as `python FILE` would, and give its exit status."""
+        filename = self.request.filename
+        namespace = {"__name__": "__main__", "__file__": filename, "__builtins__": self.builtins}
+        try:
+            for _, code in compiler.statements(self.request.source, filename):
+                exec(code, namespace)
+        except SystemExit as ending:
+            if ending.code is None or isinstance(ending.code, int):
+                return int(ending.code or 0)
+            print(ending.code, file=sys.stderr)
+            return 1
+        return 0
+
+    def _run(self, node: ast.stmt, code: CodeType) -> Event:
+        namespace, exercises = self.namespace, self.request.names
+        plain = isinstance(node, ast.FunctionDef) and not (
+            node.decorator_list or node.args.defaults
+        )
+        if self.request.announce and not plain:
+            self.runtime.announce(node.lineno)
+        before = namespace.copy()
+        lists = {name: [*before[name]] for name in exercises if type(before.get(name)) is list}
+        _, problem = self.runtime.run(exec, code, namespace)
+        printed = any(text for text, _ in self.runtime.screen.take())
+        if isinstance(node, ast.FunctionDef):
+            return Event(node.lineno, problem, printed)
+        if problem and problem.kind == "input":
+            leftovers.answer_nothing(node, namespace, exercises)
+        for name, items in lists.items():  # Trying out one exercise must not use up another.
+            lost, _ = self.runtime.run(leftovers.lost_items, items, namespace.get(name))
+            drawn = isinstance(node, ast.Assign) and namespace.get(name) is before[name]
+            if lost and (printed or drawn or leftovers.may_call(code, namespace, exercises)):
+                namespace[name] = items
+        for name, value in list(namespace.items()):
+            if value is not before.get(name) and (name in before or name in vars(builtins)):
+                self.hidden.setdefault(name, []).append(before.get(name))
+        leftover = printed or leftovers.calls_directly(node, exercises)
+        return Event(node.lineno, problem, leftover, self._put_back_constants())
+
+    def _put_back_constants(self) -> list[tuple[str, str]]:
+        changed, encode = [], self.runtime.codec.encode
+        for name, given in self.constants.items():
+            found, _ = self.runtime.run(encode, _listed(self.namespace.get(name)))
+            if found != encode(_listed(given)):
+                changed.append((name, str(found)[:1000]))
+                self.namespace[name] = snapshot(given)
+        return changed
+
+    def _origin(self, name: str) -> tuple[int, str]:
+        """The line of a function's `def`, or else the module that it was imported from."""
+        value = self.namespace[name]
+        code = getattr(value, "__code__", None)
+        if code and code.co_filename == self.request.filename:
+            return int(code.co_firstlineno), ""
+        module = str(value.__module__) if getattr(value, "__name__", "") == name else ""
+        return 0, "" if module == compiler.MODULE_NAME else module
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if type(value) is tuple else value

@@ -1,0 +1,152 @@
+"""Running a piece of student code, and letting it call the suite's functions."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from sys import setrecursionlimit  # Student code gets one that does nothing.
+from typing import Any
+
+from gamelabs import limits
+from gamelabs.sandbox import protocol
+from gamelabs.sandbox.child.alarm import Alarm, Stop
+from gamelabs.sandbox.child.console import Screen
+from gamelabs.sandbox.child.objects import ChildCodec
+from gamelabs.sandbox.codec import TooBig
+from gamelabs.sandbox.plain import snapshot
+from gamelabs.sandbox.protocol import (
+    Answer,
+    Message,
+    News,
+    ObjectUse,
+    Problem,
+    Reached,
+    StandInCall,
+)
+
+FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
+SPARE_FRAMES = 500
+
+
+class Runtime:
+    """`tell` sends the judge a line in mid-request, and returns the line that comes back."""
+
+    def __init__(self, tell: Callable[[str], str]) -> None:
+        self.tell = tell
+        self.alarm = Alarm()
+        self.screen = Screen(self.alarm)
+        self.codec = ChildCodec(self.use)
+        self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
+        self.scripts: dict[str, list[Any]] = {}  # Answers of stand-ins that were sent ahead.
+        self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
+        self.breakpoints: set[int] = set()
+        self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
+
+    def handle(self, request: Message) -> str:
+        raise NotImplementedError
+
+    def run(self, action: Callable[..., Any], *args: Any) -> tuple[Any, Problem | None]:
+        """Return the action's value, or else a description of what went wrong."""
+        try:
+            return self._timed(action, *args), None
+        except BaseException as error:
+            return None, self._describe(error)
+
+    def _timed(self, action: Callable[..., Any], *args: Any) -> Any:
+        try:
+            if not self.waiting:
+                self.alarm.start()
+            self.alarm.interruptible = True
+            value = action(*args)
+        finally:
+            self.alarm.interruptible = False
+        if self.alarm.reason:
+            raise Stop
+        return value
+
+    def _describe(self, error: BaseException) -> Problem:
+        kind = self.alarm.reason or "error"
+        if issubclass(type(error), MemoryError):
+            self.reserve, kind = b"", "memory"
+        elif type(error) is TooBig:
+            kind = "huge"
+        frames, link = [], sys.exc_info()[2]
+        while link:
+            if link.tb_frame.f_code.co_filename == self.alarm.filename:
+                frames.append((link.tb_lineno or 0, link.tb_frame.f_code.co_name))
+            link = link.tb_next
+        if kind == "time":
+            frames = frames[: len(self.alarm.stuck_frames) or None]
+            kind = "output" if len(self.screen.data) > FLOOD_BYTES else kind
+        if kind != "error":
+            self.screen.trim_echo()
+        types, text = ["Exception"], "(its message cannot be shown)"
+        with suppress(BaseException):  # Showing an exception runs student code too.
+            types = self._timed(lambda: [f"{t.__name__:.100}" for t in type(error).__mro__])
+            text = self._timed(lambda: str.__str__(str(error))[:1000])
+        distinct = [*dict.fromkeys(reversed(frames))][:50]
+        return Problem(kind, types, text, distinct[::-1])
+
+    def news(self) -> News:
+        news = self.codec.news()
+        news.stdout, news.stderr = self.screen.take_echo()
+        return news
+
+    def announce(self, line: int) -> None:
+        self.tell(protocol.write(Reached(line)))
+
+    def read_line(self) -> str | None:
+        line = self.ask("input", [self.screen.prompt()], True)
+        return None if line is ... else str(line)
+
+    def ask(self, name: str, args: list[Any], fits: bool) -> Any:
+        """Call the suite's stand-in for `name`."""
+        if self.alarm.reason:
+            raise Stop
+        self.screen.mark(name)
+        if self.scripts.get(name) and (fits or not args):
+            return self.scripts[name].pop(0)
+        question = protocol.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
+        answer = self.known.get(question) or self._exchange(question)
+        if answer.constant:
+            self.known[question] = answer
+        return snapshot(self._obey(answer))
+
+    def use(self, number: int, method: str, args: Any, keywords: dict[str, Any]) -> Any:
+        """Call a method of one of the suite's objects."""
+        if self.alarm.reason:
+            raise Stop
+        encode = self.codec.encode
+        wire = [encode(arg, live=True) for arg in args]
+        named = {name: encode(arg, live=True) for name, arg in keywords.items()}
+        try:
+            question = ObjectUse(number, method, wire, named, self.news())
+        except TooBig:
+            self.alarm.stop("huge")
+        return self._obey(self._exchange(protocol.write(question)))
+
+    def _obey(self, answer: Answer) -> Any:
+        if answer.stop:
+            self.alarm.stop(answer.stop)
+        value = self.codec.decode(answer.value)
+        if answer.news:
+            self.codec.hear(answer.news)
+        if answer.raises:
+            raise value
+        if answer.progress:
+            self.alarm.start()
+            self.screen.trim()
+        return value
+
+    def _exchange(self, question: str) -> Answer:
+        # Neither the alarm nor the end of the stack may cut an exchange in two.
+        limit = sys.getrecursionlimit()
+        setrecursionlimit(limit + SPARE_FRAMES)
+        self.alarm.interruptible = False
+        self.waiting += 1
+        while not isinstance(message := protocol.read(self.tell(question)), Answer):
+            question = self.handle(message)
+        self.waiting -= 1
+        self.alarm.interruptible = True
+        setrecursionlimit(limit)
+        self.alarm.seconds_elsewhere += limits.STAND_IN_SECONDS
+        return message

@@ -1,0 +1,34 @@
+"""What the judge needs from wherever student code runs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from gamelabs.sandbox.protocol import Answer, Message, Problem, ProblemKind, Question, Request
+
+Answerer = Callable[[Question], Answer]
+
+
+class Lost(Exception):
+    """The student's process is gone, or can no longer be believed."""
+
+    def __init__(self, kind: ProblemKind) -> None:
+        self.problem = Problem(kind, lost=True)
+
+
+class Connection(Protocol):
+    folder: Path  # Both sides can use it. It is removed on closing.
+    hoarding: bool  # Memory kept growing during the last exchange.
+
+    def exchange(self, request: Request, answer: Answerer) -> Message:
+        """Send a request, `answer` each question on the way, and return what comes next."""
+
+    def close(self) -> None: ...
+
+
+class Launcher(Protocol):
+    @property
+    def unenforced(self) -> list[str]:
+        """The promises of confinement that do not hold here."""
+
+    def connect(self) -> Connection: ...

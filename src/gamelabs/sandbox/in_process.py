@@ -1,0 +1,88 @@
+"""Student code in the judge's own process: for the browser, and for a student's debugger."""
+
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from gamelabs.sandbox import protocol
+from gamelabs.sandbox.child.host import Host
+from gamelabs.sandbox.connection import Answerer
+from gamelabs.sandbox.folder import scratch_folder
+from gamelabs.sandbox.protocol import Message, Question, Request
+
+
+class InProcess:
+    def __init__(self, *, debug: bool = False) -> None:
+        self.unenforced = ["any confinement, or the limit on memory"]
+        self.terminal = (sys.stdin, sys.stdout) if debug else None
+        self.temp = tempfile.gettempdir()
+
+    def connect(self) -> "LocalConnection":
+        return LocalConnection(self.temp, self.terminal)
+
+
+class LocalConnection:
+    hoarding = False
+
+    def __init__(self, temp: str, terminal: tuple[TextIO, TextIO] | None) -> None:
+        self.host = DebuggedHost(terminal) if terminal else Host(str)
+        self.scratch = scratch_folder(temp)
+        self.folder = Path(self.scratch.name).resolve()
+        self.idle_state = random.getstate()  # Of the side that is not running.
+
+    def exchange(self, request: Request, answer: Answerer) -> Message:
+        host, outer_tell = self.host, self.host.tell
+
+        def tell(line: str) -> str:
+            question = protocol.read(line)
+            assert isinstance(question, Question)
+            host.around[-1].swap()
+            try:
+                with self._other_draws():
+                    return protocol.write(answer(question))
+            finally:
+                host.around[-1].swap()
+
+        def handle() -> str:
+            return host.handle(protocol.read(line))
+
+        line, host.tell = protocol.write(request), tell
+        with self._other_draws():
+            reply = handle() if host.waiting else host.alarm.supervise(handle)
+        host.tell, host.alarm.paused = outer_tell, host.alarm.paused and bool(host.waiting)
+        if isinstance(host, DebuggedHost) and host.debugger and host.debugger.quit_asked:
+            raise KeyboardInterrupt
+        return protocol.read(reply)
+
+    @contextmanager
+    def _other_draws(self) -> Iterator[None]:
+        """Switch sides, so that suite and student each draw as in a process of their own."""
+        ours = random.getstate()
+        random.setstate(self.idle_state)
+        self.idle_state = ours
+        try:
+            yield
+        finally:
+            ours, self.idle_state = self.idle_state, random.getstate()
+            random.setstate(ours)
+
+    def close(self) -> None:
+        self.scratch.cleanup()
+
+
+class DebuggedHost(Host):
+    def __init__(self, terminal: tuple[TextIO, TextIO]) -> None:
+        super().__init__(tell=str)
+        self.terminal = terminal
+        self.debugger: Any = None
+
+    def on_breakpoint(self, *_: Any, **__: Any) -> None:
+        from gamelabs.sandbox.debugger import Debugger
+
+        self.alarm.paused = True
+        self.debugger = self.debugger or Debugger(self.screen, *self.terminal)
+        self.debugger.set_trace(sys._getframe(1))

@@ -1,0 +1,308 @@
+"""Everything that the judge and a student's process say to each other, a line of JSON each.
+
+The judge sends a `Request`, and gets a `Reply`. Before it replies, the other side may ask any
+number of `Question`s. The judge meets each with an `Answer`, or first with a further request.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin
+
+Wire = Any  # A value, as `codec` writes it.
+
+ProblemKind = Literal[
+    "error", "time", "output", "memory", "slow", "idle", "os._exit", "crash", "huge",
+    "input", "stopped",
+]  # fmt: skip
+
+
+@dataclass
+class Problem:
+    """What went wrong in student code. An exception is of the kind "error"."""
+
+    kind: ProblemKind
+    types: list[str] = field(default_factory=list)  # The exception's class, then its bases.
+    text: str = ""
+    frames: list[tuple[int, str]] = field(default_factory=list)  # Line, function; outermost first.
+    lost: bool = False  # The process had to be ended from outside, or died.
+
+    @property
+    def runaway(self) -> bool:
+        return self.kind in ("time", "output", "memory", "slow", "idle")
+
+    def is_a(self, name: str) -> bool:
+        return self.kind == "error" and name in self.types
+
+
+@dataclass
+class News:
+    """What one side has done since it last spoke, beside giving a value."""
+
+    changed: list[tuple[int, Wire]]  # Linked containers, with their new contents.
+    forgotten: list[int]  # Linked containers that this side has let go of.
+    stdout: str = ""  # These two are sent only if the scene asks for an echo.
+    stderr: str = ""
+
+
+@dataclass
+class Scene:
+    """The circumstances in which student code is to run."""
+
+    epoch: int  # When this changes, the judge has let go of all the student's objects.
+    seed: str  # For `random`, or empty to carry on.
+    stand_ins: dict[str, Wire]  # The functions to replace, each with its answers sent ahead.
+    patches: list[tuple[str, str, Wire]]  # A library module, a name in it, and its new value.
+    folder: str  # The current folder, or empty for the usual one.
+    echo: bool
+
+
+# ---- Requests ----
+
+
+@dataclass
+class Load:
+    source: str
+    filename: str
+    constants: Wire
+    names: list[str]  # What the student is to define.
+    stand_ins: list[str]
+    skip: list[int]  # Top-level statements, by line.
+    announce: bool  # Say when each is `Reached`.
+
+
+@dataclass
+class Batch:
+    """Many calls in one exchange, each on its own copy of the next row of arguments."""
+
+    action: Literal["call", "read", "set", "run"]
+    target: Wire
+    rows: list[Wire]
+    keywords: Wire
+    count: int
+    watch: list[str]  # Library functions whose calls are to be listed.
+    read: list[str]  # Variables to copy after each call.
+    scene: Scene
+    news: News
+
+
+@dataclass
+class Operation:
+    """One thing that a test does to the student's file, or to an object from it."""
+
+    name: str  # One of `OPERATIONS`.
+    args: list[Wire]  # The first is what it is done to: an object, or None for the file.
+    keywords: dict[str, Wire]
+    scene: Scene
+    news: News
+
+
+_BINARY = {
+    "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
+    "matmul": "@", "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
+}  # fmt: skip
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_FUNCTIONS = (
+    "abs", "bool", "bytes", "ceil", "complex", "divmod", "float", "floor", "format", "hash", "int",
+    "iter", "len", "next", "repr", "reversed", "round", "str", "trunc",
+)  # fmt: skip
+
+# The special methods that cross, each with how it is written. `{all}` is the object and `{args}`.
+SPECIAL_METHODS = {
+    **{f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in (_BINARY | _COMPARISONS).items()},
+    **{f"__r{name}__": f"{{1}} {sign} {{0}}" for name, sign in _BINARY.items()},
+    **{f"__i{name}__": f"{{0}} {sign}= {{1}}" for name, sign in _BINARY.items()},
+    **{f"__{name}__": f"{name}({{all}})" for name in _FUNCTIONS},
+    "__neg__": "-{0}",
+    "__pos__": "+{0}",
+    "__invert__": "~{0}",
+    "__index__": "int({0})",
+    "__contains__": "{1} in {0}",
+    "__getitem__": "{0}[{1}]",
+    "__missing__": "{0}[{1}]",
+    "__setitem__": "{0}[{1}] = {2}",
+    "__delitem__": "del {0}[{1}]",
+    "__enter__": "entering `with {0}`",
+    "__exit__": "leaving `with {0}`",
+    "__call__": "{0}({args})",
+}
+OPERATIONS = {
+    **SPECIAL_METHODS,
+    "get": "{0}.{name}",
+    "set": "{0}.{name} = {1}",
+    "delete": "del {0}.{name}",
+    "invoke": "{name}({args})",  # "get" and "__call__" in one.
+    "vars": "vars({0})",
+    "dir": "dir({0})",
+    "copy": "copy({0})",
+    "deepcopy": "deepcopy({0})",
+}
+
+# ---- Replies ----
+
+
+@dataclass
+class Hello:
+    """The first line, which is sent before there is any student code to forge it."""
+
+    pid: int  # On Windows, not the pid of the launcher that was started.
+    folder: str  # The scratch folder.
+
+
+@dataclass
+class Event:
+    """A top-level statement that did more than define something."""
+
+    line: int
+    problem: Problem | None = None
+    leftover: bool = False  # It prints, or tries out an exercise.
+    changed: list[tuple[str, str]] = field(default_factory=list)  # Constants, and their new text.
+
+
+@dataclass
+class Refused:
+    """Python cannot compile the file."""
+
+    line: int
+    kind: str
+    text: str
+
+
+@dataclass
+class Loaded:
+    events: list[Event]
+    found: dict[str, tuple[int, str]]  # For each name asked about: its line, or its library.
+    functions: list[str]
+    restored: list[str]  # Names that top-level code had hidden.
+    breakpoints: list[int]
+
+
+@dataclass
+class Results:
+    """The calls of a batch that were made. Only the last can have a problem."""
+
+    values: list[Wire]
+    printed: list[tuple[int, list[tuple[str, str]]]]  # By call: text, and the stand-in after it.
+    changed: list[tuple[int, Wire]]  # By call: its arguments, if it changed them.
+    states: list[Wire]
+    seen: list[tuple[str, dict[str, Wire]]]  # Calls of watched functions, with their arguments.
+    problem: Problem | None
+    cpu: float
+    breakpoints: list[int]
+    news: News
+
+
+@dataclass
+class Outcome:
+    value: Wire  # With a problem of the kind "error", the exception.
+    printed: list[tuple[str, str]]
+    problem: Problem | None
+    cpu: float
+    breakpoints: list[int]
+    news: News
+
+
+# ---- Questions ----
+
+
+@dataclass
+class Reached:
+    """This top-level statement is next, in case it takes the process down."""
+
+    line: int
+
+
+@dataclass
+class StandInCall:
+    name: str
+    args: list[Wire]
+    fits: bool  # The arguments suit the signature of the student's own version.
+
+
+@dataclass
+class ObjectUse:
+    """Student code has called, or otherwise used, one of the suite's objects."""
+
+    number: int
+    method: str
+    args: list[Wire]
+    keywords: dict[str, Wire]
+    news: News
+
+
+@dataclass
+class Answer:
+    value: Wire = None
+    raises: bool = False  # The value is an exception to raise.
+    stop: ProblemKind | None = None  # Student code is to go no further.
+    constant: bool = False  # The same question would always get this answer.
+    progress: bool = False  # The time limit starts again.
+    news: News | None = None
+
+
+Request = Load | Batch | Operation
+Reply = Loaded | Refused | Results | Outcome
+Question = Reached | StandInCall | ObjectUse
+Message = Hello | Request | Reply | Question | Answer
+
+# ---- Writing and reading ----
+
+
+class Garbled(Exception):
+    """What came from the other side is no message, or no value."""
+
+
+_KINDS = {kind.__name__: kind for kind in get_args(Message)}
+_to_json = json.JSONEncoder(
+    check_circular=False, separators=(",", ":"), default=lambda part: [*vars(part).values()]
+).encode
+
+
+def write(message: Message) -> str:
+    return _to_json([type(message).__name__, [*vars(message).values()]])
+
+
+def read(line: str) -> Message:
+    """The message on this line, with every field held to its declared type."""
+    try:
+        name, values = json.loads(line)
+        message: Message = _reader(_KINDS[name])(values)
+    except (LookupError, RecursionError, TypeError, ValueError) as error:
+        raise Garbled from error
+    return message
+
+
+def prepare() -> None:
+    """Do now what the first reading of each kind of message would do."""
+    for kind in _KINDS.values():
+        _reader(kind)
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """A function that makes a `kind` of some JSON, or raises."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if kind is Any:
+        return lambda data: data
+    if is_dataclass(kind) and isinstance(kind, type):
+        parts = _reader(tuple[tuple(each.type for each in fields(kind))])  # type: ignore[misc]
+        return lambda data: kind(*parts(data))
+    if origin is Literal:
+        return lambda data: inner[inner.index(data)]
+    if origin is UnionType or type(None) in inner:
+        present = _reader(inner[0])
+        return lambda data: None if data is None else present(data)
+    readers = [_reader(each) for each in inner]
+    if origin is tuple:
+        return lambda data: tuple([r(item) for r, item in zip(readers, data, strict=True)])
+    if origin is list:
+        return lambda data: [*map(readers[0], data)]
+    if origin is dict:
+        return lambda data: {key: readers[1](item) for key, item in dict.items(data)}
+    return lambda data: data if type(data) is kind else _refuse(data)
+
+
+def _refuse(data: Any) -> None:
+    raise TypeError(type(data))

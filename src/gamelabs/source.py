@@ -1,0 +1,161 @@
+"""What a lab's file says, as against what it does. It is parsed here, and never run."""
+
+import ast
+import difflib
+import linecache
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+Block = ast.FunctionDef | ast.ClassDef
+Definition = Block | ast.Assign | ast.AnnAssign
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = text.split("\n")
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            try:
+                return ast.parse(self.text)
+            except (SyntaxError, ValueError, RecursionError, MemoryError):
+                return ast.Module([], [])
+
+    @cached_property
+    def definitions(self) -> dict[str, list[Definition]]:
+        """The top-level statements that define each name, in order."""
+        found: dict[str, list[Definition]] = {}
+        for node in self.tree.body:
+            match node:
+                case (
+                    ast.FunctionDef(name=name)
+                    | ast.ClassDef(name=name)
+                    | ast.Assign(targets=[ast.Name(id=name)])
+                    | ast.AnnAssign(target=ast.Name(id=name))
+                ):
+                    found.setdefault(name, []).append(node)
+        return found
+
+    def definition(self, name: str) -> Definition | None:
+        return self.definitions[name][-1] if name in self.definitions else None
+
+    def line(self, number: int) -> str:
+        return self.lines[number - 1].strip() if 0 < number <= len(self.lines) else ""
+
+    def untouched(self, name: str) -> bool:
+        """Whether `name` is still as a stub has it."""
+        node = self.definition(name)
+        if isinstance(node, Block) or node is None:
+            return node is not None and is_stub(node)
+        others = [n for n in self.tree.body if n is not node and not isinstance(n, Block)]
+        return is_stub(node) and name not in names_in(others)
+
+    def reachable(self, *names: str) -> dict[str, Definition]:
+        """The definitions of `names`, and all those that they mention, directly or not."""
+        found: dict[str, Definition] = {}
+        waiting = [*names]
+        while waiting:
+            name = waiting.pop()
+            if name not in found and (node := self.definition(name)):
+                found[name] = node
+                waiting += names_in([node])
+        return found
+
+    def lookalike(self, name: str, taken: Iterable[str], likeness: float) -> Definition | None:
+        """A definition of the student's own whose name is close to `name`."""
+        spellings = {
+            other.lower().replace("_", ""): nodes[-1]
+            for other, nodes in self.definitions.items()
+            if other not in taken
+            and isinstance(nodes[-1], Block) != name.isupper()
+            and not is_given(nodes[-1])
+        }
+        close = difflib.get_close_matches(name.lower().replace("_", ""), spellings, 1, likeness)
+        return spellings[close[0]] if close else None
+
+    def nested(self, name: str) -> Block | None:
+        for node in ast.walk(self.tree):
+            if isinstance(node, Block) and node.name == name and node.col_offset:
+                return node
+        return None
+
+    def is_like(self, name: str, other: "Source") -> bool:
+        """Whether a definition, or with no name the whole file, is as `other` has it."""
+        nodes = [each.definition(name) if name else each.tree for each in (self, other)]
+        return len({node and ast.dump(node) for node in nodes}) == 1
+
+    def is_unwritten_as_in(self, name: str, stub: "Source") -> bool:
+        """Whether a function or class that `stub` leaves to be written has not been touched."""
+        node = stub.definition(name)
+        return isinstance(node, Block) and bool(to_write(node)) and self.is_like(name, stub)
+
+
+def is_stub(node: Definition) -> bool:
+    if isinstance(node, ast.ClassDef):
+        methods = [m for m in node.body if isinstance(m, ast.FunctionDef) and not is_given(m)]
+        return all(map(is_unwritten, methods)) if methods else is_unwritten(node)
+    if not isinstance(node, ast.FunctionDef):
+        return node.value is not None and ast.unparse(node.value) in ("[]", "{}", "None")
+    code = _code(node)
+    return (
+        len(code) == 1
+        and isinstance(code[0], ast.Raise)
+        and "NotImplementedError" in names_in(code)
+    )
+
+
+def is_unwritten(node: Block) -> bool:
+    """Whether a function or class has only what holds the place of its code."""
+    if isinstance(node, ast.FunctionDef) and is_stub(node):
+        return True
+    return all(ast.unparse(statement) in ("pass", "...") for statement in _code(node))
+
+
+def to_write(node: Definition) -> list[Definition]:
+    """The parts of a stub's definition that are left to the student: itself, or some methods."""
+    if isinstance(node, ast.ClassDef) and not is_unwritten(node):
+        methods = [method for method in node.body if isinstance(method, ast.FunctionDef)]
+        return [method for method in methods if is_unwritten(method) and not is_given(method)]
+    unwritten = is_unwritten(node) if isinstance(node, Block) else is_stub(node)
+    return [node] if unwritten and not is_given(node) else []
+
+
+def _code(node: Block) -> list[ast.stmt]:
+    return node.body[1:] if ast.get_docstring(node) is not None else node.body
+
+
+@cache
+def parsed_file(filename: str) -> ast.Module:
+    """The syntax tree of one of a suite's files."""
+    linecache.checkcache(filename)
+    return Source("".join(linecache.getlines(filename))).tree
+
+
+def builds(statement: ast.stmt, name: str) -> bool:
+    """Whether a top-level statement defines `name` or adds to it."""
+    for node in ast.walk(statement):
+        match node:
+            case (
+                ast.FunctionDef(name=found)
+                | ast.ClassDef(name=found)
+                | ast.Name(id=found, ctx=ast.Store())
+                | ast.Subscript(value=ast.Name(id=found), ctx=ast.Store())
+                | ast.Attribute(value=ast.Name(id=found), attr="append" | "extend" | "insert")
+            ) if found == name:
+                return True
+    return False
+
+
+def is_given(node: ast.AST) -> bool:
+    return isinstance(node, Block) and (ast.get_docstring(node) or "").startswith("Given")
+
+
+def names_in(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> Iterator[str]:
+    for node in nodes:
+        yield from (
+            n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)
+        )

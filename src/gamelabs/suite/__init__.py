@@ -1,0 +1,20 @@
+"""Everything that a suite uses. `docs/own-lab.md` is the guide."""
+
+from gamelabs.suite.call import Call, Failure
+from gamelabs.suite.declaration import Exercise, Suite
+from gamelabs.suite.draws import expect_fair_draws
+from gamelabs.suite.lab import Lab
+from gamelabs.suite.mistake import Mistake
+from gamelabs.suite.values import exactly, show
+
+__all__ = [
+    "Call",
+    "Exercise",
+    "Failure",
+    "Lab",
+    "Mistake",
+    "Suite",
+    "exactly",
+    "expect_fair_draws",
+    "show",
+]

@@ -1,0 +1,255 @@
+"""Doing to a student's code what one test asks for, and keeping track of how that went."""
+
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import CodeType, FrameType
+from typing import Any, TypeVar
+
+import pytest
+
+from gamelabs import limits
+from gamelabs.errors import GraderFault
+from gamelabs.sandbox.codec import TooBig
+from gamelabs.sandbox.connection import Lost
+from gamelabs.sandbox.protocol import (
+    Batch,
+    Loaded,
+    News,
+    Operation,
+    Outcome,
+    Problem,
+    Results,
+    Scene,
+)
+from gamelabs.sandbox.submission import Submission
+from gamelabs.source import Source
+from gamelabs.suite import active
+from gamelabs.suite.answers import Answers
+from gamelabs.suite.call import Call, Due, Failure
+from gamelabs.suite.declaration import Suite
+from gamelabs.suite.objects import Objects
+from gamelabs.suite.proxies import Mirror
+from gamelabs.suite.scene import Library, Streams, current_folder
+from gamelabs.suite.story import Step, Story
+
+KEPT_CALLS = 50
+SEARCHED_FRAMES = 12
+
+Reply = TypeVar("Reply", Results, Outcome)
+
+
+@dataclass
+class Stage:
+    """What the tests of one student's file have in common."""
+
+    suite: Suite
+    source: Source  # The student's file as it was written.
+    submission: Submission
+    objects: Objects
+    library: Library = field(default_factory=Library)
+    endless: set[str] = field(default_factory=set)  # Generators that have proved to be.
+    script: bool = False  # A test has run the file as a script.
+    # The rest lasts only as long as the student's objects do.
+    story: Story = field(default_factory=Story)
+    resolved: dict[int, tuple[Any, Any]] = field(default_factory=dict)  # See `imports.resolve`.
+    raised: deque[tuple[BaseException, Call]] = field(default_factory=lambda: deque(maxlen=50))
+
+    def renew(self) -> None:
+        self.objects.renew()
+        self.story, self.resolved = Story(), {}
+        self.raised.clear()
+
+
+class Caller:
+    def __init__(self, stage: Stage, seed: str = "") -> None:
+        self.stage = stage
+        self.submission, self.objects = stage.submission, stage.objects
+        self.answers = Answers(self)
+        self.answers.reset()
+        self.seed = seed  # To send with the next request.
+        self.streams: Streams | None = None  # Set while the test's own code runs.
+        self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)
+        self.problems: list[Problem] = []  # Any but exceptions.
+        self.printed = ""  # The first thing that any call printed.
+        self.notes: list[str] = []
+        self.had_value = False
+        self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
+        self._cpu = 0.0
+        self._drawn: Counter[int] = Counter()
+        self._folder = str(stage.suite.path.parent)
+
+    @property
+    def resolved(self) -> dict[int, tuple[Any, Any]]:
+        return self.stage.resolved
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        outer, active.current = active.current, self
+        try:
+            yield
+        finally:
+            active.current = outer
+
+    def is_suite(self, frame: FrameType) -> bool:
+        return frame.f_code.co_filename.startswith(self._folder)
+
+    def knows(self, proxy: Any) -> bool:
+        return id(proxy) in self.objects.foreign.numbers
+
+    def origin(self, error: BaseException) -> Call | None:
+        """The call in which student code raised this exception, if it did."""
+        return next((call for each, call in reversed(self.stage.raised) if each is error), None)
+
+    def refuse(self, what: str) -> Failure | GraderFault:
+        """The error for a test that needs something which cannot cross."""
+        if any(problem.lost for problem in self.problems):
+            return Failure("The check could not go on after Python had to be stopped.")
+        if not self.ending:
+            self.ending = GraderFault(f"it uses {what}, which cannot cross to the student's code")
+        return self.ending
+
+    def made_at(self) -> list[tuple[CodeType, int]]:
+        lines, frame = [], sys._getframe(2)
+        for _ in range(SEARCHED_FRAMES):
+            if self.is_suite(frame):
+                lines.append((frame.f_code, frame.f_lineno))
+            frame = frame.f_back or frame
+        return lines
+
+    # ---- Exchanges ----
+
+    def load(self) -> Loaded:
+        return self.submission.load(self.objects, self.answers.while_loading)
+
+    def scene(self) -> Scene:
+        encode, seed, self.seed = self.objects.encode, self.seed, ""
+        return Scene(
+            epoch=self.objects.epoch,
+            seed=seed,
+            stand_ins={name: encode([*s.first]) for name, s in self.answers.stand_ins.items()},
+            patches=[(*where, encode(new)) for *where, new in self.stage.library.patches()],  # type: ignore[misc]
+            folder=current_folder(self.submission.folder),
+            echo=bool(self.streams and self.streams.listening),
+        )
+
+    def news(self) -> News:
+        try:
+            return self.objects.news()
+        except TooBig:
+            raise self.refuse("a list or dictionary that has grown too large to copy") from None
+
+    def hear(self, news: News) -> None:
+        if self.streams:
+            self.streams.echo(news)
+
+    def request(self, make: Callable[[], Batch | Operation], due: type[Reply]) -> Reply:
+        """Raises `Lost`. The request is made only once the file is loaded."""
+        if self._cpu > limits.CHECK_SECONDS:
+            raise Lost("slow")
+        self.load()
+        reply = self.submission.request(make(), self.answers, due)
+        self._cpu += reply.cpu
+        self.hear(reply.news)
+        return reply
+
+    def settle(self, call: Call) -> None:
+        """End the check at once if it cannot go on after this call."""
+        interruption, self.answers.interruption = self.answers.interruption, None
+        if call.problem and call.problem.kind != "error":
+            self.problems.append(call.problem)
+            if call.problem.lost or call.problem.kind == "memory":
+                self.submission.close()
+                call.finishes()
+        if interruption is None:
+            return
+        if isinstance(interruption, Failure):
+            if interruption.call is None:
+                raise Failure(
+                    f"{call} {interruption.message}", interruption.mistake, call
+                ) from interruption
+        elif isinstance(interruption, AssertionError | pytest.fail.Exception):
+            what = f"did what the check forbids. {interruption}".strip()
+            raise Failure(f"{call} {what}", None, call) from interruption
+        raise interruption
+
+    # ---- Operations ----
+
+    def operate(
+        self,
+        operation: str,
+        operands: Sequence[Any],
+        keywords: Mapping[str, Any] | None = None,
+        *,
+        aside: bool = False,
+    ) -> Any:
+        """Do one of the protocol's `OPERATIONS`, and return or raise what student code does.
+
+        One that is done `aside` is no step of the test, and no message tells of it.
+        """
+        if self.ending:
+            raise self.ending
+        step = Step(self.stage.story, operation, operands, keywords or {})
+        result = self._perform(step, operands, keywords or {})
+        if not aside:
+            step.made_at = self.made_at()
+            self.calls.append(step)
+            self.stage.story.add(step)
+            self.printed = self.printed or step.printed
+            self.had_value |= not (operation == "get" and _is_function(result))
+        try:
+            self.settle(step)
+            if step.problem and step.problem.kind != "error":
+                step.finishes()
+        except Failure as failure:
+            if not aside and step.problem and step.problem.kind != "stopped":
+                self.ending = failure
+            raise
+        if step.problem:
+            raise self._error(step, result, aside)
+        return result
+
+    def _perform(self, step: Step, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        def request() -> Operation:
+            encode = self.objects.encode
+            args = [encode(operand, live=True) for operand in operands]
+            named = {name: encode(arg, live=True) for name, arg in keywords.items()}
+            return Operation(step.operation, args, named, self.scene(), self.news())
+
+        try:
+            outcome = self.request(request, Outcome)
+            result = self.objects.read(outcome.value, outcome.news)
+        except Lost as lost:
+            step.problem = lost.problem
+            return None
+        step.problem, step.pieces = outcome.problem, outcome.printed
+        step.value = None if step.problem else result
+        if step.operation == "__next__" and self._is_endless(step):
+            step.problem = Problem("time")
+        return result
+
+    def _is_endless(self, step: Step) -> bool:
+        """Each item comes in good time, so only their number shows that there is no end."""
+        self._drawn[id(step.target)] += 1
+        known = step.name in self.stage.endless
+        most = limits.REPEAT_DRAWN_ITEMS if known else limits.DRAWN_ITEMS
+        if self._drawn[id(step.target)] > most:
+            self.stage.endless.add(step.name)
+        return self._drawn[id(step.target)] > most
+
+    def _error(self, step: Step, error: Any, aside: bool) -> BaseException:
+        """What to raise in the test, for an exception in student code."""
+        if not isinstance(error, BaseException) or isinstance(error, KeyboardInterrupt):
+            return step.failure(Due("finish"))
+        required = step.target is None and step.name in self.stage.suite.definitions
+        if required and step.operation == "get" and not aside:
+            # Otherwise an empty file would pass `pytest.raises(Exception)`.
+            self.ending = step.failure(Due("finish"))
+        self.stage.raised.append((error, step))
+        return error
+
+
+def _is_function(value: Any) -> bool:
+    return callable(value) and not isinstance(value, Mirror)

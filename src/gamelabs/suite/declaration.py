@@ -1,0 +1,144 @@
+"""A suite, its exercises and their checks. Collecting the tests fills in what marks declare."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import pytest
+
+from gamelabs.source import Source
+from gamelabs.suite.mistake import Diagnosis, Mistake
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+MARKS = (
+    "exercise(name, hints=(), needs=(), stand_in=None): the exercise that a test is a check of",
+    "points(number): what a check is worth, if not 1",
+    "after(*tests): try a check only if one of these has passed",
+)
+
+
+@dataclass
+class Check:
+    """A test function. It earns its points if each of its items passes."""
+
+    name: str
+    description: str
+    points: float
+    after: Sequence[str]
+    items: list[pytest.Function]
+
+
+@dataclass
+class Exercise:
+    name: str
+    hints: Sequence[str] = ()
+    needs: Sequence[str] = ()
+    stand_in: Any = None
+    declared: bool = False  # By `Suite.exercise`, rather than by a mark or by default.
+    is_definition: bool = True  # It is named after what the student writes, and not just a title.
+    checks: list[Check] = field(default_factory=list)
+    decorated: list[Callable[..., Any]] = field(default_factory=list)  # By `check`.
+    diagnoses: list[Diagnosis] = field(default_factory=list)  # One list serves a whole suite.
+
+    @property
+    def points(self) -> float:
+        return sum(check.points for check in self.checks)
+
+    def check(
+        self, *, points: float = 1, after: Sequence[Callable[..., Any]] = ()
+    ) -> Callable[[Function], Function]:
+        """Decorate a test. With `after`, it is tried only if one of those tests has passed."""
+
+        def mark(test: Function) -> Function:
+            self.decorated.append(test)
+            pytest.mark.exercise(self.name)(test)
+            pytest.mark.points(points)(test)
+            pytest.mark.after.with_args(*after)(test)
+            return test
+
+        return mark
+
+    def mistake(self, name: str, *checks: Callable[..., Any]) -> Callable[[Function], Function]:
+        """Decorate a diagnosis for these checks, or else for any check of this exercise."""
+        return _diagnosis(self.diagnoses, name, checks or [self])
+
+
+class Suite:
+    """A lab's exercises. `given` holds the constants to put back if a student changes them.
+
+    `diagnoses` names a file beside the suite that declares its mistakes.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        order: int = 100,
+        given: Mapping[str, Any] | None = None,
+        diagnoses: str = "",
+    ) -> None:
+        self.title = title
+        self.order = order
+        self.given = given or {}
+        self.diagnoses_file = diagnoses
+        self.diagnoses: list[Diagnosis] = []
+        self.exercises: list[Exercise] = []
+        # Collecting fills in the rest.
+        self.name = ""
+        self.path = Path()
+        self.imports_failure = False
+        self.stub = Source("")
+        self.definitions: list[str] = []  # The names that a student is to define.
+        self.modules: dict[str, ModuleType] = {}  # What `import` gives its tests, the lab included.
+
+    @property
+    def max_score(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)
+
+    @property
+    def items(self) -> list[pytest.Function]:
+        checks = [check for exercise in self.exercises for check in exercise.checks]
+        return [item for check in checks for item in check.items]
+
+    def exercise(
+        self,
+        name: str,
+        *,
+        hints: Sequence[str],
+        needs: Sequence[str] = (),
+        stand_in: Any = None,
+    ) -> Exercise:
+        """Declare an exercise, with the exercises that it may call as its `needs`.
+
+        `stand_in` is a right function or value, used in its place when others need it.
+        """
+        exercise = Exercise(name, hints, needs, stand_in, declared=True, diagnoses=self.diagnoses)
+        self.exercises.append(exercise)
+        return exercise
+
+    def mistake(
+        self, name: str, *where: Exercise | Callable[..., Any]
+    ) -> Callable[[Function], Function]:
+        """Decorate a diagnosis for these checks and exercises, or else for the whole suite."""
+        return _diagnosis(self.diagnoses, name, where)
+
+
+def check_name(test: Callable[..., Any] | str) -> str:
+    """`test_x`, or `TestY.test_x` for a method."""
+    return test if isinstance(test, str) else test.__qualname__.rpartition("<locals>.")[2]
+
+
+def _diagnosis(
+    diagnoses: list[Diagnosis], name: str, where: Sequence[Exercise | Callable[..., Any]]
+) -> Callable[[Function], Function]:
+    def declare(symptom: Function) -> Function:
+        hint = " ".join((inspect.getdoc(symptom) or "").split())
+        names = [each.name if isinstance(each, Exercise) else check_name(each) for each in where]
+        diagnoses.append(Diagnosis(Mistake(name, hint), symptom, names))
+        return symptom
+
+    return declare

@@ -1,0 +1,68 @@
+"""What a test has changed around itself, which must reach student code too."""
+
+import builtins
+import os
+import random
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from gamelabs.sandbox.protocol import News
+from gamelabs.suite import active
+
+_seed = random.seed
+
+
+def seed_both(*args: Any, **keywords: Any) -> None:
+    """`random.seed` during a test, which may want the student's draws repeated."""
+    _seed(*args, **keywords)
+    if active.current and active.current.is_suite(sys._getframe(1)):
+        active.current.seed = repr([args, keywords])
+
+
+class Library:
+    """The modules in which a test's patches count, as they are without any."""
+
+    def __init__(self) -> None:
+        self.usual = {module: vars(module).copy() for module in (builtins, random, time)}
+        self.usual[random]["seed"] = seed_both
+
+    def patches(self) -> list[tuple[str, str, Any]]:
+        return [
+            (module.__name__, name, value)
+            for module, usual in self.usual.items()
+            if vars(module) != usual
+            for name, value in vars(module).items()
+            if value is not usual.get(name) and callable(value)
+        ]
+
+
+class Streams:
+    """The standard streams as a test finds them. Where it replaces one, it wants to use it."""
+
+    def __init__(self) -> None:
+        self.stdin, self.stdout, self.stderr = sys.stdin, sys.stdout, sys.stderr
+
+    @property
+    def listening(self) -> bool:
+        return sys.stdout is not self.stdout or sys.stderr is not self.stderr
+
+    def echo(self, news: News) -> None:
+        if news.stdout and sys.stdout is not self.stdout:
+            sys.stdout.write(news.stdout)
+        if news.stderr and sys.stderr is not self.stderr:
+            sys.stderr.write(news.stderr)
+
+    @property
+    def typing(self) -> bool:
+        return sys.stdin is not self.stdin
+
+
+def current_folder(shared: Path) -> str:
+    """Where the test has gone with `chdir`, if student code can follow it there."""
+    with suppress(OSError):
+        if (here := os.getcwd()).startswith(str(shared)):  # noqa: PTH109
+            return here
+    return ""
