@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from gamelabs import course
 from gamelabs.author.programs import Program
 from gamelabs.course.work import read_work
 from gamelabs.judge.engine import grade_lab
-from gamelabs.sandbox.launch import open_launcher
+from gamelabs.sandbox.in_process import InProcess
+from gamelabs.sandbox.launch import Spawner, open_launcher
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +40,38 @@ def grade(launcher, submission):
         return grade_lab(suite, submission(name, changes), f"{name}.py", **options)
 
     return grade
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """Make a suite called `toy` of this text, with a stub and other files beside it if given."""
+
+    def toy(tests, stub="", **beside):
+        root = Path(tempfile.mkdtemp(dir=tmp_path))
+        files = {course.suite_path("toy", root): tests, course.stub_path("toy", root): stub}
+        files |= {root / "tests" / "suites" / f"{name}.py": text for name, text in beside.items()}
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if text:
+                path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return course.suites(["toy"], root)[0]
+
+    return toy
+
+
+@pytest.fixture
+def score(launcher):
+    """Grade a program with a suite."""
+
+    def score(suite, program, launcher=launcher):
+        return grade_lab(suite, textwrap.dedent(program), "toy.py", launcher=launcher)
+
+    return score
+
+
+@pytest.fixture(params=["default", "spawned", "in process"])
+def any_launcher(request, launcher):
+    return {"default": launcher, "spawned": Spawner(), "in process": InProcess()}[request.param]
 
 
 @pytest.fixture

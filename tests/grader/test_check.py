@@ -68,12 +68,14 @@ def test_pytest_agrees_with_check(run, write, tmp_path, folder):
     path = (tmp_path if folder == "wrong" else course.ROOT) / folder
     report = json.loads(run("check", "--json", "--path", path).stdout)
     option = [] if folder == "labs" else ["--submission", path]
-    done = run("tests/suites", *option, "-rp", module="pytest", cwd=course.ROOT)
+    done = run("tests/suites", *option, "-rpf", module="pytest", cwd=course.ROOT)
     assert re.search(rf"gamelabs: the suites grade .*{folder}/", done.stdout)
     assert f"total  {report['score']}/{report['max_score']}" in done.stdout
     checks = [check for lab in report["labs"] for e in lab["exercises"] for check in e["checks"]]
     passed = {check["name"] for check in checks if check["score"]}
-    assert set(re.findall(r"PASSED \S+::(\w+)", done.stdout)) == passed
+    failed = set(re.findall(r"FAILED \S+::(\w+)", done.stdout))
+    assert set(re.findall(r"PASSED \S+::(\w+)", done.stdout)) - failed == passed
+    assert failed.isdisjoint(passed)
     assert done.returncode == (folder != "solutions")
 
 

@@ -9,8 +9,7 @@ import pytest
 from gamelabs import course
 from gamelabs.author.programs import read_programs
 from gamelabs.errors import GraderFault
-from gamelabs.judge import process
-from gamelabs.judge.engine import grade_lab
+from gamelabs.sandbox import process
 from gamelabs.sandbox.child import alarm
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner
@@ -154,51 +153,6 @@ def test_the_path_that_windows_takes(run, write, tmp_path):
     done = run("grade", "class", "--out", "out", PYTHONPATH=str(tmp_path))
     assert "any confinement" in done.stdout
     assert "median 16" in done.stdout
-
-
-def toy(tmp_path, body, top=""):
-    path = tmp_path / "test_toy.py"
-    path.write_text(
-        "import pytest\nfrom gamelabs.suite import Suite\nsuite = Suite('Toy')\n"
-        f"double = suite.exercise('double', hints=['Add.'])\n{top}\n"
-        f"@double.check(points=1)\ndef test_double(lab):\n    {body}\n"
-    )
-    return course.read_suite(path)
-
-
-def test_a_plain_assert_shows_the_call_and_the_expectation(tmp_path, launcher):
-    suite = toy(tmp_path, "assert lab.double(4) == 8")
-    assert grade_lab(suite, "def double(n): return n + n", "toy.py", launcher=launcher).score == 1
-    (exercise,) = grade_lab(suite, "def double(n): return n", "toy.py", launcher=launcher).exercises
-    assert exercise.message == "double(4) returned 4. The check expects: lab.double(4) == 8"
-
-
-def test_handles_stand_ins_and_globals(tmp_path, launcher):
-    body = (
-        "lab.set('factor', 2); lab.stand_in('input', lambda prompt: prompt[:1]);"
-        " assert lab.double()(5) == 30 and lab.read('factor').value == 2"
-    )
-    code = "def double(): return lambda n: n * factor * int(input('3? '))"
-    assert grade_lab(toy(tmp_path, body), code, "toy.py", launcher=launcher).score == 1
-
-
-@pytest.mark.parametrize(
-    ("body", "top", "message"),
-    [
-        ("1 / 0", "", "test_double raised ZeroDivisionError"),
-        ("pytest.skip('later')", "", "test_double raised"),
-        ("lab.stand_in('half', lambda: 1 / 0); lab.double(1)", "", "stand-in of the suite"),
-        ("lab.double(1)", "def test_loose(lab): pass", "test_loose belongs to no exercise"),
-        ("lab.double(1)", "@pytest.mark.skip", "has a pytest mark"),
-        ("lab.double(1)", "suite.exercise('x', hints=[], needs=['y'])", "x has no checks"),
-        ("lab.double(1)", "import nowhere", "cannot be loaded"),
-    ],
-)
-def test_a_fault_of_the_suite_is_never_a_score(tmp_path, launcher, body, top, message):
-    with pytest.raises(GraderFault, match=message):
-        grade_lab(
-            toy(tmp_path, body, top), "def double(n): return half()", "toy.py", launcher=launcher
-        )
 
 
 def test_a_process_that_cannot_start_is_a_fault(grade, monkeypatch):

@@ -5,7 +5,6 @@ import inspect
 import math
 import random
 import re
-import runpy
 from collections import deque
 from fractions import Fraction
 from functools import cache
@@ -16,7 +15,8 @@ from gamelabs import course
 from gamelabs.author.drift import drift
 from gamelabs.author.programs import read_programs
 from gamelabs.course.work import read_work
-from gamelabs.judge import draws, mistakes
+from gamelabs.diagnose import mistakes
+from gamelabs.suite import answers, draws
 
 POINTS = {
     "rpsls": {"name_to_number": 4, "number_to_name": 4, "computer_choice": 4, "rpsls": 8},
@@ -69,6 +69,12 @@ def test_stub_and_solution_agree(name):
         assert ">>>" in ours.__doc__
 
 
+@pytest.mark.parametrize("name", POINTS)
+def test_every_labelled_program_keeps_its_verdict(run, name):
+    done = run("verify", "--lab", name, cwd=course.ROOT)
+    assert (done.returncode, done.stdout.partition(" (")[0]) == (0, f"{name}: ok"), done.stdout
+
+
 def test_the_grader_names_no_game():
     for name, path in course.package_files().items():
         if "/data/" not in name:
@@ -78,7 +84,7 @@ def test_the_grader_names_no_game():
 def test_every_general_mistake_has_a_program():
     programs = [p for name in POINTS for p in read_programs(course.ROOT, name)]
     shown = [program.labels.get("diagnosis") for program in programs]
-    known = [*vars(mistakes).values(), *vars(draws).values()]
+    known = [*vars(mistakes).values(), *vars(draws).values(), *vars(answers).values()]
     assert [m.name for m in known if isinstance(m, mistakes.Mistake) and m.name not in shown] == []
     assert shown.count(None) >= 40
     assert len(shown) - shown.count(None) >= 80
@@ -131,7 +137,7 @@ def test_the_simulation_agrees_with_the_exact_odds(capsys):
 
 
 def test_the_deals_of_war_end_quickly_in_every_fair_order():
-    suite = runpy.run_path(str(course.suite_path("cards")))
+    suite = vars(course.suites(["cards"])[0].modules["test_cards"])
     place, chance = suite["PLACE"].get, random.Random(0)
 
     def tricks(hands, pick_up):

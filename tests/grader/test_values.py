@@ -1,5 +1,6 @@
 """No value that a student returns or raises can break the grader, or fool it."""
 
+import json
 from collections import deque
 
 import pytest
@@ -7,13 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamelabs import course
-from gamelabs.sandbox.codec import Codec, Opaque, to_json
+from gamelabs.sandbox.child.objects import ChildCodec
+from gamelabs.suite.objects import Objects
 from gamelabs.suite.values import same, show
 from gamelabs.text import UNSAFE
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 atoms = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
+atoms |= st.binary() | st.fractions() | st.decimals(allow_nan=False) | st.datetimes() | st.dates()
+atoms |= st.timedeltas() | st.complex_numbers(allow_nan=False) | st.integers(0, 9**999)
 keys = atoms | st.tuples(atoms, atoms) | st.frozensets(atoms, max_size=3) | st.just("$")
 plain = st.recursive(
     atoms,
@@ -48,8 +52,8 @@ def throw(value): raise value if isinstance(value, BaseException) else ValueErro
 """
 ODD = [
     "None", "True", "0", "1", "2", "-1", "10 ** 400", "10 ** 9000", "float('nan')", "float('inf')",
-    "1j", "''", "'A♠'", "'player'", "'\\ud800\\x1b[2J'", "'x' * 10 ** 6", "b'\\xff'", "[]", "{}",
-    "[0] * 10 ** 6", "range(10 ** 30)", "cycle()", "deep()", "(n for n in [1])", "Broken()",
+    "1j", "''", "'A♠'", "'player'", "'\\ud800\\x1b[2J'", "'x' * 10 ** 7", "b'\\xff'", "[]", "{}",
+    "[0] * 2 ** 20", "range(10 ** 30)", "cycle()", "deep()", "(n for n in [1])", "Broken()",
     "Liar('x')", "{Key(): 1}", "object()", "print", "type", "{'$': 'handle'}", "(lambda *a: [a])",
 ]  # fmt: skip
 odd = st.recursive(
@@ -76,26 +80,26 @@ odd = st.recursive(
 )
 
 
-def crossed(value):
-    return Codec().decode(to_json(Codec().encode(value)))
+def crossed(value, live=False):
+    return Objects().read(json.loads(json.dumps(ChildCodec(print).encode(value, live))))
 
 
 @quick
-@given(plain)
-def test_plain_data_crosses_unchanged(value):
-    assert crossed(value) == value
-    assert type(crossed(value)) is type(value)
+@given(plain, st.booleans())
+def test_plain_data_crosses_unchanged(value, live):
+    assert crossed(value, live) == value
+    assert type(crossed(value, live)) is type(value)
     assert not UNSAFE.search(show(crossed(value)))
 
 
 @quick
-@given(odd.filter(lambda code: "throw" not in code))
-def test_anything_crosses_in_a_bounded_size(code):
+@given(odd.filter(lambda code: "throw" not in code), st.booleans())
+def test_anything_crosses_in_a_bounded_size(code, live):
     namespace = {}
     exec(PRELUDE, namespace)
-    wire = to_json(Codec().encode(eval(code, namespace)))
-    assert len(wire) < 2_000_000
-    assert len(show(Codec(lambda number: Opaque("function")).decode(wire))) < 400
+    wire = json.dumps(ChildCodec(print).encode(eval(code, namespace), live))
+    assert len(wire) < 4_000_000
+    assert len(show(Objects().read(json.loads(wire)))) < 400
 
 
 @pytest.mark.parametrize(("got", "want"), [(True, 1), (1.0, 1), ("1", 1), (1, True), ([True], [1])])

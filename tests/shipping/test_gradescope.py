@@ -130,7 +130,7 @@ def name_to_number(name):
     assert results["score"] == 16
 
 
-@pytest.mark.parametrize("broken", ["judge/engine.py", "student/host.py"])
+@pytest.mark.parametrize("broken", ["judge/engine.py", "sandbox/child/host.py"])
 def test_a_broken_grader_still_leaves_results_and_says_so(root, broken):
     (path,) = root.glob(f"venv/lib/*/site-packages/gamelabs/{broken}")
     path.rename(path.with_suffix(".away"))

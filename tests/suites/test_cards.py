@@ -6,12 +6,15 @@ from collections import Counter, deque
 from contextlib import suppress
 from itertools import permutations
 
-from gamelabs.suite import Failure, Mistake, Suite, show
+import pytest
+
+from gamelabs.suite import Failure, Suite, exactly, show
 
 SUITS = ("♠", "♥", "♦", "♣")
 VALUES = ("A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2")
+GIVEN = {"SUITS": SUITS, "VALUES": VALUES}
 
-suite = Suite("Accumulating cards", order=2, given={"SUITS": SUITS, "VALUES": VALUES})
+suite = Suite("Accumulating cards", order=2, given=GIVEN, diagnoses="diagnose_cards.py")
 
 # Every card, highest first. It is the table behind all the checks and stand-ins.
 CARDS = """
@@ -21,39 +24,16 @@ CARDS = """
 PLACE = {card: place for place, card in enumerate(CARDS)}
 SPADES = CARDS[::4]
 
-CHANGES_ARGUMENT = Mistake(
-    "changes its argument",
-    "The caller still needs that list. `other = cards` does not copy it: what does?",
-)
-
-
-def expect_unchanged(calls):
-    for call in calls:
-        if call.changed_args:
-            call.fail(f"left its argument as {show(call.changed_args[0])}.", CHANGES_ARGUMENT)
-
 
 def same_cards(got, cards):
     return sorted(got) == sorted(cards)
 
 
-# ---- DECK ----
+def changed(call):
+    return f"It left its argument as {show(call.changed_args[0])}."
 
-OTHER_VALUES = Mistake(
-    "deck has values of its own",
-    "Take every value from VALUES as it stands. The ace is A, and the ten is 10.",
-)
-HIDDEN_MARK = Mistake(
-    "suits with an invisible mark",
-    "A suit that is pasted as an emoji brings an invisible character with it. Use SUITS.",
-)
-SUIT_BEFORE_VALUE = Mistake("suit before value", 'A card is written value first: "10♥".')
-NESTED_DECK = Mistake(
-    "deck is not one flat list", "Each item should be one card as one string, not a list or a pair."
-)
-TYPED_OUT = Mistake(
-    "deck typed out", "Every value goes with every suit. Let Python do the pairing for you."
-)
+
+# ---- DECK ----
 
 deck = suite.exercise(
     "DECK",
@@ -69,40 +49,26 @@ deck = suite.exercise(
 @deck.check(points=2)
 def test_deck_has_every_card_once(lab):
     """The deck holds each of the 52 cards once."""
-    read = lab.read("DECK")
-    cards = read.returns_a(list[str], {NESTED_DECK: type(read.value) is list})
-    for card in cards:
-        if card not in PLACE:
-            suspects = {
-                HIDDEN_MARK: card.strip("\ufe0e\ufe0f") in PLACE,
-                SUIT_BEFORE_VALUE: card[1:] + card[:1] in PLACE,
-                OTHER_VALUES: card.endswith(SUITS) and card[:-1].isalnum(),
-            }
-            read.fail(f'holds {show(card)}, which is not a card such as "10♥".', suspects)
+    cards = lab.read("DECK").returns_a(list[str])
+    for item in cards:
+        assert item in PLACE, f'It holds {show(item)}, which is not a card such as "10♥".'
     for card in CARDS:
-        if cards.count(card) != 1:
-            read.fail(f"holds {show(card)} {cards.count(card)} times, but should hold it once.")
+        assert cards.count(card) == 1, f"It holds {show(card)} {cards.count(card)} times, not once."
 
 
 @deck.check(points=1, after=[test_deck_has_every_card_once])
 def test_deck_is_computed(lab):
     """The deck is computed, and not typed out."""
     literals = " ".join(str(n.value) for n in ast.walk(lab.source()) if isinstance(n, ast.Constant))
-    if sum(card in literals for card in CARDS) < 26:
-        return
-    # Those cards may be typed out for another purpose, so see whether DECK follows its makings.
-    lab.reload(SUITS=SUITS[:1], VALUES=VALUES[:1])
-    read = lab.read("DECK")
-    if isinstance(read.value, list | tuple | deque) and len(read.value) > 26:
-        read.fail("is typed out, but should be computed from SUITS and VALUES.", TYPED_OUT)
+    if sum(card in literals for card in CARDS) >= 26:
+        # Those cards may be typed out for another purpose, so see whether DECK follows its makings.
+        lab.reload(SUITS=SUITS[:1], VALUES=VALUES[:1])
+        cards = lab.read("DECK").value
+        typed_out = isinstance(cards, list | tuple | deque) and len(cards) > 26
+        assert not typed_out, "It is typed out, but should be computed from SUITS and VALUES."
 
 
 # ---- index_of ----
-
-COUNTS_FROM_ONE = Mistake("counts positions from 1", "The first position of a list is 0.")
-LAST_MATCH = Mistake(
-    "finds the last match", "Your search goes on after it has found the item. Should it?"
-)
 
 index_of = suite.exercise(
     "index_of",
@@ -118,46 +84,19 @@ index_of = suite.exercise(
 def test_every_position(lab):
     """An item is found wherever it stands."""
     lists = (["10♥"], ["A♠", "K♠"], list(SUITS), list(VALUES), ["10♥", "10", "1"], CARDS, [7, 0])
-    rows = [(item, items) for items in lists for item in items]
-    for call in lab.call_each("index_of", rows):
+    for call in lab.call_each("index_of", [(item, items) for items in lists for item in items]):
         item, items = call.args
-        call.returns(items.index(item), {COUNTS_FROM_ONE: call.value == items.index(item) + 1})
+        assert call.value == exactly(items.index(item))
 
 
 @index_of.check(points=1, after=[test_every_position])
 def test_first_of_several(lab):
     """Of several matches, the first counts."""
-    lab.call("index_of", "2♣", ["2♣", "2♣"]).returns(0, LAST_MATCH)
-    lab.call("index_of", "K♦", ["9♥", "K♦", "A♠", "K♦", "K♦"]).returns(1, LAST_MATCH)
+    assert lab.index_of("2♣", ["2♣", "2♣"]) == exactly(0)
+    assert lab.index_of("K♦", ["9♥", "K♦", "A♠", "K♦", "K♦"]) == exactly(1)
 
 
 # ---- card_lt ----
-
-BACKWARDS = Mistake(
-    "compares the wrong way round",
-    "SUITS and VALUES are highest first. Does a higher card have a larger or a smaller position?",
-)
-NEEDS_BOTH = Mistake(
-    "needs a lower value and a lower suit",
-    "A higher value wins whatever the suits are. When do the suits get a say?",
-)
-VALUES_AS_TEXT = Mistake(
-    "compares values as text",
-    'What does Python say about "K" < "A", or "9" < "10"? VALUES has the order that you need.',
-)
-ONE_CHARACTER = Mistake(
-    "reads the value from one character",
-    'How long is "10♠"? The suit is always the last character, but the value is all the rest.',
-)
-SUITS_AS_TEXT = Mistake(
-    "compares suits as text",
-    "Python orders characters by their codes, which is not the order of SUITS.",
-)
-SUITS_IGNORED = Mistake("ignores suits", "What settles it when the two values are equal?")
-SUIT_FIRST = Mistake(
-    "lets the suit outrank the value", "Suits matter only between cards of the same value."
-)
-BELOW_ITSELF = Mistake("a card is below itself", "Lower is not the same as lower or equal.")
 
 card_lt = suite.exercise(
     "card_lt",
@@ -172,120 +111,43 @@ card_lt = suite.exercise(
 
 # Close cards come first, since they make the simplest examples.
 PAIRS = sorted(permutations(CARDS, 2), key=lambda p: (abs(PLACE[p[0]] - PLACE[p[1]]), -PLACE[p[0]]))
-
-
-def expect_order(lab, pairs, diagnose):
-    def answer(a, b):
-        return lab.call("card_lt", a, b).value
-
-    for call in lab.call_each("card_lt", pairs):
-        a, b = call.args
-        call.returns(PLACE[a] > PLACE[b], lambda: diagnose(answer))
+SAME_SUIT = [(a, b) for a, b in PAIRS if a[-1] == b[-1]]
+SAME_VALUE = [(a, b) for a, b in PAIRS if a[:-1] == b[:-1]]
+ALL_DIFFERENT = [(a, b) for a, b in PAIRS if a[-1] != b[-1] and a[:-1] != b[:-1]]
 
 
 @card_lt.check(points=2)
 def test_values_within_a_suit(lab):
     """Within a suit, the higher value wins."""
-
-    def diagnose(answer):
-        low, ace = answer("2♠", "3♠"), answer("K♠", "A♠")
-        return {
-            BACKWARDS: low is False and answer("3♠", "2♠") is True,
-            NEEDS_BOTH: low is False and answer("2♥", "3♠") is True,
-            VALUES_AS_TEXT: low is True and ace is False,
-            ONE_CHARACTER: low is ace is answer("3♠", "4♠") is answer("8♠", "9♠") is True
-            and not (answer("9♠", "10♠") is answer("10♠", "J♠") is not answer("10♠", "9♠")),
-        }
-
-    expect_order(lab, [(a, b) for a, b in PAIRS if a[-1] == b[-1]], diagnose)
+    for call in lab.call_each("card_lt", SAME_SUIT):
+        a, b = call.args
+        assert call.value is (PLACE[a] > PLACE[b])
 
 
 @card_lt.check(points=1)
 def test_suits_within_a_value(lab):
     """Between equal values, the higher suit wins."""
-
-    def diagnose(answer):
-        suits = list(permutations(SUITS, 2))
-        got = [answer("2" + a, "2" + b) for a, b in suits]
-        right = [SUITS.index(a) > SUITS.index(b) for a, b in suits]
-        return {
-            SUITS_IGNORED: got in ([False] * 12, [True] * 12),
-            BACKWARDS: got == [not lower for lower in right],
-            SUITS_AS_TEXT: got in ([a < b for a, b in suits], [a > b for a, b in suits]),
-            ONE_CHARACTER: got == right,
-        }
-
-    expect_order(lab, [(a, b) for a, b in PAIRS if a[:-1] == b[:-1]], diagnose)
+    for call in lab.call_each("card_lt", SAME_VALUE):
+        a, b = call.args
+        assert call.value is (PLACE[a] > PLACE[b])
 
 
 @card_lt.check(points=1)
 def test_value_before_suit(lab):
     """When value and suit both differ, the value decides."""
-
-    def diagnose(answer):
-        return {SUIT_FIRST: answer("3♣", "2♠") is True, NEEDS_BOTH: answer("2♠", "A♣") is False}
-
-    expect_order(lab, [(a, b) for a, b in PAIRS if a[-1] != b[-1] and a[:-1] != b[:-1]], diagnose)
+    for call in lab.call_each("card_lt", ALL_DIFFERENT):
+        a, b = call.args
+        assert call.value is (PLACE[a] > PLACE[b])
 
 
 @card_lt.check(points=1, after=[test_values_within_a_suit, test_suits_within_a_value])
 def test_no_card_is_below_itself(lab):
     """No card is higher than itself."""
-    for call in lab.call_each("card_lt", zip(CARDS, CARDS, strict=True)):
-        call.returns(False, {BELOW_ITSELF: call.value is True})
+    for call in lab.call_each("card_lt", [(card, card) for card in CARDS]):
+        assert call.value is False
 
 
 # ---- shuffle ----
-
-ONLY_52 = Mistake("assumes 52 cards", "It works on a whole deck only. Ask the list for its length.")
-LOSES_CARDS = Mistake(
-    "shuffle loses or repeats cards",
-    "Can the same card be picked twice, or can one card be written over another?",
-)
-KEEPS_OLD_CARDS = Mistake(
-    "shuffle keeps cards from earlier calls",
-    "A list at the top of the file, or in a default such as `done=[]`, is made only once.",
-)
-NEVER_THE_SAME = Mistake(
-    "shuffle refuses the old order", "The old order is as likely as any other in a fair shuffle."
-)
-EVEN_SWAPS = Mistake(
-    "shuffle reaches only half the orders",
-    "A fixed number of real swaps can reach only half of all orders. May a swap change nothing?",
-)
-NOT_RANDOM = Mistake("shuffle is not random", "Where does chance come into it, at each call?")
-ONLY_ROTATES = Mistake(
-    "shuffle only cuts the deck", "Cutting leaves every card beside the same neighbours."
-)
-ALWAYS_MOVES = Mistake(
-    "shuffle never leaves a card in place",
-    "In a fair shuffle, a card sometimes stays where it was. Can yours be swapped with itself?",
-)
-NEVER_PICKS_LAST = Mistake(
-    "shuffle never picks one card",
-    "One card always lands in the same place. Can your random position reach both ends?",
-)
-STOPS_EARLY = Mistake(
-    "shuffle stops a step early",
-    "Some orders can never come up. Count the steps that your loop takes for three cards.",
-)
-FIXED_BOUND = Mistake(
-    "shuffle draws positions past the end",
-    "The order hardly changes. Does the range of your random position follow the list's length?",
-)
-TIED_TAGS = Mistake(
-    "shuffle favours some orders",
-    "When two tags tie, sorting settles them the same way each time. How likely is a tie? "
-    "If you do not use tags: does every card have the same chance at each step?",
-)
-TOO_FEW_MOVES = Mistake(
-    "shuffle too weak for a deck",
-    "This mixes a few cards, but not many. Does every card get its turn to move?",
-)
-LIBRARY_SHUFFLE = Mistake(
-    "lets the library shuffle",
-    "Build the order yourself, from single random numbers. The docstring describes two ways.",
-)
 
 shuffle = suite.exercise(
     "shuffle",
@@ -301,48 +163,39 @@ shuffle = suite.exercise(
 
 def shuffles(lab, cards, times):
     """The orders from many shuffles, each of which must keep the cards."""
-
-    def diagnose():
-        whole = [call.value for call in lab.repeat(5, "shuffle", CARDS)]
-        decks = [list(map(str, got)) for got in whole if type(got) is list]
-        return {
-            KEEPS_OLD_CARDS: len(decks) == 5 and len(decks[4]) > len(decks[0]) > 52,
-            ONLY_52: len(cards) < 52 and sum(same_cards(got, CARDS) for got in decks) == 5,
-            LOSES_CARDS: len(decks) == 5,
-        }
-
     orders, kept = [], set(cards)
     for call in lab.repeat(times, "shuffle", cards):
-        order = call.returns_a(list[str], diagnose)
-        if len(order) != len(cards) or set(order) != kept:
-            what = f"returned {show(order)}, but should return the same cards, each once."
-            call.fail(what, diagnose)
+        order = call.returns_a(list[str])
+        keeps_the_cards = len(order) == len(cards) and set(order) == kept
+        assert keeps_the_cards, "It should return the same cards, each once."
         orders.append(tuple(order))
-    return call, orders
+    return orders
 
 
 @shuffle.check(points=1)
 def test_shuffle_keeps_the_cards(lab):
     """The same cards come back, in an order that varies."""
-    for size in (2, 3, 4, 5, 13, 51, 52):
-        call, orders = shuffles(lab, (SPADES + CARDS[1::4] + CARDS[2::4] + CARDS[3::4])[:size], 20)
-    if len(set(orders)) == 1:
-        call.fail("gave the same order 20 times in a row.", NOT_RANDOM)
+    by_suit = SPADES + CARDS[1::4] + CARDS[2::4] + CARDS[3::4]
+    for size in (2, 3, 4, 5, 13, 51):
+        shuffles(lab, by_suit[:size], 20)
+    counts = Counter(shuffles(lab, by_suit, 20))
+    assert len(counts) > 1, "It gave that same order 20 times in a row."
 
 
 @shuffle.check(points=1, after=[test_shuffle_keeps_the_cards])
-def test_shuffle_of_one_card_or_none(lab):
+@pytest.mark.parametrize("cards", [["A♠"], []], ids=["one", "none"])
+def test_shuffle_of_one_card_or_none(lab, cards):
     """One card, or none, can be shuffled too."""
-    for cards in (["A♠"], []):
-        for call in lab.repeat(20, "shuffle", cards):
-            call.returns(cards)
+    for call in lab.repeat(20, "shuffle", cards):
+        assert call.value == exactly(cards)
 
 
 @shuffle.check(points=1, after=[test_shuffle_keeps_the_cards])
 def test_shuffle_leaves_its_argument(lab):
     """The list that was passed in stays as it was."""
     for cards in (SPADES[:3], CARDS):
-        expect_unchanged(lab.repeat(20, "shuffle", cards))
+        for call in lab.repeat(20, "shuffle", cards):
+            assert not call.changed_args, changed(call)
 
 
 @shuffle.check(points=1, after=[test_shuffle_keeps_the_cards])
@@ -351,70 +204,35 @@ def test_no_order_is_favoured(lab):
     # The worst shuffle that must pass, swap-with-any-position, gives three orders 4/27 and three
     # 5/27. By Chernoff's bound, each leaves 11% to 23% of 3,000 with a chance below e^-18.7,
     # so the six together fail below 5 in 10^8.
-    a, b, c = cards = SPADES[:3]
-    call, orders = shuffles(lab, cards, 3000)
-    counts = Counter(orders)
-
-    def diagnose():
-        circular = counts.keys() == {(a, b, c), (b, c, a), (c, a, b)}
-        return {
-            NOT_RANDOM: len(counts) == 1,
-            ALWAYS_MOVES: counts.keys() == {(b, c, a), (c, a, b)},
-            ONLY_ROTATES: circular and len(set(shuffles(lab, SPADES[:5], 50)[1])) <= 5,
-            EVEN_SWAPS: circular or counts.keys() == {(a, c, b), (b, a, c), (c, b, a)},
-            FIXED_BOUND: len(counts) > 3 and max(counts.values()) > 1500,
-            NEVER_PICKS_LAST: any(len(set(column)) == 1 for column in zip(*counts, strict=True)),
-            NEVER_THE_SAME: len(counts) == 5 and (a, b, c) not in counts,
-            STOPS_EARLY: len(counts) < 6,
-            TIED_TAGS: True,
-        }
-
-    for order in sorted(permutations(cards), key=lambda order: -abs(counts[order] - 500)):
-        if not 330 <= counts[order] <= 690:
-            rate = f"{counts[order] / 3000:.1%} of 3,000 shuffles"
-            what = f"gave {show(list(order))} in {rate}, but each order should get 11% to 23%."
-            call.fail(what, diagnose)
+    counts = Counter(shuffles(lab, SPADES[:3], 3000))
+    for order in sorted(permutations(SPADES[:3]), key=lambda order: -abs(counts[order] - 500)):
+        assert 330 <= counts[order] <= 690, (
+            f"It gave {show(list(order))} in {counts[order] / 3000:.1%} of 3,000 shuffles, "
+            "but each order should get 11% to 23%."
+        )
     # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time. That
     # passes 10% of 1,000 with a chance below e^-33, and any of the 2,704 counts below 1 in 10^10.
-    call, orders = shuffles(lab, CARDS, 1000)
-    for place, column in enumerate(zip(*orders, strict=True)):
-        ((card, count),) = Counter(column).most_common(1)
-        if count > 100:
-            rate = f"{count / 1000:.1%} of 1,000 shuffles"
-            what = f"put {show(card)} at position {place} in {rate}, but 10% is the most allowed."
-            call.fail(what, TOO_FEW_MOVES)
+    for place, column in enumerate(zip(*shuffles(lab, CARDS, 1000), strict=True)):
+        [(card, times_there)] = Counter(column).most_common(1)
+        assert times_there <= 100, (
+            f"It put {show(card)} at position {place} in {times_there / 1000:.1%} of 1,000 "
+            "shuffles, but 10% is the most allowed."
+        )
 
 
 @shuffle.check(points=2, after=[test_no_order_is_favoured])
 def test_shuffle_is_your_own(lab):
     """Neither random.shuffle nor random.sample orders the whole list."""
-
-    def size(value):
-        return len(value) if hasattr(value, "__len__") else getattr(value, "size", None)
-
     for cards in (SPADES[:5], CARDS):
         call = lab.call("shuffle", cards, watch=["random.shuffle", "random.sample"])
         for name, args in call.library_calls:
-            whole = size(args.get("x", args.get("population"))) == len(cards)
-            if whole and args.get("k", len(cards)) in (len(cards), len(cards) - 1):
-                call.fail(f"let {name} order the whole list.", LIBRARY_SHUFFLE)
+            items, size = args.get("x", args.get("population")), len(cards)
+            whole = hasattr(items, "__len__") and len(items) == size
+            orders_all = whole and args.get("k", size) in (size, size - 1)
+            assert not orders_all, f"It let {name} order the whole list."
 
 
 # ---- deal ----
-
-ONE_SHARED_HAND = Mistake(
-    "all hands are one list",
-    "`[[]] * n` holds the same list n times. How can you make a new list for each hand?",
-)
-OVERLAP = Mistake("hands overlap", "Where does one hand end, and where does the next begin?")
-REMAINDER_DROPPED = Mistake(
-    "left-over cards are dropped", "What happens to the rest when the cards do not divide evenly?"
-)
-UNEVEN_HANDS = Mistake("uneven hands", "Spread the left-over cards, at most one to a hand.")
-NOT_SHUFFLED = Mistake(
-    "deals without shuffling",
-    "Your shuffle returns a new list and leaves the old one alone. Which of the two do you deal?",
-)
 
 deal = suite.exercise(
     "deal",
@@ -439,16 +257,9 @@ def test_every_card_is_dealt_once(lab):
     """There are n hands, and each card is in exactly one."""
     for call in deals(lab):
         (cards, n), hands = call.args, call.returns_a(list[list[str]])
-        if len(hands) != n:
-            call.fail(f"returned {show(hands)}: {len(hands)} hands, where there should be {n}.")
+        assert len(hands) == n, f"The number of hands should be {n}, not {len(hands)}."
         dealt = [card for hand in hands for card in hand]
-        if not same_cards(dealt, cards):
-            suspects = {
-                ONE_SHARED_HAND: n > 1 and all(same_cards(hand, cards) for hand in hands),
-                OVERLAP: len(set(dealt)) < len(dealt),
-                REMAINDER_DROPPED: len(dealt) == len(cards) - len(cards) % n,
-            }
-            call.fail(f"returned {show(hands)}, but each card should be in one hand.", suspects)
+        assert same_cards(dealt, cards), "Each card should be in exactly one hand."
 
 
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
@@ -456,9 +267,8 @@ def test_hands_are_even(lab):
     """The hands' sizes differ by at most one."""
     for call in deals(lab):
         sizes = [len(hand) for hand in call.returns_a(list[list[str]])] or [0]
-        if max(sizes) - min(sizes) > 1:
-            what = f"gave hands of {max(sizes)} and {min(sizes)} cards, which differ by over one."
-            call.fail(what, UNEVEN_HANDS)
+        most, least = max(sizes), min(sizes)
+        assert most - least <= 1, f"Hands of {most} and {least} cards differ by over one."
 
 
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
@@ -466,31 +276,19 @@ def test_deal_shuffles(lab):
     """The hands differ from deal to deal."""
     # Even a mere cut splits a deck in 26 ways, and shows under three of them in 20 deals with
     # a chance below 325 * (2/26)^20, which is under 1 in 10^19.
-    splits = set()
-    for call in lab.repeat(20, "deal", CARDS, 2):
-        splits.add(frozenset(map(frozenset, call.returns_a(list[list[str]]))))
-    if len(splits) < 3:
-        call.fail("kept giving the same hands in 20 deals, but should shuffle.", NOT_SHUFFLED)
+    dealt = [call.returns_a(list[list[str]]) for call in lab.repeat(20, "deal", CARDS, 2)]
+    splits = {frozenset(map(frozenset, hands)) for hands in dealt}
+    assert len(splits) >= 3, "It kept giving the same hands in 20 deals, but should shuffle."
 
 
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
 def test_deal_leaves_its_argument(lab):
     """The list that was passed in stays as it was."""
-    expect_unchanged(deals(lab))
+    for call in deals(lab):
+        assert not call.changed_args, changed(call)
 
 
 # ---- battle ----
-
-FINDS_LOWEST = Mistake(
-    "battle finds the lowest card", "card_lt(a, b) is True when which of the two is higher?"
-)
-RETURNS_CARD = Mistake(
-    "battle returns the card", "That is the right card. The caller needs to know where it is."
-)
-NEIGHBOURS_ONLY = Mistake(
-    "battle compares only neighbours",
-    "Beating the card next door is not enough. Which card should each new one be compared with?",
-)
 
 battle = suite.exercise(
     "battle",
@@ -500,6 +298,9 @@ battle = suite.exercise(
         "Remember its position: that gives you the card too, for `card_lt` to compare.",
     ],
 )
+
+# Every two suits within a value, and every two values with the suits for and against them.
+DUELS = [[a, b] for a, b in PAIRS if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}]
 
 
 def highest(cards):
@@ -517,72 +318,19 @@ def tricks():
 @battle.check(points=2)
 def test_highest_card_wins(lab):
     """The highest card's position comes back, wherever it is."""
-
-    def diagnose():
-        rising, falling = ["2♠", "3♠"], ["3♠", "2♠"]
-        pairs = [lab.call("battle", cards).value for cards in (rising, falling)]
-        return {
-            RETURNS_CARD: pairs[0] == "3♠",
-            FINDS_LOWEST: pairs == [0, 1],
-            NEIGHBOURS_ONLY: pairs == [1, 0]
-            and [lab.call("battle", c).value for c in (["4♠", *rising], [*falling, "4♠"])]
-            != [0, 2],
-        }
-
-    # Every two suits within a value, and every two values with the suits for and against them.
-    pairs = [[a, b] for a, b in PAIRS if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}]
-    for cards in ([["2♣"]], pairs, tricks()):
-        for call in lab.call_each("battle", [(trick,) for trick in cards]):
-            call.returns(highest(call.args[0]), diagnose)
+    for some in ([["2♣"]], DUELS, tricks()):
+        for call in lab.call_each("battle", [(trick,) for trick in some]):
+            assert call.value == exactly(highest(*call.args))
 
 
 @battle.check(points=1, after=[test_highest_card_wins])
 def test_battle_leaves_its_argument(lab):
     """The list that was passed in stays as it was."""
-    expect_unchanged(lab.call_each("battle", [(trick,) for trick in tricks()]))
+    for call in lab.call_each("battle", [(trick,) for trick in tricks()]):
+        assert not call.changed_args, changed(call)
 
 
 # ---- war ----
-
-SKIPS_THE_GAME = Mistake(
-    "war does not use deal and battle",
-    "The check follows your game through its calls of deal and battle. The docstring says how.",
-)
-PLAYS_BOTTOM = Mistake(
-    "war plays from the bottom", "A hand's top card is its first. Which end does pop() take from?"
-)
-STAYS_ON_TOP = Mistake(
-    "played cards stay on top",
-    "Every card played leaves the top of its hand, the winner's too. Where does the trick go?",
-)
-CARDS_VANISH = Mistake(
-    "cards vanish or go astray in war",
-    "Print the hands after each trick. Do they hold 52 cards, in their old order, with the trick "
-    "under its winner's? If you reorder a trick, battle's answer no longer says who played what.",
-)
-TRICK_AS_ONE_CARD = Mistake(
-    "a trick is added as one card", "append() adds one item to a list. What adds several?"
-)
-SETTLES_TWICE = Mistake(
-    "the same trick twice",
-    "Either battle is called twice for one trick, or the played cards are still on top.",
-)
-EMPTY_HAND = Mistake(
-    "war plays from an empty hand", "A player who is out has no top card, and sits the trick out."
-)
-SEATS_SHIFT = Mistake(
-    "seats shift when a player is out",
-    "Once someone is out, a position in the trick is no longer a seat at the table. "
-    "How can you remember who played each card?",
-)
-ENDS_EARLY = Mistake(
-    "war ends when one player is out", "The others play on. How many may have cards at the end?"
-)
-CIRCLES = Mistake(
-    "war goes in circles",
-    "When tricks are always picked up in seat order, the same cards keep meeting. "
-    "What could you change about the order in which they go under the hand?",
-)
 
 war = suite.exercise(
     "war",
@@ -593,114 +341,6 @@ war = suite.exercise(
         "Repeat while more than one seat has cards, and mind the docstring's warning about order.",
     ],
 )
-
-
-class Referee:
-    """Stands in for deal and battle, and follows a game from its tricks.
-
-    A hand is a queue of groups of cards, since the order within a won trick is the student's.
-    """
-
-    # A position recurs by chance only if a whole round of pick-ups falls the same way twice.
-    # Even at 1 in 2 for that, 24 recurrences have a chance below 1 in 10^7.
-    MOST_SIGHTINGS = 25
-    # With shuffled pick-ups, each further 100 tricks leave under a quarter of these games
-    # unfinished, so passing this many has a chance far below 1 in 10^9.
-    MOST_TRICKS = 3_000
-
-    def __init__(self, hands, container):
-        self.dealt = [container(hand) for hand in hands]
-        self.hands = []
-        self.tricks = 0
-        self.last = frozenset()
-        self.sightings = Counter()
-
-    def deal(self, cards, n):
-        whole = isinstance(cards, list | tuple | deque) and same_cards(map(str, cards), CARDS)
-        if not whole or n != len(self.dealt) or self.tricks:
-            what = f"called deal({show(cards)}, {show(n)}), but should begin with deal(DECK, n)."
-            raise Failure(what, SKIPS_THE_GAME)
-        self.hands = [deque(frozenset([card]) for card in hand) for hand in self.dealt]
-        return self.dealt
-
-    def battle(self, cards):
-        if not self.hands:
-            raise Failure("called battle before deal.", SKIPS_THE_GAME)
-        self.tricks += 1
-        playing = [hand for hand in self.hands if hand]
-        listed = isinstance(cards, list | tuple | deque) and all(type(c) is str for c in cards)
-        played = [hand[0].intersection(cards) for hand in playing] if listed else []
-        if not listed or len(cards) != len(playing) or any(len(top) != 1 for top in played):
-            self.refuse(cards, playing, listed)
-        best = highest(list(cards))
-        self.last = frozenset(cards)
-        for hand, top in zip(playing, played, strict=True):
-            if rest := hand.popleft() - top:
-                hand.appendleft(rest)
-            if cards[best] in top:
-                hand.append(self.last)
-        position = tuple(map(tuple, self.hands))
-        self.sightings[position] += 1
-        if len(playing) == 1 and self.sightings[position] > 1:
-            raise Failure("played on after one player had every card.")
-        if self.sightings[position] >= self.MOST_SIGHTINGS or self.tricks >= self.MOST_TRICKS:
-            what = f"is going in circles: after {self.tricks:,} tricks, the same hands keep coming."
-            raise Failure(what, CIRCLES)
-        return best
-
-    def refuse(self, cards, playing, listed):
-        due = [" or ".join(sorted(hand[0], key=PLACE.get)[:4]) for hand in playing[:6]]
-        someone_out = len(playing) < len(self.hands)
-        suspects = {
-            TRICK_AS_ONE_CARD: type(cards) is list and list in map(type, cards),
-            EMPTY_HAND: someone_out and not listed,
-            SKIPS_THE_GAME: not listed,
-            PLAYS_BOTTOM: listed and self.tricks == 1 and self.dealt[0][-1] in cards,
-            SEATS_SHIFT: someone_out and len(self.hands) > 2,
-            SETTLES_TWICE: listed and self.last == frozenset(cards),
-            STAYS_ON_TOP: listed
-            and self.last.intersection(cards).difference(*(h[0] for h in playing)),
-            CARDS_VANISH: self.tricks > 1,
-        }
-        tops = ", ".join(due) + (", ..." if len(playing) > 6 else "")
-        what = f"called battle({show(cards)}) in trick {self.tricks}, but the top cards are {tops}."
-        raise Failure(what, suspects)
-
-
-def expect_game(lab, hands):
-    try:
-        follow_game(lab, hands, list)
-    except Failure:
-        # This war may count on the deques or tuples that the student's own deal returns.
-        lab.reload()
-        own = None
-        with suppress(Failure):
-            own = lab.call("deal", CARDS, 2).value
-        if not (isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque)):
-            raise
-        follow_game(lab, hands, type(own[0]))
-
-
-def follow_game(lab, hands, container):
-    referee, n = Referee(hands, container), len(hands)
-    lab.stand_in("deal", referee.deal)
-    lab.stand_in("battle", referee.battle, progress=True)
-    call = lab.call(
-        "war", n, when=f"on the deal {show([' '.join(h[:3]) + ' ...' for h in hands[:3]])}"
-    )
-    left = [seat for seat, hand in enumerate(referee.hands) if hand]
-    call.finishes({EMPTY_HAND: call.raised(IndexError) and referee.tricks})
-    if not referee.tricks:
-        call.fail(f"returned {show(call.value)} without calling battle.", SKIPS_THE_GAME)
-    if len(left) > 1:
-        what = f"stopped after trick {referee.tricks}, when {len(left)} players should have cards."
-        suspects = {
-            CIRCLES: max(referee.sightings.values()) > 2,
-            ENDS_EARLY: len(left) < n == len(referee.last),
-            CARDS_VANISH: True,
-        }
-        call.fail(what, suspects)
-    call.returns(left[0], {SEATS_SHIFT: type(call.value) is int and call.value < left[0]})
 
 
 def favouring(seat, n):
@@ -723,22 +363,120 @@ CIRCLING = [
 
 
 @war.check(points=2)
-def test_two_players(lab):
+@pytest.mark.parametrize("seat", [1, 0])
+def test_two_players(lab, seat):
     """Two players play every trick by the rules, and the winner is returned."""
-    for seat in (1, 0):
-        expect_game(lab, favouring(seat, 2))
+    call = refereed_war(lab, favouring(seat, 2))
+    assert call.value == exactly(seat)
 
 
 @war.check(points=2, after=[test_two_players])
-def test_more_players(lab):
+@pytest.mark.parametrize(("seat", "n"), TABLES)
+def test_more_players(lab, seat, n):
     """With more players, those who are out are passed over, and all keep their seats."""
-    for seat, n in TABLES:
-        expect_game(lab, favouring(seat, n))
+    call = refereed_war(lab, favouring(seat, n))
+    assert call.value == exactly(seat)
 
 
 @war.check(points=2, after=[test_two_players])
-def test_the_game_ends(lab):
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_game_ends(lab, seat):
     """A game that would go in circles in seat order still ends."""
     hands = [hand.split() for hand in CIRCLING]
-    expect_game(lab, hands)
-    expect_game(lab, hands[::-1])
+    call = refereed_war(lab, hands[::-1] if seat else hands)
+    assert call.value == exactly(seat)
+
+
+def refereed_war(lab, hands):
+    """A game on this deal, which must be played to its end by the rules."""
+    try:
+        return follow_game(lab, Referee(hands, list))
+    except AssertionError:
+        # This war may count on the deques or tuples that the student's own deal returns.
+        lab.reload()
+        own = None
+        with suppress(Failure):
+            own = lab.call("deal", CARDS, 2).value
+        if not (isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque)):
+            raise
+        return follow_game(lab, Referee(hands, type(own[0])))
+
+
+def follow_game(lab, referee):
+    lab.stand_in("deal", referee.deal)
+    lab.stand_in("battle", referee.battle, progress=True)
+    tops = [" ".join([*hand][:3]) + " ..." for hand in referee.dealt[:3]]
+    call = lab.call("war", len(referee.dealt), when=f"on the deal {show(tops)}")
+    call.finishes()
+    assert referee.tricks, "It never called battle."
+    left = len(referee.playing())
+    assert left == 1, f"It stopped after trick {referee.tricks}, when {left} players had cards."
+    return call
+
+
+class Referee:
+    """Stands in for deal and battle, and follows a game from its tricks.
+
+    A hand is a queue of groups of cards, since the order within a won trick is the student's.
+    """
+
+    # A position recurs by chance only if a whole round of pick-ups falls the same way twice.
+    # Even at 1 in 2 for that, 24 recurrences have a chance below 1 in 10^7.
+    MOST_SIGHTINGS = 25
+    # With shuffled pick-ups, each further 100 tricks leave under a quarter of these games
+    # unfinished, so passing this many has a chance far below 1 in 10^9.
+    MOST_TRICKS = 3_000
+
+    def __init__(self, hands, container):
+        self.dealt = [container(hand) for hand in hands]
+        self.hands = []
+        self.tricks = 0
+        self.last = frozenset()
+        self.sightings = Counter()
+        self.is_circling = False
+
+    def playing(self):
+        return [hand for hand in self.hands if hand]
+
+    def deal(self, cards, n):
+        whole = isinstance(cards, list | tuple | deque) and same_cards(map(str, cards), CARDS)
+        if not whole or n != len(self.dealt) or self.tricks:
+            asked = f"deal({show(cards)}, {show(n)})"
+            raise Failure(f"called {asked}, but should begin with deal(DECK, n).")
+        self.hands = [deque(frozenset([card]) for card in hand) for hand in self.dealt]
+        return self.dealt
+
+    def battle(self, cards):
+        if not self.hands:
+            raise Failure("called battle before deal.")
+        self.tricks += 1
+        playing = self.playing()
+        played = [hand[0].intersection(cards) for hand in playing] if is_cards(cards) else []
+        if not played or len(cards) != len(playing) or any(len(top) != 1 for top in played):
+            self.refuse(cards)
+        best = highest(list(cards))
+        self.last = frozenset(cards)
+        for hand, top in zip(playing, played, strict=True):
+            if rest := hand.popleft() - top:
+                hand.appendleft(rest)
+            if cards[best] in top:
+                hand.append(self.last)
+        position = tuple(map(tuple, self.hands))
+        self.sightings[position] += 1
+        if len(playing) == 1 and self.sightings[position] > 1:
+            raise Failure("played on after one player had every card.")
+        if self.sightings[position] >= self.MOST_SIGHTINGS or self.tricks >= self.MOST_TRICKS:
+            self.is_circling = True
+            after = f"after {self.tricks:,} tricks"
+            raise Failure(f"is going in circles: {after}, the same hands keep coming.")
+        return best
+
+    def refuse(self, bad_trick):
+        due = [" or ".join(sorted(hand[0], key=PLACE.get)[:4]) for hand in self.playing()]
+        tops = ", ".join(due[:6]) + (", ..." if due[6:] else "")
+        asked = f"battle({show(bad_trick)}) in trick {self.tricks}"
+        raise Failure(f"called {asked}, but the top cards are {tops}.")
+
+
+def is_cards(cards):
+    return isinstance(cards, list | tuple | deque) and all(type(card) is str for card in cards)

@@ -14,11 +14,13 @@ from gamelabs.diagnose.place import Place, suite_frames
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.submission import Unloadable
 from gamelabs.suite import Call, Failure
+from gamelabs.suite.batches import Run
 from gamelabs.suite.call import Due
 from gamelabs.suite.caller import Caller
 from gamelabs.suite.imports import Deferred, resolve
 from gamelabs.suite.story import Step
-from gamelabs.suite.values import tidy
+from gamelabs.suite.values import ADDRESS, tidy
+from gamelabs.text import shorten
 
 __all__ = ["Comparison", "as_failure"]
 
@@ -27,6 +29,7 @@ OPERATORS = {
     **{f"assert{kind}Equal": "==" for kind in ("", "Almost", "List", "Dict", "Set", "Tuple")},
     **{"assertMultiLineEqual": "==", "assertSequenceEqual": "==", "assertIs": "is"},
 }
+LONG_LINE = 140
 NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
 
 
@@ -51,7 +54,9 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
         raise GraderFault(f"cannot be graded{where}: student code needs {needed}")
     if failure.call and (steps := caller.stage.story.before(failure.call, [*caller.calls])):
         failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
-    if caller.submission.loaded:  # The scratch folder has another name each time.
+    # The same file is to get the same words, whatever its addresses and its scratch folder.
+    failure.message = ADDRESS.sub("", failure.message)
+    if caller.submission.loaded:
         failure.message = failure.message.replace(f"{caller.submission.folder}{os.sep}", "")
     return failure
 
@@ -76,6 +81,8 @@ def _from_assertion(
 ) -> Failure:
     text, place = str(error), places[-1]
     latest, statement, remark = _latest(caller, place), place.statement, ""
+    if isinstance(latest, Run) and latest.problem:
+        return latest.failure(Due("finish"))
     if latest and NOT_RAISED.match(text) and (awaited := place.awaited_error()):
         return latest.failure(Due("error", awaited))
     if isinstance(statement, ast.Assert):
@@ -178,7 +185,10 @@ def _latest(caller: Caller, place: Place | None) -> Call | None:
 
 
 def _after(call: Call | None, text: str) -> Failure:
-    return Failure(f"{call} {call.outcome()}. {text}" if call else text, None, call)
+    if call is None:
+        return Failure(text)
+    seen = f"{call} {shorten(call.outcome(), LONG_LINE)}."
+    return Failure(("\n" if len(seen) > LONG_LINE else " ").join([seen, text]), None, call)
 
 
 def _file_out_of_reach(call: Call | None, caller: Caller) -> str:

@@ -12,6 +12,7 @@ from gamelabs.suite.caller import Caller
 from gamelabs.suite.imports import Deferred, LabModule
 from gamelabs.suite.proxies import Handle, Mirror, Proxy
 from gamelabs.suite.story import Step
+from gamelabs.suite.values import hidden_difference
 
 STUDENTS = (Proxy, Mirror, Handle, Deferred, LabModule, Lab, Call)
 
@@ -102,23 +103,32 @@ def directed(
     The second value says whether the message needs no more to be understood.
     """
     nodes, values = place.operands, comparison.sides
-    if not comparison.asks_for_a_value or len(nodes) != 2 or show(values[0]) == show(values[1]):
+    if not comparison.asks_for_a_value or len(nodes) != 2:
         return None
+    if show(values[0]) == show(values[1]) and not hidden_difference(*values):
+        return None  # Such as two equal lists that should have been one and the same.
     for got, due in ((0, 1), (1, 0)):
         call = call_behind(nodes[got], place, caller)
         if call and call.value is values[got] and not call_behind(nodes[due], place, caller):
             return call.failure(Due("value", values[due])), True
     for got, due in ((0, 1), (1, 0)):
         value, shown = values[got], f"{show(values[got])}, but"
+        wanted = f"{show(values[due])}.{hidden_difference(value, values[due])}"
         if _is_students(nodes[due], place, caller) or isinstance(nodes[got], ast.Constant):
             continue
-        if latest and type(value) is str and value and value == latest.printed:
-            what = f"{latest} printed {shown} should print {show(values[due])}."
+        if (
+            latest
+            and not latest.problem
+            and type(value) is str
+            and value
+            and value == latest.printed
+        ):
+            what = f"{latest} printed {shown} should print {wanted}"
         elif changer := _passed_to(value, caller):
             latest = changer
-            what = f"{latest} left its argument as {shown} it should be {show(values[due])}."
+            what = f"{latest} left its argument as {shown} it should be {wanted}"
         elif _is_students(nodes[got], place, caller):
-            what = f"{ast.unparse(nodes[got])} is {shown} should be {show(values[due])}."
+            what = f"{ast.unparse(nodes[got])} is {shown} should be {wanted}"
             return Failure(what, None, latest), False
         else:
             continue

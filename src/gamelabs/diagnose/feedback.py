@@ -48,7 +48,7 @@ def of_failure(
     others = {name for name, nodes in source.definitions.items() if is_given(nodes[-1])}
     others |= {each.name for each in stage.suite.exercises} - {exercise.name}
     own = list(takewhile(lambda frame: frame[1] not in others, frames))
-    line = own[-1][0] if own else _line_of(source, exercise, call)
+    line = own[-1][0] if own else _line_of(stage, exercise, call)
     result = feedback(failure.message, mistake or general.behind_failure(failure), line)
     result.printed = excerpt(call.printed) if call else ""
     result.traceback = [
@@ -71,15 +71,20 @@ def _frames(source: Source, problem: Problem) -> list[tuple[int, str]]:
     return []
 
 
-def _line_of(source: Source, exercise: Exercise, call: Call | None) -> int | None:
-    """Where the exercise is defined, or the method or function of it that was called."""
+def _line_of(stage: Stage, exercise: Exercise, call: Call | None) -> int | None:
+    """Where the exercise is defined, or else the part of it that was called."""
+    source = stage.source
     own = source.definition(exercise.name) if exercise.is_definition else None
     if call and (isinstance(own, ast.ClassDef) or not exercise.is_definition):
-        name = call.name.rpartition(".")[2]
-        named = [n for n in ast.walk(own or source.tree) if getattr(n, "name", None) == name]
-        own = source.definition(call.name) or own
-        if len(named) == 1 and isinstance(named[0], ast.FunctionDef):
-            own = named[0]
+        name, subjects = call.name.rpartition(".")[2], getattr(call, "about", ())
+        makers = [step.name for key, step in stage.story.makers.items() if key in subjects]
+        own = own or next(filter(None, map(source.definition, [call.name, *makers])), None)
+        for node in own.body if isinstance(own, ast.ClassDef) else ():
+            if isinstance(node, ast.FunctionDef) and node.name in (
+                name,
+                getattr(call, "operation", ""),
+            ):
+                return node.lineno
     return own.lineno if own else None
 
 

@@ -12,6 +12,7 @@ from gamelabs.text import is_invisible
 
 KINDS = {
     "time": mistakes.ENDLESS_LOOP,
+    "endless": mistakes.ENDLESS_LOOP,
     "output": mistakes.ENDLESS_PRINTING,
     "memory": mistakes.RUNAWAY_MEMORY,
     "os._exit": mistakes.EXITS,

@@ -25,9 +25,13 @@ def first_shown(
     for diagnosis in diagnoses:
         if diagnosis.where and {*diagnosis.where}.isdisjoint(where):
             continue
-        code = inspect.unwrap(diagnosis.symptom).__code__
-        # It lacks a fact, or cannot make sense of one. Saying less is better than guessing.
+        wanted = inspect.signature(diagnosis.symptom).parameters.values()
+        if any(each.name not in facts and each.default is each.empty for each in wanted):
+            continue
+        # It may not be able to make sense of a value. Saying less is better than guessing.
         with suppress(Exception, SystemExit):
-            if diagnosis.symptom(*[facts[name] for name in code.co_varnames[: code.co_argcount]]):
+            if diagnosis.symptom(
+                **{each.name: facts[each.name] for each in wanted if each.name in facts}
+            ):
                 return diagnosis.mistake
     return None

@@ -107,6 +107,7 @@ class Runner:
             self.leave_for(item)
             trial = Trial(item, Caller(self.stage, f"{seed} student {item.name}"))
             trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
+            self.stage.story.begin_test()
             random.seed(f"{seed} suite {item.name}")
             with trial.caller.running(), self._lent_to(trial):
                 runtestprotocol(item, log=False, nextitem=item.parent)  # type: ignore[arg-type]

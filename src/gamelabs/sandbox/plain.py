@@ -66,7 +66,7 @@ ERRORS = {
     if isinstance(kind, type) and issubclass(kind, BaseException) and "Group" not in name
 }
 # The classes that both sides have, and that are harmless to call.
-_PLAIN: list[type] = [*ATOMS, *CONTAINERS, *VALUES]
+_PLAIN: list[Any] = [*ATOMS, *CONTAINERS, *VALUES]
 TYPES: dict[str, Any] = {kind.__name__: kind for kind in _PLAIN} | ERRORS
 
 

@@ -15,7 +15,7 @@ Wire = Any  # A value, as `codec` writes it.
 
 ProblemKind = Literal[
     "error", "time", "output", "memory", "slow", "idle", "os._exit", "crash", "huge",
-    "input", "stopped",
+    "endless", "input", "stopped",
 ]  # fmt: skip
 
 
@@ -31,7 +31,7 @@ class Problem:
 
     @property
     def runaway(self) -> bool:
-        return self.kind in ("time", "output", "memory", "slow", "idle")
+        return self.kind in ("time", "output", "memory", "slow", "idle", "endless")
 
     def is_a(self, name: str) -> bool:
         return self.kind == "error" and name in self.types

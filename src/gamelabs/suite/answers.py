@@ -52,6 +52,7 @@ class Answers:
         self.objects = caller.objects
         self.stand_ins: dict[str, StandIn] = {}
         self.interruption: BaseException | None = None  # It ends the call that is under way.
+        self.interrupter = ""  # The stand-in that it came from.
         self.withheld = ""  # What student code asked one of the suite's objects for, in vain.
         self._depth = 0
 
@@ -81,6 +82,7 @@ class Answers:
             raise
         except BaseException as error:
             self.interruption = error
+            self.interrupter = question.name if isinstance(question, StandInCall) else ""
             return Answer(stop="stopped")
         finally:
             self._depth -= 1

@@ -9,7 +9,7 @@ from typing import Any, Literal, NoReturn
 from gamelabs.sandbox.protocol import Problem
 from gamelabs.suite.mistake import Mistake, Suspects, likeliest
 from gamelabs.suite.problem import what_happened
-from gamelabs.suite.values import conform, noun, same, show
+from gamelabs.suite.values import conform, hidden_difference, noun, same, show
 from gamelabs.text import TERMINAL_CODES
 
 
@@ -44,6 +44,7 @@ class Call:
     changed_args: Any = None  # The arguments after the call, if it changed them.
     state: tuple[Any, ...] = ()  # The variables that were read after it.
     library_calls: Sequence[tuple[str, dict[str, Any]]] = ()
+    stopped_by = ""  # The stand-in that ended it, by raising.
     made_at: Sequence[tuple[CodeType, int]] = ()  # The lines of the test that made it.
 
     def __init__(self, name: str, args: Sequence[Any], value: Any) -> None:
@@ -124,6 +125,7 @@ class Call:
             message += f". It {should}" if self.problem else f", but {should}"
         elif due.kind == "error" and not stopped:
             message += f", but should raise {due.what}"
-        failure = Failure(f"{message}.", None if stopped else suspects, self)
+        where = hidden_difference(self.value, due.what) if due.kind == "value" else ""
+        failure = Failure(f"{message}.{where}", None if stopped else suspects, self)
         failure.due = due
         return failure

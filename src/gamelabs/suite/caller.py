@@ -50,7 +50,7 @@ class Stage:
     submission: Submission
     objects: Objects
     library: Library = field(default_factory=Library)
-    endless: set[str] = field(default_factory=set)  # Generators that have proved to be.
+    endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
     script: bool = False  # A test has run the file as a script.
     # The rest lasts only as long as the student's objects do.
     story: Story = field(default_factory=Story)
@@ -165,6 +165,7 @@ class Caller:
                 call.finishes()
         if interruption is None:
             return
+        call.stopped_by = self.answers.interrupter
         if isinstance(interruption, Failure):
             if interruption.call is None:
                 raise Failure(
@@ -227,17 +228,20 @@ class Caller:
         step.problem, step.pieces = outcome.problem, outcome.printed
         step.value = None if step.problem else result
         if step.operation == "__next__" and self._is_endless(step):
-            step.problem = Problem("time")
+            step.problem = Problem("endless")
         return result
 
     def _is_endless(self, step: Step) -> bool:
         """Each item comes in good time, so only their number shows that there is no end."""
-        self._drawn[id(step.target)] += 1
-        known = step.name in self.stage.endless
-        most = limits.REPEAT_DRAWN_ITEMS if known else limits.DRAWN_ITEMS
-        if self._drawn[id(step.target)] > most:
-            self.stage.endless.add(step.name)
-        return self._drawn[id(step.target)] > most
+        key, endless = id(step.target), self.stage.endless
+        maker = self.stage.story.makers.get(key, step).name
+        self._drawn[key] += 1
+        if self._drawn[key] <= (
+            limits.REPEAT_DRAWN_ITEMS if maker in endless else limits.DRAWN_ITEMS
+        ):
+            return False
+        endless.add(maker)
+        return True
 
     def _error(self, step: Step, error: Any, aside: bool) -> BaseException:
         """What to raise in the test, for an exception in student code."""

@@ -24,6 +24,11 @@ class Deferred:
     def __init__(self, made: list["Deferred"], action: Any, *args: Any, **keywords: Any) -> None:
         vars(self).update(_made=made, _action=action, _args=args, _keywords=keywords)
 
+    def __getattribute__(self, name: str) -> Any:
+        if name == "__doc__" and active.current:
+            return resolve(self).__doc__
+        return super().__getattribute__(name)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") and not active.current:
             raise AttributeError(name)
@@ -152,7 +157,13 @@ def deferred_values(lab: ModuleType | None) -> list[Deferred]:
 
 
 def imported_names(lab: ModuleType | None) -> list[str]:
-    return [value._args[0] for value in deferred_values(lab) if value._action is read_name]
+    return [*filter(None, map(deferred_name, deferred_values(lab)))]
+
+
+def deferred_name(value: Any) -> str:
+    """The name in the student's file that `value` stands for, if it is merely that."""
+    is_name = issubclass(type(value), Deferred) and value._action is read_name
+    return value._args[0] if is_name else ""
 
 
 @contextmanager

@@ -3,16 +3,19 @@
 import re
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from gamelabs.sandbox.plain import snapshot
 from gamelabs.sandbox.protocol import OPERATIONS
 from gamelabs.suite.call import Call
+from gamelabs.suite.imports import deferred_name
 from gamelabs.suite.proxies import Handle, Mirror, Proxy
 from gamelabs.suite.values import show
 
 KEPT_STEPS = 200
 SHOWN_STEPS = 6
+LOOKS = ("get", "__iter__", "__len__", "__bool__", "__eq__", "__ne__")  # These change nothing.
 CALLS = ("__call__", "invoke", "__next__")  # These return a value. Anything else is one.
 
 
@@ -30,6 +33,7 @@ class Step(Call):
         super().__init__(name, snapshot(self.passed), None)
         self.story, self.operation, self.target = story, operation, operands[0]
         self.keywords = snapshot(keywords)
+        self.number = next(story.numbers)
         self.reading = operation not in CALLS
         self.about = story.subjects([*operands, *keywords.values()])
 
@@ -40,8 +44,12 @@ class Step(Call):
     @property
     def is_telling(self) -> bool:
         """Not the mere look-up of a function, nor what a loop does by the way."""
-        by_the_way = self.operation in ("__iter__", "__next__", "__len__", "__bool__", "__exit__")
-        return not by_the_way and not (self.operation == "get" and callable(self.value))
+        if self.operation == "get":
+            return not callable(self.value)
+        return (
+            self.operation not in (*LOOKS, "__next__", "__exit__")
+            and self.value is not NotImplemented
+        )
 
     def written(self) -> str:
         name_of = self.story.name_of
@@ -57,11 +65,20 @@ class Story:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}  # By the proxy's id.
         self.owners: dict[int, set[int]] = {}  # For a method or a part: what it was taken from.
+        self.numbers = count()
+        self.makers: dict[int, Step] = {}
         self.steps: deque[Step] = deque(maxlen=KEPT_STEPS)
         self.taken: Counter[str] = Counter()
+        self._lasting: Counter[str] | None = None  # The names that were taken before any test.
+
+    def begin_test(self) -> None:
+        self._lasting = self.taken if self._lasting is None else self._lasting
+        self.taken = self._lasting.copy()
 
     def name_of(self, value: Any) -> str:
-        return str(value.name) if type(value) is Handle else self.names.get(id(value), "")
+        if type(value) is Handle:
+            return value.name
+        return self.names.get(id(value)) or deferred_name(value)
 
     def subjects(self, values: Sequence[Any]) -> set[int]:
         return {each for value in values for each in self.owners.get(id(value), ())}
@@ -76,7 +93,8 @@ class Story:
             elif id(value) not in self.names:
                 step.made = self.names[id(value)] = self._new_name(type(value).__name__)
                 step.about = self.owners[id(value)] = {id(value), *step.about}
-        if step.about and (step.made or step.operation not in ("get", "__iter__", "__len__")):
+                self.makers[id(value)] = step
+        if step.about and not step.made and step.operation not in LOOKS:
             self.steps.append(step)
 
     def _new_name(self, kind: str) -> str:
@@ -89,6 +107,8 @@ class Story:
         if not isinstance(call, Step):
             return []
         later = order[order.index(call) :] if call in order else [call]
-        steps = [step for step in self.steps if step.about & call.about and step not in later]
+        steps = [self.makers[each] for each in call.about if each in self.makers]
+        steps += [step for step in self.steps if step.about & call.about]
+        steps = sorted((step for step in steps if step not in later), key=lambda step: step.number)
         lines = [f"{s.made} = {s.written()}" if s.made else s.written() for s in steps]
         return [*lines[:2], "...", *lines[3 - SHOWN_STEPS :]] if lines[SHOWN_STEPS:] else lines

@@ -20,6 +20,7 @@ SEQUENCES = (list, tuple, deque)
 SHOWN_ITEMS = 8
 SHOWN_DEPTH = 4
 MOST_BITS = 2_000  # Python refuses to print much longer integers.
+ADDRESS = re.compile(r" (at 0x[0-9a-fA-F]{6,}|id='\d+')(?=>)")
 NOUNS = {
     bool: "True or False",
     int: "a whole number",
@@ -120,6 +121,32 @@ def show(value: Any, name_of: Namer = lambda value: "", depth: int = 0) -> str:
         return f"<a huge {kind.__name__}>"
 
 
+def hidden_difference(got: Any, want: Any) -> str:
+    """A sentence on where two values differ, if they are too long for `show` to show that."""
+    path = ""
+    while (
+        show(got) == show(want)
+        and type(got) is type(want)
+        and type(got) in (str, list, tuple, dict)
+    ):
+        keys = [*want, *got] if type(got) is dict else range(max(len(got), len(want)))
+        key = next((key for key in keys if _item(got, key) != _item(want, key)), None)
+        if key is None or len(path) > 100:
+            break
+        if type(got) is str:
+            got, want, path = got[key : key + 40], want[key : key + 40], f"{path}[{key}:]"
+        elif not (_item(got, key) and _item(want, key)):
+            return f" At {path}[{show(key)}], only one of the two has an item."
+        else:
+            got, want, path = got[key], want[key], f"{path}[{show(key)}]"
+    return f" At {path}, it has {show(got)} for {show(want)}." if path else ""
+
+
+def _item(items: Any, key: Any) -> list[Any]:
+    """A list of the item there, which is empty if there is none."""
+    return [items[key]] if (key in items if type(items) is dict else key < len(items)) else []
+
+
 def _collection(value: Any, shown: Callable[[Any], str], depth: int) -> str:
     size, items = len(value), list[str]()
     most = 0 if depth >= SHOWN_DEPTH else SHOWN_ITEMS if size <= SHOWN_ITEMS else 4
@@ -166,4 +193,4 @@ def _function(function: Any) -> str:
 
 def tidy(text: str) -> str:
     """A short line, without the addresses that would make it differ from run to run."""
-    return reveal(shorten(re.sub(r" (at 0x|id=')[0-9a-fA-F]+'?", "", text[:1000]), 120))
+    return reveal(shorten(ADDRESS.sub("", text[:1000]), 120))

@@ -1,0 +1,222 @@
+"""The mistakes that are made in lab 3. After a check fails, the first that shows is named."""
+
+import test_rpssl as checks
+from test_rpssl import (
+    BOXES,
+    PAIRS,
+    VARIED_ROUND,
+    WINS,
+    beats,
+    main,
+    menu_flowchart,
+    needed_syntax,
+    play_round,
+    read_shape,
+    suite,
+)
+
+
+@suite.mistake("no error message", read_shape, main)
+def no_error_message(missed):
+    """The player is asked again without being told that anything was wrong."""
+    return missed
+
+
+# ---- menu_flowchart ----
+
+
+@menu_flowchart.mistake("arrow leads nowhere")
+def loose_arrow(after):
+    """Every box but "end" needs an arrow to one of BOXES, and a decision needs a "yes"
+    and a "no".
+    """
+    return after not in BOXES
+
+
+@menu_flowchart.mistake("chart does not read again")
+def no_new_read(path):
+    """After an error, the old item is still the wrong one. Where does a new one come from?"""
+    return path.count("show error") > path.count("read item")
+
+
+@menu_flowchart.mistake("chart takes a wrong turn")
+def wrong_path(path, due):
+    """Follow that path with your finger, and find the first box that the menu would not do next."""
+    return checks.actions(path) != due
+
+
+# ---- needed_syntax ----
+
+
+@needed_syntax.mistake("counted loop for the arrow back")
+def counted_loop(part, syntax):
+    """Do you know in advance how many tries the player will need?"""
+    return part == "arrow back" and syntax == "for"
+
+
+# ---- beats ----
+
+DIFFERENT = checks.test_different_shapes
+
+
+def wins(lab):
+    """The pairs for which beats says True, or None if it ever says neither that nor False."""
+    calls = [*lab.call_each("beats", PAIRS)]
+    if all(type(call.value) is bool for call in calls):
+        return {call.args for call in calls if call.value}
+    return None
+
+
+@beats.mistake("beats is reversed", DIFFERENT)
+def beats_reversed(lab):
+    """Every answer is the opposite. Which of a and b wins?"""
+    return wins(lab) == {(b, a) for a, b in WINS}
+
+
+@beats.mistake("uses the formula of lab 1", DIFFERENT)
+def lab_1_formula(lab):
+    """The keys are in another order here, so that remainder no longer tells who wins."""
+    by_remainder = {(a, b) for a, b in PAIRS if (a - b) % 5 in (1, 2)}
+    return wins(lab) in (by_remainder, {*PAIRS} - by_remainder)
+
+
+@beats.mistake("one rule wrong or left out", DIFFERENT)
+def wrong_rule(lab):
+    """Each shape beats exactly two others. Check this one's two."""
+    return wins(lab) is not None
+
+
+@beats.mistake("a shape beats itself", checks.test_equal_shapes)
+def beats_itself(call):
+    """Not losing is not the same as winning."""
+    return call.value is True
+
+
+# ---- read_shape: it has `read` so many of the `entries` ----
+
+
+@read_shape.mistake("drops the result of a retry")
+def drops_retry(call, entries, read):
+    """The second try read a good key. If the function calls itself, where does that result go?"""
+    return read == len(entries) and not call.problem
+
+
+@read_shape.mistake("only a few retries")
+def limited_retries(entries, read):
+    """`if` asks again once. What asks again for as long as it takes?"""
+    return 1 < read < len(entries)
+
+
+@read_shape.mistake("tests for a substring")
+def substring(lab, call, entries, read):
+    """On a string, `in` finds any part of it: "12" and "" are both in "01234". A list is
+    stricter.
+    """
+    if read != 1 or entries[0] not in ("", "12"):
+        return False
+    refuses_ten = lab.call("read_shape", typed=["10", "4"]).value == 4
+    return entries[0] == "" or (call.value == 12 and refuses_ten)
+
+
+@read_shape.mistake("converts before checking", checks.test_bad_entries_get_another_try)
+def unguarded_int(call):
+    """int() raises an error on text that is no number. Look at the text first, or catch
+    the error.
+    """
+    return call.raised(ValueError)
+
+
+@read_shape.mistake("plays an entry that is no key")
+def bad_key_played(call, entries, read):
+    """Test the whole entry, against both ends of the range."""
+    return entries[read - 1] != "x" and type(call.value) is int
+
+
+@read_shape.mistake("a bad entry uses up the turn", checks.test_bad_entries_get_another_try)
+def uses_up_turn(call):
+    """After the error message, the same call has to ask again."""
+    return not call.problem
+
+
+# ---- play_round: it has `read` so many of the `keys` ----
+
+TO_FIVE = checks.test_first_to_five_wins
+
+
+@play_round.mistake("score carries over", checks.test_the_score_is_printed)
+def score_carries_over(keys, read):
+    """A second round starts where the first ended. Where are the scores set to 0?"""
+    return read < len(keys)
+
+
+@play_round.mistake("counts comparisons, not points", TO_FIVE)
+def five_turns(keys, read):
+    """A round has no fixed length. What is it that must reach 5?"""
+    return read < len(keys) and keys == [3, 0, 0, 0, 0, 0]
+
+
+@play_round.mistake("a tie scores", TO_FIVE)
+def tie_scores(keys, read):
+    """There are three outcomes, and an `else` catches two of them."""
+    return read < len(keys) == 6 and keys[0] == 2
+
+
+@play_round.mistake("not one new choice a comparison", TO_FIVE)
+def stale_choice(call, keys, read=None):
+    """Call read_shape() and agent_choice() once each inside the loop, and keep what they return."""
+    never_draws = not call.problem and "agent_choice" not in call.stand_ins_called
+    needs_a_steady_agent = keys == VARIED_ROUND[0]
+    return (
+        call.stopped_by == "agent_choice"
+        or read == 1
+        or (read and never_draws)
+        or needs_a_steady_agent
+    )
+
+
+@play_round.mistake("round goes on past the winning score")
+def plays_on(call):
+    """Print the scores to see that they go up. Then say your loop's condition aloud for 5:0. Must
+    one side be short of 5 for play to go on, or both?
+    """
+    return call.stopped_by == "read_shape"
+
+
+@play_round.mistake("play_round reads input itself")
+def own_input(call):
+    """read_shape() already asks until it has a valid key, so that a bad entry costs no turn."""
+    return call.stopped_by == "input"
+
+
+@play_round.mistake("score missing or in another form")
+def wrong_score(is_shown):
+    """Print it after the points are given, in every case, with the player first and no spaces."""
+    return not is_shown
+
+
+@play_round.mistake("no announcement")
+def no_announcement(announces):
+    """Returning the winner does not tell the player."""
+    return not announces
+
+
+# ---- main ----
+
+
+@main.mistake("menu comes back after the end")
+def menu_returns(call):
+    """Does your code recognise this entry? If it does, what makes it leave the loop afterwards?"""
+    return call.stopped_by == "input"
+
+
+@main.mistake("menu does the wrong thing for an item")
+def wrong_item(call, entries, plays_out_of_turn=False, read=0):
+    """Follow your flowchart for this entry, and your code beside it. Where do they part?"""
+    does_not_play = read == len(entries) and entries[-1] == "s"
+    return call.stopped_by == "play_round" or plays_out_of_turn or does_not_play
+
+
+@main.mistake("menu does not ask again")
+def menu_gives_up(entries, read):
+    """Your flowchart has an arrow back. Which statement builds it?"""
+    return 0 < read < len(entries)
