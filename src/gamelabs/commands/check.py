@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gamelabs import course
 from gamelabs.course.work import find_work, read_work
 from gamelabs.errors import UsageError
-from gamelabs.judge.engine import grade_lab
 from gamelabs.records import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.suite import Suite
 from gamelabs.text import printable
+
+if TYPE_CHECKING:
+    from gamelabs.suite import Suite
 
 POLL_SECONDS = 0.25  # File notifications do not reach WSL from a Windows drive.
 
-Work = dict[str, tuple[Suite, Path, str]]  # By lab: its suite, its file and the file's text.
+Work = dict[str, tuple["Suite", Path, str]]  # By lab: its suite, its file and the file's text.
 
 
 @dataclass
@@ -42,12 +44,18 @@ def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
     return open_launcher()
 
 
-def grade_work(work: Work, options: Options) -> dict[str, LabResult]:
-    with launcher_for(options.in_process) as launcher:
-        return {
-            name: grade_lab(suite, text, str(file), seed=options.seed, launcher=launcher)
-            for name, (suite, file, text) in work.items()
-        }
+def grade_work(work: Work, options: Options, launcher: Launcher) -> dict[str, LabResult]:
+    from gamelabs.judge.engine import grade_lab
+
+    return {
+        name: grade_lab(suite, text, str(file), seed=options.seed, launcher=launcher)
+        for name, (suite, file, text) in work.items()
+    }
+
+
+def grade_labs(names: Sequence[str], path: Path | None, options: Options) -> list[LabResult]:
+    with launcher_for(options.in_process) as launcher:  # It starts while pytest is imported.
+        return [*grade_work(read_labs(names, path), options, launcher).values()]
 
 
 def make_report(labs: Sequence[LabResult], options: Options) -> Report:
@@ -55,7 +63,7 @@ def make_report(labs: Sequence[LabResult], options: Options) -> Report:
 
 
 def check(names: Sequence[str], path: Path | None, options: Options) -> int:
-    report = make_report([*grade_work(read_labs(names, path), options).values()], options)
+    report = make_report(grade_labs(names, path, options), options)
     _show(report, options)
     return 0 if report.score == report.max_score else 1
 
@@ -69,7 +77,8 @@ def watch(names: Sequence[str], path: Path | None, options: Options) -> int:
     results: dict[str, LabResult] = {}
     while True:
         changed = {name: lab for name, lab in work.items() if graded.get(name) != lab}
-        results |= grade_work(changed, options)
+        with launcher_for(options.in_process) as launcher:
+            results |= grade_work(changed, options, launcher)
         out.clear()
         focus = next(iter(changed)) if len(changed) == 1 else ""
         _show(make_report([results[name] for name in work], options), options, focus)

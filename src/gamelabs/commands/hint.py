@@ -4,7 +4,7 @@ import difflib
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.commands.check import Options, grade_work, read_labs
+from gamelabs.commands.check import Options, grade_labs
 from gamelabs.errors import UsageError
 from gamelabs.records import next_step
 
@@ -19,8 +19,7 @@ def hint(name: str | None, path: Path | None) -> int:
             close = difflib.get_close_matches(name, known, 1)
             advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
             raise UsageError(f"There is no exercise called {name!r}. {advice}")
-        results = grade_work(read_labs([name] if name else [], path), Options())
-        step = next_step([*results.values()])
+        step = next_step(grade_labs([name] if name else [], path, Options()))
         if step is None:
             print("Everything passes, so there is nothing to hint at.")
             return 0

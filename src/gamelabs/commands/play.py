@@ -15,7 +15,7 @@ from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import UsageError
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.alarm import Stop, with_deep_stack
-from gamelabs.sandbox.child.console import Output, reader, writer
+from gamelabs.sandbox.child.console import Keyboard, Output, reader, writer
 from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.protocol import Answer, Load, Refused
 from gamelabs.sandbox.submission import Unloadable
@@ -48,7 +48,7 @@ def _terminal() -> Iterator[None]:
             return printable(line.rstrip("\r\n"))
         raise Stop  # An EOFError could be caught, and the question asked again for ever.
 
-    sys.stdin = reader(read_line)
+    sys.stdin = reader(Keyboard(read_line))
     sys.stdout, sys.stderr = writer(SafeScreen(usual[1])), writer(SafeScreen(usual[2]))
     try:
         yield

@@ -1,6 +1,7 @@
 """From a collected test file to a suite: what its marks declare, and whether that is sound."""
 
 import inspect
+import os
 import re
 from collections.abc import Iterator, Sequence
 from types import ModuleType
@@ -25,6 +26,7 @@ def assemble(file: pytest.Module, items: Sequence[pytest.Item], *, whole: bool =
     name = lab_name(path)
     suite = next((v for v in namespace.values() if type(v) is Suite), None) or Suite(name)
     suite.name, suite.path, suite.stub = name, path, read_stub(path)
+    suite.folder = f"{path.parent}{os.sep}"
     suite.imports_failure = any(value is Failure for value in namespace.values())
     suite.modules = {
         key: module

@@ -30,6 +30,9 @@ def modules_of(config: pytest.Config, folder: Path) -> dict[str, ModuleType]:
     """The labs of a folder of suites, and the modules that have been imported from it."""
     known = config.stash.setdefault(MODULES, {})
     if folder not in known:
+        # Helpers get pytest's asserts too, and its bytecode, which no quick edit leaves stale.
+        helpers = {path.stem for path in folder.glob("*.py")}
+        pytest.register_assert_rewrite(*helpers.difference(sys.modules))
         labs = {lab_name(path): path for path in folder.glob("test_*.py")}
         known[folder] = {
             name: LabModule(name, lambda path=path: read_stub(path))  # type: ignore[misc]
@@ -43,17 +46,14 @@ def modules_of(config: pytest.Config, folder: Path) -> dict[str, ModuleType]:
 def importing_from(folder: Path, modules: dict[str, ModuleType]) -> Iterator[None]:
     """Let a suite import `modules` and the files beside it, which then join `modules`.
 
-    None stays in `sys.modules`, where another course's would be mistaken for it. None leaves
-    bytecode, which an edit of the same length in the same second would not replace.
+    None stays in `sys.modules`, where another course's would be mistaken for it.
     """
-    before, writes = set(sys.modules), sys.dont_write_bytecode
+    before = set(sys.modules)
     sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True
     try:
         with importable(dict(modules)):
             yield
     finally:
-        sys.dont_write_bytecode = writes
         sys.path.remove(str(folder))
         for name in sys.modules.keys() - before:
             if (getattr(sys.modules[name], "__file__", None) or "").startswith(str(folder)):
@@ -89,7 +89,8 @@ class SuiteHooks:
         with importing_from(folder, modules_of(collector.config, folder)):
             return (yield)
 
+    @staticmethod
     @pytest.fixture(scope="session")
-    def lab(self) -> Lab:
+    def lab() -> Lab:
         """The student's file."""
         return Lab()

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gamelabs import course, limits
 from gamelabs.errors import UsageError
-from gamelabs.suite import Suite
 from gamelabs.text import decode_source
 
+if TYPE_CHECKING:
+    from gamelabs.suite import Suite
 
-def find_work(names: Sequence[str], path: Path | None) -> list[tuple[Suite, Path]]:
+
+def find_work(names: Sequence[str], path: Path | None) -> list[tuple["Suite", Path]]:
     """The named labs with their files, or else every lab that has one."""
     suites = course.suites(names)
     files = lab_files([suite.name for suite in suites], path, required=bool(names))

@@ -145,15 +145,16 @@ class Codec:
         parts = self.encode_part([kind, args, error.__cause__], depth + 1, False)
         return {"$": "error", "n": self.number(error), "v": parts}
 
-    def news(self) -> News:
+    def news(self) -> News | None:
         """What has become of the linked containers. Raises `TooBig` if one has outgrown a value."""
         if not self.links.by_number:
-            return News([], [])
+            return None
         self._most, self.in_keys = self.units + limits.VALUE_UNITS, False
         changed = [
             (number, self._changed_items(link)) for number, link in self.links.take_changed()
         ]
-        return News(changed, self.links.take_unheld())
+        forgotten = self.links.take_unheld()
+        return News(changed, forgotten) if changed or forgotten else None
 
     def _changed_items(self, link: Link) -> list[Wire]:
         self._spend(len(link.known), 0)
@@ -214,7 +215,9 @@ class Codec:
         self.foreign.add(number, error)
         return error
 
-    def hear(self, news: News) -> None:
+    def hear(self, news: News | None) -> None:
+        if news is None:
+            return
         for number, items in news.changed:
             self._refill(self.links.by_number[number], items)
         for number in news.forgotten:

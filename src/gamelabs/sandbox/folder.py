@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+
 
 def scratch_folder(parent: str) -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="gamelabs-", dir=parent, ignore_cleanup_errors=True)
@@ -21,7 +23,7 @@ def sweep(folder: Path) -> None:
 
 def hand_over(folder: Path) -> None:
     """What the judge makes as root must belong to the user that student code runs as."""
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
+    if AS_ROOT and os.listdir(folder):  # noqa: PTH208
         for path, info in _entries(folder):
             if info.st_uid == 0 and (_is_folder(info) or info.st_nlink == 1):
                 owner = folder.stat()

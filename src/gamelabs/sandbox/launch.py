@@ -48,7 +48,7 @@ def _start(module: str, packages: list[str], home: dict[str, str], **options: An
     origins = [Path(spec.origin) for spec in specs if spec and spec.origin]
     roots = [str(origin.parents[origin.stem == "__init__"]) for origin in origins]
     environment = {name: os.environ[name] for name in NEEDED_VARIABLES if name in os.environ}
-    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", **home}
+    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1", **home}
     command = [sys.executable, "-S", "-c", BOOTSTRAP.format(module), *roots]
     try:
         return subprocess.Popen(command, env=environment, start_new_session=True, **options)
@@ -105,13 +105,14 @@ class ForkServer:
         return self._gaps
 
     def connect(self) -> Process:
-        self._greeting()
+        gaps = self._greeting()
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
         with suppress(OSError):  # Then nobody greets us, and `Process` reports the fault.
             socket.send_fds(self.socket, [b"."], [their_input, their_output])
         os.close(their_input)
         os.close(their_output)
-        return Process(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), self._end_child)
+        pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        return Process(*pipes, self._end_child, can_link=bool(gaps))
 
     def _end_child(self) -> None:
         with suppress(OSError):

@@ -31,8 +31,16 @@ OVERHEAD_BYTES = 100_000_000  # Python itself, and its stack.
 
 
 class Process:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes], end: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        requests: IO[bytes],
+        replies: IO[bytes],
+        end: Callable[[], None],
+        *,
+        can_link: bool = True,
+    ) -> None:
         self.requests, self.replies, self.end = requests, replies, end
+        self.can_link = can_link  # The kernel does not keep it from leaving links in its folder.
         self.turn = 0  # Odd while it is the student's turn to speak.
         self.cause: ProblemKind = "crash"
         self.hoarding = False
@@ -63,7 +71,8 @@ class Process:
             self.requests.write(line)
             self.requests.flush()
             reply = self.replies.readline(LINE_BYTES)
-            folder.sweep(self.folder)
+            if self.can_link:
+                folder.sweep(self.folder)
             return protocol.read(reply.decode(errors="replace"))
         except (OSError, Garbled):
             raise Lost(self.cause) from None

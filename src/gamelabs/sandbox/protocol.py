@@ -52,7 +52,6 @@ class Scene:
     """The circumstances in which student code is to run."""
 
     epoch: int  # When this changes, the judge has let go of all the student's objects.
-    seed: str  # For `random`, or empty to carry on.
     stand_ins: dict[str, Wire]  # The functions to replace, each with its answers sent ahead.
     patches: list[tuple[str, str, Wire]]  # A library module, a name in it, and its new value.
     folder: str  # The current folder, or empty for the usual one.
@@ -84,8 +83,9 @@ class Batch:
     count: int
     watch: list[str]  # Library functions whose calls are to be listed.
     read: list[str]  # Variables to copy after each call.
-    scene: Scene
-    news: News
+    scene: Scene | None  # None if it is the same as last time.
+    seed: str  # For `random`, or empty to carry on.
+    news: News | None
 
 
 @dataclass
@@ -95,8 +95,9 @@ class Operation:
     name: str  # One of `OPERATIONS`.
     args: list[Wire]  # The first is what it is done to: an object, or None for the file.
     keywords: dict[str, Wire]
-    scene: Scene
-    news: News
+    scene: Scene | None  # None if it is the same as last time.
+    seed: str  # For `random`, or empty to carry on.
+    news: News | None
 
 
 _BINARY = {
@@ -191,7 +192,7 @@ class Results:
     problem: Problem | None
     cpu: float
     breakpoints: list[int]
-    news: News
+    news: News | None
 
 
 @dataclass
@@ -201,7 +202,7 @@ class Outcome:
     problem: Problem | None
     cpu: float
     breakpoints: list[int]
-    news: News
+    news: News | None
 
 
 # ---- Questions ----
@@ -229,7 +230,7 @@ class ObjectUse:
     method: str
     args: list[Wire]
     keywords: dict[str, Wire]
-    news: News
+    news: News | None
 
 
 @dataclass
@@ -255,6 +256,7 @@ class Garbled(Exception):
 
 
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
+_from_json = json.JSONDecoder().raw_decode
 _to_json = json.JSONEncoder(
     check_circular=False, separators=(",", ":"), default=lambda part: [*vars(part).values()]
 ).encode
@@ -267,17 +269,11 @@ def write(message: Message) -> str:
 def read(line: str) -> Message:
     """The message on this line, with every field held to its declared type."""
     try:
-        name, values = json.loads(line)
+        (name, values), _ = _from_json(line)
         message: Message = _reader(_KINDS[name])(values)
     except (LookupError, RecursionError, TypeError, ValueError) as error:
         raise Garbled from error
     return message
-
-
-def prepare() -> None:
-    """Do now what the first reading of each kind of message would do."""
-    for kind in _KINDS.values():
-        _reader(kind)
 
 
 @cache
@@ -287,13 +283,14 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if kind is Any:
         return lambda data: data
     if is_dataclass(kind) and isinstance(kind, type):
-        parts = _reader(tuple[tuple(each.type for each in fields(kind))])  # type: ignore[misc]
-        return lambda data: kind(*parts(data))
+        return _record_reader(kind)
     if origin is Literal:
         return lambda data: inner[inner.index(data)]
     if origin is UnionType or type(None) in inner:
         present = _reader(inner[0])
         return lambda data: None if data is None else present(data)
+    if kind in (list[Any], dict[str, Any]):
+        return _reader(origin)
     readers = [_reader(each) for each in inner]
     if origin is tuple:
         return lambda data: tuple([r(item) for r, item in zip(readers, data, strict=True)])
@@ -302,6 +299,23 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if origin is dict:
         return lambda data: {key: readers[1](item) for key, item in dict.items(data)}
     return lambda data: data if type(data) is kind else _refuse(data)
+
+
+def _record_reader(kind: Any) -> Callable[[Any], Any]:
+    plans = [(each.type, _reader(each.type)) for each in fields(kind)]
+    # Most fields are simple or empty, and then need only a look at their type.
+    empty = [get_origin(each) if get_origin(each) in (list, dict) else each for each, _ in plans]
+    empty = [type(None) if type(None) in get_args(each) else each for each in empty]
+
+    def read_record(data: Any) -> Any:
+        return kind(
+            *[
+                item if due is Any or type(item) is (due if item else if_empty) else reader(item)
+                for item, (due, reader), if_empty in zip(data, plans, empty, strict=True)
+            ]
+        )
+
+    return read_record
 
 
 def _refuse(data: Any) -> None:

@@ -37,32 +37,32 @@ class Calls:
     read: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[Call]:
-        for calls in self.in_groups():
-            for call in calls:
-                self.caller.calls.append(call)
+        for group in self.in_groups():
+            for number in range(len(group.values)):
+                self.caller.calls.append(call := group.call(number))
                 yield call
 
-    def in_groups(self) -> Iterator[list[Call]]:
-        """Those of each exchange. Only the last of a group can have a problem."""
+    def in_groups(self) -> Iterator["Group"]:
+        """Those of each exchange."""
         caller, done = self.caller, 0
         while done < self.count:
             rows = self.rows[done % len(self.rows) :]
             try:
-                calls = self._exchange(rows, self.count - done)
+                group = self._exchange(rows, self.count - done)
             except Lost as lost:
-                calls = [self._record()(self._name(), rows[0], None)]
-                calls[0].problem = lost.problem
+                group = Group(self._record(), self._name(), rows, [None])
+                group.last.problem = lost.problem
                 if self.count > 1 and len(self.rows) > 1:
-                    calls[0].when = "or a call like it"
-            last = calls[-1]
+                    group.last.when = "or a call like it"
+            last = group.last
             last.when, last.keywords = last.when or self.when, self.keywords
             last.made_at = caller.made_at()
             if last.problem:
                 caller.calls.append(last)
             caller.settle(last)
             caller.had_value = True
-            yield calls
-            done += len(calls)
+            yield group
+            done += len(group.values)
 
     def _record(self) -> type[Call]:
         return Run if self.action == "run" else Call
@@ -72,7 +72,7 @@ class Calls:
             return self.target or self.action
         return self.caller.stage.story.name_of(self.target) or "function"
 
-    def _exchange(self, rows: Sequence[Sequence[Any]], count: int) -> list[Call]:
+    def _exchange(self, rows: Sequence[Sequence[Any]], count: int) -> "Group":
         caller, encode = self.caller, self.caller.objects.encode
 
         def request() -> Batch:
@@ -84,32 +84,56 @@ class Calls:
                 count=count,
                 watch=[*self.watch],
                 read=[*self.read],
-                scene=caller.scene(),
                 news=caller.news(),
+                scene=caller.scene(),
+                seed=caller.take_seed(),
             )
 
         return self._read(caller.request(request, Results), rows, count)
 
-    def _read(self, results: Results, rows: Sequence[Sequence[Any]], most: int) -> list[Call]:
-        read, name, record = self.caller.objects.read, self._name(), self._record()
+    def _read(self, results: Results, rows: Sequence[Sequence[Any]], most: int) -> "Group":
+        read = self.caller.objects.read
         values, states = read([results.values, results.states], results.news)
-        calls = [record(name, rows[n % len(rows)], value) for n, value in enumerate(values)]
-        finished = calls[:-1] if results.problem else calls
+        finished = len(values) - bool(results.problem)
         numbers = [number for number, _ in (*results.printed, *results.changed)]
-        seen = [(f, {key: read(arg) for key, arg in args.items()}) for f, args in results.seen]
         if not (
-            0 < len(calls) <= most
-            and all(0 <= number < len(calls) for number in numbers)
-            and (not self.read or len(states) >= len(finished))
+            0 < len(values) <= most
+            and all(0 <= number < len(values) for number in numbers)
+            and (not self.read or len(states) >= finished)
             and all(type(state) is list and len(state) == len(self.read) for state in states)
         ):
             raise Lost("crash")
+        group = Group(self._record(), self._name(), rows, values)
         for number, pieces in results.printed:
-            calls[number].pieces = pieces
-            self.caller.printed = self.caller.printed or calls[number].printed
+            (call := group.keep(number)).pieces = pieces
+            self.caller.printed = self.caller.printed or call.printed
         for number, args in results.changed:
-            calls[number].changed_args = read(args)
-        for call, state in zip(finished, states, strict=False):
-            call.state = tuple(state)
-        calls[-1].library_calls, calls[-1].problem = seen, results.problem
-        return calls
+            group.keep(number).changed_args = read(args)
+        for number, state in enumerate(states[:finished]):
+            group.keep(number).state = tuple(state)
+        seen = [(f, {key: read(arg) for key, arg in args.items()}) for f, args in results.seen]
+        group.last.library_calls, group.last.problem = seen, results.problem
+        return group
+
+
+class Group:
+    """The calls of one exchange. Only the last can have a problem.
+
+    There may be thousands, so one gets a record only when it is asked for, or has more to tell.
+    """
+
+    def __init__(
+        self, record: type[Call], name: str, rows: Sequence[Sequence[Any]], values: list[Any]
+    ) -> None:
+        self.record, self.name, self.rows, self.values = record, name, rows, values
+        self.kept: dict[int, Call] = {}
+        self.last = self.keep(len(values) - 1)
+
+    def call(self, number: int) -> Call:
+        if number in self.kept:
+            return self.kept[number]
+        return self.record(self.name, self.rows[number % len(self.rows)], self.values[number])
+
+    def keep(self, number: int) -> Call:
+        self.kept[number] = self.call(number)
+        return self.kept[number]

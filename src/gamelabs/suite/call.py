@@ -1,7 +1,6 @@
 """One call of student code, and the ways in which a check can find fault with it."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, Literal, NoReturn
@@ -105,8 +104,10 @@ class Call:
     def returns_a(self, shape: Any, suspects: Suspects = None) -> Any:
         """Require a value of a shape such as `int`, `list[str]` or `Callable`, and give it."""
         if not self.problem:
-            with suppress(TypeError):
+            try:
                 return conform(self.value, shape)
+            except TypeError:
+                pass
         raise self.failure(Due("shape", shape), suspects)
 
     def raises(self, error: type[Exception], suspects: Suspects = None) -> str:

@@ -1,7 +1,7 @@
 """Doing to a student's code what one test asks for, and keeping track of how that went."""
 
 import sys
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -51,6 +51,7 @@ class Stage:
     objects: Objects
     library: Library = field(default_factory=Library)
     endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
+    scene: Scene | None = None  # The last that was sent.
     script: bool = False  # A test has run the file as a script.
     # The rest lasts only as long as the student's objects do.
     story: Story = field(default_factory=Story)
@@ -78,8 +79,8 @@ class Caller:
         self.had_value = False
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
         self._cpu = 0.0
-        self._drawn: Counter[int] = Counter()
-        self._folder = str(stage.suite.path.parent)
+        self._drawn: dict[int, int] = {}
+        self._folder = stage.suite.folder
 
     @property
     def resolved(self) -> dict[int, tuple[Any, Any]]:
@@ -112,10 +113,13 @@ class Caller:
         return self.ending
 
     def made_at(self) -> list[tuple[CodeType, int]]:
-        lines, frame = [], sys._getframe(2)
+        """The lines of the suite that are running, innermost first."""
+        lines, frame = list[tuple[CodeType, int]](), sys._getframe(2)
         for _ in range(SEARCHED_FRAMES):
-            if self.is_suite(frame):
+            if frame.f_code.co_filename.startswith(self._folder):
                 lines.append((frame.f_code, frame.f_lineno))
+            elif lines:
+                break
             frame = frame.f_back or frame
         return lines
 
@@ -124,25 +128,32 @@ class Caller:
     def load(self) -> Loaded:
         return self.submission.load(self.objects, self.answers.while_loading)
 
-    def scene(self) -> Scene:
-        encode, seed, self.seed = self.objects.encode, self.seed, ""
-        return Scene(
+    def scene(self) -> Scene | None:
+        """None if the student's process has it already."""
+        encode, stage = self.objects.encode, self.stage
+        scene = Scene(
             epoch=self.objects.epoch,
-            seed=seed,
             stand_ins={name: encode([*s.first]) for name, s in self.answers.stand_ins.items()},
-            patches=[(*where, encode(new)) for *where, new in self.stage.library.patches()],  # type: ignore[misc]
+            patches=[(module, name, encode(new)) for module, name, new in stage.library.patches()],
             folder=current_folder(self.submission.folder),
             echo=bool(self.streams and self.streams.listening),
         )
+        # To `==`, a stand-in's answer of 1 is the same as True.
+        is_known, stage.scene = scene == stage.scene and not scene.stand_ins, scene
+        return None if is_known else scene
 
-    def news(self) -> News:
+    def take_seed(self) -> str:
+        seed, self.seed = self.seed, ""
+        return seed
+
+    def news(self) -> News | None:
         try:
             return self.objects.news()
         except TooBig:
             raise self.refuse("a list or dictionary that has grown too large to copy") from None
 
-    def hear(self, news: News) -> None:
-        if self.streams:
+    def hear(self, news: News | None) -> None:
+        if news and self.streams:
             self.streams.echo(news)
 
     def request(self, make: Callable[[], Batch | Operation], due: type[Reply]) -> Reply:
@@ -217,7 +228,8 @@ class Caller:
             encode = self.objects.encode
             args = [encode(operand, live=True) for operand in operands]
             named = {name: encode(arg, live=True) for name, arg in keywords.items()}
-            return Operation(step.operation, args, named, self.scene(), self.news())
+            news = self.news()
+            return Operation(step.operation, args, named, self.scene(), self.take_seed(), news)
 
         try:
             outcome = self.request(request, Outcome)
@@ -235,7 +247,7 @@ class Caller:
         """Each item comes in good time, so only their number shows that there is no end."""
         key, endless = id(step.target), self.stage.endless
         maker = self.stage.story.makers.get(key, step).name
-        self._drawn[key] += 1
+        self._drawn[key] = self._drawn.get(key, 0) + 1
         if self._drawn[key] <= (
             limits.REPEAT_DRAWN_ITEMS if maker in endless else limits.DRAWN_ITEMS
         ):

@@ -90,6 +90,7 @@ class Suite:
         # Collecting fills in the rest.
         self.name = ""
         self.path = Path()
+        self.folder = ""
         self.imports_failure = False
         self.stub = Source("")
         self.definitions: list[str] = []  # The names that a student is to define.

@@ -30,12 +30,12 @@ class Step(Call):
         by_name = operation in ("get", "set", "delete", "invoke")
         name = operands[1] if by_name else story.name_of(operands[0])
         self.passed = operands[1 + by_name :]  # As they are now, where `args` are as they were.
-        super().__init__(name, snapshot(self.passed), None)
+        super().__init__(name, [*map(snapshot, self.passed)], None)
         self.story, self.operation, self.target = story, operation, operands[0]
-        self.keywords = snapshot(keywords)
+        self.keywords = snapshot(keywords) if keywords else {}
         self.number = next(story.numbers)
         self.reading = operation not in CALLS
-        self.about = story.subjects([*operands, *keywords.values()])
+        self.about = story.subjects([*operands, *keywords.values()]) if story.owners else set()
 
     @property
     def template(self) -> str:

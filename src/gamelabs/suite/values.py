@@ -74,8 +74,8 @@ def conform(value: Any, shape: Any) -> Any:
     """`value` as a `shape` such as `int` or `list[str]`. Raises `TypeError` if it is not one."""
     if type(value) is shape or (shape is float and type(value) is int):
         return value
-    if (get_origin(shape) or shape) is list and type(value) in SEQUENCES:
-        (inner,) = get_args(shape) or (None,)
+    if getattr(shape, "__origin__", shape) is list and type(value) in SEQUENCES:
+        (inner,) = getattr(shape, "__args__", (None,))
         if inner is None or set(map(type, value)) == {inner}:
             return list(value)
         return [conform(item, inner) for item in value]

@@ -8,10 +8,11 @@ from time import monotonic
 from types import FrameType
 from typing import Any
 
+from gamelabs.sandbox.child.alarm import Stop
 from gamelabs.sandbox.child.loader import Loader
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.plain import ATOMS, snapshot
-from gamelabs.sandbox.protocol import Batch, News, Results
+from gamelabs.sandbox.protocol import Batch, Results, Wire
 
 # A batch is cut short by then, so that the judge hears from us.
 MOST_SECONDS = 0.25
@@ -19,13 +20,16 @@ MOST_UNITS = 500_000
 
 
 class Calls:
-    def __init__(self, runtime: Runtime, loader: Loader, request: Batch) -> None:
+    def __init__(
+        self, runtime: Runtime, loader: Loader, request: Batch, ahead: dict[str, Wire]
+    ) -> None:
         decode = runtime.codec.decode
         self.runtime, self.loader, self.request = runtime, loader, request
-        self.results = Results([], [], [], [], [], None, 0.0, [], News([], []))
+        self.results = Results([], [], [], [], [], None, 0.0, [], None)
+        self.number = 0  # Of the call that is under way.
         self.rows = decode(request.rows)
         self.mutable = any(type(arg) not in ATOMS for row in self.rows for arg in row)
-        self.scripts = {name: decode(ahead) for name, ahead in request.scene.stand_ins.items()}
+        self.scripts = {name: decode(answers) for name, answers in ahead.items() if answers}
         self.readers = [operator.attrgetter(name) for name in request.read]
         self.function = self._function(decode(request.target))
         if keywords := decode(request.keywords):
@@ -35,26 +39,45 @@ class Calls:
 
     def make(self) -> Results:
         """Make calls until they are done, one goes wrong, or the reply is due."""
-        runtime, results, screen = self.runtime, self.results, self.runtime.screen
-        due, full = monotonic() + MOST_SECONDS, runtime.codec.units + MOST_UNITS
-        for index in range(self.request.count):
-            value, results.problem = runtime.run(self._call, index)
-            results.values.append(value)
-            if screen.data or screen.pieces:
-                results.printed.append((index, screen.take()))
-                full -= sum(len(text) for text, _ in results.printed[-1][1])
-            if results.problem or runtime.codec.units > full or monotonic() > due:
-                break
+        results = self.results
+        _, results.problem = self.runtime.run(self._make)
+        if results.problem:
+            del results.values[self.number :]
+            results.values.append(None)
+            self._take_printed()
         return results
 
-    def _call(self, index: int) -> Any:
-        encode, row = self.runtime.codec.encode, self.rows[index % len(self.rows)]
+    def _make(self) -> None:
+        runtime, rows, values = self.runtime, self.rows, self.results.values
+        codec, screen, alarm, function = runtime.codec, runtime.screen, runtime.alarm, self.function
+        is_plain = not (self.mutable or self.scripts or self.readers)
+        due, full = monotonic() + MOST_SECONDS, codec.units + MOST_UNITS
+        for self.number in range(self.request.count):  # noqa: B020
+            if not runtime.waiting:
+                alarm.start()
+            row = rows[self.number % len(rows)]
+            value = codec.encode(function(*row)) if is_plain else self._call(row)
+            if alarm.reason:
+                raise Stop
+            values.append(value)
+            if screen.data or screen.pieces:
+                full -= self._take_printed()
+            if codec.units > full or monotonic() > due:
+                break
+
+    def _take_printed(self) -> int:
+        pieces = self.runtime.screen.take()
+        self.results.printed += [(self.number, pieces)] * bool(pieces)
+        return sum(len(text) for text, _ in pieces)
+
+    def _call(self, row: list[Any]) -> Wire:
+        encode = self.runtime.codec.encode
         args = [*map(snapshot, row)] if self.mutable else row
         if self.scripts:
             self.runtime.scripts = {name: snapshot(ahead) for name, ahead in self.scripts.items()}
         value = encode(self.function(*args))
         if self.mutable and not _untouched(args, row) and (after := encode(args)) != encode(row):
-            self.results.changed.append((index, after))
+            self.results.changed.append((self.number, after))
         if self.readers:
             self.results.states.append([encode(read(self.loader.module)) for read in self.readers])
         return value

@@ -26,7 +26,9 @@ except (RuntimeError, OSError):  # libseccomp is not installed.
 
 NOBODY = 65534
 CLONE_THREAD = 0x10000
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+FILTER_MODE = 2
+INSTRUCTION_BYTES = 8
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 
 # What Python needs in order to compute, import, start threads and use files. All else is refused.
@@ -74,11 +76,27 @@ def _user() -> None:
 
 
 def _system_calls() -> None:
-    _filter().load()
+    if prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(
+        PR_SET_SECCOMP, FILTER_MODE, _filter(), 0, 0
+    ):
+        raise OSError("the filter was refused")
 
 
 @cache
 def _filter() -> Any:
+    """Compiled once, since that takes longer than all else in starting a student's process."""
+    with tempfile.TemporaryFile() as file:
+        _filter_rules().export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    return ctypes.pointer(Program(len(code) // INSTRUCTION_BYTES, code))
+
+
+class Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+
+def _filter_rules() -> Any:
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EACCES))
 
     def allow(name: str, *condition: int) -> None:

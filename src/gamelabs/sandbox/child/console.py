@@ -67,7 +67,8 @@ class Screen(Output):
 
     def take(self) -> list[tuple[str, str]]:
         """Each piece printed since last time, with the stand-in whose call ended it."""
-        self._cut("")
+        if self.data or self.pieces:
+            self._cut("")
         pieces, self.pieces = self.pieces, []
         return pieces
 
@@ -92,19 +93,21 @@ class Keyboard(io.RawIOBase):
 
     def __init__(self, read_line: Callable[[], str | None]) -> None:
         self.read_line = read_line
+        self.was_read = False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        self.was_read = True
         text = self.read_line()
         line = b"" if text is None else f"{text}\n".encode()[: len(buffer)]
         buffer[: len(line)] = line
         return len(line)
 
 
-def reader(read_line: Callable[[], str | None]) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BufferedReader(Keyboard(read_line)), "utf-8", "replace")
+def reader(keyboard: Keyboard) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BufferedReader(keyboard), "utf-8", "replace")
 
 
 def writer(screen: Any) -> io.TextIOWrapper:
@@ -147,10 +150,12 @@ class Surroundings:
         on_breakpoint: Callable[..., None],
         patches: Sequence[Change] = (),
     ) -> None:
+        self.keyboard = Keyboard(read_line)
+        self.streams = reader(self.keyboard), writer(screen), writer(ErrorScreen(screen))
         self.changes: list[Change] = [
-            (vars(sys), "stdin", reader(read_line)),
-            (vars(sys), "stdout", writer(screen)),
-            (vars(sys), "stderr", writer(ErrorScreen(screen))),
+            (vars(sys), "stdin", self.streams[0]),
+            (vars(sys), "stdout", self.streams[1]),
+            (vars(sys), "stderr", self.streams[2]),
             (vars(sys), "breakpointhook", on_breakpoint),
             (vars(sys), "setrecursionlimit", lambda limit: None),
             (vars(time), "sleep", lambda seconds: None),
@@ -161,6 +166,19 @@ class Surroundings:
             (vars(subprocess), "Popen", SkippedCommand),
             *patches,
         ]
+        self._kept = [*self.changes]  # So that no id in the state can be used again.
+        self._as_made = self._state()
+
+    def is_as_new(self) -> bool:
+        """Whether these can serve again: student code has not replaced, set up or read a stream."""
+        try:
+            return self._state() == self._as_made and not self.keyboard.was_read
+        except ValueError:  # It has detached one.
+            return False
+
+    def _state(self) -> list[Any]:
+        settings = [(s.closed, s.encoding, s.errors, s.write_through) for s in self.streams]
+        return [*settings, *[id(value) for _, _, value in self.changes]]
 
     def __enter__(self) -> None:
         self.library = vars(random).copy()  # `random.seed = 42` is an easy slip, and must not last.

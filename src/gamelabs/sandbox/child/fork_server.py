@@ -15,7 +15,27 @@ from contextlib import suppress
 
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child import confine
+from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.child.serve import end_process, serve, silence_standard_files
+from gamelabs.sandbox.protocol import Answer, Batch, Load, Operation, Request, Scene
+
+REHEARSAL = (
+    "import random\ndef f(x):\n    if x: raise ValueError(x)\n    return random.randint(1, 2)"
+)
+
+
+def _rehearse() -> None:
+    """Python sets much up on first use. What is done here, no child has to do for itself."""
+    host = Host(lambda question: protocol.write(Answer()))
+    scene = Scene(0, {}, [], "", False)
+    requests: list[Request] = [
+        Load(REHEARSAL, "rehearsal.py", host.codec.encode({}), ["f"], [], [], True),
+        Batch("call", "f", [[""]], None, 10, [], [], scene, "seed", None),
+        *(Operation("invoke", [None, "f", x], {}, scene, "", None) for x in ("", "x")),
+    ]
+    for request in requests * 10:
+        host.handle(protocol.read(protocol.write(request)))
+    protocol.read(protocol.write(Answer()))
 
 
 def main(library: list[str]) -> None:
@@ -24,7 +44,8 @@ def main(library: list[str]) -> None:
     tempfile.tempdir = os.fsdecode(judge.recv(4096))
     layers = confine.working_layers()
     silence_standard_files()
-    protocol.prepare()
+    _rehearse()
+    host = Host(str)
     gc.freeze()  # A child's collections would otherwise copy every page.
     judge.send(json.dumps(confine.unenforced(layers)).encode())
     while True:
@@ -39,7 +60,7 @@ def main(library: list[str]) -> None:
                 os.setsid()
                 os.chdir(scratch)
                 confine.apply(layers)
-                serve(*files)
+                serve(host, *files)
             finally:
                 end_process(1)
         try:

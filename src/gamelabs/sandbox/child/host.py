@@ -18,7 +18,6 @@ from gamelabs.sandbox.protocol import (
     Batch,
     Load,
     Message,
-    News,
     Operation,
     Outcome,
     Results,
@@ -43,8 +42,10 @@ class Host(Runtime):
 
     def __init__(self, tell: Callable[[str], str]) -> None:
         super().__init__(tell)
+        self.usual = self._surroundings([])
         self.around: list[Surroundings] = []  # One for each request that is under way.
-        self.home, self.folder = Path.cwd(), ""
+        self.scene = Scene(0, {}, [], "", False)
+        self.home: Path | None = None  # The usual folder, once a scene has left it.
 
     def handle(self, request: Message) -> str:
         if not self.waiting:
@@ -57,31 +58,37 @@ class Host(Runtime):
         if not isinstance(request, Batch | Operation):
             raise protocol.Garbled
         started = clock()
-        reply = self._surrounded(self._set(request.scene), lambda: self._carry_out(request))
+        if request.seed:
+            random.seed(request.seed)
+        patches = self._set(request.scene or self.scene)
+        reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
         return protocol.write(reply)
 
     def on_breakpoint(self, *_: Any, **__: Any) -> None:
         self.breakpoints.add(sys._getframe(1).f_lineno)
 
+    def _surroundings(self, patches: list[Change]) -> Surroundings:
+        return Surroundings(self.screen, self.read_line, self.on_breakpoint, patches)
+
     def _surrounded(self, patches: list[Change], work: Callable[[], Any]) -> Any:
-        self.around.append(Surroundings(self.screen, self.read_line, self.on_breakpoint, patches))
+        self.around.append(self._surroundings(patches) if patches or self.around else self.usual)
         try:
             with self.around[-1]:
                 return work()
         finally:
-            self.around.pop()
+            if self.around.pop() is self.usual and not self.usual.is_as_new():
+                self.usual = self._surroundings([])
 
     def _set(self, scene: Scene) -> list[Change]:
         """Set the scene, and give its patches."""
         self.codec.enter(scene.epoch)
-        self.loader.stand_ins.keep(scene.stand_ins.keys() - {"input"})
-        if scene.seed:
-            random.seed(scene.seed)
-        if scene.folder != self.folder:
-            self.folder = scene.folder
+        if scene.stand_ins or self.loader.stand_ins.installed:
+            self.loader.stand_ins.keep(scene.stand_ins.keys() - {"input"})
+        if scene.folder != self.scene.folder:
+            self.home = self.home or Path.cwd()
             os.chdir(scene.folder or self.home)
-        self.screen.echo = (bytearray(), bytearray()) if scene.echo else None
+        self.scene, self.screen.echo = scene, (bytearray(), bytearray()) if scene.echo else None
         return [
             (self._namespace(module), name, self.codec.decode(value))
             for module, name, value in scene.patches
@@ -93,14 +100,15 @@ class Host(Runtime):
     def _carry_out(self, request: Batch | Operation) -> Results | Outcome:
         reply: Results | Outcome
         if isinstance(request, Batch):
-            self.run(self.codec.hear, request.news)
-            reply = Calls(self, self.loader, request).make()
+            if request.news:
+                self.run(self.codec.hear, request.news)
+            reply = Calls(self, self.loader, request, self.scene.stand_ins).make()
         else:
             reply = self._operate(request)
-        news, problem = self.run(self.news)
-        if problem:  # The two sides no longer agree about their containers.
-            problem.lost, reply.problem = True, reply.problem or problem
-        reply.news = news or reply.news
+        if self.codec.links.by_number or self.screen.echo:
+            reply.news, problem = self.run(self.news)
+            if problem:  # The two sides no longer agree about their containers.
+                problem.lost, reply.problem = True, reply.problem or problem
         return reply
 
     def _operate(self, request: Operation) -> Outcome:
@@ -125,4 +133,4 @@ class Host(Runtime):
 
         value, problem = self.run(operate)
         printed = [] if self.waiting else self.screen.take()
-        return Outcome(raised[0] if problem else value, printed, problem, 0.0, [], News([], []))
+        return Outcome(raised[0] if problem else value, printed, problem, 0.0, [], None)

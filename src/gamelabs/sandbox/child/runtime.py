@@ -86,9 +86,11 @@ class Runtime:
         distinct = [*dict.fromkeys(reversed(frames))][:50]
         return Problem(kind, types, text, distinct[::-1])
 
-    def news(self) -> News:
+    def news(self) -> News | None:
         news = self.codec.news()
-        news.stdout, news.stderr = self.screen.take_echo()
+        if any(echo := self.screen.take_echo()):
+            news = news or News([], [])
+            news.stdout, news.stderr = echo
         return news
 
     def announce(self, line: int) -> None:
@@ -128,8 +130,7 @@ class Runtime:
         if answer.stop:
             self.alarm.stop(answer.stop)
         value = self.codec.decode(answer.value)
-        if answer.news:
-            self.codec.hear(answer.news)
+        self.codec.hear(answer.news)
         if answer.raises:
             raise value
         if answer.progress:

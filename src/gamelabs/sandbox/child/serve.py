@@ -11,7 +11,7 @@ from gamelabs.sandbox.child.host import Host
 end_process = os._exit  # Student code gets a different `os._exit`.
 
 
-def serve(requests: int, replies: int) -> NoReturn:
+def serve(host: Host, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the judge hangs up."""
     with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
 
@@ -25,7 +25,7 @@ def serve(requests: int, replies: int) -> NoReturn:
             while True:
                 line = host.handle(protocol.read(tell(line)))
 
-        host = Host(tell)
+        host.tell = tell
         try:
             host.alarm.supervise(answer_requests)
         finally:
@@ -44,4 +44,4 @@ def main(library: list[str]) -> NoReturn:
     sys.path[:] = library
     requests, replies = os.dup(0), os.dup(1)
     silence_standard_files()
-    serve(requests, replies)
+    serve(Host(str), requests, replies)
