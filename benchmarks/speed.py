@@ -38,6 +38,15 @@ def timed(command: list[str], cwd: Path) -> tuple[float, float]:
     return time.perf_counter() - wall, cpu() - used
 
 
+def warm_up() -> None:
+    """Leave the bytecode that an installed gamelabs has after its first use, as pytest has its."""
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    for command in (["-m", "compileall", str(course.PACKAGE)], ["-m", "gamelabs", "check"]):
+        subprocess.run(
+            [sys.executable, *command], cwd=course.ROOT, env=environment, capture_output=True
+        )
+
+
 def hangs_a_peer(program: Program) -> bool:
     """The peers have no limits, so they get no program that would hang or break them."""
     marks = ("endless", "memory", "leftover", "sleep", "stdout", "exits")
@@ -92,6 +101,7 @@ def endless(folder: Path) -> None:
 
 def peers(folder: Path) -> None:
     size = 300
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # Each grader gets the same one core.
     make_class(folder / "class", size, ["rpsls"], tame=True)
     students = sorted((folder / "class").iterdir())
     for student in students:
@@ -101,7 +111,9 @@ def peers(folder: Path) -> None:
     costs = dict.fromkeys([ours, *others], 0.0)
     for turn in range(turns):  # Taking turns evens out changes in the machine's speed.
         costs[ours] += (
-            timed([*GAMELABS, "grade", "class", "--out", "out"], folder)[1] / size / turns
+            timed([*GAMELABS, "grade", "class", "--out", "out", "--jobs", "1"], folder)[1]
+            / size
+            / turns
         )
         for name, command in others.items():
             costs[name] += (
@@ -144,5 +156,7 @@ if __name__ == "__main__":
     benchmarks = {"check": check, "endless": endless, "peers": peers, "scale": scale}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
+    chosen = benchmarks[parser.parse_args().benchmark]
+    warm_up()
     with tempfile.TemporaryDirectory() as scratch:
-        benchmarks[parser.parse_args().benchmark](Path(scratch))
+        chosen(Path(scratch))

@@ -1,7 +1,18 @@
 """The mistakes that are made in lab 1. After a check fails, the first that shows is named."""
 
 import test_rpsls as checks
-from test_rpsls import BEATS, NAMES, NUMBERS, Words, contest_sentence, contests, draws, rpsls, suite
+from test_rpsls import (
+    BEATS,
+    CONTESTS,
+    NAMES,
+    NUMBERS,
+    Words,
+    contest_sentence,
+    draws,
+    rounds,
+    rpsls,
+    suite,
+)
 
 # ---- name_to_number and number_to_name ----
 
@@ -23,9 +34,9 @@ def wrong_table(call):
 
 
 @suite.mistake("index wraps around", checks.test_other_numbers_are_refused)
-def wraps_around(call, number):
+def wraps_around(call):
     """A negative index is no error in Python: it counts from the end of the list."""
-    return number < 1 and call.value in NUMBERS
+    return call.args[0] < 1 and call.value in NUMBERS
 
 
 @suite.mistake("last branch catches everything", *REFUSALS)
@@ -48,7 +59,7 @@ SENTENCES = checks.test_ties, checks.test_contests
 def wrong_contests(lab):
     """For each pair of choices that gets a wrong sentence: does it only name the other winner?"""
     wrong = {}
-    for human, computer, call in contests(lab):
+    for human, computer, call in rounds(lab, CONTESTS):
         winner, loser = ("Human", "Computer") if computer in BEATS[human] else ("Computer", "Human")
         if call.value != Words(contest_sentence(human, computer, winner)):
             wrong[human, computer] = call.value == Words(contest_sentence(human, computer, loser))

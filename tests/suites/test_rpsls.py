@@ -4,8 +4,6 @@ import ast
 import random
 import re
 
-import pytest
-
 from gamelabs.suite import Suite, exactly, expect_fair_draws, show
 
 suite = Suite("Rock, paper, scissors, lizard, Spock", order=1, diagnoses="diagnose_rpsls.py")
@@ -42,18 +40,18 @@ name_to_number = suite.exercise(
 
 
 @name_to_number.check(points=3)
-@pytest.mark.parametrize(("name", "number"), NUMBERS.items())
-def test_each_name_has_its_number(lab, name, number):
+def test_each_name_has_its_number(lab):
     """Each of the five names gives its number."""
-    assert lab.name_to_number(name) == exactly(number)
+    for name, number in NUMBERS.items():
+        assert lab.name_to_number(name) == exactly(number)
 
 
 @name_to_number.check(points=1, after=[test_each_name_has_its_number])
 def test_other_words_are_refused(lab):
     """Any other word raises ValueError."""
-    for word in ("x", "banana", "roc", "rocks", "spoon", "pa", "liz", "scissor", "zebra"):
-        with pytest.raises(ValueError):
-            lab.name_to_number(word)
+    words = ["x", "banana", "roc", "rocks", "spoon", "pa", "liz", "scissor", "zebra"]
+    for call in lab.call_each("name_to_number", [(word,) for word in words]):
+        assert call.raised(ValueError)
 
 
 # ---- number_to_name ----
@@ -71,18 +69,18 @@ number_to_name = suite.exercise(
 
 
 @number_to_name.check(points=3)
-@pytest.mark.parametrize(("number", "name"), NAMES.items())
-def test_each_number_has_its_name(lab, number, name):
+def test_each_number_has_its_name(lab):
     """Each number from 1 to 5 gives its name."""
-    assert lab.number_to_name(number) == name
+    for number, name in NAMES.items():
+        assert lab.number_to_name(number) == name
 
 
 @number_to_name.check(points=1, after=[test_each_number_has_its_name])
 def test_other_numbers_are_refused(lab):
     """Any other number raises ValueError."""
-    for number in (6, 0, -1, 7, 10, -4, -5, -6, 100):
-        with pytest.raises(ValueError):
-            lab.number_to_name(number)
+    numbers = [6, 0, -1, 7, 10, -4, -5, -6, 100]
+    for call in lab.call_each("number_to_name", [(number,) for number in numbers]):
+        assert call.raised(ValueError)
 
 
 # ---- computer_choice ----
@@ -117,6 +115,11 @@ rpsls = suite.exercise(
 )
 
 
+# The human's choice, and the computer's.
+TIES = [(name, name) for name in NUMBERS]
+CONTESTS = [(human, computer) for computer in NUMBERS for human in NUMBERS if human != computer]
+
+
 class Words:
     """Equals any text with the same words. Capitals, spaces, marks and colours may differ."""
 
@@ -134,18 +137,13 @@ def letters(text):
     return re.sub(r"\x1b\[[\d;]*m|[\W_]", "", text).lower()
 
 
-def rounds(lab, computer, humans):
-    """A round for each of the human's choices, against a computer that always chooses the same."""
-    lab.stand_in("computer_choice", lambda: NUMBERS[computer], first=[NUMBERS[computer]])
-    for call in lab.call_each("rpsls", [(human,) for human in humans]):
+def rounds(lab, pairs):
+    """A round for each pair. However often the computer is asked, it sticks to its choice."""
+    giving = {"computer_choice": [NUMBERS[computer] for _, computer in pairs]}
+    calls = lab.call_each("rpsls", [(human,) for human, _ in pairs], giving=giving)
+    for (human, computer), call in zip(pairs, calls, strict=True):
         call.when = f"with computer_choice() giving {NUMBERS[computer]} ({computer})"
-        yield call.args[0], call
-
-
-def contests(lab):
-    for computer in NUMBERS:
-        for human, call in rounds(lab, computer, [name for name in NUMBERS if name != computer]):
-            yield human, computer, call
+        yield human, computer, call
 
 
 def contest_sentence(human, computer, winner):
@@ -168,8 +166,7 @@ def note_details(lab, sentences):
 def test_ties(lab):
     """The same choice on both sides is a tie."""
     sentences = []
-    for computer in NUMBERS:
-        [(human, call)] = rounds(lab, computer, [computer])
+    for human, _, call in rounds(lab, TIES):
         sentence = f"Both players went {human}! Tie game!"
         assert draws(call) or call.value is None, "It never called computer_choice()."
         assert call.value == Words(sentence)
@@ -181,7 +178,7 @@ def test_ties(lab):
 def test_contests(lab):
     """Each of the other 20 rounds names both choices and the right winner."""
     sentences = []
-    for human, computer, call in contests(lab):
+    for human, computer, call in rounds(lab, CONTESTS):
         winner = "Human" if computer in BEATS[human] else "Computer"
         sentence = contest_sentence(human, computer, winner)
         assert draws(call) or call.value is None, "It never called computer_choice()."
@@ -193,9 +190,8 @@ def test_contests(lab):
 @rpsls.check(points=2, after=[test_ties, test_contests])
 def test_one_draw_a_round(lab):
     """The computer chooses once in each round."""
-    for computer in NUMBERS:
-        for _, call in rounds(lab, computer, NUMBERS):
-            assert draws(call) <= 1, f"It called computer_choice() {draws(call)} times, not once."
+    for _, _, call in rounds(lab, TIES + CONTESTS):
+        assert draws(call) <= 1, f"It called computer_choice() {draws(call)} times, not once."
     for name in ("name_to_number", "number_to_name", "rpsls"):
         statements = ast.iter_child_nodes(lab.source(name))
         if "iii" in "".join("i" if isinstance(s, ast.If) else "." for s in statements):

@@ -3,12 +3,14 @@
 import json
 import time
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gamelabs import course
+from gamelabs.commands.forks import can_fork, share_out
 from gamelabs.course.work import find_work, read_work
 from gamelabs.errors import UsageError
 from gamelabs.records import LabResult, Report
@@ -54,8 +56,14 @@ def grade_work(work: Work, options: Options, launcher: Launcher) -> dict[str, La
 
 
 def grade_labs(names: Sequence[str], path: Path | None, options: Options) -> list[LabResult]:
-    with launcher_for(options.in_process) as launcher:  # It starts while pytest is imported.
-        return [*grade_work(read_labs(names, path), options, launcher).values()]
+    """Several labs are shared between two processes, where there is a core for each."""
+    shares = 2 if len(names) != 1 and not options.in_process and can_fork() else 1
+    with ExitStack() as stack:
+        # They start while pytest is imported.
+        launchers = [stack.enter_context(launcher_for(options.in_process)) for _ in range(shares)]
+        work = read_labs(names, path)
+        jobs = [partial(grade_work, {name: lab}, options) for name, lab in work.items()]
+        return [lab for graded in share_out(jobs, launchers) for lab in graded.values()]
 
 
 def make_report(labs: Sequence[LabResult], options: Options) -> Report:

@@ -57,7 +57,7 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
     # The same file is to get the same words, whatever its addresses and its scratch folder.
     failure.message = ADDRESS.sub("", failure.message)
     if caller.submission.loaded:
-        failure.message = failure.message.replace(f"{caller.submission.folder}{os.sep}", "")
+        failure.message = failure.message.replace(f"{caller.submission.folder.path}{os.sep}", "")
     return failure
 
 
@@ -132,6 +132,12 @@ def _truth(place: Place, caller: Caller) -> tuple[Failure, bool] | None:
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         node = node.operand
     method = getattr(getattr(getattr(place.statement, "value", None), "func", None), "attr", "")
+    match node, place.operands[0] is node:
+        case ast.Call(
+            func=ast.Attribute(value=ast.Name(id=name), attr="raised"), args=[error]
+        ), True:
+            if isinstance(record := place.variable(name), Call):
+                return record.failure(Due("error", place.class_name(error))), True
     call = call_behind(node, place, caller)
     plain = len(place.operands) == 1 and not method
     if call and type(call.value) is bool and (plain or method in ("assertTrue", "assertFalse")):
@@ -196,7 +202,7 @@ def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
         for arg in [*call.args, *call.keywords.values()]:
             with suppress(OSError, ValueError):
                 path = Path(arg) if type(arg) is str or issubclass(type(arg), Path) else Path()
-                outside = path.is_absolute() and not path.is_relative_to(caller.submission.folder)
+                outside = path.is_absolute() and not caller.submission.folder.holds(path)
                 if outside and path.parent.exists():
                     return f"{path}, which is outside tmp_path"
     return ""

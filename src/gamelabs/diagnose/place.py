@@ -113,10 +113,10 @@ class Place:
                 and name.startswith(("raises", "assertRaises"))
             ):
                 errors = call.args[0].elts if isinstance(call.args[0], ast.Tuple) else call.args[:1]
-                return " or ".join(map(self._class_name, errors))
+                return " or ".join(map(self.class_name, errors))
         return ""
 
-    def _class_name(self, node: ast.expr) -> str:
+    def class_name(self, node: ast.expr) -> str:
         value: Any = self.variable(node.id) if isinstance(node, ast.Name) else None
         return value.__name__ if issubclass(type(value), type) else last_name(node) or "an error"
 

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -166,7 +167,10 @@ class Runner:
         def compared(operator: str, left: Any, right: Any) -> None:
             trial.comparison = Comparison(operator, left, right)
 
-        item, folder = trial.item, self.submission.folder
+        def share() -> Path:
+            return self.submission.folder.share()
+
+        item = trial.item
         if item.cls:
             for name in ("_instance", "_obj", "_excinfo"):
                 vars(item).pop(name, None)
@@ -176,8 +180,8 @@ class Runner:
         changes = [
             (self.hooks, "trial", trial),
             (assertion, "_reprcompare", compared),
-            (item.config._tmp_path_factory, "_basetemp", folder),  # type: ignore[attr-defined]
-            (tempfile, "tempdir", str(folder)),
+            (vars(item.config)["_tmp_path_factory"], "getbasetemp", share),
+            (tempfile, "gettempdir", lambda: str(share())),
             (random, "seed", seed_both),
         ]
         usual = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]

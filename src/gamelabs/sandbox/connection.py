@@ -1,9 +1,9 @@
 """What the judge needs from wherever student code runs."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Protocol
 
+from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import Answer, Message, Problem, ProblemKind, Question, Request
 
 Answerer = Callable[[Question], Answer]
@@ -17,7 +17,7 @@ class Lost(Exception):
 
 
 class Connection(Protocol):
-    folder: Path  # Both sides can use it. It is removed on closing.
+    folder: ScratchFolder  # It is removed on closing.
     hoarding: bool  # Memory kept growing during the last exchange.
 
     def exchange(self, request: Request, answer: Answerer) -> Message:

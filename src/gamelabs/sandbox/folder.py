@@ -1,4 +1,4 @@
-"""Keeping the scratch folder fit for both sides, each time that the turn passes."""
+"""The folder that both sides can use, and keeping it fit for both each time the turn passes."""
 
 import os
 import stat
@@ -7,38 +7,50 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
-
-def scratch_folder(parent: str) -> tempfile.TemporaryDirectory[str]:
+def temporary_folder(parent: str) -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="gamelabs-", dir=parent, ignore_cleanup_errors=True)
 
 
-def sweep(folder: Path) -> None:
-    """Remove all but plain files and folders: a link leads elsewhere, and a pipe can block."""
-    for path, info in _entries(folder):
-        if not _is_folder(info) and not (stat.S_ISREG(info.st_mode) and info.st_nlink == 1):
-            os.unlink(path)  # noqa: PTH108
+class ScratchFolder:
+    """It needs no care until a test has been told where it is."""
 
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.is_shared = False
 
-def hand_over(folder: Path) -> None:
-    """What the judge makes as root must belong to the user that student code runs as."""
-    if AS_ROOT and os.listdir(folder):  # noqa: PTH208
-        for path, info in _entries(folder):
-            if info.st_uid == 0 and (_is_folder(info) or info.st_nlink == 1):
-                owner = folder.stat()
-                os.lchown(path, owner.st_uid, owner.st_gid)
+    def share(self) -> Path:
+        if not self.is_shared:
+            self.is_shared = True
+            self.sweep()
+        return self.path
 
+    def holds(self, path: Path) -> bool:
+        return path.is_relative_to(self.path) and ".." not in path.parts
 
-def _entries(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
-    waiting = [str(folder)]
-    while waiting:
-        with suppress(FileNotFoundError), os.scandir(waiting.pop()) as entries:
-            for entry in entries:
-                info = os.lstat(entry.path)
-                if _is_folder(info):
-                    waiting.append(entry.path)
-                yield entry.path, info
+    def sweep(self) -> None:
+        """Remove all but plain files and folders: a link leads elsewhere, and a pipe can block."""
+        for path, info in self._entries():
+            if not _is_folder(info) and not (stat.S_ISREG(info.st_mode) and info.st_nlink == 1):
+                Path(path).unlink()
+
+    def hand_over(self) -> None:
+        """What the judge makes as root must belong to the user that student code runs as."""
+        if self.is_shared and hasattr(os, "geteuid") and os.geteuid() == 0:
+            for path, info in self._entries():
+                if info.st_uid == 0 and (_is_folder(info) or info.st_nlink == 1):
+                    owner = self.path.stat()
+                    os.lchown(path, owner.st_uid, owner.st_gid)
+
+    def _entries(self) -> Iterator[tuple[str, os.stat_result]]:
+        waiting = [str(self.path)] if self.is_shared else []
+        while waiting:
+            with suppress(FileNotFoundError), os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    info = os.lstat(entry.path)
+                    if _is_folder(info):
+                        waiting.append(entry.path)
+                    yield entry.path, info
 
 
 def _is_folder(info: os.stat_result) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.connection import Answerer
-from gamelabs.sandbox.folder import scratch_folder
+from gamelabs.sandbox.folder import ScratchFolder, temporary_folder
 from gamelabs.sandbox.protocol import Message, Question, Request
 
 
@@ -30,8 +30,8 @@ class LocalConnection:
 
     def __init__(self, temp: str, terminal: tuple[TextIO, TextIO] | None) -> None:
         self.host = DebuggedHost(terminal) if terminal else Host(str)
-        self.scratch = scratch_folder(temp)
-        self.folder = Path(self.scratch.name).resolve()
+        self.scratch = temporary_folder(temp)
+        self.folder = ScratchFolder(Path(self.scratch.name).resolve())
         self.idle_state = random.getstate()  # Of the side that is not running.
 
     def exchange(self, request: Request, answer: Answerer) -> Message:

@@ -15,7 +15,7 @@ from typing import Any
 
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.connection import Launcher
-from gamelabs.sandbox.folder import scratch_folder
+from gamelabs.sandbox.folder import temporary_folder
 from gamelabs.sandbox.process import Process, kill
 
 BOOTSTRAP = """
@@ -62,7 +62,7 @@ class Spawner:
         self.temp = tempfile.gettempdir()
 
     def connect(self) -> Process:
-        scratch = scratch_folder(self.temp)
+        scratch = temporary_folder(self.temp)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         child = _start("serve", ["gamelabs"], {}, cwd=scratch.name, **pipes)
 
@@ -105,14 +105,13 @@ class ForkServer:
         return self._gaps
 
     def connect(self) -> Process:
-        gaps = self._greeting()
+        self._greeting()
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
         with suppress(OSError):  # Then nobody greets us, and `Process` reports the fault.
             socket.send_fds(self.socket, [b"."], [their_input, their_output])
         os.close(their_input)
         os.close(their_output)
-        pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
-        return Process(*pipes, self._end_child, can_link=bool(gaps))
+        return Process(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), self._end_child)
 
     def _end_child(self) -> None:
         with suppress(OSError):

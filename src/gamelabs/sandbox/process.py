@@ -11,8 +11,9 @@ from typing import IO
 
 from gamelabs import limits
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox import folder, protocol
+from gamelabs.sandbox import protocol
 from gamelabs.sandbox.connection import Answerer, Lost
+from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import (
     Answer,
     Garbled,
@@ -31,16 +32,8 @@ OVERHEAD_BYTES = 100_000_000  # Python itself, and its stack.
 
 
 class Process:
-    def __init__(
-        self,
-        requests: IO[bytes],
-        replies: IO[bytes],
-        end: Callable[[], None],
-        *,
-        can_link: bool = True,
-    ) -> None:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], end: Callable[[], None]) -> None:
         self.requests, self.replies, self.end = requests, replies, end
-        self.can_link = can_link  # The kernel does not keep it from leaving links in its folder.
         self.turn = 0  # Odd while it is the student's turn to speak.
         self.cause: ProblemKind = "crash"
         self.hoarding = False
@@ -51,7 +44,7 @@ class Process:
         if not isinstance(hello, Hello):
             self.close()
             raise GraderFault("The process for the student's code did not start.")
-        self.pid, self.folder = hello.pid, Path(hello.folder)
+        self.pid, self.folder = hello.pid, ScratchFolder(Path(hello.folder))
         threading.Thread(target=self._watch, daemon=True).start()
 
     def exchange(self, request: Request, answer: Answerer) -> Message:
@@ -67,12 +60,11 @@ class Process:
         line = protocol.write(message).encode() + b"\n"
         self.turn += 1
         try:
-            folder.hand_over(self.folder)
+            self.folder.hand_over()
             self.requests.write(line)
             self.requests.flush()
             reply = self.replies.readline(LINE_BYTES)
-            if self.can_link:
-                folder.sweep(self.folder)
+            self.folder.sweep()
             return protocol.read(reply.decode(errors="replace"))
         except (OSError, Garbled):
             raise Lost(self.cause) from None

@@ -79,6 +79,7 @@ class Batch:
     action: Literal["call", "read", "set", "run"]
     target: Wire
     rows: list[Wire]
+    giving: dict[str, list[Wire]]  # For a stand-in: its one answer throughout each call.
     keywords: Wire
     count: int
     watch: list[str]  # Library functions whose calls are to be listed.
@@ -182,14 +183,14 @@ class Loaded:
 
 @dataclass
 class Results:
-    """The calls of a batch that were made. Only the last can have a problem."""
+    """The calls of a batch that were made. Any problem but an exception ends it."""
 
     values: list[Wire]
     printed: list[tuple[int, list[tuple[str, str]]]]  # By call: text, and the stand-in after it.
     changed: list[tuple[int, Wire]]  # By call: its arguments, if it changed them.
-    states: list[Wire]
+    states: list[tuple[int, list[Wire]]]
     seen: list[tuple[str, dict[str, Wire]]]  # Calls of watched functions, with their arguments.
-    problem: Problem | None
+    problems: list[tuple[int, Problem]]
     cpu: float
     breakpoints: list[int]
     news: News | None
@@ -302,9 +303,10 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
 
 
 def _record_reader(kind: Any) -> Callable[[Any], Any]:
-    plans = [(each.type, _reader(each.type)) for each in fields(kind)]
+    types: list[Any] = [each.type for each in fields(kind)]
+    plans = [(each, _reader(each)) for each in types]
     # Most fields are simple or empty, and then need only a look at their type.
-    empty = [get_origin(each) if get_origin(each) in (list, dict) else each for each, _ in plans]
+    empty = [get_origin(each) if get_origin(each) in (list, dict) else each for each in types]
     empty = [type(None) if type(None) in get_args(each) else each for each in empty]
 
     def read_record(data: Any) -> Any:

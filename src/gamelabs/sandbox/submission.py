@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar
 
 from gamelabs.sandbox.codec import Codec
 from gamelabs.sandbox.connection import Answerer, Connection, Launcher, Lost
+from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import (
     Answer,
     Batch,
@@ -82,7 +82,7 @@ class Submission:
         self._connection: Connection | None = None
 
     @property
-    def folder(self) -> Path:
+    def folder(self) -> ScratchFolder:
         return self._connect().folder
 
     def prepare(self, variant: Variant, *, anew: bool = False) -> None:
@@ -157,7 +157,10 @@ class Submission:
         if not isinstance(reply, due):
             raise Lost("crash")
         self.breakpoints.update(reply.breakpoints)
-        if reply.problem:
+        if isinstance(reply, Results):
+            for _, problem in reply.problems:
+                self._name_hoarding(problem)
+        elif reply.problem:
             self._name_hoarding(reply.problem)
         return reply
 

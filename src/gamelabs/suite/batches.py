@@ -35,6 +35,7 @@ class Calls:
     keywords: Mapping[str, Any] = field(default_factory=dict)
     watch: Sequence[str] = ()
     read: Sequence[str] = ()
+    giving: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Call]:
         for group in self.in_groups():
@@ -48,7 +49,7 @@ class Calls:
         while done < self.count:
             rows = self.rows[done % len(self.rows) :]
             try:
-                group = self._exchange(rows, self.count - done)
+                group = self._exchange(rows, done)
             except Lost as lost:
                 group = Group(self._record(), self._name(), rows, [None])
                 group.last.problem = lost.problem
@@ -57,12 +58,12 @@ class Calls:
             last = group.last
             last.when, last.keywords = last.when or self.when, self.keywords
             last.made_at = caller.made_at()
-            if last.problem:
+            done += len(group.values)
+            if last.problem and last.problem.kind != "error":
                 caller.calls.append(last)
             caller.settle(last)
             caller.had_value = True
             yield group
-            done += len(group.values)
 
     def _record(self) -> type[Call]:
         return Run if self.action == "run" else Call
@@ -72,14 +73,15 @@ class Calls:
             return self.target or self.action
         return self.caller.stage.story.name_of(self.target) or "function"
 
-    def _exchange(self, rows: Sequence[Sequence[Any]], count: int) -> "Group":
-        caller, encode = self.caller, self.caller.objects.encode
+    def _exchange(self, rows: Sequence[Sequence[Any]], done: int) -> "Group":
+        caller, encode, count = self.caller, self.caller.objects.encode, self.count - done
 
         def request() -> Batch:
             return Batch(
                 action=self.action,
                 target=encode(self.target),
                 rows=[[a if type(a) is str else encode(a) for a in row] for row in rows],
+                giving={name: [*map(encode, each[done:])] for name, each in self.giving.items()},
                 keywords=encode(dict(self.keywords)) if self.keywords else None,
                 count=count,
                 watch=[*self.watch],
@@ -93,14 +95,13 @@ class Calls:
 
     def _read(self, results: Results, rows: Sequence[Sequence[Any]], most: int) -> "Group":
         read = self.caller.objects.read
-        values, states = read([results.values, results.states], results.news)
-        finished = len(values) - bool(results.problem)
-        numbers = [number for number, _ in (*results.printed, *results.changed)]
+        values = read(results.values, results.news)
+        told = [*results.printed, *results.changed, *results.states, *results.problems]
+        finished = {*range(len(values))} - {n for n, _ in results.problems} if self.read else set()
         if not (
             0 < len(values) <= most
-            and all(0 <= number < len(values) for number in numbers)
-            and (not self.read or len(states) >= finished)
-            and all(type(state) is list and len(state) == len(self.read) for state in states)
+            and all(0 <= number < len(values) for number, _ in told)
+            and finished <= {n for n, state in results.states if len(state) == len(self.read)}
         ):
             raise Lost("crash")
         group = Group(self._record(), self._name(), rows, values)
@@ -109,15 +110,17 @@ class Calls:
             self.caller.printed = self.caller.printed or call.printed
         for number, args in results.changed:
             group.keep(number).changed_args = read(args)
-        for number, state in enumerate(states[:finished]):
-            group.keep(number).state = tuple(state)
+        for number, state in results.states:
+            group.keep(number).state = tuple(read(state))
+        for number, problem in results.problems:
+            group.keep(number).problem = problem
         seen = [(f, {key: read(arg) for key, arg in args.items()}) for f, args in results.seen]
-        group.last.library_calls, group.last.problem = seen, results.problem
+        group.last.library_calls = seen
         return group
 
 
 class Group:
-    """The calls of one exchange. Only the last can have a problem.
+    """The calls of one exchange. Only the last can have been stopped.
 
     There may be thousands, so one gets a record only when it is asked for, or has more to tell.
     """

@@ -1,11 +1,12 @@
 """The `lab` fixture: a student's file, with ways to script and to watch a call of it."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+from gamelabs.errors import GraderFault
 from gamelabs.sandbox import plain
 from gamelabs.suite import active
 from gamelabs.suite.answers import StandIn, nothing_left
@@ -89,11 +90,25 @@ class Lab:
             del self._caller.answers.stand_ins["input"]
 
     def call_each(
-        self, target: Any, rows: Iterable[Sequence[Any]], *, then_read: Sequence[str] = ()
+        self,
+        target: Any,
+        rows: Iterable[Sequence[Any]],
+        *,
+        then_read: Sequence[str] = (),
+        giving: Mapping[str, Sequence[Any]] | None = None,
     ) -> Iterator[Call]:
-        """One call for each row of arguments, in far less time than separate calls take."""
-        rows = list(rows)
-        return iter(Calls(self._caller, "call", target, rows, len(rows), read=then_read))
+        """One call for each row of arguments, in far less time than separate calls take.
+
+        `giving` has, for each function to stand in for, its answer throughout each call in turn.
+        """
+        rows, giving = list(rows), giving or {}
+        for name, answers in giving.items():
+            if len(answers) != len(rows):
+                raise GraderFault(f"`giving` needs one answer of {name} for each row")
+            self.stand_in(name, lambda: None)  # It is asked only with arguments that do not fit.
+        return iter(
+            Calls(self._caller, "call", target, rows, len(rows), read=then_read, giving=giving)
+        )
 
     def repeat(self, times: int, target: Any, *args: Any) -> Iterator[Call]:
         """The same call many times, each with its own copy of the arguments."""

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from types import FunctionType
 from typing import Any
 
@@ -109,8 +109,10 @@ class Objects(Codec):
     def decode_tagged(self, wire: dict[str, Any]) -> Any:
         self._aliased |= wire["$"] == "linked"
         value = super().decode_tagged(wire)
-        if wire["$"] == "PurePath" and not _is_inside(value, active.caller().submission.folder):
-            return PurePath(value)  # It compares as a path does, and has no way to read or write.
+        if wire["$"] == "PurePath":
+            folder = active.caller().submission.folder
+            if not (folder.is_shared and folder.holds(value)):
+                return PurePath(value)  # It compares as a path does, but cannot read or write.
         return value
 
     def represent(self, wire: Wire) -> Any:
@@ -146,7 +148,3 @@ class Objects(Codec):
             self.decode_into(proxy, base, data)
         else:
             self.foreign.add(number, create(mirror, *[self.decode(data)] * ("data" in wire)))
-
-
-def _is_inside(path: Path, folder: Path) -> bool:
-    return path.is_relative_to(folder) and ".." not in path.parts

@@ -1,7 +1,6 @@
 """What a test has changed around itself, which must reach student code too."""
 
 import builtins
-import os
 import random
 import sys
 import time
@@ -9,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import News
 from gamelabs.suite import active
 
@@ -60,9 +60,9 @@ class Streams:
         return sys.stdin is not self.stdin
 
 
-def current_folder(shared: Path) -> str:
+def current_folder(folder: ScratchFolder) -> str:
     """Where the test has gone with `chdir`, if student code can follow it there."""
-    with suppress(OSError):
-        if (here := os.getcwd()).startswith(str(shared)):  # noqa: PTH109
-            return here
+    if folder.is_shared:
+        with suppress(OSError):
+            return str(here) if folder.holds(here := Path.cwd()) else ""
     return ""

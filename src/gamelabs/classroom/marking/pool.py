@@ -112,6 +112,7 @@ def _serve(setup: Setup[Job, Result], pipe: Any) -> None:
     try:
         with setup() as (work, greeting):
             gc.freeze()  # What is loaded by now stays, so collections need not go through it.
+            gc.set_threshold(20_000)  # About once a job, and not dozens of times.
             pipe.send((greeting, ""))
             while True:
                 try:

@@ -4,6 +4,7 @@ import operator
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import repeat
 from time import monotonic
 from types import FrameType
 from typing import Any
@@ -17,6 +18,7 @@ from gamelabs.sandbox.protocol import Batch, Results, Wire
 # A batch is cut short by then, so that the judge hears from us.
 MOST_SECONDS = 0.25
 MOST_UNITS = 500_000
+MOST_ERRORS = 10
 
 
 class Calls:
@@ -25,34 +27,43 @@ class Calls:
     ) -> None:
         decode = runtime.codec.decode
         self.runtime, self.loader, self.request = runtime, loader, request
-        self.results = Results([], [], [], [], [], None, 0.0, [], None)
+        self.results = Results([], [], [], [], [], [], 0.0, [], None)
         self.number = 0  # Of the call that is under way.
         self.rows = decode(request.rows)
         self.mutable = any(type(arg) not in ATOMS for row in self.rows for arg in row)
         self.scripts = {name: decode(answers) for name, answers in ahead.items() if answers}
+        self.giving = {name: decode(answers) for name, answers in request.giving.items()}
+        self.due = monotonic() + MOST_SECONDS
         self.readers = [operator.attrgetter(name) for name in request.read]
-        self.function = self._function(decode(request.target))
-        if keywords := decode(request.keywords):
-            self.function = partial(self.function, **keywords)
+        self.function = self._function(decode(request.target), decode(request.keywords) or {})
         if request.watch:
             self.function = partial(self._watched, self.function)
 
     def make(self) -> Results:
-        """Make calls until they are done, one goes wrong, or the reply is due."""
+        """Make calls until they are done, one has to be stopped, or the reply is due."""
         results = self.results
-        _, results.problem = self.runtime.run(self._make)
-        if results.problem:
+        while problem := self.runtime.run(self._make)[1]:
             del results.values[self.number :]
             results.values.append(None)
+            results.problems.append((self.number, problem))
             self._take_printed()
+            self.number += 1
+            is_over = self.number == self.request.count or len(results.problems) == MOST_ERRORS
+            if is_over or problem.kind != "error" or monotonic() > self.due:
+                break
         return results
 
     def _make(self) -> None:
-        runtime, rows, values = self.runtime, self.rows, self.results.values
-        codec, screen, alarm, function = runtime.codec, runtime.screen, runtime.alarm, self.function
-        is_plain = not (self.mutable or self.scripts or self.readers)
-        due, full = monotonic() + MOST_SECONDS, codec.units + MOST_UNITS
-        for self.number in range(self.request.count):  # noqa: B020
+        runtime, rows, values, function = (
+            self.runtime,
+            self.rows,
+            self.results.values,
+            self.function,
+        )
+        codec, screen, alarm = runtime.codec, runtime.screen, runtime.alarm
+        is_plain = not (self.mutable or self.scripts or self.giving or self.readers)
+        full = codec.units + MOST_UNITS
+        for self.number in range(self.number, self.request.count):  # noqa: B020
             if not runtime.waiting:
                 alarm.start()
             row = rows[self.number % len(rows)]
@@ -62,7 +73,7 @@ class Calls:
             values.append(value)
             if screen.data or screen.pieces:
                 full -= self._take_printed()
-            if codec.units > full or monotonic() > due:
+            if codec.units > full or monotonic() > self.due:
                 break
 
     def _take_printed(self) -> int:
@@ -73,16 +84,18 @@ class Calls:
     def _call(self, row: list[Any]) -> Wire:
         encode = self.runtime.codec.encode
         args = [*map(snapshot, row)] if self.mutable else row
-        if self.scripts:
-            self.runtime.scripts = {name: snapshot(ahead) for name, ahead in self.scripts.items()}
+        self.runtime.scripts = {name: iter(answers) for name, answers in self.scripts.items()}
+        for name, answers in self.giving.items():
+            self.runtime.scripts[name] = repeat(answers[self.number])
         value = encode(self.function(*args))
         if self.mutable and not _untouched(args, row) and (after := encode(args)) != encode(row):
             self.results.changed.append((self.number, after))
         if self.readers:
-            self.results.states.append([encode(read(self.loader.module)) for read in self.readers])
+            state = [encode(read(self.loader.module)) for read in self.readers]
+            self.results.states.append((self.number, state))
         return value
 
-    def _function(self, target: Any) -> Callable[..., Any]:
+    def _function(self, target: Any, keywords: dict[str, Any]) -> Callable[..., Any]:
         lab = self.loader.module
         match self.request.action:
             case "read":
@@ -94,9 +107,9 @@ class Calls:
                 owner: Any = operator.attrgetter(path) if path else lambda lab: lab
                 return lambda new: setattr(owner(lab), name, new)
         if type(target) is not str:
-            return lambda *args, **keywords: target(*args, **keywords)
+            return lambda *args: target(*args, **keywords)
         # The name is looked up each time, since a call may rebind it.
-        return lambda *args, **keywords: getattr(lab, target)(*args, **keywords)
+        return lambda *args: getattr(lab, target)(*args, **keywords)
 
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""

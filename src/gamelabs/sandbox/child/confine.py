@@ -59,7 +59,8 @@ def _library_rules() -> Landlock:
     """Allow Python's own library, and the shared libraries that its modules load."""
     rules = Landlock(strict=False)
     paths = map(Path, [*sys.path, f"{sys.base_prefix}/lib", *SYSTEM_FILES])
-    for path in {path.resolve() for path in paths if path.exists()}:
+    found = {path.resolve() for path in paths if path.exists()}
+    for path in (path for path in found if found.isdisjoint(path.parents)):
         listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
         rules.add_path_rule(path, access=AccessFs.READ_FILE | listing)
     return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)

@@ -30,7 +30,7 @@ def _rehearse() -> None:
     scene = Scene(0, {}, [], "", False)
     requests: list[Request] = [
         Load(REHEARSAL, "rehearsal.py", host.codec.encode({}), ["f"], [], [], True),
-        Batch("call", "f", [[""]], None, 10, [], [], scene, "seed", None),
+        Batch("call", "f", [[""]], {}, None, 10, [], [], scene, "seed", None),
         *(Operation("invoke", [None, "f", x], {}, scene, "", None) for x in ("", "x")),
     ]
     for request in requests * 10:

@@ -108,7 +108,11 @@ class Host(Runtime):
         if self.codec.links.by_number or self.screen.echo:
             reply.news, problem = self.run(self.news)
             if problem:  # The two sides no longer agree about their containers.
-                problem.lost, reply.problem = True, reply.problem or problem
+                problem.lost = True
+                if isinstance(reply, Outcome):
+                    reply.problem = problem
+                else:
+                    reply.problems.append((len(reply.values) - 1, problem))
         return reply
 
     def _operate(self, request: Operation) -> Outcome:

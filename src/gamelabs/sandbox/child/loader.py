@@ -68,10 +68,7 @@ class Loader:
 
     def _run(self, node: ast.stmt, code: CodeType) -> Event:
         namespace, exercises = self.namespace, self.request.names
-        plain = isinstance(node, ast.FunctionDef) and not (
-            node.decorator_list or node.args.defaults
-        )
-        if self.request.announce and not plain:
+        if self.request.announce and not _is_harmless(node):
             self.runtime.announce(node.lineno)
         before = namespace.copy()
         lists = {name: [*before[name]] for name in exercises if type(before.get(name)) is list}
@@ -109,6 +106,24 @@ class Loader:
             return int(code.co_firstlineno), ""
         module = str(value.__module__) if getattr(value, "__name__", "") == name else ""
         return 0, "" if module == compiler.MODULE_NAME else module
+
+
+def _is_harmless(node: ast.stmt) -> bool:
+    """Whether a statement is sure not to take the process down. Announcing one takes time."""
+    match node:
+        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=[])):
+            return True
+        case (
+            ast.Expr(value=ast.Constant()) | ast.Assign(value=ast.Constant(), targets=[ast.Name()])
+        ):
+            return True
+        case ast.Import(names=names):
+            return all(each.name in sys.modules for each in names)
+        case ast.If(
+            test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()]) as test, orelse=[]
+        ):
+            return getattr(test.comparators[0], "value", "") == "__main__"
+    return False
 
 
 def _listed(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """Running a piece of student code, and letting it call the suite's functions."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from sys import setrecursionlimit  # Student code gets one that does nothing.
 from typing import Any
@@ -36,7 +36,7 @@ class Runtime:
         self.screen = Screen(self.alarm)
         self.codec = ChildCodec(self.use)
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
-        self.scripts: dict[str, list[Any]] = {}  # Answers of stand-ins that were sent ahead.
+        self.scripts: dict[str, Iterator[Any]] = {}  # Answers of stand-ins that were sent ahead.
         self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
         self.breakpoints: set[int] = set()
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
@@ -105,8 +105,8 @@ class Runtime:
         if self.alarm.reason:
             raise Stop
         self.screen.mark(name)
-        if self.scripts.get(name) and (fits or not args):
-            return self.scripts[name].pop(0)
+        for scripted in self.scripts.get(name, ()) if fits or not args else ():
+            return snapshot(scripted)
         question = protocol.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
         answer = self.known.get(question) or self._exchange(question)
         if answer.constant:
