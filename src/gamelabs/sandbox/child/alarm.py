@@ -33,16 +33,15 @@ class Alarm:
         self.interruptible = False
         self.paused = False  # For a debugger.
         self.stuck_frames: list[FrameType] = []  # The student's, which outlasted every look.
-        self.seconds_elsewhere = 0.0  # Charged for the work that the suite's functions did.
+        self.seconds_elsewhere = 0.0  # Charged so far for the work of the suite's functions.
         self._endless: set[str] = set()
-        self._call = 0
+        self.call = 0  # Raising this gives the next call its own time.
         self._timed_call = -1
         self._since = 0.0
 
     def start(self) -> None:
-        self._call += 1
+        self.call += 1
         self.reason = None
-        self.seconds_elsewhere = 0.0
         self.interruptible = True
 
     def stop(self, reason: ProblemKind) -> NoReturn:
@@ -53,10 +52,13 @@ class Alarm:
         """Do `work`, and raise `Stop` in it whenever a call overruns."""
         return with_deep_stack(work, self._interrupt) if THREADS else self._monitor(work)
 
+    def _now(self) -> float:
+        return clock() + self.seconds_elsewhere
+
     def _overdue(self, frame: FrameType | None) -> bool:
-        if self._timed_call != self._call:
-            self._timed_call, self._since, self.stuck_frames = self._call, clock(), []
-        spent = clock() - self._since + self.seconds_elsewhere
+        if self._timed_call != self.call:
+            self._timed_call, self._since, self.stuck_frames = self.call, self._now(), []
+        spent = self._now() - self._since
         if self.paused or spent < limits.REPEAT_SECONDS / 2:
             return False
         if not self.reason:

@@ -4,7 +4,7 @@ import operator
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import repeat
+from itertools import cycle, islice, repeat
 from time import monotonic
 from types import FrameType
 from typing import Any
@@ -28,7 +28,6 @@ class Calls:
         decode = runtime.codec.decode
         self.runtime, self.loader, self.request = runtime, loader, request
         self.results = Results([], [], [], [], [], [], 0.0, [], None)
-        self.number = 0  # Of the call that is under way.
         self.rows = decode(request.rows)
         self.mutable = any(type(arg) not in ATOMS for row in self.rows for arg in row)
         self.scripts = {name: decode(answers) for name, answers in ahead.items() if answers}
@@ -43,42 +42,44 @@ class Calls:
         """Make calls until they are done, one has to be stopped, or the reply is due."""
         results = self.results
         while problem := self.runtime.run(self._make)[1]:
-            del results.values[self.number :]
-            results.values.append(None)
             results.problems.append((self.number, problem))
-            self._take_printed()
-            self.number += 1
-            is_over = self.number == self.request.count or len(results.problems) == MOST_ERRORS
+            self._take_printed(self.number)
+            results.values.append(None)
+            is_over = self.number >= self.request.count or len(results.problems) == MOST_ERRORS
             if is_over or problem.kind != "error" or monotonic() > self.due:
                 break
+        if self.number > self.request.count:  # The alarm came just as the last call was over.
+            del results.values[-1], results.problems[-1]
         return results
 
+    @property
+    def number(self) -> int:
+        """That of the call which is under way."""
+        return len(self.results.values)
+
     def _make(self) -> None:
-        runtime, rows, values, function = (
-            self.runtime,
-            self.rows,
-            self.results.values,
-            self.function,
-        )
+        """This loop runs thousands of times for each student, and so calls as little as it can."""
+        runtime, values, due = self.runtime, self.results.values, self.due
         codec, screen, alarm = runtime.codec, runtime.screen, runtime.alarm
         is_plain = not (self.mutable or self.scripts or self.giving or self.readers)
-        full = codec.units + MOST_UNITS
-        for self.number in range(self.number, self.request.count):  # noqa: B020
-            if not runtime.waiting:
-                alarm.start()
-            row = rows[self.number % len(rows)]
-            value = codec.encode(function(*row)) if is_plain else self._call(row)
+        function, full, step = self.function, codec.units + MOST_UNITS, int(not runtime.waiting)
+        for row in islice(cycle(self.rows), self.number, self.request.count):
+            alarm.call += step
+            if not is_plain:
+                value = self._call(row)
+            elif type(value := function(*row)) is not int or not 0 <= value < 1000:
+                value = codec.encode(value)
             if alarm.reason:
                 raise Stop
             values.append(value)
             if screen.data or screen.pieces:
-                full -= self._take_printed()
-            if codec.units > full or monotonic() > self.due:
+                full -= self._take_printed(self.number - 1)
+            if codec.units > full or monotonic() > due:
                 break
 
-    def _take_printed(self) -> int:
+    def _take_printed(self, number: int) -> int:
         pieces = self.runtime.screen.take()
-        self.results.printed += [(self.number, pieces)] * bool(pieces)
+        self.results.printed += [(number, pieces)] * bool(pieces)
         return sum(len(text) for text, _ in pieces)
 
     def _call(self, row: list[Any]) -> Wire:
@@ -109,7 +110,9 @@ class Calls:
         if type(target) is not str:
             return lambda *args: target(*args, **keywords)
         # The name is looked up each time, since a call may rebind it.
-        return lambda *args: getattr(lab, target)(*args, **keywords)
+        if keywords:
+            return lambda *args: getattr(lab, target)(*args, **keywords)
+        return lambda *args: getattr(lab, target)(*args)
 
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""
