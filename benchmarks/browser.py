@@ -21,7 +21,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from gamelabs import course
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
-TARGET_SECONDS = 2.0
+TARGET_SECONDS = 1.0
 REPEATS = 5
 
 # Timed inside the page, from the click until the Stop button goes away again.

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -16,6 +17,8 @@ from gamelabs import course
 ROOT = Path(__file__).parents[3]
 SOURCES = ROOT / "workbench"
 PYODIDE_FILES = ("pyodide.asm.js", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
+PYTEST_PACKAGES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
+PYTEST_LEXERS = ("__init__", "_mapping", "diff", "python")  # The others are 4 MB.
 ESBUILD_OPTIONS = (
     *("--bundle", "--minify", "--format=esm", "--log-level=error"),
     *("--splitting", "--chunk-names=[name]"),  # Graphviz gets a file of its own.
@@ -44,9 +47,31 @@ def write(app: Sphinx, failure: Exception | None) -> None:
         shutil.copyfile(SOURCES / name, target / name)
     for name in PYODIDE_FILES:
         shutil.copyfile(installed / "pyodide" / name, target / name)
+    files = {**course.package_files(), **_pytest_files(), "glue.py": SOURCES / "glue.py"}
     with zipfile.ZipFile(target / "grader.zip", "w") as archive:
-        for name, path in {**course.package_files(), "glue.py": SOURCES / "glue.py"}.items():
+        for name, path in files.items():
             archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+    _precompile(installed, target / "grader.zip")
+
+
+def _pytest_files() -> dict[str, Path]:
+    """The installed pytest and what it needs, which is all pure Python, with their licences."""
+    files = {}
+    for name in PYTEST_PACKAGES:
+        for file in metadata.files(name) or ():
+            is_licence = "licenses" in file.parts
+            is_unused = file.parent.match("pygments/lexers") and file.stem not in PYTEST_LEXERS
+            if is_licence or (file.suffix == ".py" and not is_unused):
+                files[file.as_posix()] = Path(file.locate())
+    return files
+
+
+def _precompile(installed: Path, archive: Path) -> None:
+    node = shutil.which("node")
+    if node is None:
+        raise ExtensionError("Node.js is missing, and the workbench cannot be built without it.")
+    if subprocess.run([node, SOURCES / "precompile.js", installed / "pyodide", archive]).returncode:
+        raise ExtensionError("The suites could not be loaded in Pyodide; its reasons are above.")
 
 
 def _bundle_scripts(installed: Path, target: Path) -> None:

@@ -89,8 +89,8 @@ class SuiteHooks:
         with importing_from(folder, modules_of(collector.config, folder)):
             return (yield)
 
-    @staticmethod
     @pytest.fixture(scope="session")
+    @staticmethod
     def lab() -> Lab:
         """The student's file."""
         return Lab()

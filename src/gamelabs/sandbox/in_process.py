@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,7 +13,7 @@ from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder
-from gamelabs.sandbox.protocol import Message, Question, Request
+from gamelabs.sandbox.protocol import Load, Message, Question, Request
 
 
 class InProcess:
@@ -50,6 +51,8 @@ class LocalConnection:
         def handle() -> str:
             return host.handle(protocol.read(line))
 
+        if not isinstance(request, Load) and request.scene:  # The two sides share their folder.
+            request = replace(request, scene=replace(request.scene, folder=""))
         line, host.tell = protocol.write(request), tell
         with self._other_draws():
             reply = handle() if host.waiting else host.alarm.supervise(handle)

@@ -14,7 +14,7 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any
 
-from gamelabs.limits import VALUE_DEPTH, VALUE_UNITS
+from gamelabs.limits import VALUE_UNITS
 
 ATOMS = frozenset({str, int, float, bool, type(None)})
 MAPPINGS = (dict, Counter, OrderedDict, defaultdict)
@@ -150,17 +150,15 @@ def _bytes(value: bytes) -> bytes:
     return bytes.fromhex(bytes.hex(value))
 
 
-def weight(value: Any, within: tuple[int, ...] = (), room: int = VALUE_UNITS) -> int:
-    """The items and characters that writing `value` out would take, counted until `room` is up."""
+def weight(value: Any, known: dict[int, int] | None = None) -> int:
+    """The items and characters that it would take to write `value` out."""
     base = base_of(value)
-    if base is str:
-        return str.__len__(value)
-    if base not in (*CONTAINERS, tuple, frozenset) or id(value) in within:
-        return 0
-    items = contents(value, base)
-    total = len(items) if len(within) <= VALUE_DEPTH else room + 1
-    for item in items:
-        if total > room:
-            break
-        total += weight(item, (*within, id(value)), room - total)
-    return total
+    if base not in (*CONTAINERS, tuple, frozenset):
+        return str.__len__(value) if base is str else 0
+    known = {} if known is None else known
+    if id(value) not in known:
+        known[id(value)] = 0  # For where it contains itself.
+        items = contents(value, base)
+        inner = [weight(item, known) for item in items if type(item) not in (int, float)]
+        known[id(value)] = len(items) + sum(inner)
+    return known[id(value)]

@@ -210,7 +210,8 @@ class Caller:
             self.calls.append(step)
             self.stage.story.add(step)
             self.printed = self.printed or step.printed
-            self.had_value |= not (operation == "get" and _is_function(result))
+            was_stopped = step.problem and step.problem.kind != "error"
+            self.had_value |= not (was_stopped or (operation == "get" and _is_function(result)))
         try:
             self.settle(step)
             if step.problem and step.problem.kind != "error":

@@ -95,14 +95,14 @@ class Objects(Codec):
         try:
             value = self.decode(wire)
             changed = [self.links.by_number[n].container for n, _ in news.changed] if news else []
-            if news:
-                self.hear(news)
+            self.hear(news)
+            # A few lists that hold each other twice over are small to send, and endless to show.
+            is_huge = self._aliased and plain.weight([value, changed]) > ROOM
         except NONSENSE:
             raise Lost("crash") from None
         finally:
             self.reading = False
-        # A few lists that hold each other twice over are small to send, and endless to show.
-        if self._aliased and plain.weight([value, changed], (), ROOM) > ROOM:
+        if is_huge:
             raise Lost("huge")
         return value
 

@@ -1,0 +1,3 @@
+def run(laps):
+    """The metres in so many laps."""
+    raise NotImplementedError

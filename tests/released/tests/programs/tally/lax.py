@@ -1,0 +1,4 @@
+# loses: parse
+# diagnosis: takes any number
+def parse(text):
+    return int(text)

@@ -1,0 +1,3 @@
+# loses: counter
+# diagnosis: missing definition
+# without: counter

@@ -1,0 +1,4 @@
+# loses: FACES
+# diagnosis: none
+# score: 0
+FACES = [7]

@@ -1,0 +1,4 @@
+# loses: counter
+# diagnosis: shared total
+def counter(amounts=[]):
+    return lambda amount: amounts.append(amount) or sum(amounts)
