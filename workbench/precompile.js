@@ -1,12 +1,14 @@
-// Run by Node.js while the site is built: `node precompile.js PYODIDE_FOLDER grader.zip`.
-// It adds Pyodide's own bytecode to the zip, which spares each visitor the compiling of pytest.
+// Run by Node.js while the site is built: `node precompile.js PYODIDE_PACKAGE SITE_FOLDER`.
+// Only Pyodide can make its own bytecode, which spares each visitor seconds of compiling.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const [folder, zip] = process.argv.slice(2);
-const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")));
+const ARCHIVES = ["grader.zip", "python_stdlib.zip"];
+
+const [installed, site] = process.argv.slice(2);
+const { loadPyodide } = await import(pathToFileURL(join(installed, "pyodide.mjs")));
 const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-pyodide.FS.writeFile("grader.zip", readFileSync(zip));
+for (const name of ARCHIVES) pyodide.FS.writeFile(name, readFileSync(join(site, name)));
 pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
-writeFileSync(zip, pyodide.FS.readFile("grader.zip"));
+for (const name of ARCHIVES) writeFileSync(join(site, name), pyodide.FS.readFile(name));

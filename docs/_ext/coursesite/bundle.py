@@ -51,7 +51,7 @@ def write(app: Sphinx, failure: Exception | None) -> None:
     with zipfile.ZipFile(target / "grader.zip", "w") as archive:
         for name, path in files.items():
             archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
-    _precompile(installed, target / "grader.zip")
+    _precompile(installed, target)
 
 
 def _pytest_files() -> dict[str, Path]:
@@ -59,18 +59,18 @@ def _pytest_files() -> dict[str, Path]:
     files = {}
     for name in PYTEST_PACKAGES:
         for file in metadata.files(name) or ():
-            is_licence = "licenses" in file.parts
+            is_licence = file.match("*.dist-info/licenses/*")
             is_unused = file.parent.match("pygments/lexers") and file.stem not in PYTEST_LEXERS
             if is_licence or (file.suffix == ".py" and not is_unused):
                 files[file.as_posix()] = Path(file.locate())
     return files
 
 
-def _precompile(installed: Path, archive: Path) -> None:
+def _precompile(installed: Path, target: Path) -> None:
     node = shutil.which("node")
     if node is None:
         raise ExtensionError("Node.js is missing, and the workbench cannot be built without it.")
-    if subprocess.run([node, SOURCES / "precompile.js", installed / "pyodide", archive]).returncode:
+    if subprocess.run([node, SOURCES / "precompile.js", installed / "pyodide", target]).returncode:
         raise ExtensionError("The suites could not be loaded in Pyodide; its reasons are above.")
 
 

@@ -22,12 +22,19 @@ class Contract:
 
 
 def read_contracts(stub: str) -> dict[str, Contract]:
-    """The contract of each function, class and constant at the top level, by name."""
+    """The contract of each function, class and constant at the top level, by name.
+
+    Those of a class's methods follow its own, under names such as "Tally.add".
+    """
     contracts = {}
     for statement, following in pairwise([*ast.parse(stub).body, ast.Pass()]):
         match statement:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 contracts[name] = Contract(_header(statement), ast.get_docstring(statement) or "")
+                for method in statement.body if isinstance(statement, ast.ClassDef) else ():
+                    if isinstance(method, ast.FunctionDef):
+                        text = ast.get_docstring(method) or ""
+                        contracts[f"{name}.{method.name}"] = Contract(_header(method), text)
             case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation):
                 contracts[name] = Contract(f"{name}: {ast.unparse(annotation)}", _text(following))
             case ast.Assign(targets=[ast.Name(id=name)]):

@@ -5,7 +5,7 @@ from html import escape
 
 from docutils import nodes
 
-from coursesite.contracts import read_contracts
+from coursesite.contracts import Contract, read_contracts
 from coursesite.lab_directive import LabDirective
 from gamelabs.suite import Exercise
 
@@ -15,19 +15,29 @@ class AllExercises(LabDirective):
         return [self.section(exercise) for exercise in self.suite.exercises]
 
     def section(self, exercise: Exercise) -> nodes.section:
-        contract = read_contracts(self.stub).get(exercise.name)
-        if contract is None:
-            raise self.error(f"The stub of {self.suite.name} does not define {exercise.name}.")
         name = nodes.literal(text=exercise.name)
         worth = nodes.inline(text=points(exercise.points), classes=["points"])
         section = nodes.section(classes=["exercise"], names=[exercise.name])
         self.state.document.note_implicit_target(section)
         section += nodes.title("", "", name, nodes.Text(" "), worth)
-        section += self.parse_text_to_nodes(contract.markdown())
+        for contract in self.contracts(exercise):
+            section += self.parse_text_to_nodes(contract.markdown())
         section += self.checks(exercise)
         for number, hint in enumerate(exercise.hints, start=1):
             section += folded(f"Hint {number}", [self.paragraph(hint)])
         return section
+
+    def contracts(self, exercise: Exercise) -> list[Contract]:
+        """Its own. The first exercise that is named after no definition gets all that are left."""
+        named = [each.name for each in self.suite.exercises if each.is_definition]
+        names = [exercise.name]
+        if not exercise.is_definition:
+            first = next(each for each in self.suite.exercises if not each.is_definition)
+            names = [name for name in self.suite.definitions if name not in named] * (
+                exercise is first
+            )
+        found = read_contracts(self.stub)
+        return [contract for name, contract in found.items() if name.partition(".")[0] in names]
 
     def checks(self, exercise: Exercise) -> list[nodes.Node]:
         lines = [f"{check.description} ({points(check.points)})" for check in exercise.checks]

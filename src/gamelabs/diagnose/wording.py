@@ -19,11 +19,8 @@ class Part:
 def parts(feedback: Feedback) -> list[Part]:
     """What to tell the student, in order."""
     found = [Part("message", feedback.message)]
-    if isinstance(feedback, ExerciseResult):
-        if feedback.status == "not_started":
-            return found  # Its hint is the exercise's first, which is there for the asking.
-        if names := ", ".join(feedback.stand_ins):
-            found.append(Part("stand_ins", f"(Checked with right stand-ins for {names}.)"))
+    if isinstance(feedback, ExerciseResult) and (names := ", ".join(feedback.stand_ins)):
+        found.append(Part("stand_ins", f"(Checked with right stand-ins for {names}.)"))
     found += [
         Part("traceback", "\n".join(feedback.traceback)),
         Part("printed", feedback.printed.strip("\n"), "Your code printed:"),

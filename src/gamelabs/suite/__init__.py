@@ -1,4 +1,4 @@
-"""Everything that a suite uses. `docs/own-lab.md` is the guide."""
+"""Everything that a suite uses. `docs/own-lab.md` is the guide, `docs/suites.md` the reference."""
 
 from gamelabs.suite.call import Call, Failure
 from gamelabs.suite.declaration import Exercise, Suite

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NoReturn, TypeVar
 
 from gamelabs import limits
@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 THREADS = sys.platform != "emscripten"
 TICK_SECONDS = 0.025
+TOOL = 3  # An id of `sys.monitoring` that Python has not set aside for anything.
 clock = time.process_time if THREADS else time.monotonic
 
 if THREADS:
@@ -86,31 +87,47 @@ class Alarm:
                 ctypes.c_ulong(thread), ctypes.py_object(Stop)
             )
 
+    def watch(self, code: CodeType) -> None:
+        """Without threads, have this code and all within it report its jumps and calls."""
+        if not THREADS:
+            monitoring = _monitoring()
+            monitoring.set_local_events(
+                TOOL, code, monitoring.events.JUMP | monitoring.events.PY_START
+            )
+            for inner in code.co_consts:
+                if isinstance(inner, CodeType):
+                    self.watch(inner)
+
     def _monitor(self, work: Callable[[], T]) -> T:
-        """Without threads, look in after every so many jumps and calls."""
-        monitoring = vars(sys)["monitoring"]  # Python 3.12 and later
-        tool, events = monitoring.PROFILER_ID, monitoring.events
+        """Without threads, look in after every so many of those."""
+        monitoring = _monitoring()
+        events = monitoring.events.JUMP, monitoring.events.PY_START
         countdown, looked = 0, 0.0
 
         def count(*_: object) -> None:
             nonlocal countdown, looked
             countdown -= 1
             if countdown < 0:
-                countdown = 500
+                countdown = 50
                 if self.reason or clock() - looked > TICK_SECONDS:
                     looked = clock()
                     if self._overdue(sys._getframe(1)):
                         raise Stop
 
-        monitoring.use_tool_id(tool, "gamelabs")
-        monitoring.register_callback(tool, events.JUMP, count)
-        monitoring.register_callback(tool, events.PY_START, count)
-        monitoring.set_events(tool, events.JUMP | events.PY_START)
+        for event in events:
+            monitoring.register_callback(TOOL, event, count)
         try:
             return with_deep_stack(work)
         finally:
-            monitoring.set_events(tool, 0)
-            monitoring.free_tool_id(tool)
+            for event in events:
+                monitoring.register_callback(TOOL, event, None)
+
+
+def _monitoring() -> Any:
+    monitoring = vars(sys)["monitoring"]  # Python 3.12 and later
+    if monitoring.get_tool(TOOL) is None:
+        monitoring.use_tool_id(TOOL, "gamelabs")
+    return monitoring
 
 
 def with_deep_stack(work: Callable[[], T], tick: Callable[[int], None] = lambda _: None) -> T:

@@ -35,6 +35,7 @@ class Loader:
             return Refused(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
         events = []
         for node, code in statements:
+            self.runtime.alarm.watch(code)
             if node.lineno in request.skip:
                 continue
             event = self._run(node, code)
