@@ -83,7 +83,9 @@ class Codec:
         if id(value) in self.foreign.numbers:
             return {"$": "yours", "n": self.foreign.numbers[id(value)]}
         base = plain.base_of(value)
-        if base and (kind is base or not live or base not in plain.EXTENSIBLE):
+        # A subclass of a container may be a key, which a plain copy of it could not be.
+        stays_itself = base in plain.EXTENSIBLE and (live or (self.in_keys and base in CONTAINERS))
+        if base and (kind is base or not stays_itself):
             return self.encode_data(value, base, depth, live)
         if issubclass(kind, type) and plain.is_shared(value):
             return {"$": "type", "name": value.__name__}
@@ -187,8 +189,9 @@ class Codec:
         if base not in CONTAINERS:
             return VALUES[base][1](*self.decode(wire["v"]))
         setting = self.decode(wire.get("setting"))
-        empty = deque(maxlen=setting) if base is deque else base(setting) if setting else base()
-        return self.decode_into(empty, base, wire)
+        if base is deque:
+            return self.decode_into(deque(maxlen=setting), base, wire)
+        return self.decode_into(defaultdict(setting) if base is defaultdict else base(), base, wire)
 
     def decode_into(self, container: Any, base: Any, wire: Wire) -> Any:
         link = Link(container, base, [])

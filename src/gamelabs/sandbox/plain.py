@@ -34,6 +34,12 @@ def _decimal(text: str) -> Decimal:
     return Decimal(text)
 
 
+def _fraction(top: int, bottom: int) -> Fraction:
+    if min(top.bit_length(), bottom.bit_length()) > VALUE_UNITS:  # Reducing it would take minutes.
+        raise ValueError("too long")
+    return Fraction(top, bottom)
+
+
 def _by_text(kind: Any) -> tuple[Callable[[Any], Any], Callable[..., Any]]:
     return lambda value: [kind.isoformat(value)], kind.fromisoformat
 
@@ -46,7 +52,7 @@ VALUES: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     complex: (lambda number: [number.real, number.imag], complex),
     range: (lambda span: [span.start, span.stop, span.step], _range),
     slice: (lambda span: [span.start, span.stop, span.step], slice),
-    Fraction: (Fraction.as_integer_ratio, lambda top, bottom: Fraction(top, int(bottom))),
+    Fraction: (Fraction.as_integer_ratio, _fraction),
     Decimal: (lambda number: [Decimal.__str__(number)], _decimal),
     datetime.datetime: _by_text(datetime.datetime),
     datetime.date: _by_text(datetime.date),

@@ -130,7 +130,10 @@ class Suite:
 
 def check_name(test: Callable[..., Any] | str) -> str:
     """`test_x`, or `TestY.test_x` for a method."""
-    return test if isinstance(test, str) else test.__qualname__.rpartition("<locals>.")[2]
+    if isinstance(test, str):
+        return test
+    owner, dot, _ = test.__qualname__.rpartition("<locals>.")[2].rpartition(".")
+    return owner + dot + test.__name__
 
 
 def _diagnosis(

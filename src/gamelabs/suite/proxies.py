@@ -98,7 +98,7 @@ class Proxy:
         return _compare("__ne__", self, other)
 
     def __hash__(self) -> int:
-        if base := plain.base_of(self):
+        if (base := plain.base_of(self)) and base not in plain.CONTAINERS:
             return hash(plain.as_plain(self, base))
         if active.current and active.current.knows(self):
             if (known := active.current.objects.hashes.get(id(self))) is not None:

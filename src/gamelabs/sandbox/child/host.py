@@ -117,6 +117,10 @@ class Host(Runtime):
 
     def _operate(self, request: Operation) -> Outcome:
         codec, raised = self.codec, [None]
+        if not self.waiting:
+            self.scripts = {
+                name: iter(codec.decode(first)) for name, first in self.scene.stand_ins.items()
+            }
 
         def operate() -> Any:
             # The news comes last, and must be heard even if an argument cannot be built.

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import sys
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
 from gamelabs.sandbox.child import compiler, leftovers
@@ -50,7 +50,7 @@ class Loader:
             restored, _ = self.runtime.run(leftovers.restore_hidden, *facts)
         found = [name for name in request.names if name in self.namespace]
         origins = {name: self.runtime.run(self._origin, name)[0] or (0, "") for name in found}
-        functions = [name for name, value in self.namespace.items() if type(value) is FunctionType]
+        functions = [name for name, value in self.namespace.items() if _is_function(value)]
         return Loaded(events, origins, functions, restored or [], [*self.runtime.breakpoints])
 
     def run_as_script(self) -> int:
@@ -125,6 +125,10 @@ def _is_harmless(node: ast.stmt) -> bool:
         ):
             return getattr(test.comparators[0], "value", "") == "__main__"
     return False
+
+
+def _is_function(value: Any) -> bool:
+    return callable(value) and not issubclass(type(value), type)
 
 
 def _listed(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from types import MethodType
 from typing import Any
@@ -33,10 +34,11 @@ class ChildCodec(Codec):
         if issubclass(kind, BaseException) and plain.is_shared(kind):
             return self.encode_error(value, depth)
         wire = {"$": "object", "n": self.number(value), "class": self._class(kind)}
+        if self.in_keys:  # The judge needs this while it is still reading, and cannot ask.
+            with suppress(TypeError):  # It is only part of a key that has a hash of its own.
+                wire["hash"] = hash(value)
         if base := plain.base_of(value):
-            wire["data"] = self.encode_data(value, base, depth + 1, live)
-        elif self.in_keys:  # The judge needs this while it is still reading, and cannot ask.
-            wire["hash"] = hash(value)
+            wire["data"] = self.encode_data(value, base, depth + 1, live=True)
         return wire
 
     def describe_oversize(self, value: Any) -> Wire:

@@ -116,3 +116,6 @@ def test_no_turn(lab):
     for call in lab.call_each("turn", [(), ()], then_read=["board.total"]):
         call.returns(0.0)
         assert call.state == (0,)
+    lab.stand_in("input", lambda: "n", first=["y"])
+    lab.stand_in("roll", lambda: 1, first=[6])
+    assert lab.turn() == 1

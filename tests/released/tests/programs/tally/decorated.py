@@ -1,0 +1,3 @@
+import functools
+parse.__doc__ = 'Cached.'
+globals().update(parse=functools.cache(parse))
