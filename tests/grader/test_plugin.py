@@ -59,7 +59,7 @@ def test_every_item_is_reported_without_pytests_frames(bare):
     assert ran == ["half0", "half2", "half4", "quarter", "quarter"]
     assert "half(2) returned 2, but should return 1.0." in said
     assert "toy  1/3" in said
-    assert not re.search(r"\x1b|\x07|\b_pytest/|assert|SUBFAILED", said)
+    assert not re.search(r"\x1b|\x07|\b_pytest/|assert|SUBFAILED|warning", said)
 
 
 @pytest.mark.parametrize(

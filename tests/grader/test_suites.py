@@ -10,6 +10,7 @@ from gamelabs.author.programs import read_programs
 from gamelabs.course.work import read_work
 from gamelabs.errors import GraderFault
 from gamelabs.judge.engine import grade_lab
+from gamelabs.sandbox import protocol
 
 RELEASED = Path(__file__).parents[1] / "released"
 DOUBLE = "def double(n): return 2 * n"
@@ -180,6 +181,16 @@ def test_a_fault_of_the_suite_is_never_a_score(toy, score, tests, message):
     program = f"{DOUBLE}\ndef use(): half()\ndef greet(pet): pet.name\nclass Base: pass"
     with pytest.raises(GraderFault, match=message):
         score(toy(HEAD + tests), program)
+
+
+def test_an_error_of_the_graders_own_is_never_a_score(toy, score, monkeypatch):
+    def write(message, real=protocol.write):
+        return real(message) if "two" not in str(message) else {}["key"]
+
+    suite = toy(f"{HEAD}def test_a():\n double(1)\n with pytest.raises(KeyError): double('two')")
+    monkeypatch.setattr(protocol, "write", write)
+    with pytest.raises(GraderFault, match="the grader itself raised KeyError"):
+        score(suite, DOUBLE)
 
 
 def test_a_file_outside_the_shared_folder_is_the_suites_fault(toy, score, launcher):

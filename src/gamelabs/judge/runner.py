@@ -65,15 +65,21 @@ class Hooks:
         finally:
             trial.in_test, trial.caller.streams = False, None
 
+    @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")
+    def pytest_subtest_ends(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        """A subtest that fails ends its test, before pytest can report it by itself."""
+        report = yield
+        if call.excinfo and self.trial and self.trial.in_test:
+            raise call.excinfo.value
+        return report
+
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport | None:
         """A report without a traceback, which nobody would read, and which takes long to format."""
         if (trial := self.trial) is None:
             return None
-        if call.excinfo and trial.in_test:
-            raise call.excinfo.value  # A subtest has failed, and so has its check.
-        if call.excinfo and trial.error is None:
+        if call.excinfo and trial.error is None and not trial.in_test:
             _explain(trial, call.excinfo.value)  # Now, while the test's fixtures still stand.
         outcome: Any = "failed" if call.excinfo else "passed"
         when: Any = call.when

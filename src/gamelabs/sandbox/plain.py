@@ -12,6 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path, PurePath
+from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
 from gamelabs.limits import VALUE_UNITS
@@ -19,6 +20,7 @@ from gamelabs.limits import VALUE_UNITS
 ATOMS = frozenset({str, int, float, bool, type(None)})
 MAPPINGS = (dict, Counter, OrderedDict, defaultdict)
 CONTAINERS = (list, set, deque, bytearray, *MAPPINGS)  # They can change.
+ROUTINES = (FunctionType, MethodType, BuiltinFunctionType)  # A mock only claims to be one.
 EXTENSIBLE = (str, int, float, bytes, tuple, frozenset, *CONTAINERS)  # Students subclass these.
 
 

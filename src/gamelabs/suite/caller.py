@@ -24,7 +24,7 @@ from gamelabs.sandbox.protocol import (
     Results,
     Scene,
 )
-from gamelabs.sandbox.submission import Submission
+from gamelabs.sandbox.submission import Submission, Unloadable
 from gamelabs.source import Source
 from gamelabs.suite import active
 from gamelabs.suite.answers import Answers
@@ -160,8 +160,14 @@ class Caller:
         """Raises `Lost`. The request is made only once the file is loaded."""
         if self._cpu > limits.CHECK_SECONDS:
             raise Lost("slow")
-        self.load()
-        reply = self.submission.request(make(), self.answers, due)
+        try:
+            self.load()
+            reply = self.submission.request(make(), self.answers, due)
+        except Exception as error:
+            if not (isinstance(error, Lost | Unloadable | Failure) or self.origin(error)):
+                # The test might take this for the student's, or catch it.
+                self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
+            raise
         self._cpu += reply.cpu
         self.hear(reply.news)
         return reply

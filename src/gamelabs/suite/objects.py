@@ -40,7 +40,7 @@ def is_withheld(value: Any, name: str) -> bool:
     if name in SPECIAL_METHODS:
         method = getattr(type(value), name, None)
         return name not in HARMLESS_TO_LACK and method not in (None, getattr(object, name, None))
-    if name.startswith("_") or inspect.isroutine(value):
+    if name.startswith("_") or type(value) in plain.ROUTINES:
         return False
     missing = object()
     dynamic = hasattr(type(value), "__getattr__")
@@ -81,7 +81,7 @@ class Objects(Codec):
                 return {"$": "object", "name": kind.__name__, "fields": value._fields, "data": data}
             return data
         methods = offered_methods(value) or [m for m in SPECIAL_METHODS if is_withheld(value, m)]
-        name = value.__name__ if inspect.isroutine(value) else kind.__name__
+        name = value.__name__ if kind in plain.ROUTINES else kind.__name__
         about = {"name": name, "methods": methods, "binds": kind is FunctionType}
         return {"$": "object", "n": self.number(value), **about}
 

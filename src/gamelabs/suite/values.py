@@ -1,7 +1,6 @@
 """Comparing and showing the values that come back from student code."""
 
 import ast
-import inspect
 import re
 from collections import deque
 from collections.abc import Callable
@@ -113,7 +112,7 @@ def show(value: Any, name_of: Namer = lambda value: "", depth: int = 0) -> str:
         return value.__name__
     if isinstance(value, PurePath):
         return f"Path({show(str(value))})"
-    if kind is Handle or inspect.isroutine(value):
+    if kind is Handle or kind in plain.ROUTINES:
         return "<a function>" if kind is Handle else _function(value)
     try:
         return tidy(repr(value))
