@@ -148,6 +148,10 @@ CASES = {
         def test_calls_within_calls():
             fib = memoise(lambda n: n if n < 2 else fib(n - 1) + fib(n - 2))
             assert fib(100) == 354224848179261915075
+        def test_a_decorated_method():
+            class Twice:
+                method = compose(lambda n: 2 * n, lambda self, n: n)
+            assert Twice().method(2) == 4
         def test_errors_pass_through():
             error = Ours("no")
             assert attempt(Mock(side_effect=error), Ours) is error
@@ -286,6 +290,8 @@ CASES = {
                 random.seed(1)
                 return [toy.roll() for _ in range(5)]
             assert rolls() == rolls()
+            random.seed(1)
+            assert toy.roll() == random.Random(1).randint(1, 1000)
         """,
     ),
     "files": (
@@ -396,6 +402,18 @@ def test_a_whole_script(toy, score, any_launcher):
     (exercise,) = score(suite, program.replace("range(int(", "range(("), any_launcher).exercises
     assert exercise.message.startswith('python toy.py, with "you" then "2" typed, raised TypeError')
     assert exercise.line == 4
+
+
+def test_a_script_may_read_to_the_end_but_not_ask_for_more(toy, score):
+    suite = toy("def test_sum(lab): assert lab.run(typed=['1', '2']).printed == '3\\n'")
+    assert score(suite, "import sys\nprint(sum(map(int, sys.stdin)))").score == 1
+    for asks in ("while True: input()", "while True:\n try: input()\n except EOFError: pass"):
+        assert score(suite, asks).exercises[0].diagnosis == "keeps asking"
+
+
+def test_calling_a_callback_very_often_is_no_endless_loop(toy, score):
+    suite = toy("import toy\ndef test_a(): assert toy.count(lambda: 1) == 15_000")
+    assert score(suite, "def count(f): return sum(f() for _ in range(15_000))").score == 1
 
 
 def test_the_lab_fixture_offers_the_same(toy, score):

@@ -33,6 +33,7 @@ from toy import LIMIT, Account, Overdrawn, double, tripple
 class TestCase(unittest.TestCase):
     @pytest.fixture(autouse=True)
     def fixtures(self, capsys, monkeypatch): self.capsys, self.monkeypatch = capsys, monkeypatch
+    def tearDown(self): toy.items()
     def test_it(self):
 """
 MESSAGES = {
@@ -104,6 +105,10 @@ MESSAGES = {
     "self.assertEqual(toy.items(), [1], 'One.')": (
         "items() returned [1, 2, 3], but should return [1]. One."
     ),
+    "toy.nowhere()": "Your file has no nowhere.",
+    "assert double(0) == 0; assert double(1) == 2": (
+        "double(1) returned 1. assert 1 == 2\n +  where 1 = double(1)"
+    ),
     "self.assertRaises(KeyError, double, 2)": "double(2) returned 2, but should raise KeyError.",
     "self.assertIn(9, toy.items())": (
         "items() returned [1, 2, 3]. The check expects: assertIn(9, toy.items())\n"
@@ -134,9 +139,11 @@ def test_the_call_what_came_back_and_what_was_due(failure, body):
         ("assert Account('ann').withdraw(5) == 0", 20, "no return"),
         ("assert Account('ann').balance == 1", 17, ""),
         ("list(toy.forever())", 13, "endless loop"),
+        ("while double(1): pass", 3, "endless loop"),
     ],
 )
 def test_the_line_and_the_mistake(failure, monkeypatch, body, line, diagnosis):
     monkeypatch.setattr("gamelabs.limits.DRAWN_ITEMS", 100)
+    monkeypatch.setattr("gamelabs.limits.STEPS", 300)
     exercise = failure(body)
     assert (exercise.line, exercise.diagnosis) == (line, diagnosis)

@@ -154,6 +154,8 @@ DECLARED = "suite = Suite('Toy')\nfirst = suite.exercise('double', hints=['Add.'
 @pytest.mark.parametrize(
     ("tests", "message"),
     [
+        ("def test_a(lab): print(lab, 1 / 0)", "test_a raised ZeroDivisionError"),
+        ("def test_a(): toy.double(1 / 0)", "test_a raised ZeroDivisionError"),
         ("def test_a(): double(1 / 0)", r"test_a raised ZeroDivisionError.* at .*test_toy.py:4"),
         ("def test_a(): assert double(1) == tow", "test_a raised NameError"),
         ("def test_a(): double(1); pytest.skip('later')", "test_a raised"),
@@ -162,6 +164,11 @@ DECLARED = "suite = Suite('Toy')\nfirst = suite.exercise('double', hints=['Add.'
         ("def test_a():\n with pytest.raises(Exception): double([0] * 10**7)", "list of over"),
         ("def test_a(): assert double('x' * 900_000) == 'x' * 1_800_000", "too large to copy"),
         ("class Pet: name = 'a'\ndef test_a(): toy.greet(Pet())", "needs name of the suite's Pet"),
+        ("from unittest import mock\ndef test_a(): double(mock.MagicMock())", "needs __rmul__"),
+        (
+            "class Pet: __str__ = lambda self: 'a'\ndef test_a(): assert toy.text(Pet()) == 'a'",
+            "__str__",
+        ),
         ("def test_a():\n class Sub(toy.Base): pass", "Sub, which extends a student's class"),
         ("class Sub(toy.Base): pass", "cannot be loaded.*into a test or a fixture"),
         ("for n in toy.SIZES: pass", r"loaded \(line 4\).*into a test or a fixture"),
@@ -179,6 +186,7 @@ DECLARED = "suite = Suite('Toy')\nfirst = suite.exercise('double', hints=['Add.'
 )
 def test_a_fault_of_the_suite_is_never_a_score(toy, score, tests, message):
     program = f"{DOUBLE}\ndef use(): half()\ndef greet(pet): pet.name\nclass Base: pass"
+    program += "\ndef text(thing): return str(thing)"
     with pytest.raises(GraderFault, match=message):
         score(toy(HEAD + tests), program)
 
@@ -193,12 +201,20 @@ def test_an_error_of_the_graders_own_is_never_a_score(toy, score, monkeypatch):
         score(suite, DOUBLE)
 
 
-def test_a_file_outside_the_shared_folder_is_the_suites_fault(toy, score, launcher):
+@pytest.mark.parametrize("use", ["len(toy.NAMES)", "NAMES[0]", "with pytest.raises(toy.NAMES): 0"])
+def test_a_function_in_place_of_a_value_is_the_students_fault(toy, score, use):
+    suite = toy(f"import pytest, toy\nfrom toy import NAMES\ndef test_a():\n {use}")
+    assert "could not go on" in score(suite, "def NAMES(): pass").exercises[0].message
+
+
+def test_a_file_outside_the_shared_folder_is_the_suites_fault(toy, score, launcher, monkeypatch):
     if launcher.unenforced:
         pytest.skip("student code can read any file here")
-    suite = toy("import toy\ndef test_a(): assert toy.read(__file__)")
-    with pytest.raises(GraderFault, match=r"test_toy\.py, which is outside tmp_path"):
-        score(suite, "def read(name): return open(name).read()")
+    for path in ("__file__", "'test_toy.py'"):
+        suite = toy(f"import toy\ndef test_a(): assert toy.read({path})")
+        monkeypatch.chdir(suite.path.parent)
+        with pytest.raises(GraderFault, match=r"test_toy\.py, which is outside tmp_path"):
+            score(suite, "def read(name): return open(name).read()")
 
 
 @pytest.mark.parametrize("name", ["tally", "run"])

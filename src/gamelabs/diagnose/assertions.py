@@ -13,11 +13,11 @@ from gamelabs.diagnose.comparisons import Comparison, call_behind, directed, exp
 from gamelabs.diagnose.place import Place, suite_frames
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.submission import Unloadable
-from gamelabs.suite import Call, Failure
+from gamelabs.suite import Call, Failure, Lab
 from gamelabs.suite.batches import Run
 from gamelabs.suite.call import Due
 from gamelabs.suite.caller import Caller
-from gamelabs.suite.imports import Deferred, resolve
+from gamelabs.suite.imports import Deferred, LabModule, resolve
 from gamelabs.suite.story import Step
 from gamelabs.suite.values import ADDRESS, tidy
 from gamelabs.text import shorten
@@ -108,7 +108,8 @@ def _from_assertion(
     values = str(comparison) if comparison and len(place.operands) == 2 else _first_values(values)
     if isinstance(statement, ast.Assert):
         expects = f"The check expects: {ast.unparse(statement.test)}"
-        return _after(latest, f"{expects}\nHere, that is: {values}" if values else expects)
+        is_news = values and not expects.endswith(values)
+        return _after(latest, f"{expects}\nHere, that is: {values}" if is_news else expects)
     expects = ast.unparse(statement).removeprefix("self.")
     return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
 
@@ -170,7 +171,9 @@ def _from_unusable_value(
                     return _from_student(cause, [], caller)
     imported = [value for _, value in caller.resolved.values()]
     used = any(
-        v is each and not (called and callable(v)) for v, called in mentions for each in imported
+        (type(value) in (Lab, LabModule) and use == "read from")
+        or (any(value is each for each in imported) and not (use == "called" and callable(value)))
+        for value, use in mentions
     )
     if not (caller.had_value or used):
         return None
@@ -186,8 +189,10 @@ def _latest(caller: Caller, place: Place | None) -> Call | None:
     """The call that a failure is most likely about."""
     if place and isinstance(record := place.frame.f_locals.get("call"), Call):
         return record
-    calls = [call for call in caller.calls if not isinstance(call, Step) or call.is_telling]
-    return next(reversed(calls or caller.calls), None)
+    # unittest tells of a failure only after it has torn down.
+    own = [c for c in caller.calls if all(code.co_name != "tearDown" for code, _ in c.made_at)]
+    telling = [call for call in own if not isinstance(call, Step) or call.is_telling]
+    return next(reversed(telling or own), None)
 
 
 def _after(call: Call | None, text: str) -> Failure:
@@ -198,11 +203,16 @@ def _after(call: Call | None, text: str) -> Failure:
 
 
 def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
-    if call and call.raised(PermissionError):
+    """A file that the test named to student code, and that only the test can get at."""
+    if call and (call.raised(PermissionError) or call.raised(FileNotFoundError)):
         for arg in [*call.args, *call.keywords.values()]:
             with suppress(OSError, ValueError):
                 path = Path(arg) if type(arg) is str or issubclass(type(arg), Path) else Path()
-                outside = path.is_absolute() and not caller.submission.folder.holds(path)
-                if outside and path.parent.exists():
+                refused = (
+                    call.raised(PermissionError) and path.is_absolute() and path.parent.exists()
+                )
+                if (refused or path.is_file()) and not caller.submission.folder.holds(
+                    path.absolute()
+                ):
                     return f"{path}, which is outside tmp_path"
     return ""

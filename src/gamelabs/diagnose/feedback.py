@@ -13,6 +13,7 @@ from gamelabs.source import Source, builds, is_given, is_stub, names_in
 from gamelabs.suite import Call, Exercise, Failure, Mistake
 from gamelabs.suite.caller import Stage
 from gamelabs.suite.problem import what_happened
+from gamelabs.suite.story import Step
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
 
 PRINTED_CHARACTERS = 1500
@@ -41,7 +42,8 @@ def of_failure(
     """`mistake` is the one that the suite has recognised, if any."""
     source, call = stage.source, failure.call
     absent = {*stage.suite.definitions} - stage.submission.found.keys()
-    if call and call.name in absent and call.raised(AttributeError):
+    looked_up = isinstance(call, Step) and call.target is None and call.operation == "get"
+    if call and (looked_up or call.name in absent) and call.raised(AttributeError):
         return of_definition(stage, call.name) or feedback(failure.message, None, None)
     frames = _frames(source, call.problem) if call and call.problem else []
     # An error inside another exercise, or in given code, comes from what this one passed to it.

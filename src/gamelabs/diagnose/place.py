@@ -1,17 +1,20 @@
 """The statement of a test at which it failed, and what that statement says."""
 
 import ast
+import re
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from types import FrameType
-from typing import Any
+from typing import Any, Literal
 
 from gamelabs.source import parsed_file
 from gamelabs.suite import active
 
 UNKNOWN = object()
+
+Use = Literal["called", "read from", "other"]  # `lab.f()` counts as calling `lab`.
 
 
 def suite_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -55,11 +58,9 @@ class Place:
 
     @property
     def statement(self) -> ast.stmt:
-        """Of several on one line, the first that asserts."""
-        here = [each for each in self.statements if each.lineno == self.statements[-1].lineno]
-        return next(
-            (s for s in here if isinstance(s, ast.Assert)), here[-1] if here else ast.Pass()
-        )
+        """Of several on one line, there is no telling which it was."""
+        simple = [each for each in self.statements if not hasattr(each, "body")]
+        return simple[0] if len(simple) == 1 else ast.Pass()
 
     @property
     def function(self) -> ast.AST:
@@ -75,7 +76,7 @@ class Place:
             case ast.Assert(test=test):
                 return [test]
             case ast.Expr(value=ast.Call(func=function, args=args)):
-                return args[:2] if last_name(function).startswith("assert") else []
+                return args[:2] if re.match("assert[A-Z]", last_name(function)) else []
         return []
 
     def variable(self, name: str) -> Any:
@@ -120,10 +121,14 @@ class Place:
         value: Any = self.variable(node.id) if isinstance(node, ast.Name) else None
         return value.__name__ if issubclass(type(value), type) else last_name(node) or "an error"
 
-    def mentions(self) -> Iterator[tuple[Any, bool]]:
-        """The value of each variable that is used up to here, and whether it is only called."""
+    def mentions(self) -> Iterator[tuple[Any, Use]]:
+        """The value of each variable that is used up to here, and how it is used."""
         nodes = [*ast.walk(self.function)]
-        called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+        uses: dict[int, Use] = {id(n.func): "called" for n in nodes if isinstance(n, ast.Call)}
         for node in nodes:
-            if isinstance(node, ast.Name) and node.lineno <= (self.statement.end_lineno or 0):
-                yield self.variable(node.id), id(node) in called
+            if isinstance(node, ast.Attribute):
+                uses[id(node.value)] = uses.get(id(node), "read from")
+        last = getattr(self.statement, "end_lineno", None) or self.line
+        for node in nodes:
+            if isinstance(node, ast.Name) and node.lineno <= last:
+                yield self.variable(node.id), uses.get(id(node), "other")

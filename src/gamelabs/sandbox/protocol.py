@@ -85,7 +85,7 @@ class Batch:
     watch: list[str]  # Library functions whose calls are to be listed.
     read: list[str]  # Variables to copy after each call.
     scene: Scene | None  # None if it is the same as last time.
-    seed: str  # For `random`, or empty to carry on.
+    seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
     news: News | None
 
 
@@ -97,7 +97,7 @@ class Operation:
     args: list[Wire]  # The first is what it is done to: an object, or None for the file.
     keywords: dict[str, Wire]
     scene: Scene | None  # None if it is the same as last time.
-    seed: str  # For `random`, or empty to carry on.
+    seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
     news: News | None
 
 

@@ -20,6 +20,7 @@ from gamelabs.suite.objects import is_withheld, offered_methods
 if TYPE_CHECKING:
     from gamelabs.suite.caller import Caller
 
+ASKED_FOR_MORE = "asked for more input after that."
 KEEPS_ASKING = Mistake(
     "keeps asking",
     "The last entry should have been enough. Remember that input() gives a string, "
@@ -28,7 +29,7 @@ KEEPS_ASKING = Mistake(
 
 
 def nothing_left() -> str:
-    raise Failure("asked for more input after that.", KEEPS_ASKING)
+    raise Failure(ASKED_FOR_MORE, KEEPS_ASKING)
 
 
 @dataclass

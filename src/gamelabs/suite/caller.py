@@ -23,6 +23,7 @@ from gamelabs.sandbox.protocol import (
     Problem,
     Results,
     Scene,
+    Wire,
 )
 from gamelabs.sandbox.submission import Submission, Unloadable
 from gamelabs.source import Source
@@ -70,7 +71,7 @@ class Caller:
         self.submission, self.objects = stage.submission, stage.objects
         self.answers = Answers(self)
         self.answers.reset()
-        self.seed = seed  # To send with the next request.
+        self.seed: Any = seed  # To send with the next request.
         self.streams: Streams | None = None  # Set while the test's own code runs.
         self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)
         self.problems: list[Problem] = []  # Any but exceptions.
@@ -78,7 +79,7 @@ class Caller:
         self.notes: list[str] = []
         self.had_value = False
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
-        self._cpu = 0.0
+        self._cpu, self._steps = 0.0, 0
         self._drawn: dict[int, int] = {}
         self._folder = stage.suite.folder
 
@@ -142,9 +143,9 @@ class Caller:
         is_known, stage.scene = scene == stage.scene and not scene.stand_ins, scene
         return None if is_known else scene
 
-    def take_seed(self) -> str:
+    def take_seed(self) -> Wire:
         seed, self.seed = self.seed, ""
-        return seed
+        return self.objects.encode(seed)
 
     def news(self) -> News | None:
         try:
@@ -246,7 +247,8 @@ class Caller:
             return None
         step.problem, step.pieces = outcome.problem, outcome.printed
         step.value = None if step.problem else result
-        if step.operation == "__next__" and self._is_endless(step):
+        self._steps += 1
+        if self._steps > limits.STEPS or (step.operation == "__next__" and self._is_endless(step)):
             step.problem = Problem("endless")
         return result
 

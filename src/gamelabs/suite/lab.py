@@ -9,12 +9,14 @@ from typing import Any
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox import plain
 from gamelabs.suite import active
-from gamelabs.suite.answers import StandIn, nothing_left
+from gamelabs.suite.answers import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
 from gamelabs.suite.batches import Calls
 from gamelabs.suite.call import Call, Due, Failure
 from gamelabs.suite.caller import Caller
 from gamelabs.suite.imports import Deferred, read_name
 from gamelabs.suite.values import show
+
+END_OF_INPUT = [...] * 3  # A script may read to the end, but not go on asking there for ever.
 
 
 class Lab:
@@ -77,12 +79,15 @@ class Lab:
             return self.__getattr__("run")(*args)  # The lab has a function of this name.
         stage.script = True
         target = f"python {stage.suite.name}.py"
-        return self._one(Calls(self._caller, "run", target, when=when), typed)
+        call = self._one(Calls(self._caller, "run", target, when=when), typed, END_OF_INPUT)
+        if call.raised(EOFError):
+            call.fail(ASKED_FOR_MORE, KEEPS_ASKING)
+        return call
 
-    def _one(self, calls: Calls, typed: Sequence[str] | None) -> Call:
+    def _one(self, calls: Calls, typed: Sequence[str] | None, then: Sequence[Any] = ()) -> Call:
         if typed is None:
             return next(iter(calls))
-        self.stand_in("input", nothing_left, first=typed)
+        self.stand_in("input", nothing_left, first=[*typed, *then])
         calls.when = calls.when or f"with {' then '.join(map(show, typed)) or 'nothing'} typed"
         try:
             return next(iter(calls))

@@ -19,7 +19,7 @@ FILE_METHODS = (
     *("read", "readline", "readlines", "write", "writelines", "seek", "tell", "flush", "close"),
     *("__iter__", "__next__", "__enter__", "__exit__"),
 )
-HARMLESS_TO_LACK = ("__repr__", "__str__", "__format__", "__hash__")
+HARMLESS_TO_LACK = ("__repr__", "__format__", "__hash__")
 ROOM = 3 * limits.VALUE_UNITS  # For a value, and the arguments that were changed beside it.
 # All that decoding raises when what it is given is no value.
 NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -37,10 +37,12 @@ def offered_methods(value: Any) -> list[str]:
 
 def is_withheld(value: Any, name: str) -> bool:
     """Whether a right program might need this attribute, which is there but is not offered."""
+    if type(value) in plain.ROUTINES:
+        return False
     if name in SPECIAL_METHODS:
         method = getattr(type(value), name, None)
         return name not in HARMLESS_TO_LACK and method not in (None, getattr(object, name, None))
-    if name.startswith("_") or type(value) in plain.ROUTINES:
+    if name.startswith("_"):
         return False
     missing = object()
     dynamic = hasattr(type(value), "__getattr__")
@@ -80,7 +82,8 @@ class Objects(Codec):
             if base is tuple and hasattr(kind, "_fields"):
                 return {"$": "object", "name": kind.__name__, "fields": value._fields, "data": data}
             return data
-        methods = offered_methods(value) or [m for m in SPECIAL_METHODS if is_withheld(value, m)]
+        methods = offered_methods(value)
+        methods += [m for m in SPECIAL_METHODS if m not in methods and is_withheld(value, m)]
         name = value.__name__ if kind in plain.ROUTINES else kind.__name__
         about = {"name": name, "methods": methods, "binds": kind is FunctionType}
         return {"$": "object", "n": self.number(value), **about}

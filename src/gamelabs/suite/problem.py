@@ -14,7 +14,7 @@ WORDS: dict[ProblemKind, str] = {
     "os._exit": "ended the whole program with os._exit()",
     "crash": "crashed Python itself",
     "huge": f"built a value of over {limits.VALUE_UNITS:,} items",
-    "endless": "kept giving more items, without end",
+    "endless": "led on and on, past the limit, and probably never ends",
     "input": "asked for input() that this exercise does not call for",
     "stopped": "was stopped by the check",
 }

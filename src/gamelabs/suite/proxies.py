@@ -159,6 +159,10 @@ def make_mirror(
     namespace: dict[str, Any] = {
         method: _special(method) for method in methods if method not in ALWAYS_HERE
     }
+    if (module, name) == ("builtins", "function"):  # In a class of the test's, it is a method.
+        namespace["__get__"] = lambda self, owner, _=None: (
+            self if owner is None else types.MethodType(self, owner)
+        )
     kinds = plain.TYPES if oversize else PASSES_FOR if module == "builtins" else {}
     namespace |= {"__module__": module, "_oversize": oversize, "_passes_for": kinds.get(name)}
     return Mirror(name, (*(mirrors or [Proxy]), *real), namespace)

@@ -19,7 +19,7 @@ def seed_both(*args: Any, **keywords: Any) -> None:
     """`random.seed` during a test, which may want the student's draws repeated."""
     _seed(*args, **keywords)
     if active.current and active.current.is_suite(sys._getframe(1)):
-        active.current.seed = repr([args, keywords])
+        active.current.seed = random.getstate()
 
 
 class Library:

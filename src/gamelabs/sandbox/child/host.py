@@ -31,6 +31,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "invoke": lambda owner, name, /, *args, **keywords: getattr(owner, name)(*args, **keywords),
     "vars": lambda owner: {k: v for k, v in vars(owner).items() if k != "__builtins__"},
     "dir": dir,
+    "__repr__": repr,  # Unlike the methods themselves, these four check what they are given.
+    "__str__": str,
+    "__len__": len,
+    "__bool__": bool,
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "__call__": lambda function, /, *args, **keywords: function(*args, **keywords),
@@ -58,8 +62,8 @@ class Host(Runtime):
         if not isinstance(request, Batch | Operation):
             raise protocol.Garbled
         started = clock()
-        if request.seed:
-            random.seed(request.seed)
+        if seed := self.codec.decode(request.seed):
+            (random.seed if type(seed) is str else random.setstate)(seed)
         patches = self._set(request.scene or self.scene)
         reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]

@@ -100,15 +100,25 @@ class SuiteObject:
 @cache
 def _class_with(methods: tuple[str, ...], binds: bool) -> Any:
     def forward(name: str) -> Callable[..., Any]:
-        return lambda self, /, *args, **keywords: self._use(name, args, keywords)
+        def method(self: SuiteObject, /, *args: Any, **keywords: Any) -> Any:
+            result = self._use(name, args, keywords)
+            if result is NotImplemented and name in (
+                "__bool__",
+                "__str__",
+            ):  # Any object has these.
+                return name == "__bool__" or repr(self)
+            return result
+
+        return method
 
     namespace = {name: forward(name) for name in methods}
+    kind = "iterator" if "__next__" in methods else "object"
     namespace["__hash__"] = object.__hash__
     if binds:  # A function that is put into a class becomes a method.
         namespace["__get__"] = lambda self, owner, _=None: (
             self if owner is None else MethodType(self, owner)
         )
-    return type("function" if "__call__" in methods else "object", (SuiteObject,), namespace)
+    return type("function" if "__call__" in methods else kind, (SuiteObject,), namespace)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 
 from gamelabs import limits
 from gamelabs.sandbox import protocol
-from gamelabs.sandbox.child.alarm import Alarm, Stop
+from gamelabs.sandbox.child.alarm import Alarm, Stop, clock
 from gamelabs.sandbox.child.console import Screen
 from gamelabs.sandbox.child.objects import ChildCodec
 from gamelabs.sandbox.codec import TooBig
@@ -24,6 +24,7 @@ from gamelabs.sandbox.protocol import (
 )
 
 FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
+MOST_REFUND_SECONDS = 0.001  # Any more is student code that the callback has called in turn.
 SPARE_FRAMES = 500
 
 
@@ -108,7 +109,9 @@ class Runtime:
         for scripted in self.scripts.get(name, ()) if fits or not args else ():
             return snapshot(scripted)
         question = protocol.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
-        answer = self.known.get(question) or self._exchange(question)
+        if (answer := self.known.get(question)) is None:
+            answer = self._exchange(question)
+            self.alarm.seconds_elsewhere += limits.STAND_IN_SECONDS
         if answer.constant:
             self.known[question] = answer
         return snapshot(self._obey(answer))
@@ -117,14 +120,18 @@ class Runtime:
         """Call a method of one of the suite's objects."""
         if self.alarm.reason:
             raise Stop
-        encode = self.codec.encode
+        encode, started = self.codec.encode, clock()
         wire = [encode(arg, live=True) for arg in args]
         named = {name: encode(arg, live=True) for name, arg in keywords.items()}
         try:
             question = ObjectUse(number, method, wire, named, self.news())
         except TooBig:
             self.alarm.stop("huge")
-        return self._obey(self._exchange(protocol.write(question)))
+        answer = self._exchange(protocol.write(question))
+        # A right program may call a key function very often, and the exchange is not its doing.
+        refund = min(clock() - started, MOST_REFUND_SECONDS)
+        self.alarm.seconds_elsewhere += limits.CALLBACK_SECONDS - refund
+        return self._obey(answer)
 
     def _obey(self, answer: Answer) -> Any:
         if answer.stop:
@@ -149,5 +156,4 @@ class Runtime:
         self.waiting -= 1
         self.alarm.interruptible = True
         setrecursionlimit(limit)
-        self.alarm.seconds_elsewhere += limits.STAND_IN_SECONDS
         return message
