@@ -132,7 +132,7 @@ def scale(folder: Path) -> None:
         with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as grader:
             while grader.poll() is None:
                 peak = max(peak, grader_memory(grader))
-                time.sleep(0.5)
+                time.sleep(2)  # Each look takes time from the grader.
         seconds = time.perf_counter() - started
         students = json.loads((folder / f"out-{size}" / "results.json").read_bytes())["students"]
         mean = statistics.mean(student["score"] for student in students)

@@ -40,6 +40,29 @@ def test_faces(lab):
     """There are six."""
     assert lab.FACES == [1, 2, 3, 4, 5, 6]
 '''
+ORDINARY = """
+import unittest
+import pytest
+import saver
+
+def test_saves(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda: "a")
+    saver.Saver(tmp_path / "a.txt").save(str.upper)
+    assert ((tmp_path / "a.txt").read_text(), capsys.readouterr().out) == ("A", "saved\\n")
+
+class Refusals(unittest.TestCase):
+    def test_no_path(self):
+        with self.subTest(), pytest.raises(ValueError):
+            saver.Saver(None)
+"""
+SAVER = """
+class Saver:
+    def __init__(self, path):
+        self.path = path
+    def save(self, change):
+        self.path.write_text(change(input()))
+        print("saved")
+"""
 PAGE = "# Dice\n\n```{exercises} dice\n```\n\n```{workbench} dice\n```\n"
 
 
@@ -51,6 +74,11 @@ def words(path):
 def fifth_lab(build, copy_checkout):
     checkout = copy_checkout()
     added = {"labs/dice.py": STUB, "tests/suites/test_dice.py": SUITE, "docs/labs/dice.md": PAGE}
+    added |= {
+        "labs/saver.py": "class Saver:\n    pass\n",
+        "tests/suites/test_saver.py": ORDINARY,
+        "docs/labs/saver.md": PAGE.replace("dice", "saver").replace("Dice", "Saver"),
+    }
     for name, text in added.items():
         (checkout / name).write_text(text, encoding="utf-8")
     site, warnings = build("fifth", checkout)
@@ -91,6 +119,13 @@ def test_a_fifth_lab_is_graded_in_the_workbench(fifth_lab, visitor):
     assert bench.code() == STUB
     bench.write(STUB.replace("raise NotImplementedError", "return n + n"))
     assert bench.press("check") == "Score: 2.5 of 3.5."
+
+
+def test_an_ordinary_test_file_is_graded_in_the_workbench(fifth_lab, visitor):
+    bench = visitor.open("saver", folder="fifth")
+    bench.write(SAVER)
+    assert bench.press("check") == "Score: 1 of 2."
+    assert "but should raise ValueError" in bench.part("output").inner_text()
 
 
 def test_a_slow_check_is_not_taken_for_a_hung_one(fifth_lab, visitor):

@@ -257,8 +257,7 @@ def after(wins):
 def winner(lab, number, wins):
     """A new player who has been told of so many wins. Whether it counts them is another check."""
     player = make(lab, number)
-    for _ in range(wins):
-        lab.call(player, "you-win!")
+    list(lab.repeat(wins, player, "you-win!"))
     return player
 
 

@@ -24,7 +24,7 @@ from gamelabs.text import shorten
 
 __all__ = ["Comparison", "as_failure"]
 
-# unittest's methods that compare their first two arguments, or their one with a constant.
+# unittest's methods that compare their first two arguments.
 OPERATORS = {
     **{f"assert{kind}Equal": "==" for kind in ("", "Almost", "List", "Dict", "Set", "Tuple")},
     **{"assertMultiLineEqual": "==", "assertSequenceEqual": "==", "assertIs": "is"},
@@ -128,20 +128,20 @@ def _in_unittest(error: BaseException, place: Place) -> tuple[Comparison | None,
 
 
 def _truth(place: Place, caller: Caller) -> tuple[Failure, bool] | None:
-    """For `assert f(x)`, `assert not f(x)` and the like, where `f` has answered yes or no."""
-    node = place.operands[0]
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        node = node.operand
-    method = getattr(getattr(getattr(place.statement, "value", None), "func", None), "attr", "")
-    match node, place.operands[0] is node:
-        case ast.Call(
-            func=ast.Attribute(value=ast.Name(id=name), attr="raised"), args=[error]
-        ), True:
+    """For `assert call.raised(E)`, and for `assert f(x)` where `f` has answered yes or no."""
+    match place.statement:
+        case ast.Assert(test=ast.Call(ast.Attribute(ast.Name(name), "raised"), [error])):
             if isinstance(record := place.variable(name), Call):
                 return record.failure(Due("error", place.class_name(error))), True
+            return None
+        case ast.Assert(test=ast.UnaryOp(ast.Not(), node) | node):
+            pass
+        case ast.Expr(ast.Call(ast.Attribute(attr="assertTrue" | "assertFalse"), [node, *_])):
+            pass
+        case _:
+            return None
     call = call_behind(node, place, caller)
-    plain = len(place.operands) == 1 and not method
-    if call and type(call.value) is bool and (plain or method in ("assertTrue", "assertFalse")):
+    if call and type(call.value) is bool:
         return call.failure(Due("value", not call.value)), True
     return None
 

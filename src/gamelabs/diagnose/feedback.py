@@ -11,8 +11,8 @@ from gamelabs.sandbox.protocol import Problem, Refused
 from gamelabs.sandbox.submission import Unloadable
 from gamelabs.source import Source, builds, is_given, is_stub, names_in
 from gamelabs.suite import Call, Exercise, Failure, Mistake
-from gamelabs.suite.caller import Stage
 from gamelabs.suite.problem import what_happened
+from gamelabs.suite.stage import Stage
 from gamelabs.suite.story import Step
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
 

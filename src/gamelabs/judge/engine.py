@@ -16,8 +16,9 @@ from gamelabs.sandbox.protocol import Problem
 from gamelabs.sandbox.submission import Submission, Unloadable, Variant
 from gamelabs.source import Source
 from gamelabs.suite import Exercise, Suite
-from gamelabs.suite.caller import Caller, Stage
+from gamelabs.suite.caller import Caller
 from gamelabs.suite.objects import Objects
+from gamelabs.suite.stage import Stage
 from gamelabs.text import printable
 
 

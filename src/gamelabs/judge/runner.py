@@ -22,9 +22,10 @@ from gamelabs.errors import GraderFault
 from gamelabs.judge.memory import memory_of
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Failure
-from gamelabs.suite.caller import Caller, Stage
+from gamelabs.suite.caller import Caller
 from gamelabs.suite.imports import deferred_values, importable, resolve
 from gamelabs.suite.scene import Streams, seed_both
+from gamelabs.suite.stage import Stage
 
 PLUGIN = "gamelabs-trials"
 FRAMES_A_NESTED_CALL = 20

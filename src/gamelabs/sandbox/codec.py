@@ -16,10 +16,19 @@ from gamelabs.sandbox.plain import ATOMS, CONTAINERS, MAPPINGS, TYPES, VALUES
 from gamelabs.sandbox.protocol import News, Wire
 
 SMALL = 2**63  # Python refuses to write very long integers in decimal.
+SHORT = 1000  # Most values are far smaller, and take a quicker way.
 
 
 class TooBig(Exception):
     pass
+
+
+def _flat_size(items: list[Any]) -> int:
+    """The units in a list of strings or of small numbers. Any other counts as `SHORT`."""
+    kinds = set(map(type, items))
+    if kinds <= {str}:
+        return len(items) + sum(map(len, items))
+    return len(items) if kinds == {int} and -SMALL < min(items) <= max(items) < SMALL else SHORT
 
 
 class Table:
@@ -66,6 +75,13 @@ class Codec:
     def encode(self, value: Any, live: bool = False) -> Wire:
         if value is None or (type(value) is int and -SMALL < value < SMALL):
             return value
+        kind = type(value)
+        if kind is bool or (kind is str and len(value) < SHORT):
+            self.units += kind is str and len(value)
+            return value
+        if kind is list and not live and len(value) < SHORT and (size := _flat_size(value)) < SHORT:
+            self.units += size
+            return value.copy()
         linked = len(self.links.by_number)
         self._most, self.in_keys = self.units + limits.VALUE_UNITS, False
         try:

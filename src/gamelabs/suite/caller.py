@@ -4,7 +4,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any, TypeVar
 
@@ -25,44 +24,19 @@ from gamelabs.sandbox.protocol import (
     Scene,
     Wire,
 )
-from gamelabs.sandbox.submission import Submission, Unloadable
-from gamelabs.source import Source
+from gamelabs.sandbox.submission import Unloadable
 from gamelabs.suite import active
 from gamelabs.suite.answers import Answers
 from gamelabs.suite.call import Call, Due, Failure
-from gamelabs.suite.declaration import Suite
-from gamelabs.suite.objects import Objects
 from gamelabs.suite.proxies import Mirror
-from gamelabs.suite.scene import Library, Streams, current_folder
-from gamelabs.suite.story import Step, Story
+from gamelabs.suite.scene import Streams, current_folder
+from gamelabs.suite.stage import Stage
+from gamelabs.suite.story import Step
 
 KEPT_CALLS = 50
 SEARCHED_FRAMES = 12
 
 Reply = TypeVar("Reply", Results, Outcome)
-
-
-@dataclass
-class Stage:
-    """What the tests of one student's file have in common."""
-
-    suite: Suite
-    source: Source  # The student's file as it was written.
-    submission: Submission
-    objects: Objects
-    library: Library = field(default_factory=Library)
-    endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
-    scene: Scene | None = None  # The last that was sent.
-    script: bool = False  # A test has run the file as a script.
-    # The rest lasts only as long as the student's objects do.
-    story: Story = field(default_factory=Story)
-    resolved: dict[int, tuple[Any, Any]] = field(default_factory=dict)  # See `imports.resolve`.
-    raised: deque[tuple[BaseException, Call]] = field(default_factory=lambda: deque(maxlen=50))
-
-    def renew(self) -> None:
-        self.objects.renew()
-        self.story, self.resolved = Story(), {}
-        self.raised.clear()
 
 
 class Caller:

@@ -46,7 +46,8 @@ class Calls:
             self._take_printed(self.number)
             results.values.append(None)
             is_over = self.number >= self.request.count or len(results.problems) == MOST_ERRORS
-            if is_over or problem.kind != "error" or monotonic() > self.due:
+            is_costly = problem.kind != "error" or problem.is_a("RecursionError")
+            if is_over or is_costly or monotonic() > self.due:
                 break
         if self.number > self.request.count:  # The alarm came just as the last call was over.
             del results.values[-1], results.problems[-1]

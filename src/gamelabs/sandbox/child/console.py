@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from gamelabs import limits
@@ -14,6 +15,7 @@ from gamelabs.sandbox.child.alarm import Alarm
 
 KEPT_BYTES = 20_000  # Of each piece of output.
 KEPT_PIECES = 1000
+SETTINGS, VALUE = attrgetter("closed", "encoding", "errors", "write_through"), itemgetter(2)
 
 
 class Output(io.RawIOBase):
@@ -177,8 +179,7 @@ class Surroundings:
             return False
 
     def _state(self) -> list[Any]:
-        settings = [(s.closed, s.encoding, s.errors, s.write_through) for s in self.streams]
-        return [*settings, *[id(value) for _, _, value in self.changes]]
+        return [*map(SETTINGS, self.streams), *map(id, map(VALUE, self.changes))]
 
     def __enter__(self) -> None:
         self.library = vars(random).copy()  # `random.seed = 42` is an easy slip, and must not last.

@@ -9,7 +9,7 @@ from typing import Any
 from gamelabs.sandbox.child import compiler, leftovers
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.child.stand_ins import StandIns
-from gamelabs.sandbox.plain import snapshot
+from gamelabs.sandbox.plain import ATOMS, snapshot
 from gamelabs.sandbox.protocol import Event, Load, Loaded, Refused
 
 
@@ -22,6 +22,10 @@ class Loader:
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
         self.constants: dict[str, Any] = runtime.codec.decode(request.constants)
         self.namespace.update(snapshot(self.constants))
+        # One that cannot be changed in place is as given for as long as it is the same object.
+        self.fixed = {
+            name: self.namespace[name] for name, value in self.constants.items() if _is_fixed(value)
+        }
         self.stand_ins = StandIns(self.namespace, runtime.ask)
         self.hidden: dict[str, list[Any]] = {}  # Earlier values of names that were rebound.
 
@@ -39,7 +43,8 @@ class Loader:
             if node.lineno in request.skip:
                 continue
             event = self._run(node, code)
-            self.stand_ins.keep(request.stand_ins)
+            if request.stand_ins:
+                self.stand_ins.keep(request.stand_ins)
             if event.problem or event.leftover or event.changed:
                 events.append(event)
             if event.problem and event.problem.kind == "memory":
@@ -71,12 +76,13 @@ class Loader:
         namespace, exercises = self.namespace, self.request.names
         if self.request.announce and not _is_harmless(node):
             self.runtime.announce(node.lineno)
+        if isinstance(node, ast.FunctionDef):
+            _, problem = self.runtime.run(exec, code, namespace)
+            return Event(node.lineno, problem, self._has_printed())
         before = namespace.copy()
         lists = {name: [*before[name]] for name in exercises if type(before.get(name)) is list}
         _, problem = self.runtime.run(exec, code, namespace)
-        printed = any(text for text, _ in self.runtime.screen.take())
-        if isinstance(node, ast.FunctionDef):
-            return Event(node.lineno, problem, printed)
+        printed = self._has_printed()
         if problem and problem.kind == "input":
             leftovers.answer_nothing(node, namespace, exercises)
         for name, items in lists.items():  # Trying out one exercise must not use up another.
@@ -90,13 +96,20 @@ class Loader:
         leftover = printed or leftovers.calls_directly(node, exercises)
         return Event(node.lineno, problem, leftover, self._put_back_constants())
 
+    def _has_printed(self) -> bool:
+        return any(text for text, _ in self.runtime.screen.take())
+
     def _put_back_constants(self) -> list[tuple[str, str]]:
         changed, encode = [], self.runtime.codec.encode
         for name, given in self.constants.items():
+            if name in self.fixed and self.namespace.get(name) is self.fixed[name]:
+                continue
             found, _ = self.runtime.run(encode, _listed(self.namespace.get(name)))
             if found != encode(_listed(given)):
                 changed.append((name, str(found)[:1000]))
                 self.namespace[name] = snapshot(given)
+            if name in self.fixed and _is_fixed(self.namespace.get(name)):
+                self.fixed[name] = self.namespace.get(name)
         return changed
 
     def _origin(self, name: str) -> tuple[int, str]:
@@ -125,6 +138,10 @@ def _is_harmless(node: ast.stmt) -> bool:
         ):
             return getattr(test.comparators[0], "value", "") == "__main__"
     return False
+
+
+def _is_fixed(value: Any) -> bool:
+    return set(map(type, value if type(value) is tuple else [value])) <= ATOMS
 
 
 def _is_function(value: Any) -> bool:

@@ -57,8 +57,15 @@ class StandIns:
         signature = None
         with suppress(TypeError, ValueError):
             signature = inspect.signature(own)
+        parameters = signature.parameters.values() if signature else ()
+        is_simple = signature and all(
+            each.kind is each.POSITIONAL_OR_KEYWORD for each in parameters
+        )
+        simple = len(parameters) if is_simple else None  # So many arguments need no matching up.
 
         def forward(*args: Any, **kwargs: Any) -> Any:
+            if not kwargs and len(args) == simple:
+                return self.ask(name, [*args], True)
             try:
                 bound = signature.bind(*args, **kwargs) if signature else None
             except TypeError:
