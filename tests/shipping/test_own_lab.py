@@ -52,7 +52,7 @@ def test_every_command_follows_an_ordinary_test_file(dice):
     assert "dice is not started" in dice.run("check", "dice", code=1)
     assert "dice has no hints" in dice.run("hint", "dice")
     assert "You rolled" in dice.run("play", "dice", "--path", "solutions")
-    assert "need to write roll, Tally" in dice.run("play", "dice", code=2)
+    assert "need to write Tally" in dice.run("play", "dice", code=2)
     (student := dice.root / "class" / "student-01").mkdir(parents=True)
     shutil.copy(dice.root / "solutions" / "dice.py", student / "my lab.py")
     assert "median 4" in dice.run("grade", "class", "--out", "graded")
@@ -88,6 +88,7 @@ def test_the_site_follows_a_new_lab(request, lab, text):
     assert "Return the mean of the sides" in page
 
 
+HINTLESS = "\n@suite.exercise('x', hints=[]).check()\ndef test_x(): roll()"
 REMEMBERS = """
 import functools
 runs = functools.cache(list)
@@ -106,7 +107,7 @@ def test_twice():
         ("solutions/dice.py", " / ", " // ", "should lose nothing, but lost Tally"),
         (SUITE, "    assert {roll()", "    assert True or {roll()", "it scores 2"),
         (SUITE, "order=5", "given={'SIDES': 8}", "SIDES is given"),
-        (SUITE, "order=5)", "order=5)\nsuite.exercise('roll', hints=[])", "roll has no hints"),
+        (SUITE, "order=5)", f"order=5){HINTLESS}", "x has no hints"),
         (PROGRAM, "diagnosis: rounds the mean down", "diagnosis: none", "shows the mistake"),
         (SUITE, "from gamelabs", f"{REMEMBERS}from gamelabs", "scores a file differently"),
     ],
