@@ -1,5 +1,6 @@
 """The result of grading, as plain data. `dataclasses.asdict` of a `Report` is the JSON format."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from gamelabs import __version__
 
 FORMAT = 1
+PYTHON = ".".join(map(str, sys.version_info[:3]))
 
 Status = Literal["passed", "failed", "not_started"]
 
@@ -56,19 +58,23 @@ class LabResult:
     score: float = field(init=False)
     max_score: float = field(init=False)
     file: str = ""  # Empty if nothing was handed in.
-    error: str = ""  # Why the file could not be loaded at all, such as a syntax error.
+    error: str = field(init=False)  # The message of the first of `errors`.
+    errors: list[Feedback] = field(default_factory=list)  # Why Python cannot run the file.
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # Why else a person should look at the score.
     exercises: list[ExerciseResult]
 
     def __post_init__(self) -> None:
         self.score = sum(exercise.score for exercise in self.exercises)
         self.max_score = sum(exercise.max_score for exercise in self.exercises)
+        self.error = self.errors[0].message if self.errors else ""
 
 
 @dataclass(kw_only=True)
 class Report:
     format: int = FORMAT
     version: str = __version__
+    python: str = PYTHON
     seed: int
     suites: str  # A hash of the suites that gave these scores.
     score: float = field(init=False)

@@ -1,7 +1,7 @@
 """The one grading path: every front end gets its scores from a `Grading`."""
 
 import io
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -61,6 +61,7 @@ class Grading:
     source: str
     filename: str
     launcher: Launcher
+    modules: Mapping[str, str] = field(default_factory=dict)  # The student's own, by path.
     seed: int = 0
     progress: Callable[[str], None] = lambda step: None
     fatal: Collection[str] = ()
@@ -103,11 +104,13 @@ class Grading:
             yield from self._run()
             results = [self.results[exercise.name] for exercise in self.exercises]
             texts = notes.texts(self.submission, self.advice, is_script=self.stage.script)
-            self.result = LabResult(**about, notes=texts, exercises=results)
+            self.result = LabResult(
+                **about, notes=texts, doubts=[*self.stage.doubts], exercises=results
+            )
         except Unloadable as error:
             why = feedback.of_unloadable(error, self.stage.source)
             results = [_unchecked(exercise, "failed", why) for exercise in self.exercises]
-            self.result = LabResult(**about, error=why.message, exercises=results)
+            self.result = LabResult(**about, errors=[why], exercises=results)
             for exercise in self.exercises:
                 yield from _all_failed(exercise, why)
         except OSError as error:

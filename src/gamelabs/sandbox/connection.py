@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from gamelabs.errors import GraderFault
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import Answer, Message, Problem, ProblemKind, Question, Request
 
@@ -14,6 +15,10 @@ class Lost(Exception):
 
     def __init__(self, kind: ProblemKind) -> None:
         self.problem = Problem(kind, lost=True)
+
+
+class Disturbed(GraderFault):
+    """The machine ended the student's process, which says nothing about the student's code."""
 
 
 class Connection(Protocol):

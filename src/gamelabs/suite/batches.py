@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from gamelabs import limits
 from gamelabs.sandbox.connection import Lost
 from gamelabs.sandbox.protocol import Batch, Results
 from gamelabs.suite.call import Call
@@ -36,6 +37,7 @@ class Calls:
     watch: Sequence[str] = ()
     read: Sequence[str] = ()
     giving: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    enough: int | None = None  # So many will do, if all would take too long.
 
     def __iter__(self) -> Iterator[Call]:
         for group in self.in_groups():
@@ -46,7 +48,12 @@ class Calls:
     def in_groups(self) -> Iterator["Group"]:
         """Those of each exchange."""
         caller, done = self.caller, 0
+        due = caller.cpu + limits.SAMPLE_SECONDS
         while done < self.count:
+            if self.enough is not None and done >= self.enough and caller.cpu > due:
+                doubt = f"{self._name()} is so slow that a check made only some of its calls."
+                caller.stage.doubts[doubt] = None
+                return
             rows = self.rows[done % len(self.rows) :]
             try:
                 group = self._exchange(rows, done)

@@ -53,7 +53,7 @@ class Caller:
         self.notes: list[str] = []
         self.had_value = False
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
-        self._cpu, self._steps = 0.0, 0
+        self.cpu, self._steps = 0.0, 0
         self._drawn: dict[int, int] = {}
         self._folder = stage.suite.folder
 
@@ -133,7 +133,7 @@ class Caller:
 
     def request(self, make: Callable[[], Batch | Operation], due: type[Reply]) -> Reply:
         """Raises `Lost`. The request is made only once the file is loaded."""
-        if self._cpu > limits.CHECK_SECONDS:
+        if self.cpu > limits.CHECK_SECONDS:
             raise Lost("slow")
         try:
             self.load()
@@ -143,7 +143,7 @@ class Caller:
                 # The test might take this for the student's, or catch it.
                 self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
             raise
-        self._cpu += reply.cpu
+        self.cpu += reply.cpu
         self.hear(reply.news)
         return reply
 

@@ -101,23 +101,26 @@ class Lab:
         *,
         then_read: Sequence[str] = (),
         giving: Mapping[str, Sequence[Any]] | None = None,
+        enough: int | None = None,
     ) -> Iterator[Call]:
         """One call for each row of arguments, in far less time than separate calls take.
 
         `giving` has, for each function to stand in for, its answer throughout each call in turn.
+        Of slow code, only `enough` calls or a few more are made.
         """
         rows, giving = list(rows), giving or {}
         for name, answers in giving.items():
             if len(answers) != len(rows):
                 raise GraderFault(f"`giving` needs one answer of {name} for each row")
             self.stand_in(name, lambda: None)  # It is asked only with arguments that do not fit.
-        return iter(
-            Calls(self._caller, "call", target, rows, len(rows), read=then_read, giving=giving)
-        )
+        options: dict[str, Any] = {"read": then_read, "giving": giving, "enough": enough}
+        return iter(Calls(self._caller, "call", target, rows, len(rows), **options))
 
-    def repeat(self, times: int, target: Any, *args: Any) -> Iterator[Call]:
+    def repeat(
+        self, times: int, target: Any, *args: Any, enough: int | None = None
+    ) -> Iterator[Call]:
         """The same call many times, each with its own copy of the arguments."""
-        return iter(Calls(self._caller, "call", target, [args], times))
+        return iter(Calls(self._caller, "call", target, [args], times, enough=enough))
 
     def read(self, *names: str) -> Call:
         """Look at a variable such as "LIMIT" or "board.size". Several names give a tuple."""

@@ -26,6 +26,7 @@ class Stage:
     endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
     scene: Scene | None = None  # The last that was sent.
     script: bool = False  # A test has run the file as a script.
+    doubts: dict[str, None] = field(default_factory=dict)  # For the record, each once.
     # The rest lasts only as long as the student's objects do.
     story: Story = field(default_factory=Story)
     resolved: dict[int, tuple[Any, Any]] = field(default_factory=dict)  # See `imports.resolve`.
