@@ -1,0 +1,112 @@
+"""Which top-level statements may be left over from trying things out.
+
+These are guesses, so they are used only for a second attempt at an exercise that has failed.
+"""
+
+import ast
+import builtins
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from gamelabs.analysis.names import REMOVING, Names, Statement, changed_by, run_at_once
+from gamelabs.source import is_stub
+
+
+@dataclass
+class Leftovers:
+    lines: frozenset[int] = frozenset()
+    taken: dict[str, int] = field(default_factory=dict)  # Names that they reuse, with the line.
+
+
+def leftovers(names: Names, exercises: Collection[str], given: Collection[str]) -> list[Leftovers]:
+    """Sets of statements to try leaving out, the likeliest first. `given` are the stub's objects."""
+    search = Search(names, exercises, given)
+    for statement in names.statements:
+        search.consider(statement)
+    likely = Leftovers(frozenset(search.likely), search.taken)
+    all_of_them = Leftovers(likely.lines | search.possible, search.taken)
+    return [likely] * bool(search.likely) + [all_of_them] * bool(search.possible)
+
+
+class Search:
+    def __init__(self, names: Names, exercises: Collection[str], given: Collection[str]) -> None:
+        self.names, self.exercises, self.given = names, exercises, given
+        definitions = [each for each in names.statements if each.is_definition]
+        self.last_definition = definitions[-1].line if definitions else 0
+        self.functions = {name for each in definitions for name in each.binds} & {*exercises}
+        self.first: dict[str, Statement] = {}  # The statement so far that first built each name.
+        self.likely: set[int] = set()
+        self.possible: set[int] = set()
+        self.taken: dict[str, int] = {}
+
+    def consider(self, statement: Statement) -> None:
+        if statement.is_guard or _is_placeholder(statement.node):
+            return
+        if not statement.is_definition and not self._is_first_value(statement):
+            self._judge(statement)
+        for name in statement.binds:
+            self.first.setdefault(name, statement)
+
+    def _is_first_value(self, statement: Statement) -> bool:
+        """Most statements only give a new name a value, and need no closer look."""
+        is_new = all(name not in self.first and name not in vars(builtins) for name in statement.binds)
+        calls = (node for node in run_at_once(statement.node) if isinstance(node, ast.Call))
+        is_idle = not any(calls) or self.first.keys().isdisjoint(statement.reads)
+        return is_new and is_idle and statement.builds == statement.binds
+
+    def _judge(self, statement: Statement) -> None:
+        names, line = self.names, statement.line
+        needed = names.reach(self.exercises, only_calls=True)
+        needed = names.reach(needed - self.functions - self._libraries()) | needed
+        taken = [name for name in statement.binds & needed if self._takes(statement, name)]
+        self.taken |= dict.fromkeys(sorted(taken), line)
+        is_trial = not self.functions.isdisjoint(names.reach(statement.reads, only_calls=True))
+        built = (statement.builds if is_trial else names.built_by(statement)) & needed
+        drawn = changed_by(run_at_once(statement.node), REMOVING) - changed_by(
+            run_at_once(statement.node), set()
+        )
+        is_late = line > self.last_definition
+        if taken or (built and built <= self._libraries()):
+            self.likely.add(line)
+        elif not built and (is_trial or not _is_own_call(statement.node)):
+            self.likely.add(line)
+        elif not built <= self.first.keys():
+            return
+        elif is_trial or (is_late and built.isdisjoint(self.exercises)):
+            self.possible.add(line)
+        elif built <= drawn and (is_late or not _is_own_call(statement.node)):
+            self.possible.add(line)
+
+    def _libraries(self) -> set[str]:
+        imports = ast.Import | ast.ImportFrom
+        return {name for name, first in self.first.items() if isinstance(first.node, imports)}
+
+    def _takes(self, statement: Statement, name: str) -> bool:
+        """Whether it puts something else under the name of a function, a module or a given object."""
+        if name in self._libraries() or (name in self.given and name in self.first):
+            return True
+        if isinstance(getattr(statement.node, "value", None), ast.Lambda | ast.Name | ast.Attribute):
+            return False  # This may well be another function.
+        earlier = self.first.get(name)
+        was_function = earlier.is_definition if earlier else name in vars(builtins)
+        return was_function and (name in self.exercises or self._is_called(name))
+
+    def _is_called(self, name: str) -> bool:
+        return any(
+            isinstance(node, ast.Call) and getattr(node.func, "id", "") == name
+            for statement in self.names.statements
+            if statement.is_definition and name in statement.reads
+            for node in ast.walk(statement.node)
+        )
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node)
+
+
+def _is_own_call(node: ast.stmt) -> bool:
+    """A call that is made for its effect, which may be to set something up."""
+    match node:
+        case ast.Expr(value=ast.Call(func=function)):
+            return getattr(function, "id", "") != "print"
+    return False

@@ -1,0 +1,108 @@
+"""What a file uses that only some Pythons have: newer syntax, newer names, one system's modules."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from gamelabs.analysis.flaws import refusal
+from gamelabs.source import Source
+
+WINDOWS, UNIX = "Windows", "Linux or macOS"
+_LIBRARY = {
+    WINDOWS: "winsound msvcrt winreg os.startfile ctypes.windll ctypes.WinDLL",
+    UNIX: "curses termios tty fcntl pwd readline resource signal.alarm",
+    "Python 3.11": "tomllib math.cbrt math.exp2 enum.StrEnum operator.call datetime.UTC "
+    "contextlib.chdir typing.Self typing.Never typing.assert_never typing.LiteralString",
+    "Python 3.12": "itertools.batched math.sumprod random.binomialvariate typing.override "
+    "calendar.Month calendar.Day",
+    "Python 3.13": "copy.replace math.fma typing.TypeIs typing.ReadOnly warnings.deprecated",
+    "Python 3.14": "annotationlib string.templatelib functools.Placeholder operator.is_none "
+    "heapq.heappush_max heapq.heappop_max heapq.heapify_max",
+}
+LIBRARY = {name: needs for needs, names in _LIBRARY.items() for name in names.split()}
+F_STRING = re.compile(r"""(?<![\w"'])(?:[fF][rR]?|[rR][fF])(\"\"\"|'''|["'])""")
+STRING = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
+
+
+@dataclass(frozen=True)
+class Need:
+    line: int
+    what: str
+    needs: str  # A system, or the oldest Python that will do.
+
+
+def library_needs(source: Source) -> Iterator[Need]:
+    """Each import or use of something in the library that not every Python has."""
+    words = [module.rpartition(".")[2] for module in LIBRARY]
+    for node in ast.walk(source.tree) if any(word in source.text for word in words) else ():
+        match node:
+            case ast.Import(names=aliases):
+                names = [alias.name for alias in aliases]
+            case ast.ImportFrom(module=str(module), names=aliases):
+                names = [module, *(f"{module}.{alias.name}" for alias in aliases)]
+            case ast.Attribute(value=ast.Name(id=module), attr=attribute):
+                names = [f"{module}.{attribute}"]
+            case _:
+                continue
+        yield from (Need(node.lineno, name, LIBRARY[name]) for name in names if name in LIBRARY)
+
+
+def _without_new_f_strings(text: str) -> str:
+    """Before Python 3.12, braces could not hold the string's quote, a backslash or a line end."""
+    for found in reversed([*F_STRING.finditer(text)]):
+        quote, position, depth, is_new = found[1], found.end(), 0, False
+        while position < len(text) and (depth or not text.startswith(quote, position)):
+            rest = text[position : position + 2]
+            inner = STRING.match(text, position) if depth else None
+            step = inner[0] if inner else rest if rest == "{{" or rest[0] == "\\" else rest[0]
+            if step == "\n" and len(quote) == 1 and not depth:
+                break
+            depth += {"{": 1, "}": -bool(depth)}.get(step, 0)
+            banned = ("\\", quote, *["\n"] * (len(quote) == 1))
+            is_new |= bool(depth) and any(each in step for each in banned)
+            position += len(step)
+        if is_new and text.startswith(quote, position):
+            ends = "\\\n" * text.count("\n", found.start(), position)
+            text = f'{text[: found.start()]}"{ends}"{text[position + len(quote) :]}'
+    return text
+
+
+def _replacing(pattern: str, older: str) -> Callable[[str], str]:
+    return partial(re.compile(pattern, re.M).sub, older)
+
+
+# Each construct, the Python that brought it, and how to write some older code in its place.
+SYNTAX = [
+    ("`except*`", "3.11", _replacing(r"^([ \t]*except) *\*", r"\1 ")),
+    (
+        "a quote, a backslash or a line end inside the braces of an f-string",
+        "3.12",
+        _without_new_f_strings,
+    ),
+    ("a `type` statement", "3.12", _replacing(r"^([ \t]*)type +(\w+)(?:\[.*?\])? *=", r"\1\2 =")),
+    (
+        "a type parameter",
+        "3.12",
+        _replacing(r"^([ \t]*(?:def|class) +\w+)\[.+?\](?=[(:])", r"\1"),
+    ),
+    ("a t-string", "3.14", _replacing(r"""(?<=[ (=,\[])t(?=["'].*\{)""", "f")),
+    (
+        "`except` with several errors and no brackets",
+        "3.14",
+        _replacing(r"^([ \t]*except) +([\w.]+(?:, *[A-Z][\w.]*)+) *:", r"\1 (\2):"),
+    ),
+]
+
+
+def syntax_needs(text: str) -> list[Need]:
+    """The newer syntax in `text`, provided that it is valid in all else. The newest comes last."""
+    needs = []
+    for what, version, make_older in SYNTAX:
+        if (older := make_older(text)) != text:
+            pairs = zip(text.split("\n"), older.split("\n"), strict=True)
+            line = next(number for number, (old, new) in enumerate(pairs, 1) if old != new)
+            needs.append(Need(line, what, f"Python {version}"))
+            text = older
+    return [] if needs and refusal(text) else needs
