@@ -7,11 +7,12 @@ const STATUSES = { passed: ["✓", "passed"], failed: ["✗", "not yet"], not_st
 export async function check(bench) {
   const request = bench.request();
   const result = await grade(bench, request);
-  const notes = result.notes.map((note) => advice("note", "Note:", note));
+  const notes = [...result.notes, ...result.doubts].map((note) => advice("note", "Note:", note));
   const rows = result.exercises.map((exercise) => row(bench, exercise, exercise.name === result.next));
-  bench.show(...(result.error ? [error(bench, result)] : rows), ...notes);
+  bench.show(...result.errors.map((each) => error(bench, each)), ...rows, ...notes);
   const praise = result.score === result.max_score ? " Everything passes. Now press Play!" : "";
-  bench.say(`Score: ${result.score} of ${result.max_score}.${praise}`);
+  const verdict = result.error ? " First mend the error: Python cannot run your file." : praise;
+  bench.say(`Score: ${result.score} of ${result.max_score}.${verdict}`);
   bench.sayWhenEdited(request.source, "You have changed your code since this check.");
 }
 
@@ -34,8 +35,7 @@ async function grade(bench, request) {
   }
 }
 
-function error(bench, result) {
-  const [{ parts, line }] = result.exercises;
+function error(bench, { parts, line }) {
   const [why, ...rest] = parts.flatMap(part);
   why.className = "failed";
   return element("div", {}, why, ...rest, jump(bench, line));

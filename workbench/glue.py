@@ -55,9 +55,10 @@ def check(report: Report, lab: str, source: str, fatal: list[str]) -> dict[str, 
     launcher = Heartbeat(report)
     result = grade_lab(suite, source, f"{lab}.py", launcher=launcher, progress=report, fatal=fatal)
     record, step = asdict(result), next_step([result])
-    for shown, exercise in zip(record["exercises"], result.exercises, strict=True):
-        shown["parts"] = [*map(asdict, parts(exercise))]
-    return record | {"next": step and step[1].name}
+    told = [*result.errors, *result.exercises]
+    for shown, why in zip(record["errors"] + record["exercises"], told, strict=True):
+        shown["parts"] = [*map(asdict, parts(why))]
+    return record | {"next": step[1].name if step and not result.errors else None}
 
 
 def replay(report: Report, lab: str, source: str, seed: int, entries: list[str]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ may have to wait for another check, or be run again with stand-ins.
 """
 
 import copy
+import textwrap
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -167,7 +168,9 @@ class FrontEnd:
         terminalreporter.section("gamelabs")
         for result in results:
             terminalreporter.line(f"{result.name}  {result.score:g}/{result.max_score:g}")
-            for note in result.notes:
+            for error in result.errors:
+                terminalreporter.line(textwrap.indent(explanation(error), "  "), red=True)
+            for note in [*result.notes, *result.doubts]:
                 terminalreporter.line(f"  Note: {note}")
         if len(results) == len(runs) > 1:
             total, most = sum(r.score for r in results), sum(r.max_score for r in results)

@@ -99,3 +99,8 @@ def next_step(
         ),
         default=None,
     )
+
+
+def next_error(labs: Sequence[LabResult], focus: str = "") -> LabResult | None:
+    """A lab that Python refuses. Mending that comes before any `next_step`."""
+    return min((lab for lab in labs if lab.errors), key=lambda lab: lab.name != focus, default=None)

@@ -135,21 +135,6 @@ def parsed_file(filename: str) -> ast.Module:
     return Source("".join(linecache.getlines(filename))).tree
 
 
-def builds(statement: ast.stmt, name: str) -> bool:
-    """Whether a top-level statement defines `name` or adds to it."""
-    for node in ast.walk(statement):
-        match node:
-            case (
-                ast.FunctionDef(name=found)
-                | ast.ClassDef(name=found)
-                | ast.Name(id=found, ctx=ast.Store())
-                | ast.Subscript(value=ast.Name(id=found), ctx=ast.Store())
-                | ast.Attribute(value=ast.Name(id=found), attr="append" | "extend" | "insert")
-            ) if found == name:
-                return True
-    return False
-
-
 def is_given(node: ast.AST) -> bool:
     return isinstance(node, Block) and (ast.get_docstring(node) or "").startswith("Given")
 

@@ -33,6 +33,7 @@ class Flaw:
     lines: range = range(0)
     names: set[str] = field(default_factory=set)  # What it would have defined or added to.
     inside: str = ""  # The top-level function or class that it is part of.
+    module: str = ""  # The path of the student's other module that it is in.
 
     @property
     def is_foreign(self) -> bool:
@@ -168,7 +169,8 @@ class Sorter:
         is_indented = bool(indent_of(first_line))
         flaw.inside = owner or name
         is_inner = name and is_indented and name not in self.expected
-        is_tail = not name and OF_A_FUNCTION.search(flaw.statement) and "__name__" not in first_line
+        returns = OF_A_FUNCTION.search(flaw.statement) and "__name__" not in first_line
+        is_tail = not name and (returns or (is_indented and self._follows_a_slip(start)))
         if not owner and (is_inner or is_tail):  # Part of the function above, by its meaning.
             flaw.inside, flaw.lines = self.latest, range(self.latest_end + 1, end + 1)
         elif name and not owner:
@@ -176,6 +178,10 @@ class Sorter:
                 self.lines[earlier.start : earlier.end] = [""] * (earlier.end - earlier.start)
         if owner or (name and not is_inner) or not self._absorb(flaw, is_indented):
             self.flaws.append(flaw)
+
+    def _follows_a_slip(self, start: int) -> bool:
+        """Whether just one statement at the margin lies between the latest function and `start`."""
+        return any((last.start, last.end) == (self.latest_end, start) for last in self.sound[-1:])
 
     def _absorb(self, flaw: Flaw, is_indented: bool) -> bool:
         """Make `flaw` part of the one before, if it is likely to be a mere result of that."""

@@ -7,6 +7,7 @@ import ast
 import builtins
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from gamelabs.analysis.names import REMOVING, Names, Statement, changed_by, run_at_once
 from gamelabs.source import is_stub
@@ -19,7 +20,7 @@ class Leftovers:
 
 
 def leftovers(names: Names, exercises: Collection[str], given: Collection[str]) -> list[Leftovers]:
-    """Sets of statements to try leaving out, the likeliest first. `given` are the stub's objects."""
+    """Sets of statements to try leaving out, the likeliest first. The stub defines `given`."""
     search = Search(names, exercises, given)
     for statement in names.statements:
         search.consider(statement)
@@ -49,43 +50,59 @@ class Search:
 
     def _is_first_value(self, statement: Statement) -> bool:
         """Most statements only give a new name a value, and need no closer look."""
-        is_new = all(name not in self.first and name not in vars(builtins) for name in statement.binds)
+        is_new = all(
+            name not in self.first and name not in vars(builtins) for name in statement.binds
+        )
         calls = (node for node in run_at_once(statement.node) if isinstance(node, ast.Call))
         is_idle = not any(calls) or self.first.keys().isdisjoint(statement.reads)
         return is_new and is_idle and statement.builds == statement.binds
 
+    @cached_property
+    def needed(self) -> set[str]:
+        """What the exercises read, and what goes into the first value of each such name."""
+        needed, waiting = set[str](), [*self.exercises]
+        while waiting:
+            if (name := waiting.pop()) not in needed:
+                needed.add(name)
+                builders = self.names.builders.get(name, [])
+                is_code = any(each.is_definition for each in builders)
+                for each in builders:
+                    waiting += each.reads if each.is_definition or not is_code else ()
+        return needed
+
     def _judge(self, statement: Statement) -> None:
         names, line = self.names, statement.line
-        needed = names.reach(self.exercises, only_calls=True)
-        needed = names.reach(needed - self.functions - self._libraries()) | needed
-        taken = [name for name in statement.binds & needed if self._takes(statement, name)]
+        taken = [name for name in statement.binds & self.needed if self._takes(statement, name)]
         self.taken |= dict.fromkeys(sorted(taken), line)
         is_trial = not self.functions.isdisjoint(names.reach(statement.reads, only_calls=True))
-        built = (statement.builds if is_trial else names.built_by(statement)) & needed
-        drawn = changed_by(run_at_once(statement.node), REMOVING) - changed_by(
-            run_at_once(statement.node), set()
-        )
-        is_late = line > self.last_definition
-        if taken or (built and built <= self._libraries()):
+        built = (statement.builds if is_trial else names.built_by(statement)) & self.needed
+        sets_up = _is_bare_call(statement.node) and not is_trial
+        if taken or (built <= self._libraries() and (built or not sets_up)):
             self.likely.add(line)
-        elif not built and (is_trial or not _is_own_call(statement.node)):
-            self.likely.add(line)
-        elif not built <= self.first.keys():
-            return
-        elif is_trial or (is_late and built.isdisjoint(self.exercises)):
+        elif built <= self.first.keys() and (is_trial or self._may_spoil(statement, built)):
             self.possible.add(line)
-        elif built <= drawn and (is_late or not _is_own_call(statement.node)):
-            self.possible.add(line)
+
+    def _may_spoil(self, statement: Statement, built: set[str]) -> bool:
+        """Whether it draws from what is already built, or changes it after the last function.
+
+        Whatever else is done to an exercise's own value is part of the answer.
+        """
+        nodes, is_late = [*run_at_once(statement.node)], statement.line > self.last_definition
+        if built and built <= changed_by(nodes, REMOVING) - changed_by(nodes, set()):
+            return is_late or not _is_bare_call(statement.node)
+        return is_late and built.isdisjoint(self.exercises)
 
     def _libraries(self) -> set[str]:
         imports = ast.Import | ast.ImportFrom
         return {name for name, first in self.first.items() if isinstance(first.node, imports)}
 
     def _takes(self, statement: Statement, name: str) -> bool:
-        """Whether it puts something else under the name of a function, a module or a given object."""
+        """Whether it reuses the name of a function, a module or a given object."""
         if name in self._libraries() or (name in self.given and name in self.first):
             return True
-        if isinstance(getattr(statement.node, "value", None), ast.Lambda | ast.Name | ast.Attribute):
+        if isinstance(
+            getattr(statement.node, "value", None), ast.Lambda | ast.Name | ast.Attribute
+        ):
             return False  # This may well be another function.
         earlier = self.first.get(name)
         was_function = earlier.is_definition if earlier else name in vars(builtins)
@@ -104,7 +121,7 @@ def _is_placeholder(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node)
 
 
-def _is_own_call(node: ast.stmt) -> bool:
+def _is_bare_call(node: ast.stmt) -> bool:
     """A call that is made for its effect, which may be to set something up."""
     match node:
         case ast.Expr(value=ast.Call(func=function)):

@@ -40,10 +40,9 @@ def _is_endless(loop: ast.While, source: Source) -> bool:
 
 
 def _effects(node: ast.AST) -> Iterator[ast.Call]:
-    for call in ast.walk(node):
-        if isinstance(call, ast.Call):
-            if (getattr(call.func, "attr", "") or getattr(call.func, "id", "")) not in PURE:
-                yield call
+    for call in (each for each in ast.walk(node) if isinstance(each, ast.Call)):
+        if (getattr(call.func, "attr", "") or getattr(call.func, "id", "")) not in PURE:
+            yield call
 
 
 def _before_exits(body: list[ast.stmt]) -> Iterator[ast.AST]:

@@ -1,7 +1,7 @@
 """Which of a file's global names each statement sets, changes and reads."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from gamelabs.source import Source, names_in
@@ -110,15 +110,20 @@ class Names:
                 found.setdefault(name, []).append(statement)
         return found
 
-    def reach(self, names: Iterable[str], *, only_calls: bool = False) -> set[str]:
+    def reach(
+        self, names: Iterable[str], *, only_calls: bool = False, short_of: Collection[str] = ()
+    ) -> set[str]:
         """These names, and all that goes into their values or that their functions read."""
         reached, waiting = set[str](), [*names]
         while waiting:
             if (name := waiting.pop()) not in reached:
                 reached.add(name)
-                for statement in self.builders.get(name, ()):
+                for statement in () if name in short_of else self.builders.get(name, ()):
                     waiting += statement.reads if statement.is_definition or not only_calls else ()
         return reached
+
+    def used_at(self, line: int) -> set[str]:
+        return self.reach(self.at[line].reads) if line in self.at else set()
 
     def built_by(self, statement: Statement) -> set[str]:
         """What a statement sets or changes, itself or through the functions that it calls."""

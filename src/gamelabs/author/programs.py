@@ -47,6 +47,9 @@ class Program:
     def mismatches(self, result: LabResult) -> list[str]:
         lost = [exercise for exercise in result.exercises if exercise.status != "passed"]
         due = self._names("loses")
+        if due == ["everything"] and result.errors:  # It is all that Python itself would lose.
+            got, wanted = result.errors[0].diagnosis or "none", self.labels["diagnosis"]
+            return [f"should get {wanted!r}, not {got!r}: {result.error}"] * (got != wanted)
         if due == ["everything"]:
             due = [exercise.name for exercise in result.exercises]
         found = []

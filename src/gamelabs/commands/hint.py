@@ -5,8 +5,9 @@ from pathlib import Path
 
 from gamelabs import course
 from gamelabs.commands.check import Options, grade_labs
+from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import UsageError
-from gamelabs.records import next_step
+from gamelabs.records import next_error, next_step
 
 
 def hint(name: str | None, path: Path | None) -> int:
@@ -19,14 +20,14 @@ def hint(name: str | None, path: Path | None) -> int:
             close = difflib.get_close_matches(name, known, 1)
             advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
             raise UsageError(f"There is no exercise called {name!r}. {advice}")
-        step = next_step(grade_labs([name] if name else [], path, Options()))
-        if step is None:
+        labs = grade_labs([name] if name else [], path, Options())
+        if refused := next_error(labs):
+            print(f"{refused.file}: {explanation(refused.errors[0])}")
+            return 0
+        if (step := next_step(labs)) is None:
             print("Everything passes, so there is nothing to hint at.")
             return 0
         lab, result = step
-        if lab.error:
-            print(f"{lab.file}: {lab.error}\nHint: {result.hint}")
-            return 0
         (suite,) = course.suites([lab.name])
         matches = [(lab.name, e) for e in suite.exercises if e.name == result.name]
         personal = result.hint if result.diagnosis else ""

@@ -4,21 +4,23 @@ import ast
 import random
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 from gamelabs import course
+from gamelabs.analysis.flaws import refusal
+from gamelabs.analysis.leftovers import leftovers
+from gamelabs.analysis.work import Work
 from gamelabs.course.work import read_work
-from gamelabs.diagnose import feedback
+from gamelabs.diagnose.syntax import of_flaw
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import UsageError
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.alarm import Stop, with_deep_stack
 from gamelabs.sandbox.child.console import Keyboard, Output, reader, writer
 from gamelabs.sandbox.child.host import Host
-from gamelabs.sandbox.protocol import Answer, Load, Refused
-from gamelabs.sandbox.submission import Unloadable
+from gamelabs.sandbox.protocol import Answer, Load
 from gamelabs.source import Source, names_in
 from gamelabs.suite import Suite
 from gamelabs.text import TERMINAL_CODES, printable
@@ -68,21 +70,29 @@ def _import_again(source: Source, namespace: dict[str, Any]) -> None:
                     namespace[alias.asname or alias.name] = module[alias.name]
 
 
-def load(suite: Suite, source: str, filename: str) -> dict[str, Any]:
+def load(
+    suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None = None
+) -> dict[str, Any]:
     """The student's globals, with leftover top-level code passed over in silence."""
+    work = Work.of(source, modules or {})
+    if refusal(source):
+        work = work.without_flaws(suite.stub, suite.definitions)
+    if work.flaws:
+        raise UsageError(f"{filename}: {explanation(of_flaw(work.flaws[0]))}")
     host = Host(tell=lambda question: protocol.write(Answer(stop="input")))
-    request = Load(source, filename, host.codec.encode({}), suite.definitions, [], [], False)
+    given, names = host.codec.encode({}), suite.definitions
+    skip = [line for each in leftovers(work.names, names, ())[:1] for line in each.taken.values()]
+    request = Load(source, filename, given, names, [], skip, False, work.module_texts, suite.name)
     state = random.getstate()
-    reply = protocol.read(host.alarm.supervise(lambda: host.handle(request)))
+    host.alarm.supervise(lambda: host.handle(request))
     random.setstate(state)  # Loading seeds it, and each game is to be a new one.
-    if isinstance(reply, Refused):
-        why = feedback.of_unloadable(Unloadable(reply.line, reply), Source(source))
-        raise UsageError(f"{filename}: {explanation(why)}")
     return host.loader.namespace
 
 
-def play(suite: Suite, source: str, filename: str) -> None:
-    namespace = load(suite, source, filename)
+def play(
+    suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None = None
+) -> None:
+    namespace = load(suite, source, filename, modules)
     if ENTRY not in namespace:  # The student has deleted it.
         given = Source(read_work(course.stub_path(suite.name))).definition(ENTRY)
         if given is None:

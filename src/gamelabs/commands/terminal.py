@@ -6,8 +6,9 @@ from rich.console import Console
 from rich.text import Text
 
 from gamelabs.diagnose.wording import explanation
-from gamelabs.records import LabResult, Report, next_step
+from gamelabs.records import Feedback, LabResult, Report, next_error, next_step
 
+SHOWN_ERRORS = 3
 STYLES = {"passed": "green", "failed": "red", "not_started": "dim"}
 MARKS = {"passed": "✓", "failed": "✗", "not_started": "·"}
 PLAIN_MARKS = {"passed": "[ok]", "failed": "[X]", "not_started": "[ ]"}
@@ -18,7 +19,9 @@ def console(stderr: bool = False) -> Console:
 
 
 def show_report(out: Console, report: Report, *, printed: bool = False, focus: str = "") -> None:
-    """Every exercise at a glance, the notes, and then the one next step."""
+    """What Python refuses, every exercise at a glance, the notes, and then the one next step."""
+    for lab in report.labs:
+        _show_errors(out, lab)
     width = max(len(lab.name) for lab in report.labs)
     for lab in report.labs:
         out.print(_glance(out, lab, width))
@@ -32,15 +35,34 @@ def show_report(out: Console, report: Report, *, printed: bool = False, focus: s
             if printed and exercise.printed:
                 out.print(f"\n{exercise.name} printed", style="bold")
                 out.print(textwrap.indent(exercise.printed.rstrip("\n"), "  | "))
-    if step := next_step(report.labs, focus):
+        if lab.doubts:
+            out.print(f"\nOn another computer, {lab.file} might score otherwise", style="yellow")
+            out.print(_wrapped(out, "\n".join(lab.doubts)))
+    if refused := next_error(report.labs, focus):
+        out.print(
+            f"\nFirst mend {_place(refused, refused.errors[0])}, as shown above.", style="bold"
+        )
+        if refused.score:
+            out.print(_wrapped(out, "The score is for the rest of the file."))
+    elif step := next_step(report.labs, focus):
         lab, exercise = step
-        place = f"{lab.file}:{exercise.line}" if exercise.line else lab.file
-        out.print(f"\n{place if lab.error else f'{exercise.name}, {place}'}", style="bold")
+        out.print(f"\n{exercise.name}, {_place(lab, exercise)}", style="bold")
         out.print(_wrapped(out, explanation(exercise)))
-        if not lab.error:
-            out.print(f"  For more help: gamelabs hint {exercise.name}", style="dim")
+        out.print(f"  For more help: gamelabs hint {exercise.name}", style="dim")
     else:
         out.print("\nFull marks. Well done!", style="green")
+
+
+def _show_errors(out: Console, lab: LabResult) -> None:
+    for error in lab.errors[:SHOWN_ERRORS]:
+        out.print(_place(lab, error), style="bold red")
+        out.print(_wrapped(out, explanation(error)) + "\n")
+    if lab.errors[SHOWN_ERRORS:]:
+        out.print(f"{lab.file} has more errors. Mend these, and check again.\n")
+
+
+def _place(lab: LabResult, why: Feedback) -> str:
+    return f"{lab.file}:{why.line}" if why.line else lab.file
 
 
 def _glance(out: Console, lab: LabResult, width: int) -> Text:

@@ -1,20 +1,18 @@
 """Turning a failure into feedback, with the diagnoses that apply to any lab."""
 
 import ast
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from gamelabs.diagnose import general, mistakes
+from gamelabs.diagnose import general
 from gamelabs.records import Feedback
 from gamelabs.sandbox.protocol import Problem, Refused
 from gamelabs.sandbox.submission import Unloadable
-from gamelabs.source import Source, builds, is_given, is_stub, names_in
+from gamelabs.source import Source, is_given, names_in
 from gamelabs.suite import Call, Exercise, Failure, Mistake
 from gamelabs.suite.problem import what_happened
 from gamelabs.suite.stage import Stage
-from gamelabs.suite.story import Step
-from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
+from gamelabs.text import TERMINAL_CODES, printable, shorten
 
 PRINTED_CHARACTERS = 1500
 
@@ -41,10 +39,6 @@ def of_failure(
 ) -> Feedback:
     """`mistake` is the one that the suite has recognised, if any."""
     source, call = stage.source, failure.call
-    absent = {*stage.suite.definitions} - stage.submission.found.keys()
-    looked_up = isinstance(call, Step) and call.target is None and call.operation == "get"
-    if call and (looked_up or call.name in absent) and call.raised(AttributeError):
-        return of_definition(stage, call.name) or feedback(failure.message, None, None)
     frames = _frames(source, call.problem) if call and call.problem else []
     # An error inside another exercise, or in given code, comes from what this one passed to it.
     others = {name for name, nodes in source.definitions.items() if is_given(nodes[-1])}
@@ -90,59 +84,19 @@ def _line_of(stage: Stage, exercise: Exercise, call: Call | None) -> int | None:
     return own.lineno if own else None
 
 
-def of_unloadable(error: Unloadable, source: Source) -> Feedback:
-    line, cause = error.line, error.cause
-    if not isinstance(cause, Refused):
-        what = (
-            what_happened(cause) if cause else "has too much top-level code that cannot be stopped"
-        )
-        return feedback(f"Loading the file failed: it {what}.", None, line)
-    code, kind, text = source.line(line), cause.kind, cause.text
-    mistake = mistakes.SYNTAX_ERROR
-    if kind in ("IndentationError", "TabError"):
-        mistake = mistakes.INDENTATION
-    elif "call to 'print'" in text or re.match(r"print\s+[^\s(=]|except \w+, \w+:", code):
-        mistake = mistakes.PYTHON_2
-    elif "non-printable" in text:
-        mistake = mistakes.INVISIBLE
-    where = f" on line {line}" if line else ""
-    message = f"There is a syntax error{where}, so none of the file can run: {text}"
-    return feedback(f"{message}\n    {reveal(shorten(code, 200))}".rstrip(), mistake, line)
+def of_unloadable(error: Unloadable) -> Feedback:
+    what = "has too much top-level code that cannot be stopped"
+    if isinstance(error.cause, Refused):
+        what = f"was refused by Python: {error.cause.text}"
+    elif error.cause:
+        what = what_happened(error.cause)
+    return feedback(f"Loading the file failed: it {what}.", None, error.line)
 
 
 def of_stub(source: Source, name: str, definitions: Sequence[str]) -> Feedback:
     stub = next(filter(None, map(source.definition, definitions)), None)
     message = f"{name} is not started. Its docstring says what to write."
     return feedback(message, None, stub.lineno if stub else None)
-
-
-def of_definition(stage: Stage, name: str) -> Feedback | None:
-    """What is wrong, if the code that ran under `name` is not the code that the student meant."""
-    source, submission = stage.source, stage.submission
-    line, library = submission.found.get(name, (0, ""))
-    if library:
-        message = f"{name} comes from the {library} module, and not from your own code."
-        return feedback(message, mistakes.IMPORTED, None)
-    for node in source.tree.body:
-        if (problem := submission.abandoned.get(node.lineno)) and builds(node, name):
-            what, mistake = what_happened(problem), general.behind_problem(problem)
-            message = f"The code on line {node.lineno}, which builds {name}, {what}."
-            return feedback(message, mistake, node.lineno)
-    missing = name not in submission.found
-    if not missing and not source.untouched(name):
-        return None
-    state = f"Your file has no {name}" if missing else f"{name} is still empty"
-    if not missing and (written := [d for d in source.definitions[name] if not is_stub(d)]):
-        message = f"Your {name} on line {written[-1].lineno} is replaced by an empty one below it."
-        return feedback(message, mistakes.DEFINED_TWICE, line or written[-1].lineno)
-    if nested := source.nested(name):
-        message = f"{state}: the one on line {nested.lineno} is indented into other code."
-        return feedback(message, mistakes.NESTED, nested.lineno)
-    taken = [*submission.names, *submission.given]
-    if other := source.lookalike(name, taken, 0.6 if missing else 0.8):
-        message = f"{state}, but line {other.lineno} has: {shorten(source.line(other.lineno), 80)}"
-        return feedback(message, mistakes.MISSPELT, other.lineno)
-    return feedback(f"{state}.", mistakes.MISSING, None) if missing else None
 
 
 def ignores_parameter(stage: Stage, failure: Failure) -> bool:

@@ -74,9 +74,33 @@ UNFINISHED = Mistake(
     "reaches NotImplementedError",
     "`raise NotImplementedError` marks code still to be written. Write it, and delete that line.",
 )
+ABANDONED = Mistake(
+    "relies on an abandoned line",
+    "Your functions need what that top-level line sets, so it must run to its end without asking "
+    "for anything. Mend it first.",
+)
+UNDER_MAIN_GUARD = Mistake(
+    "set up under the main guard",
+    "Code under that line runs only when the file is played, and not when it is checked. "
+    "Move what your functions need above it, to the left margin.",
+)
+GIVEN_DELETED = Mistake(
+    "given code deleted",
+    "Open a fresh copy of the lab file, from your handout or the course site, in another folder. "
+    "Copy its given code back into your file, above your own.",
+)
 
 # Errors
 
+NOT_PYTHON = Mistake(
+    "a line that is not Python",
+    "It belongs to a web page, a notebook or Python's >>> prompt, and not in a file. Delete it.",
+)
+CURLY_QUOTES = Mistake(
+    "curly quotes",
+    "Those quotes are curly ones, which come with text pasted from a page or a word processor. "
+    "Delete them, and type plain ones.",
+)
 SYNTAX_ERROR = Mistake(
     "syntax error",
     "Look at that line and the one above it for a missing colon, bracket or quote.",
@@ -100,7 +124,8 @@ UNBOUND_LOCAL = Mistake(
 )
 OUTSIDE_IMPORT = Mistake(
     "imports from outside the standard library",
-    "Your lab is graded as one file. It can import only the modules that come with Python.",
+    "Your lab can import only the modules that come with Python, and your own files beside it. "
+    "If this is a file of yours, keep it in the same folder, and hand it in too.",
 )
 ASKS_FOR_INPUT = Mistake(
     "asks for input",

@@ -1,46 +1,82 @@
 """Advice that costs no points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from gamelabs.analysis.leftovers import Leftovers
+from gamelabs.analysis.portability import library_needs, syntax_needs
 from gamelabs.sandbox.protocol import Event
-from gamelabs.sandbox.submission import Submission
 from gamelabs.suite.problem import what_happened
+from gamelabs.suite.stage import Stage
 from gamelabs.text import printable, shorten
 
 MOST_LINES = 12
-MOST_NAMES = 5
+RUNS = "runs whenever the file is loaded."
+PRINTS = f"this top-level code prints, and {RUNS} Take the print() out when you are done with it."
 TIDY = 'Delete it, or move it under `if __name__ == "__main__":`.'
 BREAKPOINT = "breakpoint() was ignored. To stop there, run `gamelabs check --in-process`."
+LEFT_OUT = "It was left out for grading"
 
 
-def texts(submission: Submission, advice: Sequence[str], *, is_script: bool) -> list[str]:
-    """Notes on the file, then the suite's `advice`. A script is meant to have top-level code."""
-    by_line: dict[tuple[int, str], str] = {}
-    for event in () if is_script else submission.events:
-        for topic, text in _about(event, submission):
-            by_line.setdefault((event.line, topic), text)
-    by_line |= {(line, "breakpoint"): BREAKPOINT for line in submission.breakpoints}
-    # Notes about a constant come first, so that many leftovers cannot crowd them out.
-    keys = sorted(by_line, key=lambda key: (not key[1], key))
-    notes = [f"line {key[0]}: {by_line[key]}" for key in sorted(keys[:MOST_LINES])]
+def texts(
+    stage: Stage, left_out: Sequence[Leftovers], blamed: Collection[int], advice: Sequence[str]
+) -> list[str]:
+    """Notes on the file, then the suite's `advice`. The lines `blamed` have cost points."""
+    submission = stage.submission
+    unmeant = {n for flaw in stage.work.flaws if not flaw.module for n in flaw.lines}
+    by_place: dict[tuple[str, int, str], str] = {}  # By module, line and topic.
+    for line, topic, text in [*_of_leftovers(left_out), *_of_other_pythons(stage)]:
+        if line not in blamed:
+            by_place.setdefault(("", line, topic), text)
+    taken = {line for _, line, _ in by_place}
+    for event in () if stage.script else submission.events:  # A script is all top-level code.
+        for topic, text in _about(event, stage):
+            if topic or event.module or event.line not in {*blamed, *unmeant, *taken}:
+                by_place.setdefault((event.module, event.line, topic), text)
+    by_place |= {("", line, "breakpoint"): BREAKPOINT for line in submission.breakpoints}
+    # Notes with a topic come first, so that many leftovers cannot crowd them out.
+    keys = sorted(by_place, key=lambda key: (not key[2], key))
+    notes = [
+        f"line {line}{f' of {module}' * bool(module)}: {by_place[module, line, topic]}"
+        for module, line, topic in sorted(keys[:MOST_LINES])
+    ]
     if len(keys) > MOST_LINES:
         notes.append(f"{len(keys) - MOST_LINES} more lines of top-level code are not listed.")
-    hidden = [
-        f"top-level code uses the name {shorten(name, 50)} for something else, which would "
-        "break your functions. That was undone for grading: choose another name."
-        for name in submission.restored[:MOST_NAMES]
-        if not is_script
-    ]
-    return [printable(note) for note in [*notes, *dict.fromkeys([*hidden, *advice])]]
+    return [printable(note) for note in [*notes, *dict.fromkeys(advice)]]
 
 
-def _about(event: Event, submission: Submission) -> Iterator[tuple[str, str]]:
+def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str]]:
+    for leftovers in left_out:
+        for name, line in leftovers.taken.items():
+            harm = (
+                f"uses the name {shorten(name, 50)} for something else, but your functions need it"
+            )
+            yield line, name, f"this top-level code {harm}. {LEFT_OUT}: choose another name."
+        for line in leftovers.lines.difference(leftovers.taken.values()):
+            yield line, "", f"this top-level code may change what your functions use. {LEFT_OUT}."
+
+
+def _of_other_pythons(stage: Stage) -> Iterator[tuple[int, str, str]]:
+    """What works here, or has cost nothing here, may fail where the lab is graded."""
+    needs = [*syntax_needs(stage.source.text), *library_needs(stage.source)]
+    for need in {need.what: need for need in reversed(needs)}.values():
+        is_version = need.needs.startswith("Python")
+        has = f"needs {need.needs} or newer" if is_version else f"exists only on {need.needs}"
+        where = "an older Python" if is_version else "another system"
+        risk = f"If your work is graded on {where}, whatever relies on it will fail there."
+        yield need.line, need.what, f"{need.what} {has}. {risk}"
+
+
+def _about(event: Event, stage: Stage) -> Iterator[tuple[str, str]]:
+    submission = stage.submission
     if problem := event.problem:
         what = "asks for input()" if problem.kind == "input" else what_happened(problem)
         yield "", f"this top-level code {shorten(what, 200)}, so it was skipped."
     elif event.leftover:
-        yield "", f"this top-level code runs whenever the file is loaded. {TIDY}"
+        names = stage.work.names
+        built = names.at[event.line].builds if event.line in names.at else set()
+        is_needed = built and not built.isdisjoint(names.reach(stage.suite.definitions))
+        yield "", PRINTS if is_needed else f"this top-level code {RUNS} {TIDY}"
     for name, found in event.changed:
         if name in submission.given:
             yield name, _put_back(name, submission.given[name], found)

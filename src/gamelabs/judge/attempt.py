@@ -7,10 +7,11 @@ from typing import Any
 import pytest
 
 from gamelabs.course.assemble import diagnoses
-from gamelabs.diagnose import feedback, mistakes, symptoms
+from gamelabs.diagnose import causes, definitions, doubts, feedback, mistakes, symptoms
 from gamelabs.diagnose.repairs import repairs
 from gamelabs.judge.runner import Runner, Trial
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status
+from gamelabs.sandbox.protocol import Problem
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Failure
 from gamelabs.suite.declaration import Check, Exercise
@@ -30,6 +31,7 @@ class Attempt:
     runner: Runner
     exercise: Exercise
     variant: Variant
+    stand_ins: list[str]
     seed: int
     every_item: bool  # Run the rest of a check's items, even once one has failed.
 
@@ -38,11 +40,14 @@ class Attempt:
         self.checks: list[CheckResult] = []
         self.verdicts: list[Verdict] = []
         self.notes: list[str] = []
+        self.problems: list[Problem] = []  # Those that checks have failed on.
         self.runaway = False  # Code overran a limit.
         self._unstoppable = False  # And its process had to be killed, which takes long.
 
     def run(self, progress: Callable[[str], None]) -> Iterator[Verdict]:
+        self.runner.leave_for(None)
         self.runner.start_afresh()
+        self.stage.submission.isolate()
         for check in self.exercise.checks:
             progress(self.exercise.name)
             open_, failed, printed = self._is_open(check), None, ""
@@ -54,6 +59,8 @@ class Attempt:
                     trial = self.runner.run(item, self.variant, self.seed)
                     why = self._judge(check, trial, is_first=not failed)
                     printed = printed or trial.caller.printed
+                if disturbance := self.stage.submission.disturbance:
+                    raise disturbance
                 failed = failed or why
                 self.verdicts.append(self._verdict(item, why))
                 yield self.verdicts[-1]
@@ -84,18 +91,24 @@ class Attempt:
                 shown = symptoms.first_shown(
                     diagnoses(self.stage.suite), where, failure, trial.error
                 )
-                why = feedback.of_failure(failure, shown, self.stage, self.exercise)
+                lacking = definitions.of_look_up(failure, self.stage)
+                why = lacking or feedback.of_failure(failure, shown, self.stage, self.exercise)
         self.runaway |= any(problem.runaway for problem in caller.problems)
         if failure is None:
             return None
-        lost = bool(failure.call and failure.call.problem and failure.call.problem.lost)
+        problem = failure.call.problem if failure.call else None
+        self.problems += [problem] if problem else []
+        lost = bool(problem and problem.lost)
         self._unstoppable = lost and self.runaway
+        explained = lacking or causes.explain(why, failure, self.stage, self.exercise.name)
         is_first = is_first and all(result.passed for result in self.checks)
         if is_first and not self.runaway and not lost:
-            return self._look_for_slip(trial.item, failure, why)
-        return why
+            return self._look_for_slip(trial.item, failure, why) or explained
+        return explained
 
-    def _look_for_slip(self, item: pytest.Function, failure: Failure, why: Feedback) -> Feedback:
+    def _look_for_slip(
+        self, item: pytest.Function, failure: Failure, why: Feedback
+    ) -> Feedback | None:
         """Look for a slip of the language behind what seems to be a mistake about the game."""
         source = self.stage.source
         for mistake, line, repaired in repairs(source, self._subjects()):
@@ -108,7 +121,7 @@ class Attempt:
         if feedback.ignores_parameter(self.stage, failure):
             mistake = mistakes.IGNORES_PARAMETER
             return replace(why, hint=mistake.hint, diagnosis=mistake.name)
-        return why
+        return None
 
     def _subjects(self) -> list[str]:
         return [self.exercise.name] if self.exercise.is_definition else self.stage.suite.definitions
@@ -117,14 +130,17 @@ class Attempt:
         """What to say in place of any check's feedback, if the exercise is not there to check."""
         name, source, stub = self.exercise.name, self.stage.source, self.stage.suite.stub
         if not self.exercise.is_definition:
-            if stub.text and source.is_like("", stub):
+            if stub.text and source.is_like("", stub) and not self.stage.work.flaws:
                 return "not_started", feedback.of_stub(source, name, self._subjects())
             return "failed", None
-        if instead := feedback.of_definition(self.stage, name):
+        if instead := definitions.of_definition(self.stage, name):
             return "failed", instead
         if source.untouched(name) or source.is_unwritten_as_in(name, stub):
             return "not_started", feedback.of_stub(source, name, [name])
         return "failed", None
+
+    def doubts(self, result: ExerciseResult) -> list[str]:
+        return [*doubts.of_exercise(self.stage, result, self.problems)]
 
     def summary(self) -> ExerciseResult:
         checks = self.checks
@@ -148,7 +164,7 @@ class Attempt:
             status=status,
             score=score,
             max_score=self.exercise.points,
-            stand_ins=[] if instead else list(self.variant.replacements),
+            stand_ins=[] if instead else self.stand_ins,
             checks=checks,
             **vars(why),
         )

@@ -1,25 +1,31 @@
 """The one grading path: every front end gets its scores from a `Grading`."""
 
 import io
-from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
-from gamelabs.diagnose import feedback, mistakes, notes
+from gamelabs.analysis.work import Work
+from gamelabs.diagnose import feedback, mistakes, notes, syntax
 from gamelabs.errors import GraderFault
 from gamelabs.judge.attempt import Attempt, Verdict
+from gamelabs.judge.helps import Help, helps
 from gamelabs.judge.runner import Runner
 from gamelabs.records import ExerciseResult, Feedback, LabResult, Status
-from gamelabs.sandbox.connection import Launcher
-from gamelabs.sandbox.protocol import Problem
+from gamelabs.sandbox.connection import Disturbed, Launcher
+from gamelabs.sandbox.protocol import Refused
 from gamelabs.sandbox.submission import Submission, Unloadable, Variant
-from gamelabs.source import Source
 from gamelabs.suite import Exercise, Suite
 from gamelabs.suite.caller import Caller
 from gamelabs.suite.objects import Objects
 from gamelabs.suite.stage import Stage
 from gamelabs.text import printable
+
+MOST_DISTURBANCES = 5  # For one lab.
+
+T = TypeVar("T")
 
 
 def grade_lab(suite: Suite, source: str, filename: str, **options: Any) -> LabResult:
@@ -50,6 +56,16 @@ def _all_failed(exercise: Exercise, why: Feedback) -> list[Verdict]:
 
 
 @dataclass
+class Standing:
+    """The best attempt at an exercise so far."""
+
+    result: ExerciseResult
+    verdicts: list[Verdict]
+    help: Help = field(default_factory=Help)
+    doubts: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Grading:
     """Decides which attempts to make, so that one mistake costs once.
 
@@ -70,25 +86,29 @@ class Grading:
 
     def __post_init__(self) -> None:
         self.filename = printable(self.filename)
+        work = Work.of(self.source, self.modules)
         self.submission = Submission(
-            self.source,
+            Variant(self.source),
             self.filename,
+            name=self.suite.name,
+            modules=work.module_texts,
             given=self.suite.given,
             names=self.suite.definitions,
             launcher=self.launcher,
+            uses=lambda line: self.stage.work.names.used_at(line),
             on_line=lambda line: self.progress(f"line {line}"),
             on_close=lambda: self.stage.renew(),
         )
-        self.stage = Stage(self.suite, Source(self.source), self.submission, Objects())
+        self.stage = Stage(self.suite, work, self.submission, Objects())
         self.runner = Runner(self.stage)
         # Under pytest, an exercise may have had all its checks left out.
         self.exercises = [exercise for exercise in self.suite.exercises if exercise.checks]
-        self.results: dict[str, ExerciseResult] = {}
-        self.standing: dict[str, list[Verdict]] = {}  # Those behind each result.
+        self.best: dict[str, Standing] = {}
         self.advice: list[str] = []
         self.runaways: set[str] = set()  # Exercises in which code overran a limit.
         self.retried: set[str] = set()
         self.rescued: set[str] = set()  # Exercises that stand-ins gained points for.
+        self.disturbances = 0
 
     def verdicts(self) -> Generator[Verdict]:
         """Each item's verdict as soon as it stands, and maybe again later.
@@ -96,19 +116,14 @@ class Grading:
         Nothing is run before it is needed. Raises `GraderFault` rather than give a doubtful one.
         """
         about: dict[str, Any] = {"name": self.suite.name, "file": self.filename}
-        for step in self.fatal:
-            if step.startswith("line "):
-                self.submission.abandon(int(step.split()[1]), Problem("time"))
+        lines = [step.split()[1] for step in self.fatal if step.startswith("line ")]
+        self.submission.give_up(map(int, lines))
         try:
-            Caller(self.stage).load()
+            yield from self._undisturbed(self._load)
             yield from self._run()
-            results = [self.results[exercise.name] for exercise in self.exercises]
-            texts = notes.texts(self.submission, self.advice, is_script=self.stage.script)
-            self.result = LabResult(
-                **about, notes=texts, doubts=[*self.stage.doubts], exercises=results
-            )
+            self.result = LabResult(**about, **self._findings())
         except Unloadable as error:
-            why = feedback.of_unloadable(error, self.stage.source)
+            why = feedback.of_unloadable(error)
             results = [_unchecked(exercise, "failed", why) for exercise in self.exercises]
             self.result = LabResult(**about, errors=[why], exercises=results)
             for exercise in self.exercises:
@@ -119,29 +134,81 @@ class Grading:
             self.runner.leave_for(None)
             self.submission.close()
 
+    def _load(self) -> list[Verdict]:
+        try:
+            Caller(self.stage).load()
+        except Unloadable as error:
+            if not isinstance(error.cause, Refused):
+                raise
+            self.stage.work = self.stage.work.without_flaws(self.suite.stub, self.suite.definitions)
+            self.submission.prepare(Variant(self.stage.source.text))
+            Caller(self.stage).load()
+        return []
+
+    def _findings(self) -> dict[str, Any]:
+        best = [self.best[exercise.name] for exercise in self.exercises]
+        checks = [check for each in best for check in each.result.checks if not check.passed]
+        blamed = {check.line for check in checks if check.line}
+        left_out = [each.help.leftovers for each in best]
+        doubts = [*(doubt for each in best for doubt in each.doubts), *self.stage.doubts]
+        return {
+            "errors": syntax.of_flaws(self.stage.work.flaws),
+            "notes": notes.texts(self.stage, left_out, blamed, self.advice),
+            "doubts": [*dict.fromkeys(doubts)],
+            "exercises": [each.result for each in best],
+        }
+
+    def _undisturbed(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
+        """Do `work` from its start again, whenever the machine has ended the student's process."""
+        while True:
+            try:
+                yield from work()
+                if not self.submission.disturbance:
+                    return
+            except Disturbed as disturbance:
+                self.submission.disturbance = disturbance
+            self.disturbances += 1
+            if self.disturbances == MOST_DISTURBANCES:
+                why = f"{self.submission.disturbance} That happened {MOST_DISTURBANCES} times."
+                raise GraderFault(why)
+            self.submission.disturbance = None
+            self.submission.close()
+
+    # ---- Which attempts to make ----
+
     def _run(self) -> Iterator[Verdict]:
         for exercise in self.exercises:
+            broken = self._broken(exercise)
             # Do not wait for the same endless loop again in every exercise that builds on it.
-            if self.runaways.isdisjoint(broken := self._broken(exercise)):
-                is_last = not broken and not self._to_come(exercise)
-                for verdict in self._attempt(exercise, {}):
-                    if is_last or not (broken or verdict.failed):
-                        yield verdict
+            if not self.runaways.isdisjoint(broken):
+                self._retry(exercise)
+            is_last = not broken and not self._to_come(exercise)
+            for verdict in self._attempts(exercise, {}):
+                if not broken and (not verdict.failed or (is_last and not self.helps)):
+                    yield verdict
             self._retry(exercise)
             yield from self._settled()
         for exercise in self.exercises:  # A prerequisite may come later in the lab.
             self._retry(exercise)
-        yield from (verdict for verdicts in self.standing.values() for verdict in verdicts)
+        yield from (verdict for each in self.best.values() for verdict in each.verdicts)
+
+    @cached_property
+    def helps(self) -> list[Help]:
+        return helps(self.stage)
 
     def _settled(self) -> Iterator[Verdict]:
         for exercise in self.exercises:
-            if result := self.results.get(exercise.name):
+            if best := self.best.get(exercise.name):
                 may_change = self._broken(exercise) or self._to_come(exercise)
-                if result.status != "failed" or exercise.name in self.retried or not may_change:
-                    yield from self.standing.pop(exercise.name, ())
+                if not self._may_gain(exercise) or exercise.name in self.retried or not may_change:
+                    verdicts, best.verdicts = best.verdicts, []
+                    yield from verdicts
+
+    def _may_gain(self, exercise: Exercise) -> bool:
+        return exercise.name not in self.best or self.best[exercise.name].result.status == "failed"
 
     def _to_come(self, exercise: Exercise) -> bool:
-        return any(e.name in exercise.needs and e.name not in self.results for e in self.exercises)
+        return any(e.name in exercise.needs and e.name not in self.best for e in self.exercises)
 
     def _broken(self, exercise: Exercise) -> list[str]:
         """The prerequisites that failed. Two that only call each other cannot both be excused."""
@@ -150,49 +217,57 @@ class Grading:
         ]
         return untried + [
             name
-            for name, result in self.results.items()
+            for name, best in self.best.items()
             if name in exercise.needs
-            and result.status != "passed"
-            and not (name in self.rescued and exercise.name in result.stand_ins)
+            and best.result.status != "passed"
+            and not (name in self.rescued and exercise.name in best.result.stand_ins)
         ]
 
     def _retry(self, exercise: Exercise) -> None:
         """Try again with right stand-ins for the prerequisites."""
-        name, first = exercise.name, self.results.get(exercise.name)
-        if name in self.retried or not self._broken(exercise):
-            return
-        if first and first.status != "failed":
+        name, first = exercise.name, self.best.get(exercise.name)
+        if name in self.retried or not self._broken(exercise) or not self._may_gain(exercise):
             return
         self.retried.add(name)
         # One that passed by itself stays: the exercise may rely on what was left free in it.
-        sound = [r.name for r in self.results.values() if r.status == "passed" and not r.stand_ins]
+        results = [best.result for best in self.best.values()]
+        sound = [r.name for r in results if r.status == "passed" and not r.stand_ins]
         needed = [e for e in self.suite.exercises if e.name in exercise.needs]
-        for _ in self._attempt(
-            exercise, {e.name: e.stand_in for e in needed if e.name not in sound}
-        ):
+        stand_ins = {e.name: e.stand_in for e in needed if e.name not in sound}
+        for _ in self._attempts(exercise, stand_ins):
             pass
-        if self.results[name].score > (first.score if first else 0):
+        if self.best[name].result.score > (first.result.score if first else 0):
             self.rescued.add(name)
 
-    def _attempt(self, exercise: Exercise, stand_ins: dict[str, Any]) -> Iterator[Verdict]:
-        """Make an attempt, which stands unless an earlier one scored more."""
+    def _attempts(self, exercise: Exercise, stand_ins: dict[str, Any]) -> Iterator[Verdict]:
+        """On the file as written, whose verdicts are given, and then with each help."""
+        if self._may_gain(exercise):
+            yield from self._undisturbed(partial(self._attempt, exercise, stand_ins, Help()))
+        for help in self.helps if self._may_gain(exercise) else ():
+            if self._may_gain(exercise):
+                for _ in self._undisturbed(partial(self._attempt, exercise, stand_ins, help)):
+                    pass
+
+    def _attempt(
+        self, exercise: Exercise, stand_ins: dict[str, Any], help: Help
+    ) -> Iterator[Verdict]:
+        """Make an attempt, which stands if it scores more than the earlier ones."""
         name = exercise.name
         if name in self.fatal:
             self.runaways.add(name)
             message = f"{name} ran past a limit or crashed Python, and had to be stopped."
             why = feedback.feedback(message, mistakes.ENDLESS_LOOP, None)
-            self.results[name] = _unchecked(exercise, "failed", why)
-            self.standing[name] = _all_failed(exercise, why)
+            result = _unchecked(exercise, "failed", why)
+            self.best[name] = Standing(result, _all_failed(exercise, why))
             return
-        variant = Variant(self.source, stand_ins)
-        attempt = Attempt(self.runner, exercise, variant, self.seed, self.every_item)
+        variant = help.variant(self.stage.source.text, stand_ins)
+        attempt = Attempt(self.runner, exercise, variant, [*stand_ins], self.seed, self.every_item)
         yield from attempt.run(self.progress)
         result = attempt.summary()
         self.advice += attempt.notes
         if attempt.runaway:
             self.runaways.add(name)
-        if result.status == "failed":  # Wrong code may have left anything behind.
-            self.runner.leave_for(None)
-            self.submission.prepare(Variant(self.source), anew=True)
-        if name not in self.results or result.score >= self.results[name].score:
-            self.results[name], self.standing[name] = result, attempt.verdicts
+        earlier = self.best[name].result.score if name in self.best else -1
+        # On a tie, stand-ins give the better feedback: it is about this exercise alone.
+        if result.score > earlier or (result.score == earlier and stand_ins and help == Help()):
+            self.best[name] = Standing(result, attempt.verdicts, help, attempt.doubts(result))

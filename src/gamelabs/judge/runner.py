@@ -124,6 +124,10 @@ class Runner:
         self.shared_value |= trial.caller.had_value
         if trial.caller.problems:  # Code that was cut short may have left a message half sent.
             self.start_afresh()
+        if trial.caller.has_set:
+            self.submission.prepare(variant, anew=True)
+        if self.submission.disturbance:
+            raise self.submission.disturbance
         if isinstance(trial.fault, GraderFault):
             raise GraderFault(f"The check {item.name} {trial.fault}.") from trial.error
         if trial.fault:

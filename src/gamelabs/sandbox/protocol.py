@@ -70,6 +70,8 @@ class Load:
     stand_ins: list[str]
     skip: list[int]  # Top-level statements, by line.
     announce: bool  # Say when each is `Reached`.
+    modules: dict[str, str] = field(default_factory=dict)  # The student's others, by path.
+    name: str = ""  # The lab's, under which those may import it.
 
 
 @dataclass
@@ -161,6 +163,7 @@ class Event:
     problem: Problem | None = None
     leftover: bool = False  # It prints, or tries out an exercise.
     changed: list[tuple[str, str]] = field(default_factory=list)  # Constants, and their new text.
+    module: str = ""  # The path of the student's other module that it is in.
 
 
 @dataclass
@@ -177,8 +180,8 @@ class Loaded:
     events: list[Event]
     found: dict[str, tuple[int, str]]  # For each name asked about: its line, or its library.
     functions: list[str]
-    restored: list[str]  # Names that top-level code had hidden.
     breakpoints: list[int]
+    reached_out: bool = False  # It may have changed what a new load does not put back.
 
 
 @dataclass
@@ -194,6 +197,7 @@ class Results:
     cpu: float
     breakpoints: list[int]
     news: News | None
+    reached_out: bool = False
 
 
 @dataclass
@@ -204,6 +208,7 @@ class Outcome:
     cpu: float
     breakpoints: list[int]
     news: News | None
+    reached_out: bool = False
 
 
 # ---- Questions ----

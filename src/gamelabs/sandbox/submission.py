@@ -1,11 +1,11 @@
 """One student's file in a process: loading it, and loading it again when that is lost."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from gamelabs.sandbox.codec import Codec
-from gamelabs.sandbox.connection import Answerer, Connection, Launcher, Lost
+from gamelabs.sandbox.connection import Answerer, Connection, Disturbed, Launcher, Lost
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import (
     Answer,
@@ -13,12 +13,14 @@ from gamelabs.sandbox.protocol import (
     Event,
     Load,
     Loaded,
+    Message,
     Operation,
     Outcome,
     Problem,
     Question,
     Reached,
     Refused,
+    Request,
     Results,
 )
 
@@ -33,6 +35,7 @@ class Variant:
 
     source: str
     replacements: Mapping[str, Any] = field(default_factory=dict)
+    skipped: frozenset[int] = frozenset()  # Top-level statements, by line.
 
     @property
     def functions(self) -> dict[str, Callable[..., Any]]:
@@ -51,34 +54,34 @@ class Unloadable(Exception):
         self.cause = cause
 
 
+@dataclass
 class Submission:
-    def __init__(
-        self,
-        source: str,
-        filename: str,
-        *,
-        given: Mapping[str, Any],
-        names: Collection[str],
-        launcher: Launcher,
-        on_line: Callable[[int], None],
-        on_close: Callable[[], None],
-    ) -> None:
-        self.filename = filename
-        self.given = given
-        self.names = names
-        self.launcher = launcher
-        self.on_line = on_line
-        self.on_close = on_close
-        self.variant = Variant(source)
+    """`uses` tells which names the top-level statement on a line relies on."""
+
+    variant: Variant
+    filename: str
+    name: str
+    modules: Mapping[str, str]
+    given: Mapping[str, Any]
+    names: Collection[str]
+    launcher: Launcher
+    uses: Callable[[int], set[str]]
+    on_line: Callable[[int], None]
+    on_close: Callable[[], None]
+
+    def __post_init__(self) -> None:
         self.loads = 0
         self.loaded: Loaded | None = None  # None whenever the next request must load it first.
         self.found: dict[str, tuple[int, str]] = {}  # Each name's line, or its library.
-        self.abandoned: dict[int, Problem] = {}  # Top-level statements that went wrong.
-        self.events: list[Event] = []  # These two tell of the file as written, at its first load.
-        self.restored: list[str] = []
+        self.abandoned: dict[int, Problem] = {}  # The top-level statements of the latest load.
+        self.events: list[Event] = []  # Of the file as written, at its first load.
         self.breakpoints: set[int] = set()
-        self._skip: set[int] = set()  # Top-level statements not to run again.
-        self._line = 0  # The one that is running.
+        self.disturbance: Disturbed | None = None  # Kept, since a test may catch it.
+        self._overran: dict[tuple[int, frozenset[str]], Problem] = {}  # With what was replaced.
+        self._fatal: dict[int, Problem] = {}
+        self._line = 0  # The statement that is running.
+        self._is_used = False  # Student code has been called since the last `isolate`.
+        self._reached_out = False
         self._connection: Connection | None = None
 
     @property
@@ -89,6 +92,13 @@ class Submission:
         """Have the next `load` load this variant, unless it is loaded already."""
         if anew or variant != self.variant:
             self.variant, self.loaded = variant, None
+
+    def isolate(self) -> None:
+        """See that nothing which student code has done so far lasts."""
+        if self._is_used and self._reached_out:
+            self.close()
+        elif self._is_used:
+            self.loaded, self._is_used = None, False
 
     def load(self, codec: Codec, answer: Answerer) -> Loaded:
         if self.loaded:
@@ -101,17 +111,27 @@ class Submission:
             except Lost as lost:
                 self.close()
                 if self._line:
-                    self.abandon(self._line, lost.problem)
+                    self._abandon(Event(self._line, lost.problem))
                 elif announce:
                     raise Unloadable(0, lost.problem) from None
         raise Unloadable(self._line, None)
 
-    def abandon(self, line: int, problem: Problem) -> None:
-        if problem.runaway or problem.kind == "crash":
-            self._skip.add(line)
-        self.abandoned.setdefault(line, problem)
+    def give_up(self, lines: Iterable[int]) -> None:
+        """Never run these top-level statements, which have taken the whole grader down before."""
+        self._fatal = dict.fromkeys(lines, Problem("time"))
+        self.events += [Event(line, problem) for line, problem in self._fatal.items()]
+
+    def _abandon(self, event: Event) -> None:
+        """One that overruns is not waited for again, until something that it uses is replaced."""
+        problem = event.problem
+        if problem and not event.module and (problem.runaway or problem.kind == "crash"):
+            self._overran[self._circumstances(event.line)] = problem
         if not self.loads:
-            self.events.append(Event(line, problem))
+            self.events.append(event)
+
+    def _circumstances(self, line: int) -> tuple[int, frozenset[str]]:
+        replaced = self.variant.replacements
+        return line, frozenset(self.uses(line) & replaced.keys() if replaced else ())
 
     def _load(self, codec: Codec, answer: Answerer, announce: bool) -> Loaded:
         def answer_or_note(question: Question) -> Answer:
@@ -122,40 +142,48 @@ class Submission:
             return Answer()
 
         variant = self.variant
+        abandoned = self._fatal | {
+            line: problem
+            for (line, replaced), problem in self._overran.items()
+            if (line, replaced) == self._circumstances(line)
+        }
         request = Load(
             source=variant.source,
             filename=self.filename,
+            name=self.name,
+            modules=dict(self.modules),
             constants=codec.encode({**self.given, **variant.constants}),
             names=list(self.names),
             stand_ins=list(variant.functions),
-            skip=sorted(self._skip),
+            skip=sorted({*abandoned, *variant.skipped}),
             announce=announce,
         )
-        reply = self._connect().exchange(request, answer_or_note)
+        reply = self._exchange(request, answer_or_note)
         if isinstance(reply, Refused):
             raise Unloadable(reply.line, reply)
         if not isinstance(reply, Loaded):
             raise Lost("crash")
         for event in reply.events:
-            self._line = event.line
-            if event.problem:
+            if event.problem and not event.module:
+                self._line = event.line
                 self._name_hoarding(event.problem)
                 if event.problem.kind == "memory":
                     raise Lost("memory")
-                self.abandon(event.line, event.problem)
-            if not self.loads:
-                self.events.append(event)
-        if not self.loads:
-            self.restored = reply.restored
+                abandoned.setdefault(event.line, event.problem)
+            self._abandon(event)
+        self.abandoned = abandoned
+        self._reached_out |= reply.reached_out
         self.breakpoints.update(reply.breakpoints)
         self.loaded, self.found, self.loads = reply, reply.found, self.loads + 1
         return reply
 
     def request(self, request: Batch | Operation, answer: Answerer, due: type[Reply]) -> Reply:
         """Raises `Lost` if the process dies or talks nonsense. `close` it then."""
-        reply = self._connect().exchange(request, answer)
+        self._is_used = True
+        reply = self._exchange(request, answer)
         if not isinstance(reply, due):
             raise Lost("crash")
+        self._reached_out |= reply.reached_out
         self.breakpoints.update(reply.breakpoints)
         if isinstance(reply, Results):
             for _, problem in reply.problems:
@@ -163,6 +191,14 @@ class Submission:
         elif reply.problem:
             self._name_hoarding(reply.problem)
         return reply
+
+    def _exchange(self, request: Request, answer: Answerer) -> Message:
+        try:
+            return self._connect().exchange(request, answer)
+        except Disturbed as disturbance:
+            self.disturbance = disturbance
+            self.close()
+            raise
 
     def _name_hoarding(self, problem: Problem) -> None:
         """A loop that hoards may reach either limit first, and should read the same both ways."""
@@ -177,6 +213,7 @@ class Submission:
     def close(self) -> None:
         """End the process. The next load starts another."""
         connection, self._connection, self.loaded = self._connection, None, None
+        self._is_used = self._reached_out = False
         if connection:
             self.on_close()
             connection.close()

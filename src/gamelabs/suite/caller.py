@@ -52,6 +52,7 @@ class Caller:
         self.printed = ""  # The first thing that any call printed.
         self.notes: list[str] = []
         self.had_value = False
+        self.has_set = False  # The test has used `lab.set`.
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
         self.cpu, self._steps = 0.0, 0
         self._drawn: dict[int, int] = {}

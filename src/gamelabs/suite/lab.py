@@ -131,6 +131,8 @@ class Lab:
         return call
 
     def set(self, name: str, value: Any) -> None:
+        """Set a variable for the rest of this test."""
+        self._caller.has_set = True
         next(iter(Calls(self._caller, "set", name, [(value,)]))).finishes()
 
     def stand_in(
@@ -160,10 +162,14 @@ class Lab:
         self._caller.notes.append(text)
 
     def source(self, name: str = "") -> ast.AST:
-        """The syntax tree of one top-level definition, or of the whole file."""
-        source = self._caller.stage.source
+        """The syntax tree of one top-level definition, or of all the student's files as one."""
+        work = self._caller.stage.work
         self._caller.had_value = True
-        return (source.definition(name) or ast.Module([], [])) if name else source.tree
+        sources = [work.source, *work.modules.values()]
+        if name:
+            found = (source.definition(name) for source in sources)
+            return next(filter(None, found), ast.Module([], []))
+        return ast.Module([node for source in sources for node in source.tree.body], [])
 
 
 class Function(Deferred):

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
+from gamelabs.analysis.work import Work
 from gamelabs.sandbox.protocol import Scene
 from gamelabs.sandbox.submission import Submission
 from gamelabs.source import Source
@@ -19,7 +20,7 @@ class Stage:
     """What the tests of one student's file have in common."""
 
     suite: Suite
-    source: Source  # The student's file as it was written.
+    work: Work
     submission: Submission
     objects: Objects
     library: Library = field(default_factory=Library)
@@ -31,6 +32,10 @@ class Stage:
     story: Story = field(default_factory=Story)
     resolved: dict[int, tuple[Any, Any]] = field(default_factory=dict)  # See `imports.resolve`.
     raised: deque[tuple[BaseException, Call]] = field(default_factory=lambda: deque(maxlen=50))
+
+    @property
+    def source(self) -> Source:
+        return self.work.source
 
     def renew(self) -> None:
         self.objects.renew()

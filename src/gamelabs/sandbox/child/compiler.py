@@ -4,10 +4,12 @@ import __future__
 
 import ast
 import builtins
+import copy
 import linecache
 import re
 import sys
 import warnings
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
@@ -19,21 +21,33 @@ BUILTINS = vars(builtins).copy()  # Before any test can have patched them.
 CATCHES_ALL = re.compile(r"except[\s\\]*:|BaseException")
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=16)
 def statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
     """Every top-level statement with its code. Raises what `compile` raises."""
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(source, filename)
+        if "global " in source or "__future__" in source:  # These may be wrong only after others.
+            compile(tree, filename, "exec", dont_inherit=True)
         if CATCHES_ALL.search(source):
             _let_stop_through(tree)
         compiled, flags = [], 0
-        for node in tree.body:
+        for node in (part for statement in tree.body for part in _parts(statement)):
             code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
             flags |= code.co_flags & __future__.annotations.compiler_flag
             compiled.append((node, code))
     return compiled
+
+
+def _parts(node: ast.stmt) -> Iterator[ast.stmt]:
+    """An import of each name by itself, so that one that fails takes no other with it."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        for alias in node.names:
+            (part := copy.copy(node)).names = [alias]
+            yield part
+    else:
+        yield node
 
 
 def _let_stop_through(tree: ast.Module) -> None:
@@ -44,18 +58,12 @@ def _let_stop_through(tree: ast.Module) -> None:
             ast.fix_missing_locations(handler)
 
 
-def new_module(filename: str) -> ModuleType:
+def new_module(filename: str, **functions: Callable[..., Any]) -> ModuleType:
+    """An empty module, with builtins of its own in which `functions` replace the usual ones."""
     module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-    extras = {"__import__": _import, "__stop__": Stop, "exit": _exit, "quit": _exit}
+    extras = {"__stop__": Stop, "exit": _exit, "quit": _exit, **functions}
     vars(module).update(__file__=filename, __builtins__=BUILTINS | extras)
     return module
-
-
-def _import(name: str, *args: Any, **kwargs: Any) -> ModuleType:
-    """Only the standard library, so that a score does not depend on what is installed."""
-    if name.partition(".")[0] not in sys.stdlib_module_names:
-        raise ModuleNotFoundError(f"{name!r} is not in Python's standard library")
-    return builtins.__import__(name, *args, **kwargs)
 
 
 def _exit(code: Any = None) -> None:

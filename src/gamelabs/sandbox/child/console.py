@@ -2,7 +2,6 @@
 
 import io
 import os
-import random
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ from typing import Any
 
 from gamelabs import limits
 from gamelabs.sandbox.child.alarm import Alarm
+from gamelabs.sandbox.child.library import Change, Library
 
 KEPT_BYTES = 20_000  # Of each piece of output.
 KEPT_PIECES = 1000
@@ -139,9 +139,6 @@ class SkippedCommand:
     kill = poll = wait
 
 
-Change = tuple[dict[str, Any], str, Any]  # A namespace, a name in it, and a value.
-
-
 class Surroundings:
     """Gives student code its surroundings for the length of a `with` block."""
 
@@ -168,6 +165,9 @@ class Surroundings:
             (vars(subprocess), "Popen", SkippedCommand),
             *patches,
         ]
+        self.library = Library()  # The student's own changes, which go on top of these.
+        self._is_in_place = False
+        self._keys = {(id(namespace), name) for namespace, name, _ in self.changes}
         self._kept = [*self.changes]  # So that no id in the state can be used again.
         self._as_made = self._state()
 
@@ -182,17 +182,19 @@ class Surroundings:
         return [*map(SETTINGS, self.streams), *map(id, map(VALUE, self.changes))]
 
     def __enter__(self) -> None:
-        self.library = vars(random).copy()  # `random.seed = 42` is an easy slip, and must not last.
         self.swap()
 
     def __exit__(self, *_: object) -> None:
         self.swap()
-        vars(random).update(self.library)
 
     def swap(self) -> None:
         """Put the changes in place, or take them back if they are."""
+        if self._is_in_place:
+            self.library.withdraw(self._keys)
         undoing = []
         for namespace, name, value in self.changes:
             undoing.append((namespace, name, namespace.get(name)))
             namespace[name] = value
-        self.changes = undoing[::-1]
+        self.changes, self._is_in_place = undoing[::-1], not self._is_in_place
+        if self._is_in_place:
+            self.library.apply()

@@ -2,7 +2,6 @@
 
 import copy
 import os
-import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,12 +10,14 @@ from typing import Any
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.alarm import Stop, clock
 from gamelabs.sandbox.child.batch import Calls
-from gamelabs.sandbox.child.console import Change, Surroundings
+from gamelabs.sandbox.child.console import Surroundings
+from gamelabs.sandbox.child.library import Chance, Change, Library
 from gamelabs.sandbox.child.loader import Loader
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.protocol import (
     Batch,
     Load,
+    Loaded,
     Message,
     Operation,
     Outcome,
@@ -46,6 +47,7 @@ class Host(Runtime):
 
     def __init__(self, tell: Callable[[str], str]) -> None:
         super().__init__(tell)
+        self.chance = Chance()
         self.usual = self._surroundings([])
         self.around: list[Surroundings] = []  # One for each request that is under way.
         self.scene = Scene(0, {}, [], "", False)
@@ -55,30 +57,38 @@ class Host(Runtime):
         if not self.waiting:
             self.known, self.scripts, self.breakpoints = {}, {}, set()
         if isinstance(request, Load):
-            random.seed("load")
+            self.chance.start("load")
             self.screen.echo = None
             self.loader = Loader(self, request)
-            return protocol.write(self._surrounded([], self.loader.load))
+            loaded = self._surrounded([], self.loader.load)
+            if isinstance(loaded, Loaded):
+                loaded.reached_out = self.loader.library.reached_out
+            return protocol.write(loaded)
         if not isinstance(request, Batch | Operation):
             raise protocol.Garbled
         started = clock()
         if seed := self.codec.decode(request.seed):
-            (random.seed if type(seed) is str else random.setstate)(seed)
+            self.chance.start(seed)
         patches = self._set(request.scene or self.scene)
         reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
+        reply.reached_out = self.loader.library.reached_out
         return protocol.write(reply)
 
     def on_breakpoint(self, *_: Any, **__: Any) -> None:
         self.breakpoints.add(sys._getframe(1).f_lineno)
 
     def _surroundings(self, patches: list[Change]) -> Surroundings:
+        patches = [*self.chance.changes, *patches]
         return Surroundings(self.screen, self.read_line, self.on_breakpoint, patches)
 
     def _surrounded(self, patches: list[Change], work: Callable[[], Any]) -> Any:
-        self.around.append(self._surroundings(patches) if patches or self.around else self.usual)
+        around = self._surroundings(patches) if patches or self.around else self.usual
+        # A request within a call finds the student's changes in place, unless we share a process.
+        around.library = Library() if self.loader.library.is_applied else self.loader.library
+        self.around.append(around)
         try:
-            with self.around[-1]:
+            with around:
                 return work()
         finally:
             if self.around.pop() is self.usual and not self.usual.is_as_new():

@@ -1,12 +1,13 @@
-"""Loading a student's file one top-level statement at a time, so that leftovers cost nothing."""
+"""Loading a student's file one top-level statement at a time, so that one can be abandoned."""
 
 import ast
-import builtins
 import sys
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
-from gamelabs.sandbox.child import compiler, leftovers
+from gamelabs.sandbox.child import compiler
+from gamelabs.sandbox.child.importer import PACKAGE, Importer
+from gamelabs.sandbox.child.library import Library
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.child.stand_ins import StandIns
 from gamelabs.sandbox.plain import ATOMS, snapshot
@@ -17,9 +18,13 @@ class Loader:
     def __init__(self, runtime: Runtime, request: Load) -> None:
         self.runtime = runtime
         self.request = request
-        self.module = compiler.new_module(request.filename)
+        self.library = Library()
+        importer = Importer(request.modules, self.library, self._run_own_module)
+        self.module = compiler.new_module(request.filename, __import__=importer, open=self._open)
+        importer.labs[request.name] = self.module
         self.namespace = vars(self.module)
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
+        self.events: list[Event] = []
         self.constants: dict[str, Any] = runtime.codec.decode(request.constants)
         self.namespace.update(snapshot(self.constants))
         # One that cannot be changed in place is as given for as long as it is the same object.
@@ -27,7 +32,6 @@ class Loader:
             name: self.namespace[name] for name, value in self.constants.items() if _is_fixed(value)
         }
         self.stand_ins = StandIns(self.namespace, runtime.ask)
-        self.hidden: dict[str, list[Any]] = {}  # Earlier values of names that were rebound.
 
     def load(self) -> Loaded | Refused:
         request = self.request
@@ -37,7 +41,7 @@ class Loader:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             text = getattr(error, "msg", None) or str(error) or "too deeply nested"
             return Refused(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
-        events = []
+        events = self.events
         for node, code in statements:
             self.runtime.alarm.watch(code)
             if node.lineno in request.skip:
@@ -49,14 +53,10 @@ class Loader:
                 events.append(event)
             if event.problem and event.problem.kind == "memory":
                 break
-        restored = None
-        if self.hidden:
-            facts = [node for node, _ in statements], self.namespace, self.hidden, request.names
-            restored, _ = self.runtime.run(leftovers.restore_hidden, *facts)
         found = [name for name in request.names if name in self.namespace]
         origins = {name: self.runtime.run(self._origin, name)[0] or (0, "") for name in found}
         functions = [name for name, value in self.namespace.items() if _is_function(value)]
-        return Loaded(events, origins, functions, restored or [], [*self.runtime.breakpoints])
+        return Loaded(events, origins, functions, [*self.runtime.breakpoints])
 
     def run_as_script(self) -> int:
         """Run the whole file afresh, as `python FILE` would, and give its exit status."""
@@ -73,28 +73,32 @@ class Loader:
         return 0
 
     def _run(self, node: ast.stmt, code: CodeType) -> Event:
-        namespace, exercises = self.namespace, self.request.names
         if self.request.announce and not _is_harmless(node):
             self.runtime.announce(node.lineno)
+        _, problem = self.runtime.run(exec, code, self.namespace)
         if isinstance(node, ast.FunctionDef):
-            _, problem = self.runtime.run(exec, code, namespace)
             return Event(node.lineno, problem, self._has_printed())
-        before = namespace.copy()
-        lists = {name: [*before[name]] for name in exercises if type(before.get(name)) is list}
-        _, problem = self.runtime.run(exec, code, namespace)
-        printed = self._has_printed()
-        if problem and problem.kind == "input":
-            leftovers.answer_nothing(node, namespace, exercises)
-        for name, items in lists.items():  # Trying out one exercise must not use up another.
-            lost, _ = self.runtime.run(leftovers.lost_items, items, namespace.get(name))
-            drawn = isinstance(node, ast.Assign) and namespace.get(name) is before[name]
-            if lost and (printed or drawn or leftovers.may_call(code, namespace, exercises)):
-                namespace[name] = items
-        for name, value in list(namespace.items()):
-            if value is not before.get(name) and (name in before or name in vars(builtins)):
-                self.hidden.setdefault(name, []).append(before.get(name))
-        leftover = printed or leftovers.calls_directly(node, exercises)
+        leftover = self._has_printed() or _calls_directly(node, self.request.names)
         return Event(node.lineno, problem, leftover, self._put_back_constants())
+
+    def _run_own_module(self, module: ModuleType, path: str) -> None:
+        """As in the lab file, a statement that goes wrong is abandoned, and the rest are run."""
+        runtime, namespace = self.runtime, vars(module)
+        namespace.update(__file__=path, __builtins__=self.builtins)
+        for node, code in compiler.statements(self.request.modules[path], path):
+            runtime.alarm.watch(code)
+            problem = runtime.overran.get((path, node.lineno))
+            problem = problem or runtime.run(exec, code, namespace)[1]
+            if problem:
+                self.events.append(Event(node.lineno, problem, module=path))
+                if problem.runaway:
+                    runtime.overran[path, node.lineno] = problem
+                    runtime.screen.trim()
+        runtime.alarm.start()  # The statement that imports it goes on.
+
+    def _open(self, *args: Any, **keywords: Any) -> Any:
+        self.library.reached_out = True
+        return compiler.BUILTINS["open"](*args, **keywords)
 
     def _has_printed(self) -> bool:
         return any(text for text, _ in self.runtime.screen.take())
@@ -119,7 +123,14 @@ class Loader:
         if code and code.co_filename == self.request.filename:
             return int(code.co_firstlineno), ""
         module = str(value.__module__) if getattr(value, "__name__", "") == name else ""
-        return 0, "" if module == compiler.MODULE_NAME else module
+        return 0, "" if module.partition(".")[0] in (compiler.MODULE_NAME, PACKAGE) else module
+
+
+def _calls_directly(statement: ast.stmt, names: list[str]) -> bool:
+    return isinstance(statement, ast.Expr | ast.Assert) and any(
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") in names
+        for node in ast.walk(statement)
+    )
 
 
 def _is_harmless(node: ast.stmt) -> bool:

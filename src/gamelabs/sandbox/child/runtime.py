@@ -10,6 +10,7 @@ from gamelabs import limits
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.alarm import Alarm, Stop, clock
 from gamelabs.sandbox.child.console import Screen
+from gamelabs.sandbox.child.importer import PACKAGE
 from gamelabs.sandbox.child.objects import ChildCodec
 from gamelabs.sandbox.codec import TooBig
 from gamelabs.sandbox.plain import snapshot
@@ -40,6 +41,7 @@ class Runtime:
         self.scripts: dict[str, Iterator[Any]] = {}  # Answers of stand-ins that were sent ahead.
         self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
         self.breakpoints: set[int] = set()
+        self.overran: dict[tuple[str, int], Problem] = {}  # Statements of the student's modules.
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def handle(self, request: Message) -> str:
@@ -85,7 +87,7 @@ class Runtime:
             types = self._timed(lambda: [f"{t.__name__:.100}" for t in type(error).__mro__])
             text = self._timed(lambda: str.__str__(str(error))[:1000])
         distinct = [*dict.fromkeys(reversed(frames))][:50]
-        return Problem(kind, types, text, distinct[::-1])
+        return Problem(kind, types, text.replace(f"{PACKAGE}.", ""), distinct[::-1])
 
     def news(self) -> News | None:
         news = self.codec.news()

@@ -35,7 +35,12 @@ class StandIns:
         namespace = self.namespace
         own = namespace.get(name)
         forward = self._forwarder(name, own)
-        if isinstance(own, FunctionType) and own.__globals__ is namespace and not own.__closure__:
+        ours = namespace["__builtins__"]  # The student's other modules have the same.
+        if (
+            isinstance(own, FunctionType)
+            and own.__globals__.get("__builtins__") is ours
+            and not own.__closure__
+        ):
             # Changing the function itself also reaches its aliases, such as a default argument.
             function, saved = own, (own.__code__, own.__kwdefaults__)
             own.__code__, own.__kwdefaults__ = _trampoline.__code__, {"_forward": forward}

@@ -1,0 +1,172 @@
+"""Failures whose cause is outside the exercise: a line that did not run, or is not there."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gamelabs.analysis.names import Statement, bound_by
+from gamelabs.analysis.portability import Need, library_needs
+from gamelabs.analysis.work import given_code
+from gamelabs.diagnose import general, mistakes
+from gamelabs.diagnose.feedback import feedback
+from gamelabs.diagnose.syntax import of_flaw
+from gamelabs.records import PYTHON, Feedback
+from gamelabs.sandbox.protocol import Problem
+from gamelabs.source import Definition, is_stub
+from gamelabs.suite import Failure, Mistake
+from gamelabs.suite.problem import headline, what_happened
+from gamelabs.suite.stage import Stage
+
+LACKS = re.compile(
+    r"(?:NameError: name|ImportError: cannot import name|AttributeError: .* has no attribute"
+    r"|ModuleNotFoundError:(?: No module named)?) '([\w.]+)'"
+)
+IN_THE_FILE = "AttributeError: module 'lab' has no"
+# Which programs show this depends on the Python and the system, so none is labelled with it.
+OTHER_PYTHON = Mistake(
+    "needs another Python or system",
+    "The lab must work on any Python from 3.10 on, on any system. Can you do without this?",
+)
+
+
+def explain(why: Feedback, failure: Failure, stage: Stage, exercise: str) -> Feedback:
+    """`why`, with the cause if the failure has one of these."""
+    problem = failure.call.problem if failure.call else None
+    said = headline(problem) if problem and problem.kind == "error" else ""
+    lacking = found[1] if (found := LACKS.match(said)) else ""
+    cause = _unavailable(stage, lacking, None)
+    if said.startswith(("NameError", "ImportError", IN_THE_FILE)):
+        cause = cause or why_missing(stage, lacking)
+    elif lacking:  # A method, or a name in another module.
+        cause = cause or _flawed(stage, lacking) or _abandoned_elsewhere(stage, lacking)
+    if cause:
+        message = (
+            cause.message if said.startswith(IN_THE_FILE) else f"{why.message}\n{cause.message}"
+        )
+        about = {"hint": cause.hint, "diagnosis": cause.diagnosis}
+        return replace(why, message=message, line=cause.line or why.line, **about)  # type: ignore[arg-type]
+    for cause in _unfinished(stage, exercise):  # A fact, which may not be the only cause.
+        why = replace(why, message=f"{why.message}\n{cause.message}")
+        if not why.diagnosis:
+            return replace(why, hint=cause.hint, diagnosis=cause.diagnosis, line=cause.line)
+        break
+    return why
+
+
+def why_missing(stage: Stage, name: str) -> Feedback | None:
+    """Why the file has no `name`, though the student or the stub has written it."""
+    return (
+        _flawed(stage, name)
+        or abandoned(stage, name)
+        or _abandoned_elsewhere(stage, name)
+        or _guarded(stage, name)
+        or _deleted(stage, name)
+    )
+
+
+def _unfinished(stage: Stage, exercise: str) -> Iterator[Feedback]:
+    """What an exercise relies on that was not fully built."""
+    statements = stage.source.tree.body
+    is_guarded = any(isinstance(node, ast.If) for node in statements) and any(
+        isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node) for node in statements
+    )
+    if not (stage.work.flaws or stage.submission.abandoned or is_guarded):
+        return
+    names, others = stage.work.names, {*stage.suite.definitions} - {exercise}
+    for name in sorted(names.reach([exercise], short_of=others) - others - {*stage.suite.given}):
+        nodes = [each.node for each in names.builders.get(name, ())]
+        is_empty = all(isinstance(node, Definition) and is_stub(node) for node in nodes)
+        inside = (of_flaw(flaw) for flaw in stage.work.flaws if name in {flaw.inside, *flaw.names})
+        is_given = name in given_code(stage.suite.stub, stage.suite.definitions)
+        cause = None if is_given else next(inside, None) or abandoned(stage, name, asking=False)
+        if cause := cause or (_guarded(stage, name) if nodes and is_empty else None):
+            yield cause
+
+
+def _flawed(stage: Stage, name: str) -> Feedback | None:
+    return next((of_flaw(flaw) for flaw in stage.work.flaws if name in flaw.names), None)
+
+
+def abandoned(stage: Stage, name: str, *, asking: bool = True) -> Feedback | None:
+    """Of a top-level statement that builds `name`. One that is `asking` for input counts too."""
+    for line, problem in sorted(stage.submission.abandoned.items()):
+        statements = [each for each in stage.work.names.statements if each.line == line]
+        is_builder = any(name in _built_by(stage, each) for each in statements)
+        if is_builder and (asking or problem.kind != "input"):
+            return _unavailable(stage, "", line) or _of_abandoned(
+                f"line {line}", name, problem, line
+            )
+    return None
+
+
+def _built_by(stage: Stage, statement: Statement) -> set[str]:
+    """Of the imports on one line, those that worked have built nothing that is missing."""
+    if isinstance(statement.node, ast.Import | ast.ImportFrom):
+        said = stage.submission.abandoned[statement.line].text
+        failed = [alias for alias in statement.node.names if f"'{alias.name}'" in said]
+        return {name for alias in failed for name in bound_by(alias)} or statement.binds
+    return stage.work.names.built_by(statement)
+
+
+def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
+    for event in stage.submission.events:
+        body = (
+            stage.work.modules[event.module].tree.body if event.module in stage.work.modules else []
+        )
+        if event.problem and any(n.lineno == event.line and name in bound_by(n) for n in body):
+            return _of_abandoned(f"line {event.line} of {event.module}", name, event.problem, None)
+    return None
+
+
+def _of_abandoned(where: str, name: str, problem: Problem, line: int | None) -> Feedback:
+    what = "asks for input()" if problem.kind == "input" else what_happened(problem)
+    mistake = general.behind_problem(problem) if problem.kind != "input" else None
+    message = f"The code on {where}, which builds {name}, {what}, so it was abandoned."
+    return feedback(message, mistake or mistakes.ABANDONED, line)
+
+
+def _guarded(stage: Stage, name: str) -> Feedback | None:
+    names = stage.work.names
+    for guard in names.statements:
+        if guard.is_guard and name in names.built_by(guard):
+            inside = (n for n in getattr(guard.node, "body", []) if name in Statement(n).builds)
+            line = next(inside, guard.node).lineno
+            message = f'{name} is set up only under `if __name__ == "__main__":`, on line {line}.'
+            return feedback(message, mistakes.UNDER_MAIN_GUARD, line)
+    return None
+
+
+def _deleted(stage: Stage, name: str) -> Feedback | None:
+    given = given_code(stage.suite.stub, stage.suite.definitions)
+    if not isinstance(given.get(name), Definition):
+        return None
+    present = {*stage.work.names.builders, *stage.suite.given}
+    missing = [
+        each for each in given if isinstance(given[each], Definition) and each not in present
+    ]
+    if name not in missing:
+        return None
+    others = ", ".join(each for each in missing if each != name)
+    message = f"Your file lacks {name}, which is part of the lab's given code."
+    return feedback(
+        message + f" It also lacks {others}." * bool(others), mistakes.GIVEN_DELETED, None
+    )
+
+
+def _unavailable(stage: Stage, lacking: str, line: int | None) -> Feedback | None:
+    """Of something in the library that this Python lacks, by its name or by the line of its use."""
+    if not lacking and line is None:
+        return None
+    for need in library_needs(stage.source):
+        problem = stage.submission.abandoned.get(need.line)
+        failed = LACKS.match(headline(problem)) if problem and need.line == line else None
+        if (failed[1] if failed else lacking).lstrip("_") in (need.what, need.what.split(".")[-1]):
+            return feedback(_lacks(need), OTHER_PYTHON, need.line)
+    return None
+
+
+def _lacks(need: Need) -> str:
+    if need.needs.startswith("Python"):
+        return f"{need.what}, on line {need.line}, needs {need.needs} or newer. This is {PYTHON}."
+    return f"{need.what}, on line {need.line}, exists only on {need.needs}, and not here."
