@@ -75,7 +75,7 @@ class Search:
         taken = [name for name in statement.binds & self.needed if self._takes(statement, name)]
         self.taken |= dict.fromkeys(sorted(taken), line)
         is_trial = not self.functions.isdisjoint(names.reach(statement.reads, only_calls=True))
-        built = (statement.builds if is_trial else names.built_by(statement)) & self.needed
+        built = names.built_by(statement, self.exercises) & self.needed
         sets_up = _is_bare_call(statement.node) and not is_trial
         if taken or (built <= self._libraries() and (built or not sets_up)):
             self.likely.add(line)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from gamelabs.analysis.names import changed_by, root
+from gamelabs.analysis.names import CHANGING, changed_by, root
 from gamelabs.source import Source, names_in
 
 # These change nothing, and give the same answer for the same arguments.
@@ -35,7 +35,8 @@ def _is_endless(loop: ast.While, source: Source) -> bool:
     for call in _effects(loop):
         if read and root(call.func) in source.definitions:
             return False  # The student's own function may change any global.
-        changing |= {root(call.func), *map(root, call.args)}
+        args = [] if getattr(call.func, "attr", "") in CHANGING else call.args
+        changing |= {root(call.func), *map(root, args)}
     return read.isdisjoint(changing)
 
 

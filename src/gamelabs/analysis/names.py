@@ -125,8 +125,9 @@ class Names:
     def used_at(self, line: int) -> set[str]:
         return self.reach(self.at[line].reads) if line in self.at else set()
 
-    def built_by(self, statement: Statement) -> set[str]:
-        """What a statement sets or changes, itself or through the functions that it calls."""
-        called = () if statement.is_definition else self.reach(statement.reads, only_calls=True)
+    def built_by(self, statement: Statement, exercises: Collection[str]) -> set[str]:
+        """What a statement sets or changes, itself or through functions that are no exercise."""
+        reads = () if statement.is_definition else statement.reads
+        called = self.reach(reads, only_calls=True, short_of=exercises).difference(exercises)
         functions = [each for name in called for each in self.builders.get(name, ())]
         return statement.builds.union(*(each.builds_when_called for each in functions))

@@ -24,6 +24,9 @@ _LIBRARY = {
 LIBRARY = {name: needs for needs, names in _LIBRARY.items() for name in names.split()}
 F_STRING = re.compile(r"""(?<![\w"'])(?:[fF][rR]?|[rR][fF])(\"\"\"|'''|["'])""")
 STRING = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""")
+PROSE = re.compile(
+    rf"""(?P<comment>#.*)|(?<![fFrR])(?P<quote>"{{3}}|'{{3}})(?s:.*?)(?P=quote)|{STRING.pattern}"""
+)
 
 
 @dataclass(frozen=True)
@@ -96,9 +99,17 @@ SYNTAX = [
 ]
 
 
+def _without_words(found: re.Match[str]) -> str:
+    if found["comment"]:
+        return ""
+    return '"""' + "\n" * found[0].count("\n") + '"""' if found["quote"] else found[0]
+
+
 def syntax_needs(text: str) -> list[Need]:
     """The newer syntax in `text`, provided that it is valid in all else. The newest comes last."""
-    needs = []
+    if all(make_older(text) == text for _, _, make_older in SYNTAX):
+        return []
+    needs, text = [], PROSE.sub(_without_words, text)
     for what, version, make_older in SYNTAX:
         if (older := make_older(text)) != text:
             pairs = zip(text.split("\n"), older.split("\n"), strict=True)

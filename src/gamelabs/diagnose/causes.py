@@ -58,8 +58,8 @@ def why_missing(stage: Stage, name: str) -> Feedback | None:
     """Why the file has no `name`, though the student or the stub has written it."""
     return (
         _flawed(stage, name)
-        or abandoned(stage, name)
         or _abandoned_elsewhere(stage, name)
+        or abandoned(stage, name)
         or _guarded(stage, name)
         or _deleted(stage, name)
     )
@@ -106,7 +106,7 @@ def _built_by(stage: Stage, statement: Statement) -> set[str]:
         said = stage.submission.abandoned[statement.line].text
         failed = [alias for alias in statement.node.names if f"'{alias.name}'" in said]
         return {name for alias in failed for name in bound_by(alias)} or statement.binds
-    return stage.work.names.built_by(statement)
+    return stage.work.names.built_by(statement, stage.suite.definitions)
 
 
 def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
@@ -115,7 +115,9 @@ def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
             stage.work.modules[event.module].tree.body if event.module in stage.work.modules else []
         )
         if event.problem and any(n.lineno == event.line and name in bound_by(n) for n in body):
-            return _of_abandoned(f"line {event.line} of {event.module}", name, event.problem, None)
+            importing = abandoned(stage, name)
+            line = importing.line if importing else None
+            return _of_abandoned(f"line {event.line} of {event.module}", name, event.problem, line)
     return None
 
 
@@ -129,7 +131,7 @@ def _of_abandoned(where: str, name: str, problem: Problem, line: int | None) -> 
 def _guarded(stage: Stage, name: str) -> Feedback | None:
     names = stage.work.names
     for guard in names.statements:
-        if guard.is_guard and name in names.built_by(guard):
+        if guard.is_guard and name in names.built_by(guard, stage.suite.definitions):
             inside = (n for n in getattr(guard.node, "body", []) if name in Statement(n).builds)
             line = next(inside, guard.node).lineno
             message = f'{name} is set up only under `if __name__ == "__main__":`, on line {line}.'

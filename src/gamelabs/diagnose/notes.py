@@ -1,10 +1,11 @@
 """Advice that costs no points."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gamelabs.analysis.leftovers import Leftovers
 from gamelabs.analysis.portability import library_needs, syntax_needs
+from gamelabs.records import Feedback
 from gamelabs.sandbox.protocol import Event
 from gamelabs.suite.problem import what_happened
 from gamelabs.suite.stage import Stage
@@ -19,10 +20,11 @@ LEFT_OUT = "It was left out for grading"
 
 
 def texts(
-    stage: Stage, left_out: Sequence[Leftovers], blamed: Collection[int], advice: Sequence[str]
+    stage: Stage, left_out: Sequence[Leftovers], failed: Sequence[Feedback], advice: Sequence[str]
 ) -> list[str]:
-    """Notes on the file, then the suite's `advice`. The lines `blamed` have cost points."""
+    """Notes on the file, then the suite's `advice`. Lines that `failed` checks blame get none."""
     submission = stage.submission
+    blamed, told = {why.line for why in failed}, " ".join(why.message for why in failed)
     unmeant = {n for flaw in stage.work.flaws if not flaw.module for n in flaw.lines}
     by_place: dict[tuple[str, int, str], str] = {}  # By module, line and topic.
     for line, topic, text in [*_of_leftovers(left_out), *_of_other_pythons(stage)]:
@@ -31,7 +33,10 @@ def texts(
     taken = {line for _, line, _ in by_place}
     for event in () if stage.script else submission.events:  # A script is all top-level code.
         for topic, text in _about(event, stage):
-            if topic or event.module or event.line not in {*blamed, *unmeant, *taken}:
+            is_told = event.line in {*blamed, *unmeant, *taken}
+            if event.module:
+                is_told = f"line {event.line} of {event.module}" in told
+            if topic or not is_told:
                 by_place.setdefault((event.module, event.line, topic), text)
     by_place |= {("", line, "breakpoint"): BREAKPOINT for line in submission.breakpoints}
     # Notes with a topic come first, so that many leftovers cannot crowd them out.

@@ -147,13 +147,12 @@ class Grading:
 
     def _findings(self) -> dict[str, Any]:
         best = [self.best[exercise.name] for exercise in self.exercises]
-        checks = [check for each in best for check in each.result.checks if not check.passed]
-        blamed = {check.line for check in checks if check.line}
+        failed = [check for each in best for check in each.result.checks if not check.passed]
         left_out = [each.help.leftovers for each in best]
         doubts = [*(doubt for each in best for doubt in each.doubts), *self.stage.doubts]
         return {
             "errors": syntax.of_flaws(self.stage.work.flaws),
-            "notes": notes.texts(self.stage, left_out, blamed, self.advice),
+            "notes": notes.texts(self.stage, left_out, failed, self.advice),
             "doubts": [*dict.fromkeys(doubts)],
             "exercises": [each.result for each in best],
         }
