@@ -1,49 +1,44 @@
 """Reading text that anyone may have saved, and showing text that anyone may have written."""
 
-import codecs
 import re
 import unicodedata
+from dataclasses import dataclass
 
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+# Unicode, and what Windows saves in around the world. Each further one adds wrong guesses.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
+)
 TERMINAL_CODES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|c)")
 # Controls but tab and newline, line separators, lone surrogates, and marks that reorder text.
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    encoding: str
+    binary: str  # The media type of what is not text at all, or else empty.
+
+    @property
+    def source(self) -> str:
+        """The text with `\\n` line ends, and without the marks that editors put round it."""
+        return re.sub(r"\r\r\n|\r\n?", "\n", self.text.lstrip("\ufeff").rstrip("\x00\x1a"))
+
+
+def decode(data: bytes) -> Decoded:
+    """The one place where a file's bytes become text."""
+    import chardet  # Slow to import, and `--help` has no need of it.
+
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    encoding = found["encoding"] or "utf-8"
+    binary = "" if found["encoding"] else found["mime_type"] or ""
+    return Decoded(data.decode(encoding, "replace"), encoding, binary)
+
+
 def decode_source(data: bytes) -> str:
-    """A Python file's text with `\\n` line ends, whichever way an editor saved it."""
-    text = _decode(data).lstrip("\ufeff").rstrip("\x00\x1a")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    if data[:200].count(0) > len(data[:200]) // 4:  # UTF-16 without its mark
-        little = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little else "utf-16-be", errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    if declared := re.match(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", data):
-        try:
-            return data.decode(declared[1].decode())
-        except (LookupError, ValueError):
-            pass
-    # A UTF-8 file with one pasted cp1252 byte keeps its other characters.
-    return re.sub(
-        "[\udc80-\udcff]",
-        lambda stray: bytes([ord(stray[0]) & 0xFF]).decode("cp1252", errors="replace"),
-        data.decode(errors="surrogateescape"),
-    )
+    """A Python file's text, whichever way an editor saved it."""
+    return decode(data).source
 
 
 def printable(text: str) -> str:

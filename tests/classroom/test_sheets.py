@@ -127,6 +127,14 @@ def test_overrides_from_a_spreadsheet(saved, reason, encoding):
     assert found == {1: [Override("cards", "war", 2.5, reason)]}
 
 
+def test_a_name_that_is_not_found_tells_of_a_guessed_encoding(saved):
+    text = "student,exercise,score,reason\nRenée Noël,war,1,Très bien\n"
+    with pytest.raises(UsageError, match=r"was read as .* CSV UTF-8"):
+        read_overrides(saved(text, "cp1252"), CLASS, ["cards"])
+    with pytest.raises(UsageError, match=r'Noël"\.$'):
+        read_overrides(saved(text), CLASS, ["cards"])
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [

@@ -17,9 +17,12 @@ def test_encodings_and_line_ends(encoding, newline):
     assert decode_source(TEXT.replace("\n", newline).encode(encoding)) == TEXT
 
 
-def test_a_declared_encoding_and_a_stray_byte():
+def test_a_declared_encoding():
     assert "я" in decode_source("# coding: cp1251\n# я".encode("cp1251"))
-    assert decode_source("♠ ".encode() + b"\xe9") == "♠ é"
+
+
+def test_the_whole_file_decides_the_encoding():
+    assert decode_source(("x = 1\n" * 50_000 + "♠").encode()).endswith("♠")
 
 
 @pytest.mark.parametrize("name", ["cards", "rpssl"])

@@ -1,6 +1,8 @@
 """Whatever happens, a student's code is not lost."""
 
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -117,8 +119,8 @@ def test_uploads(visitor):
 
     bench.answers = [False]
     assert bench.upload("other.py", OTHER.encode()) == "Your code is as it was."
-    assert "not a Python file" in bench.upload(
-        "lab.docx", b"PK\x03\x04\x14\x00\x06\x00" + b"x" * 99
-    )
+    with zipfile.ZipFile(document := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", OTHER)
+    assert "not a Python file" in bench.upload("lab.docx", document.getvalue())
     assert "too big" in bench.upload("huge.py", b"#" * 1_000_001)
     assert bench.code() == text

@@ -17,7 +17,7 @@ from gamelabs import course
 ROOT = Path(__file__).parents[3]
 SOURCES = ROOT / "workbench"
 PYODIDE_FILES = ("pyodide.asm.js", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
-PYTEST_PACKAGES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
+LIBRARIES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments", "chardet")
 PYTEST_LEXERS = ("__init__", "_mapping", "diff", "python")  # The others are 4 MB.
 ESBUILD_OPTIONS = (
     *("--bundle", "--minify", "--format=esm", "--log-level=error"),
@@ -47,21 +47,21 @@ def write(app: Sphinx, failure: Exception | None) -> None:
         shutil.copyfile(SOURCES / name, target / name)
     for name in PYODIDE_FILES:
         shutil.copyfile(installed / "pyodide" / name, target / name)
-    files = {**course.package_files(), **_pytest_files(), "glue.py": SOURCES / "glue.py"}
+    files = {**course.package_files(), **_library_files(), "glue.py": SOURCES / "glue.py"}
     with zipfile.ZipFile(target / "grader.zip", "w") as archive:
         for name, path in files.items():
             archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
     _precompile(installed, target)
 
 
-def _pytest_files() -> dict[str, Path]:
-    """The installed pytest and what it needs, which is all pure Python, with their licences."""
+def _library_files() -> dict[str, Path]:
+    """The pure Python of the installed libraries, with chardet's models and all the licences."""
     files = {}
-    for name in PYTEST_PACKAGES:
+    for name in LIBRARIES:
         for file in metadata.files(name) or ():
             is_licence = file.match("*.dist-info/licenses/*")
             is_unused = file.parent.match("pygments/lexers") and file.stem not in PYTEST_LEXERS
-            if is_licence or (file.suffix == ".py" and not is_unused):
+            if is_licence or (file.suffix in (".py", ".bin") and not is_unused):
                 files[file.as_posix()] = Path(file.locate())
     return files
 

@@ -1,6 +1,5 @@
 """CSV files as spreadsheets save them: any separator, decimal mark and encoding."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamelabs.errors import UsageError
+from gamelabs.text import decode
 
-MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "cp949"]
 # Where the list separator is a semicolon, Excel starts a new cell after each one.
 FORMULA = re.compile(r"(?:^|(?<=[;\t\n]))(?=[\s\"]*[-=+@＝＋－＠])")
 
@@ -23,7 +21,7 @@ class Sheet:
     top: int  # The position of the header among the rows.
     separator: str
     encoding: str
-    preamble: str  # A byte-order mark, and Excel's "sep=" line.
+    preamble: str  # Excel's "sep=" line, and any surplus byte-order mark.
     newline: str
 
     @property
@@ -38,6 +36,13 @@ class Sheet:
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column].strip() if column < len(self.rows[row]) else ""
 
+    @property
+    def encoding_advice(self) -> str:
+        """For when a name is not found, since an old code page can only be guessed."""
+        if self.encoding.lower().startswith(("utf", "ascii")):
+            return ""
+        return f" The sheet was read as {self.encoding}. If names look wrong, save it as CSV UTF-8."
+
     def error(self, message: str, row: int | None = None) -> UsageError:
         return UsageError(f"{self.path}{'' if row is None else f', row {row + 1}'}: {message}")
 
@@ -47,7 +52,7 @@ class Sheet:
             line = io.StringIO()
             csv.writer(line, delimiter=self.separator).writerow(row)
             text.write(line.getvalue().removesuffix("\r\n") + self.newline)
-        return (self.preamble + text.getvalue()).encode(self.encoding)
+        return (self.preamble + text.getvalue()).encode(self.encoding, "replace")
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -56,8 +61,8 @@ def read_sheet(path: Path) -> Sheet:
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook or a zip. Save the sheet as CSV.")
-    encoding = _encoding(data)
-    text = data.decode(encoding)
+    decoded = decode(data)
+    text, encoding = decoded.text, decoded.encoding
     preamble = "".join(re.findall(r'\A\ufeff*(?:"?sep=."?[,;]*(?:\r\n|\n|\r))?', text)[:1])
     text = text[len(preamble) :]
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
@@ -83,24 +88,6 @@ def _find_header(text: str, separator: str) -> tuple[int, int, str] | None:
         if (filled := sum(bool(cell.strip()) for cell in row)) >= 3:
             return position, -filled, separator
     return None
-
-
-def _encoding(data: bytes) -> str:
-    """An encoding that gives `data` back, so that even a wrong guess changes no cell."""
-    encoding = MARKS.get(data[:2], "utf-8")
-    if _round_trips(data, encoding) and "\0" not in data.decode(encoding):
-        return encoding
-    from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
-
-    pages = list(MARKS.values()) if b"\0" in data else CODE_PAGES
-    # Lone accented letters are Western far more often than the detector thinks.
-    western = ["cp1252"] if b"\0" not in data and not re.search(rb"[\x80-\xff]{3}", data) else []
-    guesses = western + [guess.encoding for guess in from_bytes(data, cp_isolation=pages)]
-    return next((guess for guess in guesses if _round_trips(data, guess)), "latin-1")
-
-
-def _round_trips(data: bytes, encoding: str) -> bool:
-    return data.decode(encoding, "replace").encode(encoding, "replace") == data
 
 
 def number(cell: str) -> float | None:

@@ -46,7 +46,8 @@ def read_overrides(
                     raise UsageError(f"an earlier row sets {new.exercise} for {student} too.")
                 theirs.append(new)
         except UsageError as error:
-            raise sheet.error(str(error), row) from None
+            advice = "" if student.isascii() or people[fold(student)] else sheet.encoding_advice
+            raise sheet.error(f"{error}{advice}", row) from None
     return dict(overrides)
 
 

@@ -39,7 +39,8 @@ class Gradebook:
         claims = Counter(rows[0] for rows in found if len(rows) == 1)
         matches = [rows[0] if len(rows) == 1 and claims[rows[0]] == 1 else None for rows in found]
         if all(row is None for row in matches):
-            raise self.sheet.error("no student in it matches a submission. Is it the right sheet?")
+            problem = "no student in it matches a submission. Is it the right sheet?"
+            raise self.sheet.error(problem + self.sheet.encoding_advice)
         return matches
 
     def fill(self, grades: Sequence[tuple[str, int | None, float | None]]) -> dict[str, list[str]]:
