@@ -40,8 +40,12 @@ def root(sh):
         root.chmod(0o755)
         sh(sys.executable, "-m", "gamelabs", "gradescope", root / "a.zip", "--lab", "rpsls")
         shutil.unpack_archive(root / "a.zip", root / "source")
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        sh("bash", root / "source" / "setup.sh", AUTOGRADER_ROOT=folder, PATH=path)
+        sh(
+            "bash",
+            root / "source" / "setup.sh",
+            AUTOGRADER_ROOT=folder,
+            AUTOGRADER_PYTHON=sys.executable,
+        )
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "run_autograder").chmod(0o755)
         yield root
