@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import tarfile
 import zipfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -34,6 +35,38 @@ def zipped():
             for name, content in files.items():
                 archive.writestr(name, content)
         return data.getvalue()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tarred():
+    """Makes the bytes of a tar from names and contents."""
+
+    def make(files, compression="gz"):
+        data = io.BytesIO()
+        with tarfile.open(fileobj=data, mode=f"w:{compression}") as archive:
+            for name, content in files.items():
+                info = tarfile.TarInfo(name) if isinstance(name, str) else name
+                raw = content.encode() if isinstance(content, str) else content
+                info.size = len(raw)
+                archive.addfile(info, io.BytesIO(raw))
+        return data.getvalue()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def notebook():
+    """Makes a notebook: a cell of prose, and then these code cells, each with this output."""
+
+    def make(*cells, output=""):
+        code = [
+            {"cell_type": "code", "source": cell.splitlines(True), "outputs": [{"text": output}]}
+            for cell in cells
+        ]
+        prose = {"cell_type": "markdown", "source": "My lab, which isn't Python"}
+        return json.dumps({"cells": [prose, *code], "nbformat": 4}, indent=1)
 
     return make
 

@@ -1,12 +1,13 @@
 """The right file is found among a student's, and every doubt is told."""
 
 import os
+import tarfile
 import zipfile
 
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom.intake import files
+from gamelabs.classroom.intake import archives
 from gamelabs.classroom.intake.download import open_download
 from gamelabs.classroom.intake.finder import find_in_folder, find_in_submission
 
@@ -70,6 +71,7 @@ def test_what_is_not_a_lab(find, code):
     ("winner", "loser", "why"),
     [
         ("labs/rpsls.py", "solutions/rpsls.py", "solutions"),
+        ("labs/rpsls.py", "Solutions/rpsls.py", "solutions"),
         ("work/rpsls.py", "old/rpsls.py", "backup"),
         ("rpsls.py", "lab1.py", "lab's name"),
         ("rpsls (10).py", "rpsls (9).py", "copy number"),
@@ -142,12 +144,68 @@ def test_what_cannot_be_read_costs_only_itself(find, zipped, code):
         assert cause in doubts(findings)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("ZIP_BYTES", 100), ("ZIP_ENTRIES", 1)])
-def test_limits_on_zips(find, zipped, code, monkeypatch, limit, value):
-    monkeypatch.setattr(files, limit, value)
-    findings = find({"work.zip": zipped({"rpsls.py": code.right, "cards.py": code.cards})})
+@pytest.mark.parametrize("kind", ["zip", "tar", "tgz"])
+@pytest.mark.parametrize(("limit", "value"), [("ARCHIVE_BYTES", 100), ("ARCHIVE_ENTRIES", 1)])
+def test_limits_on_archives(find, zipped, tarred, code, monkeypatch, limit, value, kind):
+    work = {"rpsls.py": code.right, "cards.py": code.cards}
+    data = {"zip": zipped(work), "tar": tarred(work, ""), "tgz": tarred(work)}[kind]
+    monkeypatch.setattr(archives, limit, value)
+    findings = find({f"work.{kind}": data})
     assert findings.files == {}
     assert "past the limit" in doubts(findings)
+
+
+def test_a_tar_counts_at_its_expanded_size(find, tarred, code, monkeypatch):
+    monkeypatch.setattr(archives, "ARCHIVE_BYTES", 100_000)
+    findings = find({"work.tgz": tarred({"rpsls.py": code.right, "padding": " " * 200_000})})
+    assert "past the limit" in doubts(findings)
+
+
+@pytest.mark.parametrize(
+    ("name", "compression"),
+    [
+        ("a.tar", ""),
+        ("a.tar.gz", "gz"),
+        ("a.tar-1.gz", "gz"),
+        ("a.TGZ", "gz"),
+        ("a.tar.bz2", "bz2"),
+        ("a.txz", "xz"),
+        ("a.zip", "gz"),
+    ],
+)
+def test_work_in_a_tar_beside_the_stub(find, tarred, code, name, compression):
+    data = tarred({"./é/rpsls.py": code.right, "./é/._rpsls.py": code.wrong}, compression)
+    findings = find({"rpsls.py": code.stub, name: data})
+    assert (names(findings), doubts(findings)) == ({"rpsls": f"{name}/é/rpsls.py"}, "")
+    assert findings.files["rpsls"].text == code.right
+
+
+def test_tars_and_zips_within_each_other(find, tarred, zipped, code):
+    data = tarred({"b.zip": zipped({"c.tgz": tarred({"rpsls.py": code.right})})}, "")
+    assert names(find({"a.tar": data})) == {"rpsls": "a.tar/b.zip/c.tgz/rpsls.py"}
+    assert "3 deep" in doubts(find({"a.tar": tarred({"outer.tar": data})}))
+
+
+def test_what_a_tar_cannot_give_costs_only_itself(find, tarred, code):
+    def special(kind):
+        info = tarfile.TarInfo("cards.py")
+        info.type, info.linkname = kind, "../cards.py"
+        return tarred({info: ""})
+
+    cases = [
+        (tarred({"cards.py": code.cards})[:-40], "damaged"),
+        (tarred({"cards.py": code.cards}, "")[:2000], "damaged"),
+        (b"Rar!\x1a\x07\x00", "not a zip or tar"),
+        (tarred({"cards.py": "#" * 2_000_000}), "1 MB"),
+        (tarred({"../cards.py": code.cards}), "leads out"),
+        (special(tarfile.SYMTYPE), "link"),
+        (special(tarfile.LNKTYPE), "link"),
+        (special(tarfile.FIFOTYPE), "not an ordinary file"),
+    ]
+    for data, cause in cases:
+        findings = find({"work.tgz": data, "rpsls.py": code.right})
+        assert names(findings) == {"rpsls": "rpsls.py"}
+        assert cause in doubts(findings)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="making links needs a privilege on Windows")

@@ -42,7 +42,7 @@ def test_everyone_has_a_row(moodle):
     assert (moodle.status, moodle.results["strays"]) == (0, ["rubric.txt"])
     assert list(moodle.rows["701"]) == ["student", "id", "rpsls", "total", "remarks"]
     assert moodle.rows["703"]["student"] == f"'={MARKUP}"
-    assert "did not load" in moodle.rows["703"]["remarks"]
+    assert "Python cannot run rpsls.py" in moodle.rows["703"]["remarks"]
     assert "report.pdf" in moodle.rows["704"]["remarks"]
     assert "damaged" in moodle.rows["705"]["remarks"]
 

@@ -6,12 +6,12 @@ from gamelabs.classroom.intake.download import open_download
 from gamelabs.errors import UsageError
 
 
-@pytest.fixture(params=["folder", "zip"])
-def sort(request, tree, zipped, tmp_path):
+@pytest.fixture(params=["folder", "zip", "tar"])
+def sort(request, tree, zipped, tarred, tmp_path):
     def run(files, roster=()):
         files = files if isinstance(files, dict) else dict.fromkeys(files, "")
-        source = tmp_path / "download.zip"
-        source.write_bytes(zipped(files))
+        source = tmp_path / f"download.{request.param}"
+        source.write_bytes((tarred if request.param == "tar" else zipped)(files))
         with open_download(tree(files) if request.param == "folder" else source, roster) as found:
             return found
 

@@ -108,6 +108,8 @@ def test_nothing_gradable_gets_a_message(root):
     results = submit(root, {"essay.pdf": "%PDF"})
     assert (results["score"], results["extra_data"]["grader_fault"]) == (0, False)
     assert "Hand in rpsls.py" in results["tests"][0]["output"]
+    assert "essay.pdf" in results["output"]
+    assert results["extra_data"]["python"] == ".".join(map(str, sys.version_info[:3]))
 
 
 @pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can change user")

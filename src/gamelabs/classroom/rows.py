@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gamelabs.classroom.remarks import Remark
+from gamelabs.records import PYTHON
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Run:
     max_score: float
     seed: int
     suites: str
+    python: str = PYTHON
 
 
 @dataclass

@@ -2,7 +2,11 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+
+from gamelabs.limits import FILE_BYTES
+
+COURSE_FOLDERS = {"solutions", "examples", "tests"}  # They hold right answers.
 
 IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+((?:\\\n|[^#;\n])+))", re.M)
 
@@ -11,15 +15,37 @@ def own_modules(text: str, find: Callable[[str], Mapping[str, str]]) -> dict[str
     """The text of each file that a lab imports, directly or not, by its path from the lab's folder.
 
     `find` gives the files of the module or package with a name, if the student has one.
+    Together they may be as long as a lab file, and one that would pass that is left out.
     """
     files: dict[str, str] = {}
     waiting, seen = [text], set(sys.stdlib_module_names)
     while waiting:
-        for name in _imported(waiting.pop()) - seen:
+        for name in sorted(_imported(waiting.pop()) - seen):
             seen.add(name)
-            files |= (found := find(name))
-            waiting += found.values()
+            found = find(name)
+            if sum(map(len, [*files.values(), *found.values()])) <= FILE_BYTES:
+                files |= found
+                waiting += found.values()
     return dict(sorted(files.items()))
+
+
+def module_of(path: Sequence[str]) -> str:
+    """The module or package that a file is part of, by its path from the lab's folder, if any."""
+    *folders, file = path
+    stem, _, suffix = file.rpartition(".")
+    names = [*folders, stem]
+    if suffix.lower() != "py" or not all(name.isidentifier() for name in names):
+        return ""
+    return "" if names[0] == "gamelabs" or is_course_folder(folders) else names[0]
+
+
+def is_course_folder(path: Sequence[str]) -> bool:
+    return any(folder.lower() in COURSE_FOLDERS for folder in path)
+
+
+def module_path(path: Sequence[str]) -> str:
+    """As Python spells it: Windows imports `helpers.PY` too."""
+    return "/".join(path)[:-2] + "py"
 
 
 def _imported(text: str) -> set[str]:

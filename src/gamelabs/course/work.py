@@ -1,12 +1,16 @@
 """Finding and reading the lab files in a student's own folder."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamelabs import course, limits
+from gamelabs import course
+from gamelabs.course.own_modules import module_of, module_path, own_modules
+from gamelabs.course.saved import Unreadable, is_blank, is_untouched, read_program, size_limit
 from gamelabs.errors import UsageError
-from gamelabs.text import decode_source
+from gamelabs.limits import FILE_BYTES
 
 if TYPE_CHECKING:
     from gamelabs.suite import Suite
@@ -42,15 +46,57 @@ def lab_files(names: Sequence[str], path: Path | None, *, required: bool) -> dic
 def _files(folder: Path, names: Sequence[str]) -> dict[str, Path]:
     # Capitals do not matter on Windows, so they do not here. The exact name sorts last, and wins.
     present = {file.name.lower(): file for file in sorted(folder.iterdir()) if file.is_file()}
-    return {name: present[key] for name in names if (key := f"{name}.py".lower()) in present}
+    files = {}
+    for name in names:
+        script, notebook = (present.get(f"{name}.{kind}".lower()) for kind in ("py", "ipynb"))
+        if notebook and not (script and _holds_work(script, name)):
+            files[name] = notebook
+        elif script:
+            files[name] = script
+    return files
+
+
+def _holds_work(path: Path, lab: str) -> bool:
+    text = read_work(path)
+    return not (is_blank(text) or is_untouched(text, lab))
 
 
 def read_work(path: Path) -> str:
+    """The program in a Python file or a notebook."""
+    most = size_limit(path.name)
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(most + 1)
+        if len(data) > most:
+            raise UsageError(f"{path} is over {most:,} bytes. Is it the right file?")
+        return read_program(path.name, data)
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
-    if len(data) > limits.FILE_BYTES:
-        raise UsageError(f"{path} is over {limits.FILE_BYTES:,} bytes. Is it the right file?")
-    return decode_source(data)
+    except Unreadable as reason:
+        advice = "Put your code in a plain text file, with an editor for code such as IDLE."
+        raise UsageError(f"{path} cannot be read: {reason}. {advice}") from None
+
+
+def modules_beside(path: Path, text: str) -> dict[str, str]:
+    """The student's own modules for the lab file at `path`, whose program is `text`."""
+
+    def find(name: str) -> dict[str, str]:
+        files, size = {}, 0
+        for file in _files_of(name, path.parent):
+            with suppress(UsageError):  # Then importing it fails, and the feedback says so.
+                files[module_path(file.relative_to(path.parent).parts)] = code = read_work(file)
+                size += len(code)
+            if size > FILE_BYTES:  # Enough to be left out.
+                break
+        return files
+
+    return own_modules(text, find)
+
+
+def _files_of(module: str, top: Path) -> Iterator[Path]:
+    """No link is followed, as when a class is graded."""
+    for folder, folders, names in os.walk(top):
+        here = Path(folder).relative_to(top).parts
+        folders[:] = [f for f in folders if module_of((*here, f, "__init__.py")) == module]
+        files = (Path(folder, name) for name in names if module_of((*here, name)) == module)
+        yield from (file for file in files if file.is_file() and not file.is_symlink())

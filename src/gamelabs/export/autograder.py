@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs import __version__, course
-from gamelabs.classroom.intake.finder import find_in_folder
+from gamelabs.classroom.intake.finder import LabFile, find_in_folder
+from gamelabs.classroom.marking.labs import grade_file, remarks_on
+from gamelabs.classroom.remarks import Remark
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault
-from gamelabs.judge.engine import grade_lab, missing_lab
-from gamelabs.records import LabResult
+from gamelabs.judge.engine import missing_lab
+from gamelabs.records import PYTHON, Feedback, LabResult
 from gamelabs.sandbox.child import AS_ROOT
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.suite import Suite
@@ -30,32 +32,35 @@ def run(root: Path, labs: Sequence[str]) -> None:
         try:
             file = findings.files.get(suite.name)
             absent = f"No file of yours holds this lab. Hand in {suite.name}.py."
-            results.append(
-                _grade(suite, file.text, file.name) if file else missing_lab(suite, absent)
-            )
+            results.append(_grade(suite, file) if file else missing_lab(suite, absent))
         except Exception:
             traceback.print_exc()
         ungraded = [s.name for s in suites if s.name not in (result.name for result in results)]
-        document = _document(results, ungraded, [remark.text for remark in findings.remarks])
+        remarks = [*findings.remarks, *remarks_on(findings, results)]
+        document = _document(results, ungraded, remarks)
         draft = root / "results" / "draft.json"
         draft.write_text(json.dumps(document, indent=1), encoding="utf-8")
         draft.replace(draft.with_name("results.json"))
 
 
-def _grade(suite: Suite, source: str, filename: str) -> LabResult:
+def _grade(suite: Suite, file: LabFile) -> LabResult:
     with open_launcher() as launcher:
         if AS_ROOT in launcher.unenforced:
             raise GraderFault("Student code would run as root.")
         if launcher.unenforced:
             print("Not enforced here:", "; ".join(launcher.unenforced), file=sys.stderr)
-        return grade_lab(suite, source, filename, launcher=launcher)
+        return grade_file(suite, file, launcher)
 
 
-def _document(results: list[LabResult], ungraded: list[str], remarks: list[str]) -> dict[str, Any]:
+def _document(
+    results: list[LabResult], ungraded: list[str], remarks: list[Remark]
+) -> dict[str, Any]:
     lines = [FAULT.format(", ".join(ungraded))] if ungraded else []
+    lines += [f"{_told(lab, error)}\n" for lab in results for error in lab.errors]
     lines += [f"{lab.name}: {lab.score:g}/{lab.max_score:g}" for lab in results]
-    lines += remarks
+    lines += [remark.text for remark in remarks]
     lines += [f"Note on {lab.file}, {note}" for lab in results for note in lab.notes]
+    lines += [f"Graded with Python {PYTHON}."]
     return {
         "score": sum(lab.score for lab in results),
         "output": printable("\n".join(lines)),
@@ -65,7 +70,9 @@ def _document(results: list[LabResult], ungraded: list[str], remarks: list[str])
         "tests": [test for lab in results for test in _tests(lab)],
         "extra_data": {
             "grader_fault": bool(ungraded),
+            "worth_a_look": any(remark.doubt for remark in remarks),
             "version": __version__,
+            "python": PYTHON,
             "suites": course.suites_hash(),
             "seed": 0,
         },
@@ -75,15 +82,19 @@ def _document(results: list[LabResult], ungraded: list[str], remarks: list[str])
 def _tests(lab: LabResult) -> Iterator[dict[str, Any]]:
     for exercise in lab.exercises:
         passed = exercise.status == "passed"
-        place = f"{lab.file}:{exercise.line}\n" if exercise.line else ""
         yield {
             "name": f"{lab.name}: {exercise.name}",
             "score": exercise.score,
             "max_score": exercise.max_score,
             "status": "passed" if passed else "failed",
-            "output": "" if passed else place + explanation(exercise),
+            "output": "" if passed else _told(lab, exercise),
             "visibility": "visible",
         }
+
+
+def _told(lab: LabResult, feedback: Feedback) -> str:
+    place = f"{lab.file}:{feedback.line}\n" if feedback.line else ""
+    return place + explanation(feedback)
 
 
 if __name__ == "__main__":

@@ -6,17 +6,18 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from gamelabs import course
 from gamelabs.classroom.intake import platforms
-from gamelabs.classroom.intake.files import MB, Entry, Unpacker, Unreadable, list_folder, list_zip
+from gamelabs.classroom.intake.archives import Unpacker
+from gamelabs.classroom.intake.files import MB, Entry, list_folder
 from gamelabs.classroom.intake.platforms import Label
 from gamelabs.classroom.remarks import Remark
+from gamelabs.course.saved import Unreadable
 from gamelabs.errors import UsageError
 from gamelabs.text import decode_source, printable
 
-ARCHIVE = re.compile(r"(.+?)\.(zip|7z|rar|tgz|tar(\.\w+)?)", re.I)
+ARCHIVE = re.compile(r"(.+?)\.(zip|7z|rar|t[gbx]z|tbz2|tar(\.\w+)?)", re.I)
 PROJECT_FOLDER = re.compile(r"labs?[\W_]*\d*|src|tests?|docs|solutions|old|backup|venv", re.I)
 
 
@@ -50,7 +51,9 @@ def open_download(source: Path, roster: Collection[str] = ()) -> Iterator[Downlo
             if source.is_dir():
                 entries = list(list_folder(source))
             else:
-                entries = list_zip(stack.enter_context(source.open("rb")))
+                entries = Unpacker(limited=False).open(
+                    stack.enter_context(source.open("rb")), stack
+                )
         except Unreadable as reason:
             raise UsageError(f"{source} cannot be read: {reason}.") from None
         download = _unwrap(_sort(entries, roster), roster, stack)
@@ -65,14 +68,13 @@ def open_download(source: Path, roster: Collection[str] = ()) -> Iterator[Downlo
 def _unwrap(
     download: Download, roster: Collection[str], stack: ExitStack, depth: int = 0
 ) -> Download:
-    """Looks into a lone folder or zip, which more often holds the class than one student."""
+    """Looks into a lone folder or archive, which more often holds the class than one student."""
     if len(download.submissions) != 1 or download.submissions[0].platform or depth > 5:
         return download
     (lone,) = download.submissions
     entries = lone.attempts[""]
-    if len(entries) == 1 and entries[0].is_zip and not entries[0].path[1:]:
-        copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
-        entries = [replace(e, path=e.path[1:]) for e in Unpacker().inside(entries[0], 0, copy)]
+    if len(entries) == 1 and entries[0].is_archive and not entries[0].path[1:]:
+        entries = [replace(e, path=e.path[1:]) for e in Unpacker().inside(entries[0], 0, stack)]
     inner = _unwrap(_sort(entries, roster), roster, stack, depth + 1)
     labs = course.lab_names()
     students = [

@@ -2,57 +2,62 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 from gamelabs import course
+from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.download import Submission
-from gamelabs.classroom.intake.files import MB, Entry, Unpacker, Unreadable, list_folder
+from gamelabs.classroom.intake.files import Entry, list_folder
+from gamelabs.classroom.intake.text_box import TEXT_BOX
+from gamelabs.classroom.intake.texts import PYTHON, Modules, Text, read_texts
 from gamelabs.classroom.remarks import Remark, some
-from gamelabs.limits import FILE_BYTES
+from gamelabs.course.own_modules import is_course_folder
+from gamelabs.course.saved import is_untouched
 from gamelabs.suite import Suite
-from gamelabs.text import decode_source
 
-TEXT_BYTES = 20 * MB  # All of one student's Python and text files together.
 SAME_TIME = 60  # Files saved within so many seconds were probably copied together.
 
-PYTHON = re.compile(r"\.py(?![cdiz])", re.I)
-TEXT = re.compile(r"[^.]*|.*\.(te?xt|[^a-z]*)", re.I)
 DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*[:=])", re.M)
 SUITE = re.compile(r"^(from|import) gamelabs\b|^[ \t]*def test", re.M)
+SUFFIXES = r"(?:\.(?:pyw?|txt|ipynb|json))*"
 BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|orig|venv)(?![a-z])|~$", re.I)
-COURSE_FOLDERS = {"solutions", "examples", "tests"}
 
 
 @dataclass(frozen=True)
 class LabFile:
-    name: str  # The path within the student's folder, through any zips.
+    name: str  # The path within the student's folder, through any archives.
     text: str
+    modules: dict[str, str] = field(default_factory=dict)  # The student's own that it imports.
 
 
 @dataclass
 class Findings:
     files: dict[str, LabFile]  # By lab. A lab that was not found is left out.
     remarks: list[Remark]
-    unused: list[str]  # The names of files that are no lab's.
+    unused: list[str]  # The names of the files that are no part of any lab being graded.
 
 
-@dataclass
-class Candidate:
-    entry: Entry
-    text: str
+@dataclass(frozen=True)
+class Candidate(Text):
     lab: str
-    share: float  # Of the lab's exercises, how many it defines.
+    modules: dict[str, Text]
+    share: float  # Of the lab's exercises, how many it and its modules define.
     copy: int | None  # 0 for "lab.py", 2 for "lab (2).py", None under another name.
 
     @property
     def is_stub(self) -> bool:
-        return "NotImplementedError" in self.text and _code(self.text) == _stub(self.lab)
+        return is_untouched(self.text, self.lab)
 
     @property
     def is_course_file(self) -> bool:
-        return not COURSE_FOLDERS.isdisjoint(self.entry.path)
+        return is_course_folder(self.entry.path[:-1])
+
+    @cached_property
+    def contents(self) -> frozenset[tuple[str, str]]:
+        """All that decides its score."""
+        return frozenset([("", self.text), *((p, file.text) for p, file in self.modules.items())])
 
 
 # Each rule keeps the candidates that rank highest, give or take its margin.
@@ -62,6 +67,7 @@ RULES: list[tuple[str, Callable[[Candidate], float], float]] = [
     ("it defines the exercises", lambda c: c.share > 0, 0),
     ("it is not named as a backup", lambda c: not BACKUP.search(c.entry.name), 0),
     ("it has the lab's name", lambda c: c.copy is not None, 0),
+    ("it is not a notebook or a text entry", lambda c: c.is_plain, 0),
     ("it was uploaded last", lambda c: c.entry.upload, 0),
     ("it was saved last", lambda c: c.entry.saved, SAME_TIME),
     ("it has the highest copy number", lambda c: c.copy or 0, 0),
@@ -92,57 +98,64 @@ def find_in_submission(submission: Submission, suites: Sequence[Suite]) -> Findi
 
 
 def _find(entries: Sequence[Entry], suites: Sequence[Suite]) -> Findings:
-    unpacker, unused = Unpacker(), []
-    candidates: list[Candidate] = []
-    for entry, text in _texts(unpacker, entries):
-        found = list(_identify(entry, text)) if text is not None else []
-        candidates += found
-        if not found:
-            unused.append(entry.name)
-    findings = Findings({}, unpacker.remarks[:10], unused)
+    unpacker = Unpacker()
+    files = list(read_texts(unpacker, entries))
+    texts = [Text(entry, text) for entry, text in files if text is not None]
+    modules = Modules(texts)
+    candidates = [candidate for text in texts for candidate in _identify(text, modules)]
+    findings, used = Findings({}, unpacker.remarks[:10], []), set()
     for suite in suites:
         if rivals := [candidate for candidate in candidates if candidate.lab == suite.name]:
-            chosen, remark = _choose(rivals)
-            findings.files[suite.name] = LabFile(chosen.entry.name, chosen.text)
+            chosen, remark = _choose(_whole(rivals))
+            own = {path: file.text for path, file in chosen.modules.items()}
+            findings.files[suite.name] = LabFile(chosen.entry.name, chosen.text, own)
             findings.remarks += [remark] if remark else []
+            if own:
+                names = some(file.entry.name for file in chosen.modules.values())
+                findings.remarks.append(Remark(f"{chosen.entry.name} was graded with {names}."))
+            used |= {file.entry.name for file in [*rivals, *chosen.modules.values()]}
+    findings.unused = [entry.name for entry, _ in files if entry.name not in used]
     return findings
 
 
-def _texts(unpacker: Unpacker, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str | None]]:
-    """Every file, with its text if it could be a lab."""
-    total = 0
-    for entry in unpacker.walk(sorted(entries, key=lambda e: not PYTHON.search(e.path[-1]))):
-        name, text = entry.path[-1], None
-        if PYTHON.search(name) or (TEXT.fullmatch(name) and entry.size <= FILE_BYTES):
-            try:
-                if total > TEXT_BYTES:
-                    raise Unreadable(f"it is past the limit of {TEXT_BYTES // MB} MB of text")
-                total += entry.size if entry.size <= FILE_BYTES else 0
-                text = decode_source(entry.read(FILE_BYTES))
-            except Unreadable as reason:
-                unpacker.skip(entry, reason)
-        yield entry, text
-
-
-def _identify(entry: Entry, text: str) -> Iterator[Candidate]:
+def _identify(file: Text, modules: Modules) -> Iterator[Candidate]:
     """The labs that a file may be. Its definitions count for more than its name."""
-    name = entry.path[-1].lower()
-    if name.startswith("test_") and SUITE.search(text):
+    name = file.entry.path[-1].lower()
+    if name.startswith("test_") and SUITE.search(file.text):
         return
-    defined = {function or constant for function, constant in DEFINITION.findall(text)}
+    defined = _defined(file)
     counts = {lab: len(names & defined) for lab, names in _exercises().items()}
     most = max(counts.values())
     for lab, names in _exercises().items():
-        share, copy = counts[lab] / (len(names) or 1), _copy_number(name, lab)
-        plain = share > 0.5 or counts[lab] == most >= 2
-        hinted = lab in name and counts[lab] == most >= 1
+        copy = _copy_number(name, lab)
+        plain = counts[lab] > len(names) / 2 or counts[lab] == most >= 2
+        hinted = (lab in name or TEXT_BOX.fullmatch(name)) and counts[lab] == most >= 1
         named = copy is not None and (most < 2 or counts[lab] >= 2)
-        if plain or hinted or (named and (share or PYTHON.search(name))):
-            yield Candidate(entry, text, lab, share, copy)
+        if plain or hinted or (named and (counts[lab] or PYTHON.search(name))):
+            own = modules.imported_by(file)
+            share = len(names & defined.union(*map(_defined, own.values()))) / (len(names) or 1)
+            yield Candidate(file.entry, file.text, lab, own, share, copy)
+
+
+def _defined(file: Text) -> set[str]:
+    return {function or constant for function, constant in DEFINITION.findall(file.text)}
+
+
+def _whole(rivals: list[Candidate]) -> list[Candidate]:
+    """Without the rivals that are part of another: its module, or a copy that lacks a module."""
+    importers = [rival for rival in rivals if rival.modules and not rival.is_stub]
+    imported = {file.entry.name for rival in importers for file in rival.modules.values()}
+    whole = [
+        rival
+        for rival in rivals
+        if rival.copy is not None or rival.entry.name not in imported
+        if not any(rival.contents < other.contents for other in importers)
+    ]
+    return whole or rivals
 
 
 def _copy_number(name: str, lab: str) -> int | None:
-    pattern = rf"{re.escape(lab)}(?:\.py)?(?:[ _-]*\(?(\d{{1,3}})(?!\d)\)?)*(?:\.(?:pyw?|txt))*"
+    pattern = rf"{re.escape(lab)}(?:\.py)?(?:[ _-]*\(?(\d{{1,3}})(?!\d)\)?)*{SUFFIXES}"
     found = re.fullmatch(pattern, name)
     return int(found[1] or 0) if found else None
 
@@ -150,15 +163,15 @@ def _copy_number(name: str, lab: str) -> int | None:
 def _choose(rivals: list[Candidate]) -> tuple[Candidate, Remark | None]:
     best, why = rivals, ""
     for reason, rank, margin in RULES:
-        if len({candidate.text for candidate in best}) == 1:
+        if len({candidate.contents for candidate in best}) == 1:
             break
         top = max(map(rank, best))
         best, why = [candidate for candidate in best if rank(candidate) >= top - margin], reason
-    if len({candidate.text for candidate in best}) > 1:
+    if len({candidate.contents for candidate in best}) > 1:
         why = "it comes first by name"
     chosen = min(best, key=lambda c: (c.is_course_file, c.copy is None, c.entry.path))
     graded = f"{chosen.entry.name} was graded as {chosen.lab}"
-    if others := [rival for rival in rivals if rival.text != chosen.text]:
+    if others := [rival for rival in rivals if rival.contents != chosen.contents]:
         text = f"{graded}, not {some((other.entry.name for other in others), 3)}: {why}."
         return chosen, Remark(text, doubt=not all(other.is_stub for other in others))
     if chosen.is_course_file:
@@ -172,12 +185,3 @@ def _choose(rivals: list[Candidate]) -> tuple[Candidate, Remark | None]:
 def _exercises() -> dict[str, set[str]]:
     """Of the whole course, so that another lab is never taken for one that is being graded."""
     return {suite.name: {*suite.definitions} for suite in course.suites()}
-
-
-@cache
-def _stub(lab: str) -> list[str]:
-    return _code(decode_source(course.stub_path(lab).read_bytes()))
-
-
-def _code(text: str) -> list[str]:
-    return re.sub(r"(?m)#.*|^(import|from) .*", "", text).split()

@@ -8,9 +8,10 @@ from functools import partial
 
 from gamelabs import course
 from gamelabs.classroom.intake.finder import Findings
+from gamelabs.classroom.marking.labs import grade_file, remarks_on
 from gamelabs.classroom.marking.overrides import Override, apply_overrides
 from gamelabs.classroom.output.pages import render
-from gamelabs.classroom.remarks import Remark, count, some
+from gamelabs.classroom.remarks import Remark, count
 from gamelabs.classroom.rows import Marked, Row, Run
 from gamelabs.judge import engine
 from gamelabs.records import LabResult, Report, next_step
@@ -43,36 +44,23 @@ def unmarked(run: Run, job: Job, fault: str) -> Marked:
 
 
 def _mark(run: Run, suites: list[Suite], launcher: Launcher, job: Job) -> Marked:
-    labs = []
-    for suite in suites:
-        if file := job.findings.files.get(suite.name):
-            name = file.name.rpartition("/")[2]
-            result = engine.grade_lab(suite, file.text, name, seed=run.seed, launcher=launcher)
-            result.file = file.name
-        else:
-            result = engine.missing_lab(suite, "No file was found for this lab.")
-        labs.append(apply_overrides(result, job.overrides))
-    row = Row(job.student, job.id, job.page, [*job.findings.remarks, *_remarks(job, labs)])
+    labs = [
+        grade_file(suite, file, launcher, run.seed)
+        if (file := job.findings.files.get(suite.name))
+        else engine.missing_lab(suite, "No file was found for this lab.")
+        for suite in suites
+    ]
+    remarks = [*job.findings.remarks, *remarks_on(job.findings, labs)]
+    if job.overrides:
+        remarks.append(Remark(f"{count(len(job.overrides), 'score')} set by the instructor."))
+    labs = [apply_overrides(lab, job.overrides) for lab in labs]
+    row = Row(job.student, job.id, job.page, remarks)
     row.scores = {lab.name: round(lab.score, 2) for lab in labs}
     row.total = round(sum(row.scores.values()), 2)
     row.exercises = [
         (lab.name, e.name, e.status, e.diagnosis) for lab in labs for e in lab.exercises
     ]
     return _write_up(run, job, row, labs)
-
-
-def _remarks(job: Job, labs: list[LabResult]) -> Iterator[Remark]:
-    files, unused = job.findings.files, job.findings.unused
-    if missing := [lab.name for lab in labs if lab.name not in files]:
-        text = f"No file was found for {', '.join(missing)}."
-        text += f" Not recognised as a lab: {some(unused, 3)}." if unused else ""
-        yield Remark(text, doubt=bool(unused) or not files)
-    for lab in labs:
-        if lab.error and lab.name in files:
-            first_line = shorten(lab.error.strip().partition("\n")[0], 200)
-            yield Remark(f"{lab.file} did not load. {first_line.rstrip('.')}.", doubt=True)
-    if job.overrides:
-        yield Remark(f"{count(len(job.overrides), 'score')} set by the instructor.")
 
 
 def _write_up(run: Run, job: Job, row: Row, labs: list[LabResult]) -> Marked:
@@ -82,7 +70,7 @@ def _write_up(run: Run, job: Job, row: Row, labs: list[LabResult]) -> Marked:
     text = json.dumps(
         {**record, "score": row.total, "max_score": run.max_score, **extras}, default=vars
     )
-    step = next_step([lab for lab in labs if lab.file and not lab.error])
+    step = next_step([lab for lab in labs if lab.file])
     return Marked(
         row, text, render("feedback", run=run, job=job, row=row, labs=labs, next_step=step)
     )

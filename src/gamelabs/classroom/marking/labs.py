@@ -1,0 +1,58 @@
+"""Grading the file that was found for a lab, and what a person should be told about the scores."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from gamelabs.classroom.intake.finder import Findings, LabFile
+from gamelabs.classroom.remarks import Remark, some
+from gamelabs.course.notebooks import with_cell_numbers
+from gamelabs.course.saved import is_blank, is_untouched
+from gamelabs.judge import engine
+from gamelabs.records import LabResult
+from gamelabs.sandbox.connection import Launcher
+from gamelabs.suite import Suite
+from gamelabs.text import shorten
+
+# What comes back from a student who hands in the whole handout.
+HANDOUT = re.compile(
+    r"(?:^|/)(README\.md|pytest\.ini|requirements\.txt|grader/[^/]*\.whl|tests/suites/.*)$"
+)
+
+
+def grade_file(suite: Suite, file: LabFile, launcher: Launcher, seed: int = 0) -> LabResult:
+    name = file.name.rpartition("/")[2]
+    options = {"modules": file.modules, "seed": seed, "launcher": launcher}
+    result = engine.grade_lab(suite, file.text, name, **options)
+    result.file = file.name
+    return with_cell_numbers(result, file.text)
+
+
+def remarks_on(findings: Findings, labs: Sequence[LabResult]) -> Iterator[Remark]:
+    """Every error and doubt, and for every lab that scores 0, what was handed in."""
+    for lab in labs:
+        if lab.error:
+            cause = shorten(lab.error.strip().partition("\n")[0], 200).rstrip(".")
+            yield Remark(f"Python cannot run {lab.file}. {cause}.", doubt=True)
+        yield from (Remark(f"{lab.file}: {doubt}", doubt=True) for doubt in lab.doubts)
+    zeros = [lab for lab in labs if not lab.score]
+    for lab in zeros:
+        if file := findings.files.get(lab.name):
+            yield _why_zero(lab, file, is_all=len(zeros) == len(labs))
+    if missing := [lab.name for lab in zeros if lab.name not in findings.files]:
+        yield Remark(f"No file was found for {', '.join(missing)}.", doubt=not findings.files)
+    others = [name for name in findings.unused if not HANDOUT.search(name)]
+    if not findings.files and not findings.unused:
+        yield Remark("No file was handed in, other than hidden or ignored ones.", doubt=True)
+    elif zeros and (others or not findings.files):
+        yield Remark(f"Handed in, but not graded: {some(others or findings.unused)}.", doubt=True)
+
+
+def _why_zero(lab: LabResult, file: LabFile, *, is_all: bool) -> Remark:
+    """A student who gets nothing at all for a file without work may have sent the wrong one."""
+    if is_blank(file.text):
+        return Remark(f"{file.name} is empty{' of code' if file.text.strip() else ''}.", doubt=True)
+    if is_untouched(file.text, lab.name):
+        return Remark(f"{file.name} is the untouched stub.", doubt=is_all)
+    if all(exercise.status == "not_started" for exercise in lab.exercises):
+        return Remark(f"No exercise of {lab.name} is started in {file.name}.", doubt=is_all)
+    return Remark(f"No exercise of {lab.name} earns a point in {file.name}.")

@@ -1,0 +1,56 @@
+"""From the bytes that a student saved to the program that is graded."""
+
+import re
+from functools import cache
+
+from gamelabs import course, limits
+from gamelabs.course.notebooks import joined_cells
+from gamelabs.text import decode, decode_source
+
+NOTEBOOK = re.compile(r"\.ipynb", re.I)
+NOTEBOOK_BYTES = 20_000_000  # With its outputs. Its code has the limit of any lab file.
+KINDS = {"wordprocessing": "a Word document", "pdf": "a PDF", "image/": "a picture", "zip": "a zip"}
+
+
+class Unreadable(Exception):
+    """The file itself is at fault. The message completes "It was not read: ..."."""
+
+
+def size_limit(name: str) -> int:
+    return NOTEBOOK_BYTES if NOTEBOOK.search(name) else limits.FILE_BYTES
+
+
+def read_program(name: str, data: bytes) -> str:
+    """The file's text or, if it is a notebook under any name, its code cells."""
+    decoded = decode(data)
+    text = decoded.source
+    # A program can begin as some binary format does, or be padded at its end.
+    if decoded.binary and re.search("[\0\ufffd]", text):
+        kind = next((kind for key, kind in KINDS.items() if key in decoded.binary), "binary data")
+        raise Unreadable(f"it is {kind}, not plain text")
+    if (cells := joined_cells(text)) is not None:
+        text = cells
+    elif NOTEBOOK.search(name) and text.lstrip().startswith("{"):
+        raise Unreadable("it is a damaged notebook, or one from before Jupyter's format 4")
+    if len(text) > limits.FILE_BYTES:
+        raise Unreadable(f"its code is over the limit of {limits.FILE_BYTES / 1e6:.0f} MB")
+    return text
+
+
+def is_untouched(text: str, lab: str) -> bool:
+    """Whether `text` is the lab's stub, but for comments and imports."""
+    return "NotImplementedError" in text and _code(text) == _stub(lab)
+
+
+def is_blank(text: str) -> bool:
+    return not re.sub(r"#.*", "", text).strip()
+
+
+@cache
+def _stub(lab: str) -> list[str]:
+    path = course.stub_path(lab)
+    return _code(decode_source(path.read_bytes())) if path.is_file() else []
+
+
+def _code(text: str) -> list[str]:
+    return re.sub(r"(?m)#.*|^(import|from) .*", "", text).split()
