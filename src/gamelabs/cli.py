@@ -59,10 +59,11 @@ def _hint(args: Arguments) -> int:
 
 def _play(args: Arguments) -> int:
     from gamelabs.commands.play import play
-    from gamelabs.course.work import find_work, read_work
+    from gamelabs.course.work import find_work, read_lab
 
     ((suite, path),) = find_work([args.lab], args.path)
-    play(suite, read_work(path), str(path))
+    text, modules = read_lab(path)
+    play(suite, text, str(path), modules)
     return 0
 
 

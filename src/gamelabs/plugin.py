@@ -19,7 +19,7 @@ import pytest
 from gamelabs.commands.check import launcher_for
 from gamelabs.course.assemble import assemble
 from gamelabs.course.hooks import SuiteHooks, lab_name
-from gamelabs.course.work import lab_files, read_work
+from gamelabs.course.work import lab_files, read_lab
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.judge.attempt import Verdict
@@ -71,7 +71,8 @@ class LabRun:
 
     def _start(self, config: pytest.Config, launcher: Launcher) -> Iterator[Verdict]:
         if self.coming is None:
-            work = self.suite, read_work(self.file), str(self.file), launcher
+            text, modules = read_lab(self.file)
+            work = self.suite, text, str(self.file), launcher, modules
             self.grading = Grading(*work, seed=config.getoption("seed"), every_item=True)
             self.coming = self.grading.verdicts()
         return self.coming

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from gamelabs import course
 from gamelabs.commands.forks import can_fork, share_out
-from gamelabs.course.work import find_work, read_work
+from gamelabs.course.notebooks import with_cell_numbers
+from gamelabs.course.work import find_work, read_lab
 from gamelabs.errors import UsageError
 from gamelabs.records import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.25  # File notifications do not reach WSL from a Windows drive.
 
-Work = dict[str, tuple["Suite", Path, str]]  # By lab: its suite, its file and the file's text.
+# By lab: its suite, its file, the file's text, and the modules that it imports.
+Work = dict[str, tuple["Suite", Path, str, dict[str, str]]]
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Options:
 
 
 def read_labs(names: Sequence[str], path: Path | None) -> Work:
-    return {suite.name: (suite, file, read_work(file)) for suite, file in find_work(names, path)}
+    return {suite.name: (suite, file, *read_lab(file)) for suite, file in find_work(names, path)}
 
 
 def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
@@ -49,10 +51,13 @@ def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
 def grade_work(work: Work, options: Options, launcher: Launcher) -> dict[str, LabResult]:
     from gamelabs.judge.engine import grade_lab
 
-    return {
-        name: grade_lab(suite, text, str(file), seed=options.seed, launcher=launcher)
-        for name, (suite, file, text) in work.items()
-    }
+    results = {}
+    for name, (suite, file, text, modules) in work.items():
+        result = grade_lab(
+            suite, text, str(file), modules=modules, seed=options.seed, launcher=launcher
+        )
+        results[name] = with_cell_numbers(result, text)
+    return results
 
 
 def grade_labs(names: Sequence[str], path: Path | None, options: Options) -> list[LabResult]:

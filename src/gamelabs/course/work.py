@@ -77,6 +77,12 @@ def read_work(path: Path) -> str:
         raise UsageError(f"{path} cannot be read: {reason}. {advice}") from None
 
 
+def read_lab(path: Path) -> tuple[str, dict[str, str]]:
+    """A lab file's program, and the student's own modules for it."""
+    text = read_work(path)
+    return text, modules_beside(path, text)
+
+
 def modules_beside(path: Path, text: str) -> dict[str, str]:
     """The student's own modules for the lab file at `path`, whose program is `text`."""
 
