@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from gamelabs import course
 from gamelabs.commands import play
+from gamelabs.course.saved import Unreadable, read_program
 from gamelabs.diagnose.wording import parts
 from gamelabs.errors import UsageError
 from gamelabs.judge.engine import grade_lab
@@ -25,7 +26,7 @@ from gamelabs.sandbox.child.console import Screen, Surroundings
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.in_process import InProcess, LocalConnection
 from gamelabs.sandbox.protocol import Message, Request
-from gamelabs.text import decode_source, printable
+from gamelabs.text import printable
 
 Report = Callable[[str], None]
 T = TypeVar("T")
@@ -40,7 +41,7 @@ def answer(name: str, request: str, report: Report) -> str:
         "check": check,
         "play": replay,
         "evaluate": evaluate,
-        "decode": lambda _, data: decode_source(bytes(data)),
+        "decode": read_upload,
     }
     gc.collect()  # What earlier jobs left behind must not count against this one.
     try:
@@ -48,6 +49,14 @@ def answer(name: str, request: str, report: Report) -> str:
             return json.dumps({"result": jobs[name](report, **json.loads(request))})
     except Exception:
         return json.dumps({"failed": traceback.format_exc()})
+
+
+def read_upload(report: Report, name: str, data: list[int]) -> str | None:
+    """The program in a file or a notebook, or None if it is neither."""
+    try:
+        return read_program(name, bytes(data))
+    except Unreadable:
+        return None
 
 
 def check(report: Report, lab: str, source: str, fatal: list[str]) -> dict[str, Any]:

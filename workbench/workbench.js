@@ -47,8 +47,8 @@ function upload(bench, chooser) {
   bench.run("Reading your file…", async () => {
     if (file.size > LARGEST_UPLOAD) return bench.say(`${file.name} is too big to be a lab.`);
     const data = [...new Uint8Array(await file.arrayBuffer())];
-    const text = await bench.python.call("decode", { data });
-    if (text.includes("\0") || text.startsWith("%PDF")) {
+    const text = await bench.python.call("decode", { name: file.name, data });
+    if (text === null || text.includes("\0") || text.startsWith("%PDF")) {
       return bench.say(`${file.name} is not a Python file.`);
     }
     if (!bench.work.adopt(file.name, text)) return bench.say("Your code is as it was.");
