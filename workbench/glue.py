@@ -2,7 +2,6 @@
 
 import gc
 import json
-import random
 import re
 import sys
 import time
@@ -10,7 +9,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from functools import partial
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -23,6 +21,7 @@ from gamelabs.judge.engine import grade_lab
 from gamelabs.records import next_step
 from gamelabs.sandbox.child.alarm import Alarm, Stop
 from gamelabs.sandbox.child.console import Screen, Surroundings
+from gamelabs.sandbox.child.library import Chance
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.in_process import InProcess, LocalConnection
 from gamelabs.sandbox.protocol import Message, Request
@@ -74,7 +73,7 @@ def replay(report: Report, lab: str, source: str, seed: int, entries: list[str])
     """Play from the start, until the game ends or wants more than `entries`."""
     [suite] = course.suites([lab])
     terminal = Terminal(report, entries)
-    with terminal.attached(), repeatable_chance(seed):
+    with terminal.attached(seed):
         play.play(suite, source, f"{lab}.py")
     return {"waiting": terminal.alarm.reason == "input", "problem": terminal.problem}
 
@@ -139,34 +138,17 @@ class Terminal(Screen):
         return entry
 
     @contextmanager
-    def attached(self) -> Iterator[None]:
+    def attached(self, seed: int = 0) -> Iterator[None]:
         """Run student code on this terminal. What goes wrong in it ends up in `problem`."""
+        (chance := Chance()).start(str(seed))  # So that replays agree.
+        around = Surroundings(self, self.read_line, lambda *_, **__: None, chance.changes)
         try:
-            with suppress(Stop), Surroundings(self, self.read_line, lambda *_, **__: None):
+            with suppress(Stop), around:
                 yield
         except UsageError as error:
             self.problem = re.sub(r"`gamelabs check \w+`", "The Check button", str(error))
         if self.alarm.reason:
             self.problem = FLOOD if self.alarm.reason == "output" else ""
-
-
-@contextmanager
-def repeatable_chance(seed: int) -> Iterator[None]:
-    """Draw everything from `seed`, even `secrets` and `random.seed()`, so that replays agree."""
-    from unittest.mock import patch  # Slow to import, and a check can do without it.
-
-    entropy, real_seed = random.Random(seed), random.Random.seed
-
-    def reseed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        real_seed(self, entropy.getrandbits(64) if a is None else a, version)
-
-    with (
-        patch.object(random.Random, "seed", reseed),
-        patch.object(random, "seed", partial(reseed, vars(random)["_inst"])),
-        patch.object(random, "_urandom", entropy.randbytes),
-    ):
-        random.seed()
-        yield
 
 
 @contextmanager

@@ -95,3 +95,15 @@ def test_names_imported_from_sys_and_time_are_the_real_ones(run, write):
     """
     write("rpssl", code)
     assert run("play", "rpssl", typed="hello\n").stdout == "hello\nTrue\n"
+
+
+def test_own_modules_and_leftovers(run, write):
+    code = """
+        from table import NUMBERS
+        player = input("Name? ")
+        def computer_choice(): return max(random.choice(NUMBERS), len(player))
+        max = 3
+    """
+    write("rpsls", code).with_name("table.py").write_text("NUMBERS = [1, 2, 3, 4, 5]")
+    assert "20/20" in run("check").stdout
+    assert "went rock" in run("play", "rpsls", typed="rock\n").stdout

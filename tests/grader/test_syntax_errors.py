@@ -169,7 +169,7 @@ def test_a_file_of_open_brackets_is_given_up_on():
 NEWER = {
     'x = f"{d["key"]}"': (3, 12),
     "x = f'{\"\\n\".join(lines)}'": (3, 12),
-    'x = f"{1 +\n    2}"': (3, 12),
+    'def f():\n    x = f"{1 +\n    2}"': (3, 12),
     "type Hand = list[str]": (3, 12),
     "def first[T](items: list[T]) -> T: ...": (3, 12),
     "try: pass\nexcept* ValueError: pass": (3, 11),

@@ -1,8 +1,4 @@
-"""Setting aside what Python refuses in a file, so that the rest can be graded.
-
-Python's own compiler judges each statement. An error-recovering parser would have a grammar of
-its own, which lags behind Python's and misses what only the compiler finds.
-"""
+"""Setting aside what Python refuses in a file, so that the rest can be graded."""
 
 import keyword
 import re

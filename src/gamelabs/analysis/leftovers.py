@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from gamelabs.analysis.names import REMOVING, Names, Statement, changed_by, run_at_once
+from gamelabs.analysis.names import REMOVING, Names, Scope, Statement, changed_by, run_at_once
 from gamelabs.source import is_stub
 
 
@@ -34,6 +34,7 @@ class Search:
         self.names, self.exercises, self.given = names, exercises, given
         definitions = [each for each in names.statements if each.is_definition]
         self.last_definition = definitions[-1].line if definitions else 0
+        self.code = {each.node.name for each in definitions if isinstance(each.node, Scope)}
         self.functions = {name for each in definitions for name in each.binds} & {*exercises}
         self.first: dict[str, Statement] = {}  # The statement so far that first built each name.
         self.likely: set[int] = set()
@@ -59,8 +60,8 @@ class Search:
 
     @cached_property
     def needed(self) -> set[str]:
-        """What the exercises read, and what goes into the first value of each such name."""
-        needed, waiting = set[str](), [*self.exercises]
+        """The exercises, what functions read, and what goes into the values of those names."""
+        needed, waiting = set[str](), [*self.exercises, *self.code]
         while waiting:
             if (name := waiting.pop()) not in needed:
                 needed.add(name)
@@ -74,12 +75,17 @@ class Search:
         names, line = self.names, statement.line
         taken = [name for name in statement.binds & self.needed if self._takes(statement, name)]
         self.taken |= dict.fromkeys(sorted(taken), line)
-        is_trial = not self.functions.isdisjoint(names.reach(statement.reads, only_calls=True))
+        called = names.reach(statement.reads, only_calls=True)
+        is_trial = not self.functions.isdisjoint(called)
         built = names.built_by(statement, self.exercises) & self.needed
-        sets_up = _is_bare_call(statement.node) and not is_trial
-        if taken or (built <= self._libraries() and (built or not sets_up)):
+        # A helper's result is kept or shown, where one that sets things up is merely called.
+        tries_helper = not (self.code.isdisjoint(called) or _is_bare_call(statement.node))
+        is_idle = not built and (is_trial or tries_helper)
+        if taken or is_idle or (built and built <= self._libraries()):
             self.likely.add(line)
-        elif built <= self.first.keys() and (is_trial or self._may_spoil(statement, built)):
+        elif (
+            built and built <= self.first.keys() and (is_trial or self._may_spoil(statement, built))
+        ):
             self.possible.add(line)
 
     def _may_spoil(self, statement: Statement, built: set[str]) -> bool:
@@ -88,7 +94,7 @@ class Search:
         Whatever else is done to an exercise's own value is part of the answer.
         """
         nodes, is_late = [*run_at_once(statement.node)], statement.line > self.last_definition
-        if built and built <= changed_by(nodes, REMOVING) - changed_by(nodes, set()):
+        if built <= changed_by(nodes, REMOVING) - changed_by(nodes, set()):
             return is_late or not _is_bare_call(statement.node)
         return is_late and built.isdisjoint(self.exercises)
 

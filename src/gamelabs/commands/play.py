@@ -1,7 +1,6 @@
 """`gamelabs play`: a lab's given `play_lab()`, run on the student's code in this process."""
 
 import ast
-import random
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -11,15 +10,17 @@ from typing import Any, TextIO
 from gamelabs import course
 from gamelabs.analysis.flaws import refusal
 from gamelabs.analysis.leftovers import leftovers
-from gamelabs.analysis.work import Work
+from gamelabs.analysis.work import Work, given_code
 from gamelabs.course.work import read_work
 from gamelabs.diagnose.syntax import of_flaw
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import UsageError
+from gamelabs.judge.helps import asked_for
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.alarm import Stop, with_deep_stack
 from gamelabs.sandbox.child.console import Keyboard, Output, reader, writer
 from gamelabs.sandbox.child.host import Host
+from gamelabs.sandbox.plain import ATOMS
 from gamelabs.sandbox.protocol import Answer, Load
 from gamelabs.source import Source, names_in
 from gamelabs.suite import Suite
@@ -79,14 +80,24 @@ def load(
         work = work.without_flaws(suite.stub, suite.definitions)
     if work.flaws:
         raise UsageError(f"{filename}: {explanation(of_flaw(work.flaws[0]))}")
-    host = Host(tell=lambda question: protocol.write(Answer(stop="input")))
-    given, names = host.codec.encode({}), suite.definitions
-    skip = [line for each in leftovers(work.names, names, ())[:1] for line in each.taken.values()]
-    request = Load(source, filename, given, names, [], skip, False, work.module_texts, suite.name)
-    state = random.getstate()
+    namespace = _loaded(suite, work, filename, [])
+    given = given_code(suite.stub, suite.definitions).keys() - suite.given.keys()
+    for each in leftovers(work.names, suite.definitions, given)[:1]:
+        # Where a number or a text has taken a function's or a module's name, nothing could work.
+        if skip := [n for name, n in each.taken.items() if type(namespace.get(name)) in ATOMS]:
+            namespace = _loaded(suite, work, filename, skip)
+    return namespace
+
+
+def _loaded(suite: Suite, work: Work, filename: str, skip: list[int]) -> dict[str, Any]:
+    host = Host(tell=lambda question: protocol.write(Answer(stop="input")), seeded=False)
+    text, given, names = work.source.text, host.codec.encode({}), suite.definitions
+    request = Load(text, filename, given, names, [], skip, False, work.module_texts, suite.name)
     host.alarm.supervise(lambda: host.handle(request))
-    random.setstate(state)  # Loading seeds it, and each game is to be a new one.
-    return host.loader.namespace
+    namespace = host.loader.namespace
+    for name in asked_for(work.names, host.loader.events, names):
+        namespace.setdefault(name, "")
+    return namespace
 
 
 def play(

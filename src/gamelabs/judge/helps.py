@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gamelabs.analysis.leftovers import Leftovers, leftovers
+from gamelabs.analysis.names import Names
 from gamelabs.analysis.work import given_code
+from gamelabs.sandbox.protocol import Event
 from gamelabs.sandbox.submission import Variant
 from gamelabs.suite.stage import Stage
 
@@ -24,17 +26,16 @@ class Help:
 def helps(stage: Stage) -> list[Help]:
     suite, names = stage.suite, stage.work.names
     given = given_code(suite.stub, suite.definitions).keys() - suite.given.keys()
-    answers = dict.fromkeys(_asked_for(stage), "")
+    answers = dict.fromkeys(asked_for(names, stage.submission.events, suite.definitions), "")
     found = leftovers(names, suite.definitions, given)
     return [Help(answers=answers)] * bool(answers) + [Help(each, answers) for each in found]
 
 
-def _asked_for(stage: Stage) -> Iterator[str]:
+def asked_for(names: Names, events: list[Event], exercises: list[str]) -> Iterator[str]:
     """After `name = input()` is abandoned, a function may still greet the player by name."""
-    names, exercises = stage.work.names, stage.suite.definitions
-    for event in stage.submission.events:
-        if event.problem and event.problem.kind == "input" and not event.module:
-            for name in sorted(names.at[event.line].binds if event.line in names.at else ()):
-                is_new = names.builders.get(name, [None])[0] is names.at[event.line]
-                if is_new and name in names.reach(exercises) - {*exercises}:
-                    yield name
+    functions = [name for each in names.statements if each.is_definition for name in each.binds]
+    for event in events:
+        statement = None if event.module else names.at.get(event.line)
+        if statement and event.problem and event.problem.kind == "input":
+            read = statement.binds & names.reach(functions) - {*exercises}
+            yield from (name for name in sorted(read) if names.builders[name][0] is statement)

@@ -45,9 +45,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 class Host(Runtime):
     loader: Loader
 
-    def __init__(self, tell: Callable[[str], str]) -> None:
+    def __init__(self, tell: Callable[[str], str], *, seeded: bool = True) -> None:
         super().__init__(tell)
-        self.chance = Chance()
+        self.chance = Chance() if seeded else None  # A game that a person plays is a new one.
         self.usual = self._surroundings([])
         self.around: list[Surroundings] = []  # One for each request that is under way.
         self.scene = Scene(0, {}, [], "", False)
@@ -57,7 +57,8 @@ class Host(Runtime):
         if not self.waiting:
             self.known, self.scripts, self.breakpoints = {}, {}, set()
         if isinstance(request, Load):
-            self.chance.start("load")
+            if self.chance:
+                self.chance.start("load")
             self.screen.echo = None
             self.loader = Loader(self, request)
             loaded = self._surrounded([], self.loader.load)
@@ -67,7 +68,7 @@ class Host(Runtime):
         if not isinstance(request, Batch | Operation):
             raise protocol.Garbled
         started = clock()
-        if seed := self.codec.decode(request.seed):
+        if self.chance and (seed := self.codec.decode(request.seed)):
             self.chance.start(seed)
         patches = self._set(request.scene or self.scene)
         reply = self._surrounded(patches, lambda: self._carry_out(request))
@@ -79,7 +80,7 @@ class Host(Runtime):
         self.breakpoints.add(sys._getframe(1).f_lineno)
 
     def _surroundings(self, patches: list[Change]) -> Surroundings:
-        patches = [*self.chance.changes, *patches]
+        patches = [*self.chance.changes, *patches] if self.chance else patches
         return Surroundings(self.screen, self.read_line, self.on_breakpoint, patches)
 
     def _surrounded(self, patches: list[Change], work: Callable[[], Any]) -> Any:
