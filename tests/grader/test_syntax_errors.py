@@ -161,6 +161,38 @@ def test_no_slip_in_a_definition_takes_another_with_it(name):
     assert tried > 10
 
 
+def test_sound_statements_of_every_shape_are_kept():
+    shapes = """
+try:
+  import a
+except ImportError: a = None
+else:
+
+# A comment
+  b = [
+1,
+  ]
+finally:
+  pass
+if a: b = 1
+elif b: b = \\
+2
+else: b = "(" + '#'
+@decorator(
+  1)
+@another
+async def f(x,
+y): return '''
+def g():
+>>> f('''
+class A: pass
+match a:
+  case _: pass
+"""
+    for text in [shapes, *map(read_work, (course.PACKAGE / "sandbox").rglob("*.py"))]:
+        assert set_aside(text) == (text, [])
+
+
 def test_a_file_of_open_brackets_is_given_up_on():
     sound, flaws = set_aside(f"f({'1, ' * 300}\n" * 1000)
     assert (sound.strip(), len(flaws)) == ("", 1)

@@ -93,7 +93,7 @@ def piece_at(lines: list[str], start: int, stop: int, margin: int) -> Piece:
                 continue
             if decorating:
                 decorating = line.lstrip().startswith("@")
-            elif is_outside or indent < (body if defines else (margin + body) / 2):
+            elif is_outside or margin < indent < (body if defines else (margin + body) / 2):
                 end = number
                 break
             elif not (body or state.block or is_definition or HEADER.match(lines[start])):
