@@ -115,6 +115,8 @@ def test_a_print_while_building_is_no_leftover(deck):
         ("print(DECK.pop())", False),
         ("top = DECK.pop()", False),
         ("DECK.pop()", True),
+        ("while DECK:\n    card = DECK.pop()\n    print(card)", False),
+        ("DECK = DECK[:5]\nprint(DECK)", True),
         ("shuffle(DECK)", True),
         ("DECK = shuffle(DECK)", True),
         ("def demo(): shuffle(DECK)\ndemo()", True),
@@ -137,6 +139,16 @@ def test_trying_things_out_does_not_use_up_an_exercise(deck, code, last):
 )
 def test_a_wrong_value_gets_no_help(deck, code, last):
     assert deck(code, last)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "slip",
+    ["from random import *", "import random as r\nr.randint = r.randint(1, 5)", "del random"],
+)
+def test_a_library_that_is_spoilt_at_the_top_level(grade, slip):
+    result = grade("rpsls", slip)
+    assert result.score == 20
+    assert "left out for grading" in result.notes[0]
 
 
 def test_a_table_is_built_again_with_the_stand_in(grade):

@@ -12,6 +12,8 @@ from functools import cached_property
 from gamelabs.analysis.names import REMOVING, Names, Scope, Statement, changed_by, run_at_once
 from gamelabs.source import is_stub
 
+SELF_NAMED = ("random", "time", "copy", "datetime", "pprint")  # Each has a member of its name.
+
 
 @dataclass
 class Leftovers:
@@ -46,6 +48,9 @@ class Search:
             return
         if not statement.is_definition and not self._is_first_value(statement):
             self._judge(statement)
+        elif name := self._hides_its_module(statement.node):
+            self.taken[name] = statement.line
+            self.likely.add(statement.line)
         for name in statement.binds:
             self.first.setdefault(name, statement)
 
@@ -77,26 +82,31 @@ class Search:
         self.taken |= dict.fromkeys(sorted(taken), line)
         called = names.reach(statement.reads, only_calls=True)
         is_trial = not self.functions.isdisjoint(called)
-        built = names.built_by(statement, self.exercises) & self.needed
+        built = names.built_by(statement, self.exercises) & (self.needed | self._libraries())
         # A helper's result is kept or shown, where one that sets things up is merely called.
         tries_helper = not (self.code.isdisjoint(called) or _is_bare_call(statement.node))
         is_idle = not built and (is_trial or tries_helper)
         if taken or is_idle or (built and built <= self._libraries()):
             self.likely.add(line)
-        elif (
-            built and built <= self.first.keys() and (is_trial or self._may_spoil(statement, built))
-        ):
+        elif (built := built & self.first.keys()) and (is_trial or self._spoils(statement, built)):
             self.possible.add(line)
 
-    def _may_spoil(self, statement: Statement, built: set[str]) -> bool:
-        """Whether it draws from what is already built, or changes it after the last function.
-
-        Whatever else is done to an exercise's own value is part of the answer.
-        """
-        nodes, is_late = [*run_at_once(statement.node)], statement.line > self.last_definition
+    def _spoils(self, statement: Statement, built: set[str]) -> bool:
+        """Whether it draws from what is already built, or changes it below the last function."""
+        nodes, built_by = [*run_at_once(statement.node)], max(self.first[n].line for n in built)
+        is_late = built_by < self.last_definition < statement.line
         if built <= changed_by(nodes, REMOVING) - changed_by(nodes, set()):
             return is_late or not _is_bare_call(statement.node)
-        return is_late and built.isdisjoint(self.exercises)
+        # A change to an exercise's own value is part of the answer, unless more code follows it.
+        later = (each for each in self.names.statements if each.line > statement.line)
+        return is_late and (built.isdisjoint(self.exercises) or any(not s.is_guard for s in later))
+
+    def _hides_its_module(self, node: ast.stmt) -> str:
+        """As `from random import *` does, after `import random`."""
+        if isinstance(node, ast.ImportFrom) and (name := node.module or "") in self.first:
+            is_hidden = any(alias.name in ("*", name) and not alias.asname for alias in node.names)
+            return name if is_hidden and name in SELF_NAMED else ""
+        return ""
 
     def _libraries(self) -> set[str]:
         imports = ast.Import | ast.ImportFrom
@@ -106,10 +116,9 @@ class Search:
         """Whether it reuses the name of a function, a module or a given object."""
         if name in self._libraries() or (name in self.given and name in self.first):
             return True
-        if isinstance(
-            getattr(statement.node, "value", None), ast.Lambda | ast.Name | ast.Attribute
-        ):
-            return False  # This may well be another function.
+        value = getattr(statement.node, "value", None)
+        if isinstance(value, ast.Lambda | ast.Attribute) or getattr(value, "id", "") in self.code:
+            return False  # This is meant to be another function.
         earlier = self.first.get(name)
         was_function = earlier.is_definition if earlier else name in vars(builtins)
         return was_function and (name in self.exercises or self._is_called(name))
