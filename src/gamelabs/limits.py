@@ -21,5 +21,6 @@ STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where ea
 
 # Backstops that the grader enforces from outside, for code that cannot be interrupted.
 KILL_SECONDS = 1.6  # CPU time without a word from the student's process.
-IDLE_SECONDS = 5.0  # Wall time without a word and without using the CPU.
-WALL_SECONDS = 180.0  # Wall time for the whole process.
+IDLE_SECONDS = 5.0  # Time for which it is seen asleep, without a word.
+ALL_IDLE_SECONDS = 180.0  # The same, added up over its whole life.
+PATIENCE_SECONDS = 120.0  # Silence that no limit explains. That is put down to the machine.

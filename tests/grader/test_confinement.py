@@ -4,16 +4,20 @@ Each attempt also runs unconfined, where it must succeed, so that a refusal mean
 """
 
 import os
+import re
 import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
 from gamelabs import course
+from gamelabs.sandbox import launch
+from gamelabs.sandbox.child import AS_ROOT
 from gamelabs.sandbox.launch import Spawner, open_launcher
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -122,11 +126,79 @@ def test_no_process_is_left_behind(outcome):
     assert set(psutil.Process().children(recursive=True)) == before
 
 
-def test_student_code_is_not_root_and_cannot_raise_its_limits(outcome):
-    assert "returned 0," not in outcome("return os.geteuid()")
-    assert '"done"' not in outcome(
-        "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
-    )
+def test_student_code_is_not_root(outcome):
+    assert f"returned {os.geteuid() or 65534}," in outcome("return os.geteuid()")
+
+
+@pytest.mark.parametrize(
+    ("attempt", "refusal"),
+    [
+        ("bytes(400_000_000)", "kept taking memory"),  # Untouched, so no poll could see it.
+        ("import mmap; mmap.mmap(-1, 1_100_000_000)", "Cannot allocate memory"),
+        ("open('big', 'w').truncate(11_000_000)", "File too large"),
+    ],
+    ids=["data", "address space", "file size"],
+)
+def test_the_kernel_holds_the_limits(outcome, attempt, refusal):
+    assert refusal in outcome(attempt)
+    assert '"done"' in outcome(attempt, Spawner())
+
+
+def test_the_limits_cannot_be_raised_and_no_core_is_dumped(launcher):
+    with closing(launcher.connect()) as connection:
+        table = Path(f"/proc/{connection.pid}/limits").read_text()
+    assert re.search(r"core file size +0 +0 ", table)
+    for kind in ("data size", "address space", "file size"):
+        assert re.search(rf"Max {kind} +(\d+) +\1 ", table)
+
+
+def test_no_folder_is_beyond_the_judge(outcome, toy, score):
+    expect_refusal(outcome, "os.mkdir('closed', 0)")
+    assert "Error" in outcome("os.umask(0o777)")
+    nest = """
+        import os
+        def nest():
+            home = os.getcwd()
+            for _ in range(1050): os.mkdir("a"); os.chdir("a")
+            return home
+        """
+    (exercise,) = score(toy("import toy\ndef test_a(): assert toy.nest() == 0"), nest).exercises
+    assert not Path(exercise.message.split('returned "')[1].split('"')[0]).exists()
+
+
+def gaps_with(monkeypatch, prelude):
+    """What is not enforced, if the fork server runs this first."""
+    monkeypatch.setattr(launch, "BOOTSTRAP", prelude + launch.BOOTSTRAP)
+    with open_launcher() as fresh:
+        return fresh.unenforced
+
+
+def test_the_layers_need_no_ldconfig_or_compiler(outcome, monkeypatch):
+    assert gaps_with(monkeypatch, "import subprocess; subprocess.Popen = None") == []
+
+
+@pytest.mark.parametrize(
+    ("prelude", "layer", "cause"),
+    [
+        (
+            "import ctypes; real = ctypes.CDLL.__init__\n"
+            "ctypes.CDLL.__init__ = lambda s, n, **k: real(s, n and n.replace('.2', '.0.0'), **k)",
+            "seccomp",
+            "libseccomp.so.0.0: cannot open",
+        ),
+        ("import platform; platform.machine = lambda: 'abacus'", "Landlock", "not abacus"),
+    ],
+    ids=["seccomp", "Landlock"],
+)
+def test_a_missing_layer_is_named_with_its_cause(outcome, monkeypatch, prelude, layer, cause):
+    (gap,) = gaps_with(monkeypatch, prelude)
+    assert layer in gap and cause in gap
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
+def test_keeping_root_is_named_with_its_cause(outcome, monkeypatch):
+    root, why = gaps_with(monkeypatch, "import os; os.setuid = lambda _: os.stat('/no-such-user')")
+    assert root == AS_ROOT and "no-such-user" in why
 
 
 def test_a_score_cannot_be_forged(grade):

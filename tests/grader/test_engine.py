@@ -9,7 +9,6 @@ import pytest
 from gamelabs import course
 from gamelabs.author.programs import read_programs
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox import process
 from gamelabs.sandbox.child import alarm
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner
@@ -66,7 +65,7 @@ def test_loops_are_stopped_without_threads(grade, monkeypatch, accident):
 
 
 def test_code_that_waits_for_ever_is_stopped(grade, monkeypatch):
-    monkeypatch.setattr(process, "IDLE_POLLS", 20)
+    monkeypatch.setattr("gamelabs.limits.IDLE_SECONDS", 1)
     result = grade("rpsls", "import threading\ndef computer_choice(): threading.Event().wait()")
     assert result.score == 16
     assert "waited for something" in lost(result)["computer_choice"].message

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, TypeVar
 
-from gamelabs.errors import GraderFault
-
 Tool = TypeVar("Tool")
 Result = TypeVar("Result")
+
+PR_SET_PDEATHSIG = 1
 
 
 def can_fork() -> bool:
@@ -19,7 +19,10 @@ def can_fork() -> bool:
 
 
 def share_out(jobs: Sequence[Callable[[Tool], Result]], tools: Sequence[Tool]) -> list[Result]:
-    """The jobs' results, in order. Each process has a tool, and takes the next job when free."""
+    """The jobs' results, in order. Each process has a tool, and takes the next job when free.
+
+    The jobs of a fork that is killed are done again here.
+    """
     if len(jobs) < 2 or len(tools) < 2:
         return [job(tools[0]) for job in jobs]
     queue, filling = os.pipe()
@@ -35,20 +38,23 @@ def share_out(jobs: Sequence[Callable[[Tool], Result]], tools: Sequence[Tool]) -
         reports = [_fork(stack, work, tool) for tool in tools[1:]]
         results = work(tools[0])
         for report in reports:
-            theirs = pickle.loads(
-                report.read() or pickle.dumps(GraderFault("A worker was killed."))
-            )
+            try:
+                theirs = pickle.load(report)
+            except (EOFError, pickle.UnpicklingError):
+                continue
             if isinstance(theirs, Exception):
                 raise theirs
             results |= theirs
-    return [results[number] for number in range(len(jobs))]
+    return [results[n] if n in results else job(tools[0]) for n, job in enumerate(jobs)]
 
 
 def _fork(stack: ExitStack, work: Callable[[Tool], object], tool: Tool) -> IO[bytes]:
     """Where the result of `work`, or its exception, will be found. `stack` ends the fork."""
     reading, writing = os.pipe()
+    parent = os.getpid()
     if (child := os.fork()) == 0:
         try:
+            _end_with(parent)
             with os.fdopen(writing, "wb") as report:
                 try:
                     pickle.dump(work(tool), report)
@@ -59,6 +65,15 @@ def _fork(stack: ExitStack, work: Callable[[Tool], object], tool: Tool) -> IO[by
     os.close(writing)
     stack.callback(_end, child)
     return stack.enter_context(os.fdopen(reading, "rb"))
+
+
+def _end_with(parent: int) -> None:
+    """A fork whose parent was killed would otherwise go on running a student's code."""
+    import ctypes  # Only the fork pays for the import.
+
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(0)
 
 
 def _end(child: int) -> None:

@@ -23,10 +23,16 @@ class Disturbed(GraderFault):
 
 class Connection(Protocol):
     folder: ScratchFolder  # It is removed on closing.
-    hoarding: bool  # Memory kept growing during the last exchange.
+
+    @property
+    def hoarding(self) -> bool:
+        """Whether memory kept growing during the last exchange."""
 
     def exchange(self, request: Request, answer: Answerer) -> Message:
-        """Send a request, `answer` each question on the way, and return what comes next."""
+        """Send a request, `answer` each question on the way, and return what comes next.
+
+        Raises `Lost` or `Disturbed` if the process ends, and again at every later exchange.
+        """
 
     def close(self) -> None: ...
 

@@ -2,21 +2,26 @@
 
 import json
 import os
+import shutil
+import signal
 import socket
 import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox.connection import Launcher
+from gamelabs.sandbox.connection import Disturbed, Launcher
 from gamelabs.sandbox.folder import temporary_folder
-from gamelabs.sandbox.process import Process, kill
+from gamelabs.sandbox.process import Process
+from gamelabs.sandbox.tether import kill, tether
+
+T = TypeVar("T")
 
 BOOTSTRAP = """
 import sys
@@ -27,6 +32,7 @@ from gamelabs.sandbox.child.{} import main
 main(library)
 """
 NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+STARTS = 3  # Tries at starting a process, which the machine may end before it has said a word.
 
 
 @contextmanager
@@ -56,27 +62,60 @@ def _start(module: str, packages: list[str], home: dict[str, str], **options: An
         raise GraderFault(f"Python could not be started for the student's code: {error}") from error
 
 
+def _persist(start: Callable[[], T]) -> T:
+    for _ in range(STARTS - 1):
+        with suppress(Disturbed):
+            return start()
+    return start()
+
+
+def _tie(process: Process, ending: ExitStack) -> None:
+    """By the number that it gives: on Windows, a virtual environment's Python starts another."""
+    try:
+        ending.enter_context(tether(process.pid))
+    except OSError as error:
+        process.close()
+        raise Disturbed(f"The student's process could not be tied to ours: {error}") from error
+
+
 class Spawner:
     def __init__(self) -> None:
         self.unenforced = ["any confinement of files, network, signals or processes (needs Linux)"]
         self.temp = tempfile.gettempdir()
 
     def connect(self) -> Process:
-        scratch = temporary_folder(self.temp)
+        return _persist(self._connect)
+
+    def _connect(self) -> Process:
+        ending = ExitStack()
+        scratch = ending.enter_context(temporary_folder(self.temp))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        child = _start("serve", ["gamelabs"], {}, cwd=scratch.name, **pipes)
+        child = _start("serve", ["gamelabs"], {}, cwd=scratch, **pipes)
 
+        @ending.callback
         def end() -> None:
-            kill(child.pid)
+            if child.returncode is None:
+                kill(child.pid)
             child.wait()
-            scratch.cleanup()
 
-        return Process(child.stdin, child.stdout, end)
+        process = Process(child.stdin, child.stdout, ending.close, child.poll)
+        _tie(process, ending)
+        return process
 
 
 class ForkServer:
+    """Has `child.fork_server` start each process, and starts that again if it is killed."""
+
     def __init__(self) -> None:
+        self.temp = tempfile.gettempdir()
+        if os.geteuid() == 0 and _is_private(Path(self.temp, "scratch")):
+            self.temp = "/tmp"  # Student code must be able to follow a path into its folder.
+        self._gaps: list[str] | None = None
+        self._start()
+
+    def _start(self) -> None:
         self.socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self.socket.send(os.fsencode(self.temp))
         with theirs, ExitStack() as stack:
             home, files = {}, []
             if os.geteuid() == 0 and _is_private(Path(sys.base_prefix)):
@@ -88,41 +127,68 @@ class ForkServer:
             self.server = _start(
                 "fork_server", packages, home, stdin=theirs, pass_fds=files, cwd="/"
             )
-        temp = tempfile.gettempdir()
-        if os.geteuid() == 0 and _is_private(Path(temp, "scratch")):
-            temp = "/tmp"  # Student code must be able to follow a path into its scratch folder.
-        self.socket.send(os.fsencode(temp))
-        self._gaps: list[str] | None = None
+        self._state: Literal["starting", "ready", "gone"] = "starting"
 
     @property
     def unenforced(self) -> list[str]:
-        return self._greeting()
+        return _persist(self._greeting)
 
     def _greeting(self) -> list[str]:
         """Not waited for until it is needed, so that the server starts while pytest does."""
-        if self._gaps is None:
-            self._gaps = json.loads(self._hear())
-        return self._gaps
+        if self._state == "gone":
+            self.close()
+            self._start()
+        if self._state == "starting":
+            if not (greeting := self._hear()):
+                raise Disturbed("The server that starts processes for students' code has stopped.")
+            gaps, self._allows_processes = json.loads(greeting)
+            if self._gaps is not None and len(gaps) > len(self._gaps):  # Nobody was warned of it.
+                self._state = "gone"
+                raise GraderFault(f"No longer enforced on this system: {', '.join(gaps)}.")
+            self._gaps, self._state = gaps, "ready"
+        return self._gaps or []
 
     def connect(self) -> Process:
+        return _persist(self._connect)
+
+    def _connect(self) -> Process:
         self._greeting()
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
-        with suppress(OSError):  # Then nobody greets us, and `Process` reports the fault.
+        with suppress(OSError):  # Then nobody greets us, and `Process` asks for the status.
             socket.send_fds(self.socket, [b"."], [their_input, their_output])
         os.close(their_input)
         os.close(their_output)
-        return Process(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), self._end_child)
+        ending, scratch = ExitStack(), list[Path]()
+        ending.callback(self._end_child, scratch)
+        pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        process = Process(*pipes, ending.close, self._status)
+        scratch.append(process.folder.path)
+        if self._allows_processes:  # Unlike the child itself, they would not die with the server.
+            _tie(process, ending)
+        return process
 
-    def _end_child(self) -> None:
+    def _status(self) -> int | None:
+        answer = self._ask(b"?")
+        status: int | None = json.loads(answer) if answer else -signal.SIGKILL  # With the server.
+        return status
+
+    def _end_child(self, scratch: list[Path]) -> None:
+        if not self._ask(b"."):
+            for folder in scratch:
+                with suppress(RecursionError):
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def _ask(self, question: bytes) -> bytes:
         with suppress(OSError):
-            self.socket.send(b".")
-        self._hear()
+            self.socket.send(question)
+        return self._hear()
 
     def _hear(self) -> bytes:
         with suppress(OSError):
-            if message := self.socket.recv(4096):
+            if message := self.socket.recv(8192):
                 return message
-        raise GraderFault("The server that starts processes for students' code has stopped.")
+        self._state = "gone"
+        return b""
 
     def close(self) -> None:
         self.socket.close()

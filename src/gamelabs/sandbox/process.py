@@ -1,18 +1,15 @@
-"""Talking to a student's process, and ending it when it will not stop by itself."""
+"""Talking to a student's process, and finding out whose doing it is when that ends."""
 
-import os
-import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic  # A test may patch the module's.
 from typing import IO
 
-from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox import protocol
-from gamelabs.sandbox.connection import Answerer, Lost
+from gamelabs.sandbox.child.ending import is_own_ending
+from gamelabs.sandbox.connection import Answerer, Disturbed, Lost
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import (
     Answer,
@@ -23,53 +20,107 @@ from gamelabs.sandbox.protocol import (
     Question,
     Request,
 )
+from gamelabs.sandbox.tether import kill
+from gamelabs.sandbox.watch import POLL_SECONDS, Evidence, Gauge
 
-POLL_SECONDS = 0.05
-IDLE_POLLS = int(limits.IDLE_SECONDS / POLL_SECONDS)
 LINE_BYTES = 40_000_000
-HOARDING_BYTES = 30_000_000
-OVERHEAD_BYTES = 100_000_000  # Python itself, and its stack.
+DYING_SECONDS = 0.002  # How often a process that has hung up is asked for its status.
 
 
 class Process:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes], end: Callable[[], None]) -> None:
-        self.requests, self.replies, self.end = requests, replies, end
+    """`end` removes the process. `status` gives its `returncode`, or None while it lives."""
+
+    def __init__(
+        self,
+        requests: IO[bytes],
+        replies: IO[bytes],
+        end: Callable[[], None],
+        status: Callable[[], int | None],
+    ) -> None:
+        self.requests, self.replies, self.end, self.status = requests, replies, end, status
         self.turn = 0  # Odd while it is the student's turn to speak.
-        self.cause: ProblemKind = "crash"
-        self.hoarding = False
+        self.request: Request | None = None  # The outermost one that is under way.
+        self.cause: ProblemKind | None = None  # What the student's code did to end the process,
+        self.disturbance = ""  # or else what the machine did.
+        self.evidence = Evidence()
         self.closed = threading.Event()
         hello = None
         with suppress(Garbled):
-            hello = protocol.read(replies.readline().decode(errors="replace"))
+            hello = protocol.read(self._hear())
         if not isinstance(hello, Hello):
             self.close()
+            if self.disturbance:
+                raise Disturbed(self.disturbance)
             raise GraderFault("The process for the student's code did not start.")
         self.pid, self.folder = hello.pid, ScratchFolder(Path(hello.folder))
         threading.Thread(target=self._watch, daemon=True).start()
 
+    @property
+    def hoarding(self) -> bool:
+        return self.evidence.hoarding
+
     def exchange(self, request: Request, answer: Answerer) -> Message:
-        self.hoarding = False
-        message = self._send(request)
-        while isinstance(message, Question):
-            message = self._send(answer(message))
-        return message
+        self.evidence.hoarding = False
+        outer, self.request = self.request, self.request or request
+        try:
+            message = self._send(request)
+            while isinstance(message, Question):
+                message = self._send(answer(message))
+            return message
+        finally:
+            self.request = outer
 
     def _send(self, message: Request | Answer) -> Message:
-        if self.closed.is_set():  # By a request that was made while answering.
-            raise Lost(self.cause)
-        line = protocol.write(message).encode() + b"\n"
+        if not self.closed.is_set():  # It may be, by a request that was made while answering.
+            line = protocol.write(message).encode() + b"\n"
+            try:
+                self.folder.hand_over()
+                reply = self._turn(line)
+                if not (self.cause or self.disturbance):
+                    self.folder.sweep()
+                    return protocol.read(reply)
+            except (OSError, Garbled):
+                pass
+        raise Disturbed(self.disturbance) if self.disturbance else Lost(self.cause or "crash")
+
+    def _turn(self, line: bytes) -> str:
         self.turn += 1
         try:
-            self.folder.hand_over()
             self.requests.write(line)
             self.requests.flush()
-            reply = self.replies.readline(LINE_BYTES)
-            self.folder.sweep()
-            return protocol.read(reply.decode(errors="replace"))
-        except (OSError, Garbled):
-            raise Lost(self.cause) from None
+            return self._hear()
+        except (OSError, ValueError):  # It has hung up, now or before.
+            self._learn_ending()
+            return ""
         finally:
             self.turn += 1
+
+    def _hear(self) -> str:
+        line = self.replies.readline(LINE_BYTES)
+        if line[-1:] != b"\n" and len(line) < LINE_BYTES:
+            self._learn_ending()
+        return line.decode(errors="replace")
+
+    def _learn_ending(self) -> None:
+        """Wait for a process that has hung up. To kill it now would hide how it is ending."""
+        with suppress(OSError):
+            self.requests.close()
+        while not (self.cause or self.disturbance):
+            if (status := self.status()) is None:
+                self.closed.wait(DYING_SECONDS)
+            elif is_own_ending(status):
+                self._blame("crash")
+            else:
+                how = f"signal {-status}" if status < 0 else f"status {status}"
+                self._excuse(f"was ended from outside, with {how}")
+
+    def _blame(self, cause: ProblemKind) -> None:
+        if not self.disturbance:
+            self.cause = self.cause or cause
+
+    def _excuse(self, what: str) -> None:
+        if not self.cause:
+            self.disturbance = self.disturbance or f"The process for the student's code {what}."
 
     def close(self) -> None:
         self.closed.set()
@@ -79,42 +130,23 @@ class Process:
                 stream.close()
 
     def _watch(self) -> None:
-        """Kill the process once a single turn of its takes too much, or its time is up."""
-        deadline = monotonic() + limits.WALL_SECONDS
-        turn, readings, least = -1, list[float](), 0
+        """Kill the process once a turn or a request of its takes too much, or it stalls."""
+        gauge, evidence, turn, request = Gauge(self.pid), self.evidence, -1, self.request
         while not self.closed.wait(POLL_SECONDS):
-            memory = 0
+            cause = None
+            if request is None or request is not self.request:
+                request = self.request
+                evidence.new_request()
             if turn == self.turn and turn % 2:
-                cpu, memory = _usage(self.pid)
-                least = least if readings else memory
-                self.hoarding |= memory - least > HOARDING_BYTES
-                readings.append(cpu)
+                reading = gauge.read()
+                cause = evidence.of_turn(reading) if turn == self.turn else None
             else:
-                turn, readings = self.turn, []
-            recent = readings[-IDLE_POLLS:]
-            causes: dict[ProblemKind, object] = {
-                "memory": memory > limits.MEMORY_BYTES + OVERHEAD_BYTES,
-                "time": readings and readings[-1] - readings[0] > limits.KILL_SECONDS,
-                "idle": len(recent) == IDLE_POLLS and recent[-1] - recent[0] < 0.1,
-                "slow": monotonic() > deadline,
-            }
-            if cause := next((cause for cause in causes if causes[cause]), None):
-                self.cause = "memory" if self.hoarding else cause
+                turn = self.turn
+                evidence.new_turn()
+            if cause := cause or evidence.of_request(gauge.read):
+                self._blame(cause)
+            elif evidence.stalled:
+                self._excuse("was paused, or got next to no CPU time, for too long")
+            if self.cause or self.disturbance:
                 kill(self.pid)
                 return
-
-
-def _usage(pid: int) -> tuple[float, int]:
-    """CPU time and memory. A process that cannot be measured counts as idle."""
-    with suppress(Exception):
-        import psutil  # Most runs never get here, so they need not pay for the import.
-
-        process = psutil.Process(pid)
-        return sum(process.cpu_times()[:2]), process.memory_info().rss
-    return 0.0, 0
-
-
-def kill(pid: int) -> None:
-    """End a process, with the group that it leads on systems that have groups."""
-    with suppress(OSError):
-        getattr(os, "killpg", os.kill)(pid, getattr(signal, "SIGKILL", signal.SIGTERM))

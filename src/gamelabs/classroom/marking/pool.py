@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import wait
@@ -18,6 +19,8 @@ Result = TypeVar("Result")
 Setup = Callable[[], AbstractContextManager[tuple[Callable[[Job], Result], list[str]]]]
 
 BACKLOG = 100  # Finished jobs that may wait in memory behind a slow one.
+STARTS = 3  # Tries at starting a worker, which may be killed before it has said a word.
+KILLED = "its process was killed."
 
 
 class Pool(Generic[Job, Result]):
@@ -40,7 +43,7 @@ class Pool(Generic[Job, Result]):
             for core, worker in zip(cores, self._workers.values(), strict=True):
                 with suppress(OSError):
                     os.sched_setaffinity(worker.pid or 0, {core})
-        return [self._greeting(pipe) for pipe in pipes][-1]
+        return [self._greeted(pipe)[1] for pipe in pipes][-1]
 
     def map(self, jobs: Iterable[Job], failed: Callable[[Job, str], Result]) -> Iterator[Result]:
         """The results in order. A job that fails gets one more try, in a new worker."""
@@ -75,16 +78,19 @@ class Pool(Generic[Job, Result]):
             self._workers[ours] = worker
         return ours
 
-    def _greeting(self, pipe: Any) -> list[str]:
+    def _greeted(self, pipe: Any, starts: int = STARTS) -> tuple[Any, list[str]]:
+        """The pipe and the greeting of this new worker, or of one that takes its place."""
         greeting, fault = _receive(pipe)
+        if fault == KILLED and starts > 1:
+            self._stop(pipe, patience=0)
+            return self._greeted(self._spawn(), starts - 1)
         if fault:
             raise GraderFault(f"A worker could not start: {fault}")
-        return list(greeting)
+        return pipe, list(greeting)
 
     def _replace(self, pipe: Any) -> Any:
         self._stop(pipe, patience=10)
-        self._greeting(pipe := self._spawn())
-        return pipe
+        return self._greeted(self._spawn())[0]
 
     def _stop(self, pipe: Any, patience: float) -> None:
         worker = self._workers.pop(pipe)
@@ -104,11 +110,12 @@ def _receive(pipe: Any) -> Any:
     try:
         return pipe.recv()
     except (EOFError, OSError):
-        return None, "its process was killed."
+        return None, KILLED
 
 
 def _serve(setup: Setup[Job, Result], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         with setup() as (work, greeting):
             gc.freeze()  # What is loaded by now stays, so collections need not go through it.
@@ -122,3 +129,10 @@ def _serve(setup: Setup[Job, Result], pipe: Any) -> None:
                 pipe.send((work(job), ""))
     except Exception as error:
         _send(pipe, (None, f"{type(error).__name__}: {error}"))
+
+
+def _end_with_parent() -> None:
+    """A worker whose pool was killed would otherwise go on running its student's code."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

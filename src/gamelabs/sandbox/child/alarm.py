@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 THREADS = sys.platform != "emscripten"
 TICK_SECONDS = 0.025
+JUMP_SECONDS = 0.5  # Between two looks. A clock that moves further may have run through a pause.
 TOOL = 3  # An id of `sys.monitoring` that Python has not set aside for anything.
 clock = time.process_time if THREADS else time.monotonic
 
@@ -39,6 +40,7 @@ class Alarm:
         self.call = 0  # Raising this gives the next call its own time.
         self._timed_call = -1
         self._since = 0.0
+        self._looked: float | None = None  # None once the call has been forgiven a jump.
 
     def start(self) -> None:
         self.call += 1
@@ -59,6 +61,8 @@ class Alarm:
     def _overdue(self, frame: FrameType | None) -> bool:
         if self._timed_call != self.call:
             self._timed_call, self._since, self.stuck_frames = self.call, self._now(), []
+            self._looked = clock()
+        self._forgive_jump()
         spent = self._now() - self._since
         if self.paused or spent < limits.REPEAT_SECONDS / 2:
             return False
@@ -72,6 +76,13 @@ class Alarm:
                 self._endless.update(names[-1:])
                 self.reason = "time"
         return bool(self.reason) and self.interruptible
+
+    def _forgive_jump(self) -> None:
+        """A browser's clock runs on through a pause, and so can a virtual machine's CPU time."""
+        if self._looked is not None:
+            before, self._looked = self._looked, clock()
+            if (step := self._looked - before) > JUMP_SECONDS:
+                self._since, self._looked = self._since + step, None
 
     def _student_frames(self, frame: FrameType | None) -> list[FrameType]:
         frames = []

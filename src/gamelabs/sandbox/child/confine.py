@@ -1,11 +1,13 @@
 """Confining a student's process on Linux. `docs/confinement.md` says what each layer is for."""
 
 import ctypes
+import ctypes.util
 import errno
 import fcntl
 import os
 import resource
 import signal
+import stat
 import sys
 import tempfile
 from collections.abc import Callable
@@ -18,32 +20,40 @@ from py_landlock import AccessFs, Landlock
 
 from gamelabs import limits
 from gamelabs.sandbox.child import AS_ROOT
+from gamelabs.sandbox.child.ending import CRASHED, end_process, is_own_ending
 
+# Both packages look for their C libraries with this, which needs `ldconfig` or a compiler.
+# Given these names, the dynamic linker finds them by itself.
+vars(ctypes.util)["find_library"] = {"c": "libc.so.6", "seccomp": "libseccomp.so.2"}.get
 try:
     import pyseccomp
-except (RuntimeError, OSError):  # libseccomp is not installed.
-    pyseccomp = None
+except Exception as error:  # Most often, libseccomp is not installed.
+    pyseccomp = error
+
+Layer = Callable[[], None]
 
 NOBODY = 65534
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 FILTER_MODE = 2
 INSTRUCTION_BYTES = 8
+LOCKING = (fcntl.F_GETLK, fcntl.F_SETLK)  # For `sqlite3`.
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
+PUBLIC_TABLES = ("/usr/share/zoneinfo", "/etc/mime.types")  # The library reads these too.
 
 # What Python needs in order to compute, import, start threads and use files. All else is refused.
 SYSTEM_CALLS = """
-    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate fsync
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-    getdents64 getcwd chdir unlink unlinkat rename renameat
+    getdents64 getcwd chdir unlink unlinkat rename renameat rmdir
     brk mmap munmap mremap mprotect madvise
     futex set_robust_list rseq sched_yield sched_getaffinity exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack poll ppoll select pselect6
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
-    getpid gettid getuid geteuid getgid getegid getrandom uname
+    getpid getppid gettid getuid geteuid getgid getegid getrandom uname
 """
 
-prctl = ctypes.CDLL(None).prctl
+prctl = ctypes.CDLL(None, use_errno=True).prctl
 
 
 def _files() -> None:
@@ -58,7 +68,7 @@ def _files() -> None:
 def _library_rules() -> Landlock:
     """Allow Python's own library, and the shared libraries that its modules load."""
     rules = Landlock(strict=False)
-    paths = map(Path, [*sys.path, f"{sys.base_prefix}/lib", *SYSTEM_FILES])
+    paths = map(Path, [*sys.path, f"{sys.base_prefix}/lib", *SYSTEM_FILES, *PUBLIC_TABLES])
     found = {path.resolve() for path in paths if path.exists()}
     for path in (path for path in found if found.isdisjoint(path.parents)):
         listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
@@ -77,10 +87,9 @@ def _user() -> None:
 
 
 def _system_calls() -> None:
-    if prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(
-        PR_SET_SECCOMP, FILTER_MODE, _filter(), 0, 0
-    ):
-        raise OSError("the filter was refused")
+    code = _filter()
+    if prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(PR_SET_SECCOMP, FILTER_MODE, code, 0, 0):
+        raise OSError(f"the kernel refused the filter: {os.strerror(ctypes.get_errno())}")
 
 
 @cache
@@ -98,6 +107,8 @@ class Program(ctypes.Structure):
 
 
 def _filter_rules() -> Any:
+    if isinstance(pyseccomp, Exception):
+        raise pyseccomp
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EACCES))
 
     def allow(name: str, *condition: int) -> None:
@@ -117,10 +128,15 @@ def _filter_rules() -> Any:
     ):
         allow("openat", 2, pyseccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags)
         allow("open", 1, pyseccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags)
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+    # A folder that its owner cannot enter could not be swept.
+    allow("mkdir", 1, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)
+    allow("mkdirat", 2, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)
+    allow("umask", 0, pyseccomp.MASKED_EQ, stat.S_IRWXU, 0)
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *LOCKING):
         allow("fcntl", 1, pyseccomp.EQ, command)  # Others can have signals sent.
     allow("clone", 0, pyseccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")  # The C library then uses `clone`.
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOTSUP), "listxattr")  # `shutil.copy2` accepts this.
     return rules
 
 
@@ -137,42 +153,55 @@ def _resources() -> None:
         resource.setrlimit(kind, (most, most))
 
 
-LAYERS = (_files, _user, _system_calls)  # In the order in which they must be applied.
+# In the order in which they must be applied, each with what it promises.
+LAYERS = {
+    _files: "no reading or changing files outside a scratch folder, by Landlock",
+    _user: "giving up root",
+    _system_calls: "no network, signals, new processes or file modes, by seccomp",
+}
 
 
-def working_layers() -> list[Callable[[], None]]:
-    """The layers that this system has, found by trying each in a process of its own."""
+def try_layers() -> tuple[list[Layer], list[str]]:
+    """The layers that this system has, and the promises of the others, each with the cause."""
     for prepare in (_library_rules, _filter):  # Once here, and not in every child.
-        with suppress(Exception):
+        with suppress(Exception):  # It fails again in the trial.
             prepare()
-    working = []
-    for layer in LAYERS:
-        with tempfile.TemporaryDirectory() as scratch:
-            child = os.fork()
-            if child == 0:
-                try:
-                    os.chdir(scratch)
-                    layer()
-                    os._exit(0)
-                finally:
-                    os._exit(1)
-            if os.waitpid(child, 0)[1] == 0:
-                working.append(layer)
-    return working
+    causes = {layer: cause for layer in LAYERS if (cause := _trial(layer))}
+    gaps = [f"{LAYERS[layer]} ({cause})" for layer, cause in causes.items()]
+    return [layer for layer in LAYERS if layer not in causes], [AS_ROOT] * (_user in causes) + gaps
 
 
-def unenforced(layers: list[Callable[[], None]]) -> list[str]:
-    gaps = {
-        _files: "no reading or changing files outside a scratch folder (needs Landlock)",
-        _user: AS_ROOT,
-        _system_calls: "no network, signals, new processes or file modes (needs libseccomp)",
-    }
-    return [gap for layer, gap in gaps.items() if layer not in layers]
+def _trial(layer: Layer) -> str:
+    """Why the layer cannot be applied, or nothing. It is tried in a process of its own."""
+    reading, writing = os.pipe()
+    with tempfile.TemporaryDirectory() as scratch, os.fdopen(reading, "rb") as report:
+        if (child := os.fork()) == 0:
+            try:
+                os.chdir(scratch)
+                layer()
+            except Exception as error:
+                os.write(writing, f"{type(error).__name__}: {error}"[:300].encode(errors="replace"))
+            finally:
+                end_process(0)
+        os.close(writing)
+        cause = report.read().decode()
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if not is_own_ending(status):  # That says nothing of the layer. The judge starts a new server.
+        sys.exit(CRASHED)
+    return f"trying it ended in: {signal.strsignal(-status)}" if status else cause
 
 
-def apply(layers: list[Callable[[], None]]) -> None:
+def allow_processes(layers: list[Layer]) -> bool:
+    return _system_calls not in layers
+
+
+def apply(layers: list[Layer], server: int) -> None:
     _resources()
     for layer in layers:
-        if layer is _system_calls:
-            prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # Changing user would have cleared this.
-        layer()
+        if layer is not _system_calls:
+            layer()
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # Changing user clears this, and the filter refuses it.
+    if os.getppid() != server:
+        end_process(CRASHED)
+    if _system_calls in layers:
+        _system_calls()

@@ -1,6 +1,8 @@
 """Forks a confined process for each lab file, on Linux.
 
 This server never sees a submission or the grader's environment, so its children inherit neither.
+For each child, the judge sends two pipes, any number of "?" to hear how the child has ended, and
+"." to have it removed.
 """
 
 import gc
@@ -9,14 +11,16 @@ import os
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 from contextlib import suppress
 
 from gamelabs.sandbox import protocol
-from gamelabs.sandbox.child import confine
+from gamelabs.sandbox.child import account, confine
+from gamelabs.sandbox.child.ending import CRASHED, end_process
 from gamelabs.sandbox.child.host import Host
-from gamelabs.sandbox.child.serve import end_process, serve, silence_standard_files
+from gamelabs.sandbox.child.serve import prepare, serve
 from gamelabs.sandbox.protocol import Answer, Batch, Load, Operation, Request, Scene
 
 REHEARSAL = (
@@ -42,12 +46,15 @@ def main(library: list[str]) -> None:
     sys.path[:] = library
     judge = socket.socket(fileno=os.dup(0))
     tempfile.tempdir = os.fsdecode(judge.recv(4096))
-    layers = confine.working_layers()
-    silence_standard_files()
+    layers, gaps = confine.try_layers()
+    prepare()
+    for name in ("chmod", "utime"):  # `shutil.copy` and `shelve` call these.
+        account.pretend_to_set(name)
     _rehearse()
     host = Host(str)
     gc.freeze()  # A child's collections would otherwise copy every page.
-    judge.send(json.dumps(confine.unenforced(layers)).encode())
+    judge.send(json.dumps([gaps, confine.allow_processes(layers)]).encode())
+    server = os.getpid()
     while True:
         _, files, _, _ = socket.recv_fds(judge, 1, 2)
         if not files:
@@ -59,18 +66,33 @@ def main(library: list[str]) -> None:
                 judge.close()
                 os.setsid()
                 os.chdir(scratch)
-                confine.apply(layers)
+                confine.apply(layers, server)
                 serve(host, *files)
             finally:
-                end_process(1)
+                end_process(CRASHED)
         try:
             for file in files:
                 os.close(file)
-            judge.recv(1)  # The judge is done with this child, or is gone.
+            while judge.recv(1) == b"?":  # Or else the judge is done with this child, or is gone.
+                judge.send(json.dumps(_status(child)).encode())
         finally:
             for kill in (os.killpg, os.kill):
                 with suppress(ProcessLookupError):
                     kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
-            shutil.rmtree(scratch, ignore_errors=True)
+            _remove(scratch)
         judge.send(b".")
+
+
+def _status(child: int) -> int | None:
+    """As `Popen.poll` gives it. The child is not reaped, so its number cannot go to another."""
+    if ended := os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+    return None
+
+
+def _remove(scratch: str) -> None:
+    try:
+        shutil.rmtree(scratch)
+    except (OSError, RecursionError):  # Such as folders that an endless loop has nested.
+        subprocess.run(["/bin/rm", "-rf", scratch])

@@ -6,13 +6,18 @@ from pathlib import Path
 from typing import NoReturn
 
 from gamelabs.sandbox import protocol
+from gamelabs.sandbox.child import account
+from gamelabs.sandbox.child.ending import CRASHED, end_process, own_up_to_signals
 from gamelabs.sandbox.child.host import Host
-
-end_process = os._exit  # Student code gets a different `os._exit`.
 
 
 def serve(host: Host, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the judge hangs up."""
+    account.move_in()
+    for name in {"setsid", "setpgid", "setpgrp"} & vars(os).keys():
+        setattr(os, name, lambda *_: None)  # What student code starts is ended with this group.
+    if hasattr(os, "register_at_fork"):  # A fork by student code must not answer too.
+        os.register_at_fork(after_in_child=lambda: _silence(requests, replies))
     with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
 
         def tell(line: str) -> str:
@@ -29,13 +34,20 @@ def serve(host: Host, requests: int, replies: int) -> NoReturn:
         try:
             host.alarm.supervise(answer_requests)
         finally:
-            end_process(1)
+            end_process(CRASHED)
 
 
-def silence_standard_files() -> None:
+def prepare() -> None:
+    """What every student's process needs, and one that is forked can inherit."""
+    _silence(0, 1, 2)
+    own_up_to_signals()
+    account.log_in()
+
+
+def _silence(*files: int) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
-    for standard in (0, 1, 2):
-        os.dup2(nothing, standard)
+    for file in files:
+        os.dup2(nothing, file)
     os.close(nothing)
 
 
@@ -43,5 +55,5 @@ def main(library: list[str]) -> NoReturn:
     """Serve on stdin and stdout, using nothing that Windows lacks."""
     sys.path[:] = library
     requests, replies = os.dup(0), os.dup(1)
-    silence_standard_files()
+    prepare()
     serve(Host(str), requests, replies)

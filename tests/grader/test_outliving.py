@@ -1,0 +1,153 @@
+"""Student code ends with its grader, and a killed worker's jobs are done again."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+
+import psutil
+import pytest
+
+from gamelabs.commands.forks import share_out
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+# A grader that says when the student's function is under way. It has no limit but the child's own.
+GRADER = """
+import os, sys
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from gamelabs import course, limits
+from gamelabs.classroom.marking.pool import Pool
+from gamelabs.commands.forks import share_out
+from gamelabs.judge.engine import grade_lab
+from gamelabs.sandbox import launch
+
+limits.KILL_SECONDS = limits.IDLE_SECONDS = 1000
+HOW, ROOT = sys.argv[1], Path(sys.argv[2])
+if HOW == "no seccomp":
+    launch.BOOTSTRAP = "import sys; sys.modules['pyseccomp'] = None" + launch.BOOTSTRAP
+
+def grade(_=None):
+    (suite,) = course.suites(["toy"], ROOT)
+    with launch.open_launcher() as launcher:
+        launcher = launch.Spawner() if HOW == "spawned" else launcher
+        grade_lab(suite, (ROOT / "program.py").read_text(), "toy.py", launcher=launcher)
+
+@contextmanager
+def setup():
+    yield grade, []
+
+if __name__ == "__main__":
+    if HOW == "pool":
+        with Pool(setup) as pool:
+            pool.start(1)
+            list(pool.map([1], print))
+    elif HOW == "forks":
+        share_out([grade, grade], [1, 2])
+    else:
+        grade()
+"""
+SUITE = """
+import os, toy
+from pathlib import Path
+def test_f(): toy.f(lambda: Path(__file__).with_name(f"running-{os.getpid()}").touch())
+"""
+IN_C = "tell(); sum(itertools.count())"
+ASLEEP = "tell(); threading.Event().wait()"
+if os.name == "nt":
+    STARTS = "os.spawnl(os.P_NOWAIT, sys.executable, 'python', '-c', 'while(1):0'); " + ASLEEP
+else:
+    STARTS = "os.fork() or (os.setsid(), threading.Event().wait()); " + ASLEEP
+
+
+def eventually(condition):
+    for _ in range(3000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def is_over(process):
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize(
+    ("how", "body"),
+    [
+        ("default", IN_C),
+        ("spawned", IN_C),
+        ("spawned", STARTS),
+        ("pool", ASLEEP),
+        pytest.param("forks", ASLEEP, marks=linux),
+        pytest.param("no seccomp", STARTS, marks=linux),
+    ],
+    ids=["in C", "spawned, in C", "spawned, with a child", "pool", "forks", "no seccomp"],
+)
+def test_nothing_outlives_a_killed_grader(toy, tmp_path, how, body):
+    suite = toy(SUITE)
+    root = suite.path.parents[2]
+    (root / "program.py").write_text(f"import itertools, os, sys, threading\ndef f(tell): {body}")
+    (root / "grader.py").write_text(GRADER)
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    command = [sys.executable, root / "grader.py", how, root]
+    with subprocess.Popen(command, env=environment) as grader:
+        try:
+            due = 2 if how == "forks" else 1
+            assert eventually(lambda: len([*suite.path.parent.glob("running-*")]) == due)
+            time.sleep(0.1)
+        finally:
+            family = psutil.Process(grader.pid).children(recursive=True)
+            if how == "no seccomp":  # The fork server goes too, and cannot clear up.
+                next(p for p in family if "fork_server" in " ".join(p.cmdline())).kill()
+            grader.kill()
+    try:
+        assert family and eventually(lambda: all(map(is_over, family)))
+    finally:
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+@linux
+def test_the_jobs_of_a_killed_fork_are_done_again(tmp_path):
+    def job(number, tool):
+        if tool == "fork's":
+            (tmp_path / "taken").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        assert eventually((tmp_path / "taken").exists)
+        return number
+
+    assert share_out([partial(job, n) for n in range(3)], ["ours", "fork's"]) == [0, 1, 2]
+
+
+POOL = """
+import os, signal
+from contextlib import contextmanager
+from pathlib import Path
+from gamelabs.classroom.marking.pool import Pool
+
+@contextmanager
+def setup():
+    if not Path("killed").exists():
+        Path("killed").touch()
+        os.kill(os.getpid(), signal.SIGTERM)
+    yield abs, ["hello"]
+
+if __name__ == "__main__":
+    with Pool(setup) as pool:
+        print(pool.start(1), list(pool.map([-1, -2], print)))
+"""
+
+
+def test_a_worker_killed_as_it_starts_is_replaced(run, tmp_path):
+    (tmp_path / "driver.py").write_text(POOL)
+    assert run(module="driver").stdout == "['hello'] [1, 2]\n"
+    assert (tmp_path / "killed").exists()
