@@ -23,4 +23,4 @@ STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where ea
 KILL_SECONDS = 1.6  # CPU time without a word from the student's process.
 IDLE_SECONDS = 5.0  # Time for which it is seen asleep, without a word.
 ALL_IDLE_SECONDS = 180.0  # The same, added up over its whole life.
-PATIENCE_SECONDS = 120.0  # Silence that no limit explains. That is put down to the machine.
+PATIENCE_SECONDS = 300.0  # Silence that no limit explains. That is put down to the machine.

@@ -24,9 +24,8 @@ def pretend_to_set(name: str) -> None:
     setattr(os, name, pretend)
 
 
-def move_in() -> None:
-    """Make the current folder the home, and the place for temporary files."""
-    home = str(Path.cwd())
+def move_in(home: str) -> None:
+    """It is also the place for temporary files."""
     names = ("USERPROFILE", "APPDATA", "TEMP") if os.name == "nt" else ("HOME", "TMPDIR")
     for name in names:
         os.environ[name] = home

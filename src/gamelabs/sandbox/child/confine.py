@@ -55,13 +55,14 @@ SYSTEM_CALLS = """
 
 prctl = ctypes.CDLL(None, use_errno=True).prctl
 
+# No links, pipes or devices, which could lead the judge out of the scratch folder.
+READING = AccessFs.READ_FILE | AccessFs.READ_DIR
+WRITING = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
+SCRATCH_ACCESS = READING | WRITING | AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR | AccessFs.REFER
+
 
 def _files() -> None:
-    # No links, pipes or devices, which could lead the judge out of the folder.
-    read = AccessFs.READ_FILE | AccessFs.READ_DIR
-    write = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
-    folders = AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR | AccessFs.REFER
-    _library_rules().add_path_rule(".", access=read | write | folders).apply()
+    _library_rules().add_path_rule(".", access=SCRATCH_ACCESS).apply()
 
 
 @cache

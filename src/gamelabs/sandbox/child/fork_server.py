@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from os import setsid  # Student code gets one that does nothing.
 
 from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child import account, confine
@@ -64,7 +65,7 @@ def main(library: list[str]) -> None:
         if child == 0:
             try:
                 judge.close()
-                os.setsid()
+                setsid()
                 os.chdir(scratch)
                 confine.apply(layers, server)
                 serve(host, *files)

@@ -13,9 +13,8 @@ from gamelabs.sandbox.child.host import Host
 
 def serve(host: Host, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the judge hangs up."""
-    account.move_in()
-    for name in {"setsid", "setpgid", "setpgrp"} & vars(os).keys():
-        setattr(os, name, lambda *_: None)  # What student code starts is ended with this group.
+    home = str(Path.cwd())
+    account.move_in(home)
     if hasattr(os, "register_at_fork"):  # A fork by student code must not answer too.
         os.register_at_fork(after_in_child=lambda: _silence(requests, replies))
     with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
@@ -26,7 +25,7 @@ def serve(host: Host, requests: int, replies: int) -> NoReturn:
             return incoming.readline().decode() or end_process(0)
 
         def answer_requests() -> None:
-            line = protocol.write(protocol.Hello(os.getpid(), str(Path.cwd())))
+            line = protocol.write(protocol.Hello(os.getpid(), home))
             while True:
                 line = host.handle(protocol.read(tell(line)))
 
@@ -42,6 +41,8 @@ def prepare() -> None:
     _silence(0, 1, 2)
     own_up_to_signals()
     account.log_in()
+    for name in {"setsid", "setpgid", "setpgrp"} & vars(os).keys():
+        setattr(os, name, lambda *_: None)  # What student code starts is ended with its group.
 
 
 def _silence(*files: int) -> None:
