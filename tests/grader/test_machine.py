@@ -93,26 +93,33 @@ def test_an_ending_by_student_code_is_the_students(ending, where, body):
     assert ending(body, where) == "crash"
 
 
-def pause(seconds):
-    def meddle(child):
-        child.suspend()
-        threading.Timer(seconds, lambda: child.is_running() and child.resume()).start()
-
-    return meddle
+def pause(child):
+    child.suspend()
+    for _ in range(500):  # Its other threads run on until one of them has taken the signal.
+        if child.status() == psutil.STATUS_STOPPED:
+            break
+        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("thread_states", [pytest.param(True, marks=linux), False])
 def test_a_pause_is_no_waiting(ending, launcher, monkeypatch, thread_states):
+    idle_core = threading.Event()
     monkeypatch.setattr(watch, "THREAD_STATES", thread_states)
-    monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: True)
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.15)
-    assert ending("pass", launcher, pause(0.6)) == 1
-    assert ending(ASLEEP, launcher) == "idle"
+    monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: idle_core.is_set())
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
+
+    def pause_for_a_while(child):
+        pause(child)
+        idle_core.set()
+        threading.Timer(0.6, lambda: idle_core.clear() or child.resume()).start()
+
+    assert ending("pass", launcher, pause_for_a_while) == 1
+    assert ending(ASLEEP, launcher, lambda child: idle_core.set()) == "idle"
 
 
 def test_a_pause_without_end_is_the_machines(ending, launcher, monkeypatch):
     monkeypatch.setattr(limits, "PATIENCE_SECONDS", 0.3)
-    assert ending("pass", launcher, psutil.Process.suspend) == "machine"
+    assert ending("pass", launcher, pause) == "machine"
 
 
 @linux
