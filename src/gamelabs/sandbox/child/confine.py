@@ -154,11 +154,11 @@ def _resources() -> None:
         resource.setrlimit(kind, (most, most))
 
 
-# In the order in which they must be applied, each with what it promises.
+# In the order in which they must be applied, each with the words for its absence.
 LAYERS = {
-    _files: "no reading or changing files outside a scratch folder, by Landlock",
-    _user: "giving up root",
-    _system_calls: "no network, signals, new processes or file modes, by seccomp",
+    _files: "no reading or changing files outside a scratch folder (needs Landlock: {})",
+    _user: "giving up root ({})",
+    _system_calls: "no network, signals, new processes or file modes (needs seccomp: {})",
 }
 
 
@@ -168,7 +168,7 @@ def try_layers() -> tuple[list[Layer], list[str]]:
         with suppress(Exception):  # It fails again in the trial.
             prepare()
     causes = {layer: cause for layer in LAYERS if (cause := _trial(layer))}
-    gaps = [f"{LAYERS[layer]} ({cause})" for layer, cause in causes.items()]
+    gaps = [LAYERS[layer].format(cause) for layer, cause in causes.items()]
     return [layer for layer in LAYERS if layer not in causes], [AS_ROOT] * (_user in causes) + gaps
 
 
