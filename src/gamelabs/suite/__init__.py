@@ -2,9 +2,10 @@
 
 from gamelabs.suite.call import Call, Failure
 from gamelabs.suite.declaration import Exercise, Suite
-from gamelabs.suite.draws import expect_fair_draws
+from gamelabs.suite.draws import expect_fair_draws, expect_no_cycle, tail_chance
 from gamelabs.suite.lab import Lab
 from gamelabs.suite.mistake import Mistake
+from gamelabs.suite.stand_ins import any_of, any_order, first_that, from_table
 from gamelabs.suite.values import exactly, show
 
 __all__ = [
@@ -14,7 +15,13 @@ __all__ = [
     "Lab",
     "Mistake",
     "Suite",
+    "any_of",
+    "any_order",
     "exactly",
     "expect_fair_draws",
+    "expect_no_cycle",
+    "first_that",
+    "from_table",
     "show",
+    "tail_chance",
 ]

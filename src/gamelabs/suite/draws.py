@@ -1,17 +1,20 @@
-"""The statistical check of a function that should pick a number at random."""
+"""Statistical checks of code that should draw at random. `docs/suites.md` has their bounds."""
 
 import math
 import operator
+import re
 from collections import Counter
+from collections.abc import Hashable, Sequence
 
-from gamelabs.suite import active
 from gamelabs.suite.batches import Calls, Group
+from gamelabs.suite.call import Call
 from gamelabs.suite.lab import Lab
 from gamelabs.suite.mistake import Mistake
 from gamelabs.suite.values import show
 
 DRAWS = 3000
-FALSE_ALARM = 1e-8
+ENOUGH_DRAWS = 250  # Of a slow function.
+FALSE_ALARM = 1e-8  # For each test: of the rates, for a cycle, and for a typed list.
 
 SAME_DRAW = Mistake(
     "draws only once",
@@ -31,28 +34,75 @@ UNEVEN = Mistake(
     "Every choice needs the same chance at every call, whatever came before. Rounding, or "
     "folding a spare number onto another, gives some choices more.",
 )
+PATTERN = Mistake(
+    "answers follow a pattern",
+    "The answers were settled before the calls were made. Let `random` decide anew at each call.",
+)
 
 
 def expect_fair_draws(lab: Lab, name: str, choices: range) -> None:
     """Require that the function `name` draws evenly and afresh from 2 to 20 `choices`."""
-    draws: list[int] = []
-    for group in Calls(active.caller(), "call", name, count=DRAWS).in_groups():
+    caller, draws = lab._caller, list[int]()
+    for group in Calls(caller, "call", name, count=DRAWS, enough=ENOUGH_DRAWS).in_groups():
         if set(map(type, group.values)) != {int} or not set(group.values).issubset(choices):
             _fail_on_stray(group, choices)
-        draws, call = draws + group.values, group.last
-    counts, chance = Counter(draws), 1 / len(choices)
+        draws += group.values
+    caller.calls.append(group.last)
+    _expect_even_rates(group.last, draws, choices)
+    expect_no_cycle(lab, draws, 1 / len(choices))
+    _expect_not_typed(group.last, draws, choices, caller.stage.source.text)
+
+
+def expect_no_cycle(lab: Lab, answers: Sequence[Hashable], chance: float) -> None:
+    """Require that the answers of the latest calls do not go round in a cycle.
+
+    `chance` is the most that right code gives to any one answer, whatever came before.
+    """
+    length = _telling_length(len(answers), chance)
+    letters = {answer: chr(number) for number, answer in enumerate(set(answers))}
+    text = "".join(map(letters.__getitem__, answers))
+    if (earlier := text[:-1].rfind(text[-length:])) >= 0 and len(text) > length:
+        period = len(text) - length - earlier
+        what = f"goes round in a cycle: the same answers come again every {period:,} calls."
+        lab._caller.calls[-1].fail(what, PATTERN)
+
+
+def tail_chance(count: int, trials: int, chance: float) -> float:
+    """Chernoff's bound on the chance of a count this far, or further, to its side of the mean."""
+    sides = ((count, trials * chance), (trials - count, trials * (1 - chance)))
+    return math.exp(-sum(seen * math.log(seen / due) for seen, due in sides if seen))
+
+
+def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
+    counts, made, chance = Counter(draws), len(draws), 1 / len(choices)
     if len(counts) == 1:
-        call.fail(f"returned {draws[0]} in every one of {DRAWS:,} calls.", SAME_DRAW)
-    if missing := [choice for choice in choices if choice not in counts]:
-        suspects = {LAST_NEVER_DRAWN: missing == [choices[-1]], OUT_OF_RANGE: True}
-        call.fail(f"never returned {missing[0]} in {DRAWS:,} calls.", suspects)
+        call.fail(f"returned {draws[0]} in every one of {made:,} calls.", SAME_DRAW)
     # In fair draws, each one repeats the one before with the same chance, independently.
-    events = {f"returned {choice}": counts[choice] for choice in choices}
-    events["repeated its last answer"] = sum(map(operator.eq, draws, draws[1:]))
-    for event, count in events.items():
-        if _surprise(count / DRAWS, chance) > math.log(2 * len(events) / FALSE_ALARM):
-            rate = f"{count / DRAWS:.0%} of {DRAWS:,} calls"
+    events = {f"returned {choice}": (counts[choice], made) for choice in choices}
+    events["repeated its last answer"] = sum(map(operator.eq, draws, draws[1:])), made - 1
+    too_rare = FALSE_ALARM / (2 * len(events))
+    missing = [choice for choice in choices if choice not in counts]
+    if missing and tail_chance(0, made, chance) < too_rare:
+        suspects = {LAST_NEVER_DRAWN: missing == [choices[-1]], OUT_OF_RANGE: True}
+        call.fail(f"never returned {missing[0]} in {made:,} calls.", suspects)
+    for event, (count, trials) in events.items():
+        if tail_chance(count, trials, chance) < too_rare:
+            rate = f"{count / trials:.0%} of {made:,} calls"
             call.fail(f"{event} in {rate}, but should do so in about {chance:.0%}.", UNEVEN)
+
+
+def _expect_not_typed(call: Call, draws: list[int], choices: range, source: str) -> None:
+    """A typed list may be too long to come round again. Its digits are in the file, though."""
+    digits = bytes(map(int, re.findall("[0-9]", source)))
+    last = draws[-_telling_length(2 * len(digits) + 1, 1 / len(choices)) :]
+    for run in (last, [*map(choices.index, last)]):
+        if set(run) <= set(range(10)) and bytes(run) in digits:
+            call.fail("gave answers that are typed out in the file, in that order.", PATTERN)
+
+
+def _telling_length(places: int, chance: float) -> int:
+    """So many draws match a run at one of so many places with a chance below `FALSE_ALARM`."""
+    return math.ceil(math.log(FALSE_ALARM / max(places, 1), chance))
 
 
 def _fail_on_stray(group: Group, choices: range) -> None:
@@ -62,12 +112,3 @@ def _fail_on_stray(group: Group, choices: range) -> None:
             call.fail(
                 f"returned {show(call.returns_a(int))}, but should return {wanted}.", OUT_OF_RANGE
             )
-
-
-def _surprise(rate: float, chance: float) -> float:
-    """By Chernoff's bound, a rate this far to one side has a chance below exp(-surprise).
-
-    So two sides of each event, held to the threshold above, fail below `FALSE_ALARM` in all.
-    """
-    sides = ((rate, chance), (1 - rate, 1 - chance))
-    return DRAWS * sum(seen * math.log(seen / due) for seen, due in sides if seen)
