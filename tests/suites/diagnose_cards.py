@@ -71,9 +71,9 @@ def typed_out(typed_out):
 
 
 @index_of.mistake("counts positions from 1", checks.test_every_position)
-def counts_from_one(call, item, items):
+def counts_from_one(call, position):
     """The first position of a list is 0."""
-    return call.value == items.index(item) + 1
+    return call.value == position + 1
 
 
 @index_of.mistake("finds the last match", checks.test_first_of_several)
@@ -194,9 +194,9 @@ FAIRNESS = checks.test_no_order_is_favoured
 
 
 @shuffle.mistake("shuffle too weak for a deck", FAIRNESS)
-def too_few_moves(times_there):
+def too_few_moves(times_there, made):
     """This mixes a few cards, but not many. Does every card get its turn to move?"""
-    return times_there > 100
+    return times_there / made > 0.1
 
 
 @shuffle.mistake("shuffle is not random")
@@ -224,9 +224,9 @@ def even_swaps(counts):
 
 
 @shuffle.mistake("shuffle draws positions past the end", FAIRNESS)
-def fixed_bound(counts):
+def fixed_bound(counts, made):
     """The order hardly changes. Does the range of your random position follow the list's length?"""
-    return len(counts) > 3 and max(counts.values()) > 1500
+    return len(counts) > 3 and max(counts.values()) > made / 2
 
 
 @shuffle.mistake("shuffle never picks one card", FAIRNESS)
@@ -248,11 +248,17 @@ def stops_early(counts):
 
 
 @shuffle.mistake("shuffle favours some orders", FAIRNESS)
-def tied_tags(counts):
+def tied_tags(rates):
     """When two tags tie, sorting settles them the same way each time. How likely is a tie? If you
     do not use tags: does every card have the same chance at each step?
     """
-    return min(counts.values()) < 330 or max(counts.values()) > 690
+    return min(rates.values()) < 0.11 or max(rates.values()) > 0.23
+
+
+@shuffle.mistake("shuffle mixes only some lists", FAIRNESS)
+def some_lists_only(stuck):
+    """A whole deck is mixed well. What does your code do differently for this list?"""
+    return stuck
 
 
 @shuffle.mistake("lets the library shuffle")
@@ -291,11 +297,11 @@ def uneven_hands(most, least):
 
 
 @deal.mistake("deals without shuffling")
-def not_shuffled(splits):
+def not_shuffled(varies):
     """Your shuffle returns a new list and leaves the old one alone. Which of the two do
     you deal?
     """
-    return len(splits) < 3
+    return not varies
 
 
 # ---- battle ----

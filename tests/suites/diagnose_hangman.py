@@ -3,7 +3,7 @@
 import ast
 
 import test_hangman as checks
-from test_hangman import TOTALS, guess_sim, player1, player2, suite
+from test_hangman import guess_sim, player1, player2, suite
 
 # ---- The players ----
 
@@ -29,15 +29,14 @@ def calls_the_player(call):
 def count_disturbed(call, before=None, now=None, percentage=None):
     """Only "you-win!" should assign to the count."""
     if percentage:
-        is_repeat = percentage.total != TOTALS[percentage.wins][0]
-        return is_repeat and percentage.own_count != percentage.wins
+        return percentage.is_repeat and percentage.own_count != percentage.wins
     return now != before or call.when.endswith('and one "show"')
 
 
 @player1.mistake("pick-new! starts no new game")
-def no_new_game(is_new, picked):
+def no_new_game(is_new, varies=True):
     """The given new_game() picks the word and resets the rest."""
-    return not is_new or len(picked) == 1
+    return not (is_new and varies)
 
 
 @player2.mistake("player 2 picks letters its own way")

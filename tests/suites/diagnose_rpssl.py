@@ -144,9 +144,11 @@ TO_FIVE = checks.test_first_to_five_wins
 
 
 @play_round.mistake("score carries over", checks.test_the_score_is_printed)
-def score_carries_over(keys, read):
+def score_carries_over(lab, keys, agents):
     """A second round starts where the first ended. Where are the scores set to 0?"""
-    return read < len(keys)
+    lab.reload()
+    checks.assert_scores_are_printed(lab, keys, agents)  # As a first round, it is right.
+    return True
 
 
 @play_round.mistake("counts comparisons, not points", TO_FIVE)

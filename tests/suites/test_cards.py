@@ -4,11 +4,21 @@ import ast
 import random
 from collections import Counter, deque
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 
-from gamelabs.suite import Failure, Suite, exactly, show
+from gamelabs.suite import (
+    Failure,
+    Suite,
+    any_order,
+    exactly,
+    expect_no_cycle,
+    first_that,
+    from_table,
+    show,
+    tail_chance,
+)
 
 SUITS = ("♠", "♥", "♦", "♣")
 VALUES = ("A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2")
@@ -23,6 +33,8 @@ CARDS = """
 """.split()  # noqa: SIM905
 PLACE = {card: place for place, card in enumerate(CARDS)}
 SPADES = CARDS[::4]
+
+ENOUGH = 200  # Calls of a slow function, where a check would otherwise make more.
 
 
 def same_cards(got, cards):
@@ -72,7 +84,7 @@ def test_deck_is_computed(lab):
 
 index_of = suite.exercise(
     "index_of",
-    stand_in=lambda item, items: items.index(item),
+    stand_in=first_that(lambda position, item, items: items[position] == item, among=range(1000)),
     hints=[
         "Walk along the items, and keep count of how many you have passed.",
         "`enumerate` gives each item with its position. A `return` ends the loop at once.",
@@ -83,10 +95,10 @@ index_of = suite.exercise(
 @index_of.check(points=1)
 def test_every_position(lab):
     """An item is found wherever it stands."""
-    lists = (["10♥"], ["A♠", "K♠"], list(SUITS), list(VALUES), ["10♥", "10", "1"], CARDS, [7, 0])
-    for call in lab.call_each("index_of", [(item, items) for items in lists for item in items]):
-        item, items = call.args
-        assert call.value == exactly(items.index(item))
+    lists = [["10♥"], ["A♠", "K♠"], list(SUITS), list(VALUES), ["10♥", "10", "1"], CARDS, [7, 0]]
+    for items in [*lists, random.sample(CARDS, random.randint(5, 12))]:
+        for position, call in enumerate(lab.call_each("index_of", [(it, items) for it in items])):
+            assert call.value == exactly(position)
 
 
 @index_of.check(points=1, after=[test_every_position])
@@ -94,6 +106,8 @@ def test_first_of_several(lab):
     """Of several matches, the first counts."""
     assert lab.index_of("2♣", ["2♣", "2♣"]) == exactly(0)
     assert lab.index_of("K♦", ["9♥", "K♦", "A♠", "K♦", "K♦"]) == exactly(1)
+    *others, card = random.sample(CARDS, random.randint(3, 9))
+    assert lab.index_of(card, [*others, card, *others, card]) == exactly(len(others))
 
 
 # ---- card_lt ----
@@ -101,7 +115,7 @@ def test_first_of_several(lab):
 card_lt = suite.exercise(
     "card_lt",
     needs=["DECK", "index_of"],
-    stand_in=lambda a, b: PLACE[a] > PLACE[b],
+    stand_in=from_table({(a, b): PLACE[a] > PLACE[b] for a, b in product(CARDS, CARDS)}),
     hints=[
         'Split each card into its value and its suit. Try your way of splitting on "10♥".',
         "A value's position in VALUES says how high it is, and `index_of` finds positions.",
@@ -110,16 +124,18 @@ card_lt = suite.exercise(
 )
 
 # Close cards come first, since they make the simplest examples.
-PAIRS = sorted(permutations(CARDS, 2), key=lambda p: (abs(PLACE[p[0]] - PLACE[p[1]]), -PLACE[p[0]]))
-SAME_SUIT = [(a, b) for a, b in PAIRS if a[-1] == b[-1]]
-SAME_VALUE = [(a, b) for a, b in PAIRS if a[:-1] == b[:-1]]
-ALL_DIFFERENT = [(a, b) for a, b in PAIRS if a[-1] != b[-1] and a[:-1] != b[:-1]]
+PAIRS = tuple(
+    sorted(permutations(CARDS, 2), key=lambda p: (abs(PLACE[p[0]] - PLACE[p[1]]), -PLACE[p[0]]))
+)
+SAME_SUIT = tuple((a, b) for a, b in PAIRS if a[-1] == b[-1])
+SAME_VALUE = tuple((a, b) for a, b in PAIRS if a[:-1] == b[:-1])
+ALL_DIFFERENT = tuple((a, b) for a, b in PAIRS if a[-1] != b[-1] and a[:-1] != b[:-1])
 
 
 @card_lt.check(points=2)
 def test_values_within_a_suit(lab):
     """Within a suit, the higher value wins."""
-    for call in lab.call_each("card_lt", SAME_SUIT):
+    for call in lab.call_each("card_lt", SAME_SUIT, enough=ENOUGH):
         a, b = call.args
         assert call.value is (PLACE[a] > PLACE[b])
 
@@ -135,7 +151,7 @@ def test_suits_within_a_value(lab):
 @card_lt.check(points=1)
 def test_value_before_suit(lab):
     """When value and suit both differ, the value decides."""
-    for call in lab.call_each("card_lt", ALL_DIFFERENT):
+    for call in lab.call_each("card_lt", ALL_DIFFERENT, enough=ENOUGH):
         a, b = call.args
         assert call.value is (PLACE[a] > PLACE[b])
 
@@ -152,7 +168,7 @@ def test_no_card_is_below_itself(lab):
 shuffle = suite.exercise(
     "shuffle",
     needs=["DECK", "index_of"],
-    stand_in=lambda cards: random.sample(list(cards), len(cards)),
+    stand_in=any_order(),
     hints=[
         "With real cards: how would you build a new pile by pulling cards out of an old one?",
         "Work on a copy, so that the caller's list stays as it was.",
@@ -161,10 +177,10 @@ shuffle = suite.exercise(
 )
 
 
-def shuffles(lab, cards, times):
+def shuffles(lab, cards, times, enough=None):
     """The orders from many shuffles, each of which must keep the cards."""
     orders, kept = [], set(cards)
-    for call in lab.repeat(times, "shuffle", cards):
+    for call in lab.repeat(times, "shuffle", cards, enough=enough):
         order = call.returns_a(list[str])
         keeps_the_cards = len(order) == len(cards) and set(order) == kept
         assert keeps_the_cards, "It should return the same cards, each once."
@@ -172,20 +188,29 @@ def shuffles(lab, cards, times):
     return orders
 
 
+def some_hands():
+    """Three hands from the seed: a small, a middling and a large one."""
+    sizes = random.randint(6, 12), random.randint(14, 30), random.randint(31, 50)
+    return [random.sample(CARDS, size) for size in sizes]
+
+
 @shuffle.check(points=1)
 def test_shuffle_keeps_the_cards(lab):
     """The same cards come back, in an order that varies."""
     by_suit = SPADES + CARDS[1::4] + CARDS[2::4] + CARDS[3::4]
-    for size in (2, 3, 4, 5, 13, 51):
+    for size in (2, 3, 4, 5):
         shuffles(lab, by_suit[:size], 20)
+    for cards in [*some_hands(), by_suit[:51]]:
+        shuffles(lab, cards, 10)
     counts = Counter(shuffles(lab, by_suit, 20))
     assert len(counts) > 1, "It gave that same order 20 times in a row."
 
 
 @shuffle.check(points=1, after=[test_shuffle_keeps_the_cards])
-@pytest.mark.parametrize("cards", [["A♠"], []], ids=["one", "none"])
-def test_shuffle_of_one_card_or_none(lab, cards):
+@pytest.mark.parametrize("size", [1, 0], ids=["one", "none"])
+def test_shuffle_of_one_card_or_none(lab, size):
     """One card, or none, can be shuffled too."""
+    cards = random.sample(CARDS, size)
     for call in lab.repeat(20, "shuffle", cards):
         assert call.value == exactly(cards)
 
@@ -193,37 +218,78 @@ def test_shuffle_of_one_card_or_none(lab, cards):
 @shuffle.check(points=1, after=[test_shuffle_keeps_the_cards])
 def test_shuffle_leaves_its_argument(lab):
     """The list that was passed in stays as it was."""
-    for cards in (SPADES[:3], CARDS):
+    for cards in (SPADES[:3], CARDS, random.choice(some_hands())):
         for call in lab.repeat(20, "shuffle", cards):
             assert not call.changed_args, changed(call)
 
 
 @shuffle.check(points=1, after=[test_shuffle_keeps_the_cards])
 def test_no_order_is_favoured(lab):
-    """No order is clearly favoured, for three cards or for a deck."""
-    # The worst shuffle that must pass, swap-with-any-position, gives three orders 4/27 and three
-    # 5/27. By Chernoff's bound, each leaves 11% to 23% of 3,000 with a chance below e^-18.7,
-    # so the six together fail below 5 in 10^8.
-    counts = Counter(shuffles(lab, SPADES[:3], 3000))
-    for order in sorted(permutations(SPADES[:3]), key=lambda order: -abs(counts[order] - 500)):
-        assert 330 <= counts[order] <= 690, (
-            f"It gave {show(list(order))} in {counts[order] / 3000:.1%} of 3,000 shuffles, "
-            "but each order should get 11% to 23%."
-        )
-    # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time. That
-    # passes 10% of 1,000 with a chance below e^-33, and any of the 2,704 counts below 1 in 10^10.
-    for place, column in enumerate(zip(*shuffles(lab, CARDS, 1000), strict=True)):
-        [(card, times_there)] = Counter(column).most_common(1)
-        assert times_there <= 100, (
-            f"It put {show(card)} at position {place} in {times_there / 1000:.1%} of 1,000 "
+    """No order is clearly favoured, for any number of cards."""
+    assert_orders_are_even(lab, SPADES[:3])
+    assert_positions_are_even(lab, CARDS)
+    for cards in [random.sample(CARDS, size) for size in (2, 3, 4, 5)] + some_hands():
+        assert_every_card_moves(lab, cards)
+
+
+# The next two look at a small sample, and make it up to the docstring's size only if it leaves
+# a doubt. A rate beyond the docstring's limit counts once bad luck is ruled out, as at full size
+# it always is.
+
+
+def assert_orders_are_even(lab, cards):
+    # The worst shuffle that must pass, swap-with-any-position, gives each order 4/27 or 5/27.
+    # Two looks at two sides of six orders fail it with a chance below 24 in 10^8.
+    orders = []
+    for times, enough in ((600, 120), (2400, 0)):
+        orders += shuffles(lab, cards, times, enough)
+        counts, made = Counter(orders), len(orders)
+        rates = {order: counts[order] / made for order in permutations(cards)}
+        for order, rate in sorted(rates.items(), key=lambda pair: -abs(pair[1] - 1 / 6)):
+            luck = tail_chance(counts[order], made, 4 / 27 if rate < 1 / 6 else 5 / 27)
+            assert 0.11 <= rate <= 0.23 or luck > 1e-8, (
+                f"It gave {show(list(order))} in {rate:.1%} of {made:,} shuffles, "
+                "but each order should get 11% to 23%."
+            )
+        if all(0.125 <= rate <= 0.21 for rate in rates.values()):
+            break
+    expect_no_cycle(lab, orders, chance=0.23)
+
+
+def assert_positions_are_even(lab, cards):
+    # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time.
+    # Two looks at 2,704 counts fail it with a chance below 1 in 10^8.
+    orders = []
+    for times, enough in ((200, 30), (800, 0)):
+        orders += shuffles(lab, cards, times, enough)
+        commonest = [Counter(column).most_common(1)[0] for column in zip(*orders, strict=True)]
+        place, (card, times_there) = max(enumerate(commonest), key=lambda pair: pair[1][1])
+        rate, made = times_there / len(orders), len(orders)
+        assert rate <= 0.1 or tail_chance(times_there, made, 0.04) > 1e-12, (
+            f"It put {show(card)} at position {place} in {rate:.1%} of {made:,} "
             "shuffles, but 10% is the most allowed."
         )
+        if rate <= 0.08:
+            break
+    expect_no_cycle(lab, orders, chance=0.1)
+
+
+def assert_every_card_moves(lab, cards):
+    # Even if a card had a chance of 60% to take a position, it would keep it 48 times with
+    # a chance below 1 in 10^10.
+    orders = []
+    for _ in range(8):
+        orders += shuffles(lab, cards, 6)
+        stuck = [column[0] for column in zip(*orders, strict=True) if len(set(column)) == 1]
+        if not stuck:
+            break
+    assert not stuck, f"It put {show(stuck[0])} in the same position in 48 shuffles out of 48."
 
 
 @shuffle.check(points=2, after=[test_no_order_is_favoured])
 def test_shuffle_is_your_own(lab):
     """Neither random.shuffle nor random.sample orders the whole list."""
-    for cards in (SPADES[:5], CARDS):
+    for cards in (SPADES[:5], CARDS, random.choice(some_hands())):
         call = lab.call("shuffle", cards, watch=["random.shuffle", "random.sample"])
         for name, args in call.library_calls:
             items, size = args.get("x", args.get("population")), len(cards)
@@ -244,12 +310,15 @@ deal = suite.exercise(
     ],
 )
 
-DEALS = [(4, 2), (3, 2), *((size, n) for size in range(1, 8) for n in range(1, 6)), (0, 2)]
-DEALS += [(52, n) for n in (2, 3, 4, 5, 6, 7, 10, 13, 20, 26, 30, 51, 52)]
+# A number of cards, and of hands.
+DEALS = [(4, 2), (3, 2), *product(range(1, 8), range(1, 6)), (0, 2)]
+DEALS += [(52, n) for n in (2, 3, 4, 5, 7, 30, 51, 52)]
 
 
 def deals(lab):
-    return lab.call_each("deal", [(CARDS[:size], n) for size, n in DEALS])
+    rows = [(CARDS[:size], n) for size, n in DEALS]
+    rows += [(cards, random.randint(2, 12)) for cards in some_hands()]
+    return lab.call_each("deal", [*rows, (CARDS, random.randint(8, 50))])
 
 
 @deal.check(points=2)
@@ -274,11 +343,15 @@ def test_hands_are_even(lab):
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
 def test_deal_shuffles(lab):
     """The hands differ from deal to deal."""
-    # Even a mere cut splits a deck in 26 ways, and shows under three of them in 20 deals with
-    # a chance below 325 * (2/26)^20, which is under 1 in 10^19.
-    dealt = [call.returns_a(list[list[str]]) for call in lab.repeat(20, "deal", CARDS, 2)]
-    splits = {frozenset(map(frozenset, hands)) for hands in dealt}
-    assert len(splits) >= 3, "It kept giving the same hands in 20 deals, but should shuffle."
+    # Even a mere cut splits these cards in 8 ways or more, and shows under three of them in
+    # 20 deals with a chance below 28 * (2/8)^20, which is under 1 in 10^10.
+    drawn = random.sample(CARDS, random.randint(32, 51)), random.randint(3, 4)
+    for (cards, n), times in (((CARDS, 2), 50), (drawn, 20)):
+        dealt = [call.returns_a(list[list[str]]) for call in lab.repeat(times, "deal", cards, n)]
+        splits = [frozenset(map(frozenset, hands)) for hands in dealt]
+        varies = len(set(splits)) >= 3
+        assert varies, f"It kept giving the same hands in {times} deals, but should shuffle."
+        expect_no_cycle(lab, splits, chance=1 / 4)
 
 
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
@@ -299,34 +372,39 @@ battle = suite.exercise(
     ],
 )
 
-# Every two suits within a value, and every two values with the suits for and against them.
-DUELS = [[a, b] for a, b in PAIRS if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}]
-
-
-def highest(cards):
-    return cards.index(min(cards, key=PLACE.get))
+# A trick is written as its cards' places in CARDS, so the lowest number wins. The duels have
+# every two suits within a value, and every two values with the suits for and against them.
+DUELS = tuple(
+    (PLACE[a], PLACE[b]) for a, b in PAIRS if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}
+)
 
 
 def tricks():
-    yield from ([card] for card in ("2♣", "A♠"))
+    yield from ([51], [0], [random.randrange(52)])
     for cards in (("4♠", "2♠", "3♠"), ("10♦", "9♠", "10♥", "A♣")):
-        yield from map(list, permutations(cards))
-    yield from (random.sample(CARDS, size) for size in (5, 6, 7, 8, 13, 26, 52))
-    yield from (CARDS, CARDS[::-1])
+        yield from permutations(PLACE[card] for card in cards)
+    sizes = [2, 3, 4, 5, 6, 7, 8, random.randint(9, 25), random.randint(27, 51), 52]
+    yield from (random.sample(range(52), size) for size in sizes)
+    yield from (range(52), range(52)[::-1])
+
+
+def battles(lab, tricks):
+    rows = [([CARDS[place] for place in places],) for places in tricks]
+    return lab.call_each("battle", rows, enough=ENOUGH // 2)
 
 
 @battle.check(points=2)
 def test_highest_card_wins(lab):
     """The highest card's position comes back, wherever it is."""
-    for some in ([["2♣"]], DUELS, tricks()):
-        for call in lab.call_each("battle", [(trick,) for trick in some]):
-            assert call.value == exactly(highest(*call.args))
+    for some in ([[51], *DUELS], list(tricks())):
+        for places, call in zip(some, battles(lab, some), strict=False):
+            assert call.value == exactly(places.index(min(places)))
 
 
 @battle.check(points=1, after=[test_highest_card_wins])
 def test_battle_leaves_its_argument(lab):
     """The list that was passed in stays as it was."""
-    for call in lab.call_each("battle", [(trick,) for trick in tricks()]):
+    for call in battles(lab, tricks()):
         assert not call.changed_args, changed(call)
 
 
@@ -353,7 +431,7 @@ def favouring(seat, n):
     return hands
 
 
-TABLES = [(2, 3), (1, 3), (0, 3), (2, 4), (3, 5), (6, 7), (11, 30), (40, 52)]  # Seat, and players.
+TABLES = [(2, 3), (1, 3), (0, 3), (2, 4), (3, 5), (40, 52)]  # Seat, and players.
 
 # In seat order, this deal repeats itself every 52 tricks. In other orders it ends in about 100.
 CIRCLING = [
@@ -371,11 +449,12 @@ def test_two_players(lab, seat):
 
 
 @war.check(points=2, after=[test_two_players])
-@pytest.mark.parametrize(("seat", "n"), TABLES)
-def test_more_players(lab, seat, n):
+def test_more_players(lab):
     """With more players, those who are out are passed over, and all keep their seats."""
-    call = refereed_war(lab, favouring(seat, n))
-    assert call.value == exactly(seat)
+    drawn = [(random.randrange(n), n) for n in (random.randint(6, 26), random.randint(31, 51))]
+    for seat, n in TABLES + drawn:
+        call = refereed_war(lab, favouring(seat, n))
+        assert call.value == exactly(seat)
 
 
 @war.check(points=2, after=[test_two_players])
@@ -454,7 +533,8 @@ class Referee:
         played = [hand[0].intersection(cards) for hand in playing] if is_cards(cards) else []
         if not played or len(cards) != len(playing) or any(len(top) != 1 for top in played):
             self.refuse(cards)
-        best = highest(list(cards))
+        places = [PLACE[card] for card in cards]
+        best = places.index(min(places))
         self.last = frozenset(cards)
         for hand, top in zip(playing, played, strict=True):
             if rest := hand.popleft() - top:

@@ -2,11 +2,9 @@
 
 import random
 from collections.abc import Callable
-from itertools import product
+from itertools import zip_longest
 
-import pytest
-
-from gamelabs.suite import Failure, Suite, exactly, show
+from gamelabs.suite import Failure, Suite, exactly, expect_no_cycle, show
 
 ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 WORDS = ("a", "ox", "be", "zoo", "egg", "cat", "bee", "jazz", "noon", "maze", "lambda", "puzzle")
@@ -16,7 +14,6 @@ suite = Suite("A hangman simulation", order=4, given=GIVEN, diagnoses="diagnose_
 
 GAME = ("game.word", "game.guessed", "game.misses")
 UNDER_WAY = ("quiz", {"q", "z", "e"}, 1)
-UNKNOWN_MESSAGES = [["dance"], ["sho"], ["show-off"], ["you-win"], ["pick"], ["jump", 3]]
 TOTALS = {0: [1, 4], 1: [3, 1, 8, 1000], 2: [3, 2, 7], 3: [8, 3, 7, 9999]}  # By number of wins.
 
 # ---- player1_maker ----
@@ -43,11 +40,11 @@ def test_player1_type(lab):
 def test_player1_starts_a_game(lab):
     """Player 1 starts a game with a random word on "pick-new!", and not before."""
     leaving_game(lab, "player1_maker")
-    player, picked = make(lab, 1), set()
+    player = make(lab, 1)
     # A student may have pinned the given new_game to one word while testing.
     usual = [call.state[:1] for call in lab.call_each("new_game", [()] * 10, then_read=GAME)]
     pinned = usual[0] if usual.count(usual[0]) == 10 else ()
-    for _ in range(10):  # Ten fair picks are all alike with a chance of 12^-9, or 2 in 10^10.
+    for _ in range(2):
         set_game(lab, UNDER_WAY)
         call = lab.call(player, "pick-new!", then_read=GAME)
         call.finishes()
@@ -57,17 +54,26 @@ def test_player1_starts_a_game(lab):
             f"It should start a new game, but left the word {show(word)}, "
             f"guesses {show(guessed)} and misses {show(misses)}."
         )
-        picked.add(word)
-    assert len(picked) > 1 or pinned, f"It picked {show(word)} ten times in a row."
+    picked = []
+    for call in lab.call_each(player, [["pick-new!"]] * 150, then_read=["game.word"], enough=100):
+        call.finishes()
+        assert call.state[0] in WORDS + pinned, (
+            f"It picked {show(call.state[0])}, not one of WORDS."
+        )
+        picked += call.state
+    if not pinned:
+        varies = len(set(picked)) > 1
+        assert varies, f"It picked {show(picked[0])} {len(picked)} times in a row."
+        expect_no_cycle(lab, picked, chance=1 / 2)
     assert_count_is_kept(lab, 1, "pick-new!")
 
 
 @player1.check(points=2)
-@pytest.mark.parametrize("wins", [1, 2, 5])
-def test_player1_counts_wins(lab, wins):
+def test_player1_counts_wins(lab):
     """Player 1 counts one more win for each "you-win!"."""
-    gain = count_gained(lab, 1, wins)
-    assert gain == wins, f"The count went up by {gain} {after(wins)}."
+    for wins in (1, 2, random.randint(6, 30)):
+        gain = count_gained(lab, 1, wins)
+        assert gain == wins, f"The count went up by {gain} {after(wins)}."
 
 
 PLAYER1_WORKS = [test_player1_type, test_player1_starts_a_game, test_player1_counts_wins]
@@ -90,9 +96,8 @@ def test_player1_shows_a_percentage(lab):
 @player1.check(points=2, after=PLAYER1_WORKS)
 def test_player1_refuses_other_messages(lab):
     """Player 1 raises a ValueError that names any other message."""
-    player = make(lab, 1)
-    for message, *args in UNKNOWN_MESSAGES:
-        text = leaving_game(lab, player, message, *args).raises(ValueError)
+    for call in each_leaving_game(lab, make(lab, 1), unknown_messages()):
+        message, text = call.args[0], call.raises(ValueError)
         assert message in text, f"That should contain {show(message)}."
 
 
@@ -128,20 +133,21 @@ def test_player2_picks_a_letter(lab):
     lab.stand_in("get_new_letter", draw)
     leaving_game(lab, "player2_maker")
     player = make(lab, 2)
-    for letter in "azzqea":
+    for letter in ["a", "z", "z", *random.sample(ALPHABET[1:10] + ALPHABET[11:], 4)]:
         supply[:] = [letter]
         when = f"with get_new_letter() giving {show(letter)}"
         call = leaving_game(lab, player, "pick-new!", when=when)
         assert call.value == letter
+    supply[:] = ["k"] * 100
     assert_count_is_kept(lab, 2, "pick-new!")
 
 
 @player2.check(points=2)
-@pytest.mark.parametrize("wins", [1, 2, 5])
-def test_player2_counts_wins(lab, wins):
+def test_player2_counts_wins(lab):
     """Player 2 counts one more win for each "you-win!"."""
-    gain = count_gained(lab, 2, wins)
-    assert gain == wins, f"The count went up by {gain} {after(wins)}."
+    for wins in (1, 2, random.randint(6, 30)):
+        gain = count_gained(lab, 2, wins)
+        assert gain == wins, f"The count went up by {gain} {after(wins)}."
 
 
 PLAYER2_WORKS = [test_player2_type, test_player2_picks_a_letter, test_player2_counts_wins]
@@ -164,9 +170,8 @@ def test_player2_shows_a_percentage(lab):
 @player2.check(points=2, after=PLAYER2_WORKS)
 def test_player2_refuses_other_messages(lab):
     """Player 2 raises a ValueError that names any other message."""
-    player = make(lab, 2)
-    for message, *args in UNKNOWN_MESSAGES:
-        text = leaving_game(lab, player, message, *args).raises(ValueError)
+    for call in each_leaving_game(lab, make(lab, 2), unknown_messages()):
+        message, text = call.args[0], call.raises(ValueError)
         assert message in text, f"That should contain {show(message)}."
 
 
@@ -184,16 +189,26 @@ guess_sim = suite.exercise(
 # Each game is a word, and the letters that are guessed.
 SIMPLEST = [("ab", letters) for letters in ("a", "x", "aa", "xx")]
 WON = [("a", "a"), ("ab", "ab"), ("ab", "ba"), ("aa", "a"), ("ab", "xab"), ("aba", "ab")]
-WON += [("abc", "".join(letters) + "abc") for letters in product("abc", repeat=2)]
+WON += [("abc", "aabc"), ("abc", "cbca"), ("abc", "bac")]
 WON += [("ab", "cdefgab"), ("ab", "aaaaaab"), ("puzzle", "zelxup"), ("abcdefgh", "hgfedcba")]
 LOST = [("a", "bcdefg"), ("a", "bbbbbb"), ("ab", "aaaaaaa"), ("abc", "uavwbxyz")]
+
+
+def drawn_games():
+    """A game from the seed that player 2 wins, and one on the same word that player 1 wins."""
+    letters = random.sample(ALPHABET, random.randint(10, 14))
+    wrong, (last, *others) = letters[:6], letters[6:]
+    word = "".join(random.sample([last, *others], len(others) + 1))
+    early = random.sample(others + wrong[:5], len(others) + 5)
+    return (word, "".join(early) + last), (word, "".join(early) + wrong[5])
 
 
 @guess_sim.check(points=2)
 def test_guesses_update_the_game(lab):
     """Each guess is recorded, and one that reveals nothing new is a miss."""
-    chance = [(word, "".join(random.choices(word + ALPHABET[:6], k=20))) for word in WORDS]
-    for word, letters in SIMPLEST + WON + LOST + chance:
+    words = random.sample(WORDS, 3)
+    chance = [(word, "".join(random.choices(word + ALPHABET[:6], k=20))) for word in words]
+    for word, letters in [*SIMPLEST, *WON, *LOST, *chance, *drawn_games()]:
         for call, _, state in guesses(lab, word, letters):
             call.finishes()
             for name, have, due in zip(GAME, call.state, state, strict=True):
@@ -204,7 +219,8 @@ def test_guesses_update_the_game(lab):
 @guess_sim.check(points=2)
 def test_player2_wins_on_the_last_letter(lab):
     """The answer is 0 until the word is complete, and then 2."""
-    for word, letters in WON:
+    won, _ = drawn_games()
+    for word, letters in [*WON, won]:
         for call, outcome, _ in guesses(lab, word, letters):
             assert call.value == exactly(outcome)
 
@@ -212,7 +228,8 @@ def test_player2_wins_on_the_last_letter(lab):
 @guess_sim.check(points=2)
 def test_player1_wins_on_the_sixth_miss(lab):
     """The answer is 0 until the sixth miss, and then 1."""
-    for word, letters in LOST:
+    _, lost = drawn_games()
+    for word, letters in [*LOST, lost]:
         for call, outcome, _ in guesses(lab, word, letters):
             assert call.value == exactly(outcome)
 
@@ -231,14 +248,25 @@ def set_game(lab, state):
         lab.set(name, value)
 
 
-def leaving_game(lab, target, *args, when=""):
-    """Make a call that must not change the game under way."""
+def each_leaving_game(lab, target, rows, whens=()):
+    """A call for each row of arguments. None may change the game under way."""
     if lab.read(*GAME).value != UNDER_WAY:
         set_game(lab, UNDER_WAY)
-    call = lab.call(target, *args, when=when, then_read=GAME)
-    touches_game = not call.problem and call.state != UNDER_WAY
-    assert not touches_game, "It changed `game`, but should leave it alone."
-    return call
+    for call, when in zip_longest(lab.call_each(target, rows, then_read=GAME), whens):
+        call.when = when or call.when
+        touches_game = not call.problem and call.state != UNDER_WAY
+        assert not touches_game, "It changed `game`, but should leave it alone."
+        yield call
+
+
+def leaving_game(lab, target, *args, when=""):
+    return next(each_leaving_game(lab, target, [args], [when]))
+
+
+def unknown_messages():
+    """Each with its arguments. The last is from the seed, and has no vowel to make it a word."""
+    nonsense = "".join(random.choices("bcdfghjklmnpqrtvwz", k=random.randint(3, 9)))
+    return [["dance"], ["sho"], ["show-off"], ["you-win"], ["pick"], ["jump", 3], [nonsense]]
 
 
 def count(lab, player):
@@ -262,7 +290,12 @@ def winner(lab, number, wins):
 
 
 def assert_count_is_kept(lab, number, message):
-    """Each count is read once, on a fresh file, so that no other fault of the count shows here."""
+    player = winner(lab, number, 2)
+    before = count(lab, player)
+    lab.call(player, message)
+    if count(lab, player) == before:
+        return
+    # Another fault of the count may be why, so read each count only once, on a fresh file.
     lab.reload()
     before = count(lab, winner(lab, number, 2))
     lab.reload()
@@ -276,8 +309,7 @@ def count_gained(lab, number, wins):
     """What so many "you-win!" add to a new player's count."""
     player = make(lab, number)
     start = count(lab, player)
-    for earlier in range(wins):
-        call = leaving_game(lab, player, "you-win!", when=after(earlier))
+    for call in each_leaving_game(lab, player, [["you-win!"]] * wins, map(after, range(wins))):
         call.finishes()
     end = count(lab, player)
     assert None not in (start, end), 'It cannot be checked until "show" gives a number.'
@@ -300,8 +332,9 @@ def showings(lab, number):
 class Percentage:
     """Equals the share of a total, to one decimal, of a player's wins or of its own count."""
 
-    def __init__(self, wins, own_count, total):
+    def __init__(self, wins, own_count, total, is_repeat):
         self.wins, self.own_count, self.total = wins, own_count, total
+        self.is_repeat = is_repeat  # The player has been asked for a percentage before.
         self.due = 100 * wins / total
 
     def __eq__(self, other):
@@ -314,14 +347,15 @@ class Percentage:
 
 def percentages(lab, number):
     """Calls of "show-percent" that gave a number, each with what it should be."""
-    for wins, totals in TOTALS.items():
-        player = winner(lab, number, wins)
-        calls = [leaving_game(lab, player, "show-percent", n, when=after(wins)) for n in totals]
+    drawn = {random.randint(4, 30): [random.randint(31, 99), random.randint(101, 999)]}
+    for wins, totals in (TOTALS | drawn).items():
+        player, rows = winner(lab, number, wins), [["show-percent", total] for total in totals]
+        calls = list(each_leaving_game(lab, player, rows, [after(wins)] * len(rows)))
         shown = lab.call(player, "show").value
         own_count = shown if type(shown) is int and 0 <= shown < 10**6 else wins
         for total, call in zip(totals, calls, strict=True):
             call.value = call.returns_a(float)
-            yield call, Percentage(wins, own_count, total)
+            yield call, Percentage(wins, own_count, total, is_repeat=call is not calls[0])
 
 
 def guesses(lab, word, letters):

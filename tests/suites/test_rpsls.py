@@ -3,8 +3,9 @@
 import ast
 import random
 import re
+from string import ascii_lowercase
 
-from gamelabs.suite import Suite, exactly, expect_fair_draws, show
+from gamelabs.suite import Suite, any_of, exactly, expect_fair_draws, from_table, show
 
 suite = Suite("Rock, paper, scissors, lizard, Spock", order=1, diagnoses="diagnose_rpsls.py")
 
@@ -18,19 +19,12 @@ BEATS = {
     "scissors": ("paper", "lizard"),
 }
 
-
-def look_up(table, key):
-    if key not in table:
-        raise ValueError(f"{key!r} is none of the five")
-    return table[key]
-
-
 # ---- name_to_number ----
 
 name_to_number = suite.exercise(
     "name_to_number",
     needs=["number_to_name"],
-    stand_in=lambda name: look_up(NUMBERS, name),
+    stand_in=from_table(NUMBERS),
     hints=[
         "There are five names and five answers. How can a function choose between cases?",
         "An if/elif chain, a `match` or a dictionary can each pair a name with its number.",
@@ -49,8 +43,11 @@ def test_each_name_has_its_number(lab):
 @name_to_number.check(points=1, after=[test_each_name_has_its_number])
 def test_other_words_are_refused(lab):
     """Any other word raises ValueError."""
-    words = ["x", "banana", "roc", "rocks", "spoon", "pa", "liz", "scissor", "zebra"]
-    for call in lab.call_each("name_to_number", [(word,) for word in words]):
+    name, letter = random.choice(list(NUMBERS)), random.choice(ascii_lowercase)
+    nonsense = "".join(random.choices(ascii_lowercase, k=random.randint(5, 9)))
+    words = ["x", "banana", "roc", "rocks", "spoon", "pa", "scissor"]
+    words += [name + letter, letter + name, nonsense]
+    for call in lab.call_each("name_to_number", [(word,) for word in words if word not in NUMBERS]):
         assert call.raised(ValueError)
 
 
@@ -59,7 +56,7 @@ def test_other_words_are_refused(lab):
 number_to_name = suite.exercise(
     "number_to_name",
     needs=["name_to_number"],
-    stand_in=lambda number: look_up(NAMES, number),
+    stand_in=from_table(NAMES),
     hints=[
         "This is the table of `name_to_number`, read from right to left.",
         "If you keep the names in a list, mind that its first position is 0 and not 1.",
@@ -78,7 +75,8 @@ def test_each_number_has_its_name(lab):
 @number_to_name.check(points=1, after=[test_each_number_has_its_name])
 def test_other_numbers_are_refused(lab):
     """Any other number raises ValueError."""
-    numbers = [6, 0, -1, 7, 10, -4, -5, -6, 100]
+    numbers = [6, 0, -1, 7, -4, -5, -6]
+    numbers += [random.randint(8, 99), random.randint(101, 9999), random.randint(-999, -7)]
     for call in lab.call_each("number_to_name", [(number,) for number in numbers]):
         assert call.raised(ValueError)
 
@@ -88,7 +86,7 @@ def test_other_numbers_are_refused(lab):
 computer_choice = suite.exercise(
     "computer_choice",
     needs=["name_to_number", "number_to_name"],
-    stand_in=lambda: random.choice(list(NAMES)),
+    stand_in=any_of(range(1, 6)),
     hints=[
         "The `random` module is already imported. Which of its functions give a whole number?",
         "Read whether the function that you pick includes its upper bound. Not all of them do.",

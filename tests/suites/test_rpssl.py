@@ -1,13 +1,14 @@
 """The checks for lab 3."""
 
+import random
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import accumulate, product
+from itertools import accumulate, cycle, product
 
 import pytest
 
-from gamelabs.suite import Failure, Suite, exactly, expect_fair_draws, show
+from gamelabs.suite import Failure, Suite, exactly, expect_fair_draws, from_table, show
 
 BOXES = (
     "start",
@@ -49,6 +50,11 @@ def refusing(what):
         raise Failure(what)
 
     return refuse
+
+
+def nonsense():
+    """Letters from the seed that make no word, and so no entry that a program might accept."""
+    return "".join(random.choices("bcdfghjklmnpqrtvwz", k=random.randint(3, 7)))
 
 
 def listed(entries):
@@ -178,7 +184,7 @@ def test_syntax_for_control(lab, part):
 
 beats = suite.exercise(
     "beats",
-    stand_in=lambda a, b: (a, b) in WINS,
+    stand_in=from_table({pair: pair in WINS for pair in product(KEYS, KEYS)}),
     hints=[
         "Rewrite the docstring's five rules with keys in place of names.",
         "If you can look up the two keys that `a` beats, the `in` operator does the rest.",
@@ -191,15 +197,15 @@ PAIRS = [(a, b) for a, b in product(KEYS, KEYS) if a != b]
 @beats.check(points=2)
 def test_different_shapes(lab):
     """Each of the 20 pairs of different shapes has the right winner."""
-    for a, b in PAIRS:
-        assert lab.beats(a, b) is ((a, b) in WINS)
+    for call in lab.call_each("beats", PAIRS):
+        assert call.value is (tuple(call.args) in WINS)
 
 
 @beats.check(points=1, after=[test_different_shapes])
-@pytest.mark.parametrize("key", KEYS)
-def test_equal_shapes(lab, key):
+def test_equal_shapes(lab):
     """No shape beats itself."""
-    assert lab.beats(key, key) is False
+    for call in lab.call_each("beats", [(key, key) for key in KEYS]):
+        assert call.value is False
 
 
 # ---- agent_choice ----
@@ -231,8 +237,15 @@ read_shape = suite.exercise(
 )
 
 BAD_KEYS = ["x", "5", "", "9", "-1", "12", "90", "10", "1.5", "2x", "-", "123"]
-RETRIES = [[bad, "4"] for bad in BAD_KEYS]
-RETRIES += [["x", "9", "0"], ["9", "x", "2"], [*BAD_KEYS * 2, "3"]]
+
+
+def retries():
+    """Runs of bad entries, each with a key at its end."""
+    numbers = random.randint(6, 8), random.randint(13, 89), random.randint(-99, -2)
+    drawn = [nonsense(), *map(str, numbers)]
+    yield from ([bad, "4"] for bad in BAD_KEYS + drawn)
+    yield from (["x", "9", "0"], ["9", "x", "2"])
+    yield [*random.choices(BAD_KEYS + drawn, k=random.randint(26, 40)), random.choice("0123")]
 
 
 @read_shape.check(points=1)
@@ -246,7 +259,7 @@ def test_a_key_is_returned(lab, key):
 @read_shape.check(points=1, after=[test_a_key_is_returned])
 def test_bad_entries_get_another_try(lab):
     """Anything else gets another try, as often as it takes."""
-    for entries in RETRIES:
+    for entries in retries():
         call = lab.call("read_shape", typed=entries)
         read = call.stand_ins_called.count("input")
         assert call.value == exactly(int(entries[-1]))
@@ -257,7 +270,7 @@ def test_bad_entries_get_another_try(lab):
 def test_bad_entries_get_a_message(lab):
     """Each bad entry gets an error message."""
     valid = {"4": lab.call("read_shape", typed=["4"])}
-    for entries in RETRIES:
+    for entries in retries():
         missed = unremarked(lab.call("read_shape", typed=entries), entries, valid)
         assert not missed, f"It gave no error message after {show(missed[0])}."
 
@@ -291,6 +304,14 @@ def scores(keys, agents):
     return [*map("{}:{}".format, player, agent)]
 
 
+def drawn_round():
+    """Keys from the seed, up to the one that decides the round, against one shape."""
+    keys, agent = [random.choice(KEYS)], random.choice(KEYS)
+    while "5" not in scores(keys, [agent] * len(keys))[-1]:
+        keys.append(random.choice(KEYS))
+    return keys, [agent] * len(keys)
+
+
 def play(lab, keys, agents, spare=()):
     """Play a round, which the last of `keys` should decide."""
     due = scores(keys, agents)
@@ -312,19 +333,26 @@ def play(lab, keys, agents, spare=()):
     return call
 
 
+def play_alone(lab, keys, agents, spare=()):
+    """As `play`, but what an earlier round has left behind is not held against this one."""
+    with suppress(AssertionError):
+        return play(lab, keys, agents, spare)
+    lab.reload()
+    return play(lab, keys, agents, spare)
+
+
 @play_round.check(points=2)
 def test_first_to_five_wins(lab):
     """The round ends when a side has five points, and that side is returned."""
-    for keys, agents in ROUNDS:
-        lab.reload()
-        play(lab, keys, agents)
+    lab.reload()
+    play(lab, *ROUNDS[0])
+    for keys, agents in [*ROUNDS[1:], drawn_round()]:
+        play_alone(lab, keys, agents)
     try:
-        lab.reload()
-        play(lab, *VARIED_ROUND)
+        play_alone(lab, *VARIED_ROUND)
     except AssertionError:
         with suppress(AssertionError):  # It may make one spare draw before the first comparison.
-            lab.reload()
-            play(lab, *VARIED_ROUND, spare=[3])
+            play_alone(lab, *VARIED_ROUND, spare=[3])
             return
         raise
 
@@ -332,13 +360,16 @@ def test_first_to_five_wins(lab):
 @play_round.check(points=1, after=[test_first_to_five_wins])
 def test_the_score_is_printed(lab):
     """Each round counts from 0:0, and prints the score after every comparison."""
-    for keys, agents in ROUNDS:
-        lab.reload()
-        printed = play(lab, keys, agents).printed_between("read_shape")[1:]
-        for number, (score, text) in enumerate(zip(scores(keys, agents), printed, strict=False), 1):
-            is_shown = re.search(rf"(?<!\d){score}(?!\d)", text)
-            assert is_shown, f"After comparison {number} it printed {show(text)}, without {score}."
-    play(lab, *ROUNDS[1])  # This one follows another, in the same run of the file.
+    lab.reload()
+    for keys, agents in [*ROUNDS, drawn_round()]:
+        assert_scores_are_printed(lab, keys, agents)
+
+
+def assert_scores_are_printed(lab, keys, agents):
+    printed = play(lab, keys, agents).printed_between("read_shape")[1:]
+    for number, (score, text) in enumerate(zip(scores(keys, agents), printed, strict=False), 1):
+        is_shown = re.search(rf"(?<!\d){score}(?!\d)", text)
+        assert is_shown, f"After comparison {number} it printed {show(text)}, without {score}."
 
 
 @play_round.check(points=1, after=[test_first_to_five_wins])
@@ -398,8 +429,13 @@ def test_menu_tries_again(lab):
         with suppress(AssertionError):
             valid[item] = run_menu(lab, [item])
     valid = valid or {"e": run_menu(lab, ["e"])}
-    for bad, item in product((["x"], [""], ["se"], ["es"], ["0"], ["x", "9"], ["x"] * 25), valid):
-        missed = unremarked(run_menu(lab, [*bad, item]), [*bad, item], valid)
+    runs = [["x", item] for item in valid]
+    drawn = [nonsense(), str(random.randint(1, 99))]
+    many = random.choices(["x", *drawn], k=random.randint(26, 40))
+    for bad, item in zip((["", "se", "es"], ["0", *drawn], many), cycle(valid), strict=False):
+        runs.append([*bad, item])
+    for entries in runs:
+        missed = unremarked(run_menu(lab, entries), entries, valid)
         assert not missed, f"It gave no error message after {show(missed[0])}."
 
 

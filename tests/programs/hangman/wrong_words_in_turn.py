@@ -1,0 +1,15 @@
+# loses: player1_maker
+# diagnosis: answers follow a pattern
+import itertools
+TURNS = itertools.cycle(WORDS)
+def player1_maker():
+    wins = 0
+    def player(message, *args):
+        nonlocal wins
+        if message == "type": return "player1"
+        elif message == "pick-new!": new_game(next(TURNS))
+        elif message == "you-win!": wins += 1
+        elif message == "show": return wins
+        elif message == "show-percent": return 100 * wins / args[0]
+        else: raise ValueError(message)
+    return player
