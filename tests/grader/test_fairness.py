@@ -29,12 +29,10 @@ def pastes(text, names):
             continue
         if {"lab", "call", "referee"} & {parameter.arg for parameter in node.args.args}:
             continue  # It works on the grader's own objects.
-        if isinstance(node, ast.Lambda):
-            pasted = f"pasted = {ast.unparse(node)}"
-        else:
-            body = "\n".join(map(ast.unparse, node.body)).replace("\n", "\n    ")
-            pasted = f"def pasted({ast.unparse(node.args)}):\n    {body}"
-        yield pasted, "\n".join([*needs(tree, node), pasted, f"{' = '.join(names)} = pasted"])
+        body = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
+        lines = "\n".join(map(ast.unparse, body)).replace("\n", "\n    ")
+        pasted = [f"def {name}({ast.unparse(node.args)}):\n    {lines}" for name in names]
+        yield lines, "\n".join([*needs(tree, node), *pasted])
 
 
 def needs(tree, function):

@@ -26,8 +26,8 @@ def first_that(fits: Function, among: Sequence[Any]) -> Function:
     """Gives the first answer for which `fits(answer, *args)` is true."""
 
     def stand_in(*args: Any) -> Any:
-        for answer in among:
-            with suppress(LookupError):
+        with suppress(IndexError):  # The positions have run out.
+            for answer in among:
                 if fits(answer, *args):
                     return answer
         raise _no_answer(args)
