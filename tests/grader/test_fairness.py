@@ -220,3 +220,13 @@ def test_a_batch_of_slow_calls_stops_once_it_has_enough(toy, score, monkeypatch)
 def test_too_few_draws_to_show_every_choice_fail_nobody(toy, score, slow):
     late = "import random\nLATE = iter(random.choices(range(1, 20), k=300))\nroll = LATE.__next__"
     assert score(toy(DIE.format(sides=20)), late).score == 1
+
+
+def test_a_call_is_not_charged_for_being_watched(toy, score):
+    suite = toy("def test_a(lab): lab.call('work', watch=['random.sample']).finishes()")
+    program = """
+        import sys
+        def work():
+            while sys.getprofile(): pass
+    """
+    assert score(suite, program).score == 1

@@ -4,12 +4,12 @@ import operator
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import cycle, islice, repeat
+from itertools import count, cycle, islice, repeat
 from time import monotonic
 from types import FrameType
 from typing import Any
 
-from gamelabs.sandbox.child.alarm import Stop
+from gamelabs.sandbox.child.alarm import Stop, clock
 from gamelabs.sandbox.child.loader import Loader
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.plain import ATOMS, snapshot
@@ -19,6 +19,8 @@ from gamelabs.sandbox.protocol import Batch, Results, Wire
 MOST_SECONDS = 0.25
 MOST_UNITS = 500_000
 MOST_ERRORS = 10
+
+WATCHED_SECONDS = 0.25  # Of CPU. Watching makes a call several times as slow.
 
 
 class Calls:
@@ -118,8 +120,12 @@ class Calls:
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""
         seen, encode = self.results.seen, self.runtime.codec.encode
+        events, due = count(1), clock() + WATCHED_SECONDS
 
         def profile(frame: FrameType, event: str, _: Any) -> None:
+            if next(events) % 1000 == 0 and clock() > due:
+                sys.setprofile(None)
+                self.runtime.alarm.call += 1  # The rest of the call has its whole time.
             name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
             if event == "call" and name in self.request.watch and len(seen) < 100:
                 seen.append((name, {key: encode(arg) for key, arg in frame.f_locals.items()}))
