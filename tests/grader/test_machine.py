@@ -230,3 +230,51 @@ def test_memory_is_polled_where_the_kernel_does_not_cap_it(ending, monkeypatch):
     monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: True)
     monkeypatch.setattr(watch, "HOARDING_BYTES", 10**12)
     assert ending(f"kept = b'x' * 370_000_000; {ASLEEP}", Spawner()) == "memory"
+
+
+class Unlucky:
+    """A launcher whose processes are killed just before some of the lines that are sent to them."""
+
+    def __init__(self, launcher, at):
+        self.launcher, self.at, self.turns = launcher, at, 0
+
+    def connect(self):
+        connection = self.launcher.connect()
+        turn = connection._turn
+
+        def unlucky(line):
+            self.turns += 1
+            if self.turns in self.at:
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(connection.pid).kill()
+            return turn(line)
+
+        connection._turn = unlucky
+        return connection
+
+
+def test_work_that_a_kill_cut_short_is_done_again(grade, launcher):
+    code = "def number_to_name(number): return 'rock spock paper lizard scissors'.split()[number]"
+    usual = grade("rpsls", code, launcher=(counted := Unlucky(launcher, ())))
+    for at in range(1, counted.turns + 1, 3):
+        assert grade("rpsls", code, launcher=Unlucky(launcher, {at, at + 1})) == usual
+
+
+def test_also_in_nested_calls_and_under_a_test_that_catches_everything(toy, score, launcher):
+    suite = toy("""
+        import contextlib, toy
+        def test_f():
+            got = None
+            with contextlib.suppress(Exception):
+                got = toy.f(lambda: toy.f(lambda: 1))
+            assert got == 1
+    """)
+    program = "print(1)\ndef f(g): return g()"
+    assert score(suite, program, counted := Unlucky(launcher, ())).score == 1
+    for at in range(1, counted.turns + 1):
+        assert score(suite, program, Unlucky(launcher, {at})).score == 1
+
+
+def test_without_evidence_there_is_no_score(grade, launcher):
+    with pytest.raises(GraderFault, match="ended from outside"):
+        grade("rpsls", launcher=Unlucky(launcher, range(4, 999)))

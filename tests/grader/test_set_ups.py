@@ -6,9 +6,7 @@ import pytest
 
 from gamelabs import course
 from gamelabs.analysis.loops import is_in_endless_loop
-from gamelabs.errors import GraderFault
 from gamelabs.judge.engine import grade_lab
-from gamelabs.sandbox.connection import Disturbed
 from gamelabs.source import Source
 
 CHOICE = "def computer_choice(): return random.choice(NUMBERS)"
@@ -150,35 +148,3 @@ def test_a_time_limit_is_worth_a_look_unless_the_loop_is_clearly_endless(grade, 
 )
 def test_clear_endless_loops(loop, is_endless):
     assert is_in_endless_loop(Source(loop), [1]) == is_endless
-
-
-class Unlucky:
-    """A launcher whose processes the machine ends at some of their exchanges."""
-
-    def __init__(self, launcher, at):
-        self.launcher, self.at, self.exchanges = launcher, at, 0
-
-    def connect(self):
-        connection = self.launcher.connect()
-        exchange = connection.exchange
-
-        def unlucky(request, answer):
-            self.exchanges += 1
-            if self.exchanges in self.at:
-                raise Disturbed("The process was ended from outside.")
-            return exchange(request, answer)
-
-        connection.exchange = unlucky
-        return connection
-
-
-def test_work_that_the_machine_cut_short_is_done_again(grade, launcher):
-    code = "def number_to_name(number): return 'rock spock paper lizard scissors'.split()[number]"
-    usual = grade("rpsls", code, launcher=(counted := Unlucky(launcher, ())))
-    for at in range(1, counted.exchanges + 1, 2):
-        assert grade("rpsls", code, launcher=Unlucky(launcher, {at, at + 1})) == usual
-
-
-def test_without_evidence_there_is_no_score(grade, launcher):
-    with pytest.raises(GraderFault, match="ended from outside"):
-        grade("rpsls", launcher=Unlucky(launcher, range(4, 999)))

@@ -50,7 +50,10 @@ def expect_fair_draws(lab: Lab, name: str, choices: range) -> None:
     caller.calls.append(group.last)
     _expect_even_rates(group.last, draws, choices)
     expect_no_cycle(lab, draws, 1 / len(choices))
-    _expect_not_typed(group.last, draws, choices, caller.stage.source.text)
+    work = caller.stage.work
+    _expect_not_typed(
+        group.last, draws, choices, work.source.text + "".join(work.module_texts.values())
+    )
 
 
 def expect_no_cycle(lab: Lab, answers: Sequence[Hashable], chance: float) -> None:

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from gamelabs import limits
 from gamelabs.sandbox import protocol
-from gamelabs.sandbox.child.alarm import Stop, clock
+from gamelabs.sandbox.child.alarm import THREADS, Stop, clock
 from gamelabs.sandbox.child.batch import Calls
 from gamelabs.sandbox.child.console import Surroundings
 from gamelabs.sandbox.child.library import Chance, Change, Library
@@ -73,6 +74,8 @@ class Host(Runtime):
         patches = self._set(request.scene or self.scene)
         reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
+        if not THREADS:  # A browser's clock runs on through a pause.
+            reply.cpu = min(reply.cpu, limits.KILL_SECONDS)
         reply.reached_out = self.loader.library.reached_out
         return protocol.write(reply)
 
