@@ -270,7 +270,8 @@ def test_also_in_nested_calls_and_under_a_test_that_catches_everything(toy, scor
             assert got == 1
     """)
     program = "print(1)\ndef f(g): return g()"
-    assert score(suite, program, counted := Unlucky(launcher, ())).score == 1
+    counted = Unlucky(launcher, ())
+    assert score(suite, program, counted).score == 1
     for at in range(1, counted.turns + 1):
         assert score(suite, program, Unlucky(launcher, {at})).score == 1
 
