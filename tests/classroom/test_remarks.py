@@ -19,7 +19,7 @@ EXERCISES = ["name_to_number", "number_to_name", "computer_choice", "rpsls"]
 
 @pytest.fixture(scope="module")
 def marker():
-    with open_marker(RUN) as (mark, _):
+    with open_marker(RUN, {}) as (mark, _):
         yield mark
 
 

@@ -5,8 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from gamelabs.analysis.flaws import refusal
+from gamelabs.records import PYTHON
 from gamelabs.source import Source
 
 WINDOWS, UNIX = "Windows", "Linux or macOS"
@@ -38,8 +40,9 @@ class Need:
 
 def library_needs(source: Source) -> Iterator[Need]:
     """Each import or use of something in the library that not every Python has."""
-    words = [module.rpartition(".")[2] for module in LIBRARY]
-    for node in ast.walk(source.tree) if any(word in source.text for word in words) else ():
+    if not any(all(word in source.text for word in name.split(".")) for name in LIBRARY):
+        return  # Most files end here, and need not be parsed.
+    for node in ast.walk(source.tree):
         match node:
             case ast.Import(names=aliases):
                 names = [alias.name for alias in aliases]
@@ -76,24 +79,40 @@ def _replacing(pattern: str, older: str) -> Callable[[str], str]:
     return partial(re.compile(pattern, re.M).sub, older)
 
 
-# Each construct, the Python that brought it, and how to write some older code in its place.
+class Construct(NamedTuple):
+    what: str
+    version: str  # The Python that brought it.
+    sign: str  # A pattern that is quick to look for, and is found wherever it is used.
+    make_older: Callable[[str], str]  # Writes some older code in its place.
+
+
 SYNTAX = [
-    ("`except*`", "3.11", _replacing(r"^([ \t]*except) *\*", r"\1 ")),
-    (
+    Construct("`except*`", "3.11", r"except *\*", _replacing(r"^([ \t]*except) *\*", r"\1 ")),
+    Construct(
         "a quote, a backslash or a line end inside the braces of an f-string",
         "3.12",
+        r"\{",
         _without_new_f_strings,
     ),
-    ("a `type` statement", "3.12", _replacing(r"^([ \t]*)type +(\w+)(?:\[.*?\])? *=", r"\1\2 =")),
-    (
+    Construct(
+        "a `type` statement",
+        "3.12",
+        r"type +\w+ *[=\[]",
+        _replacing(r"^([ \t]*)type +(\w+)(?:\[.*?\])? *=", r"\1\2 ="),
+    ),
+    Construct(
         "a type parameter",
         "3.12",
+        r"def +\w+\[|class +\w+\[",
         _replacing(r"^([ \t]*(?:def|class) +\w+)\[.+?\](?=[(:])", r"\1"),
     ),
-    ("a t-string", "3.14", _replacing(r"""(?<=[ (=,\[])t(?=["'].*\{)""", "f")),
-    (
+    Construct(
+        "a t-string", "3.14", r"""t["']""", _replacing(r"""(?<=[ (=,\[])t(?=["'].*\{)""", "f")
+    ),
+    Construct(
         "`except` with several errors and no brackets",
         "3.14",
+        r"except +[\w.]+,",
         _replacing(r"^([ \t]*except) +([\w.]+(?:, *[A-Z][\w.]*)+) *:", r"\1 (\2):"),
     ),
 ]
@@ -105,12 +124,15 @@ def _without_words(found: re.Match[str]) -> str:
     return '"""' + "\n" * found[0].count("\n") + '"""' if found["quote"] else found[0]
 
 
-def syntax_needs(text: str) -> list[Need]:
-    """The newer syntax in `text`, provided that it is valid in all else. The newest comes last."""
-    if all(make_older(text) == text for _, _, make_older in SYNTAX):
-        return []
-    needs, text = [], PROSE.sub(_without_words, text)
-    for what, version, make_older in SYNTAX:
+def syntax_needs(text: str, *, is_accepted: bool = False) -> list[Need]:
+    """The newer syntax in `text`, provided that it is valid in all else. The newest comes last.
+
+    Text that `is_accepted` by this Python can hold nothing newer than it.
+    """
+    known = [each for each in SYNTAX if not is_accepted or each.version <= PYTHON]
+    found = [c for c in known if re.search(c.sign, text) and c.make_older(text) != text]
+    needs, text = [], PROSE.sub(_without_words, text) if found else ""
+    for what, version, _, make_older in found:
         if (older := make_older(text)) != text:
             pairs = zip(text.split("\n"), older.split("\n"), strict=True)
             line = next(number for number, (old, new) in enumerate(pairs, 1) if old != new)

@@ -111,7 +111,7 @@ def _mark_all(
         f"Grading {count(size, 'student')} ({download.layout}) on {', '.join(run.labs)}, "
         f"out of {figure(run.max_score)}."
     )
-    with Pool(partial(open_marker, run)) as pool:
+    with Pool(partial(open_marker, run, course.stub_texts)) as pool:
         if unenforced := pool.start(min(size, workers or min(_cores(), MOST_WORKERS))):
             _say(f"Not enforced on this system: {', '.join(unenforced)}.")
         marked = pool.map(jobs, partial(unmarked, run))

@@ -20,6 +20,8 @@ PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parents[1]
 
 _collected: dict[Path, Suite] = {}
+# The text of each stub, by its bytes. A worker that is handed these need not load chardet's models.
+stub_texts: dict[bytes, str] = {}
 
 
 def suite_path(name: str, root: Path = ROOT) -> Path:
@@ -28,6 +30,15 @@ def suite_path(name: str, root: Path = ROOT) -> Path:
 
 def stub_path(name: str, root: Path = ROOT) -> Path:
     return root / "labs" / f"{name}.py"
+
+
+def stub_text(path: Path) -> str:
+    """Empty if there is no stub."""
+    if not path.is_file():
+        return ""
+    if (data := path.read_bytes()) not in stub_texts:
+        stub_texts[data] = decode_source(data)
+    return stub_texts[data]
 
 
 def lab_names(root: Path = ROOT) -> list[str]:

@@ -17,7 +17,6 @@ from gamelabs.suite import Failure, Mistake, Suite
 from gamelabs.suite.declaration import Check, Exercise, check_name
 from gamelabs.suite.imports import LabModule, imported_names
 from gamelabs.suite.mistake import Diagnosis
-from gamelabs.text import decode_source
 
 
 def assemble(file: pytest.Module, items: Sequence[pytest.Item], *, whole: bool = True) -> Suite:
@@ -171,7 +170,7 @@ def diagnoses(suite: Suite) -> list[Diagnosis]:
         module.__file__ = str(path)
         try:
             with importing_from(path.parent, suite.modules):
-                exec(compile(decode_source(path.read_bytes()), path, "exec"), vars(module))
+                exec(compile(path.read_bytes(), path, "exec"), vars(module))
         except Exception as error:
             raise GraderFault(f"The diagnoses in {path} cannot be loaded: {error!r}") from error
         suite.modules[name] = module

@@ -8,11 +8,11 @@ from types import ModuleType
 
 import pytest
 
+from gamelabs.course import stub_text
 from gamelabs.source import Source
 from gamelabs.suite import Lab
 from gamelabs.suite.declaration import MARKS
 from gamelabs.suite.imports import LabModule, importable
-from gamelabs.text import decode_source
 
 MODULES = pytest.StashKey[dict[Path, dict[str, ModuleType]]]()  # By the folder of suites.
 
@@ -23,7 +23,7 @@ def lab_name(suite: Path) -> str:
 
 def read_stub(suite: Path) -> Source:
     path = suite.parent.parent.parent / "labs" / f"{lab_name(suite)}.py"
-    return Source(decode_source(path.read_bytes()) if path.is_file() else "")
+    return Source(stub_text(path))
 
 
 def modules_of(config: pytest.Config, folder: Path) -> dict[str, ModuleType]:

@@ -5,7 +5,7 @@ from functools import cache
 
 from gamelabs import course, limits
 from gamelabs.course.notebooks import joined_cells
-from gamelabs.text import decode, decode_source
+from gamelabs.text import decode
 
 NOTEBOOK = re.compile(r"\.ipynb", re.I)
 NOTEBOOK_BYTES = 20_000_000  # With its outputs. Its code has the limit of any lab file.
@@ -48,8 +48,7 @@ def is_blank(text: str) -> bool:
 
 @cache
 def _stub(lab: str) -> list[str]:
-    path = course.stub_path(lab)
-    return _code(decode_source(path.read_bytes())) if path.is_file() else []
+    return _code(course.stub_text(course.stub_path(lab)))
 
 
 def _code(text: str) -> list[str]:

@@ -63,7 +63,7 @@ def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str
 
 def _of_other_pythons(stage: Stage) -> Iterator[tuple[int, str, str]]:
     """What works here, or has cost nothing here, may fail where the lab is graded."""
-    needs = [*syntax_needs(stage.source.text), *library_needs(stage.source)]
+    needs = [*syntax_needs(stage.source.text, is_accepted=True), *library_needs(stage.source)]
     for need in {need.what: need for need in reversed(needs)}.values():
         is_version = need.needs.startswith("Python")
         has = f"needs {need.needs} or newer" if is_version else f"exists only on {need.needs}"

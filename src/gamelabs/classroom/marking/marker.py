@@ -31,8 +31,11 @@ class Job:
 
 
 @contextmanager
-def open_marker(run: Run) -> Iterator[tuple[Callable[[Job], Marked], list[str]]]:
+def open_marker(
+    run: Run, stub_texts: dict[bytes, str]
+) -> Iterator[tuple[Callable[[Job], Marked], list[str]]]:
     """The function that grades a student, and what this system does not enforce."""
+    course.stub_texts.update(stub_texts)
     with open_launcher() as launcher:
         yield partial(_mark, run, course.suites(run.labs), launcher), launcher.unenforced
 
