@@ -6,6 +6,7 @@ import linecache
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from types import EllipsisType
 
 Block = ast.FunctionDef | ast.ClassDef
 Definition = Block | ast.Assign | ast.AnnAssign
@@ -54,16 +55,16 @@ class Source:
         others = [n for n in self.tree.body if n is not node and not isinstance(n, Block)]
         return is_stub(node) and name not in names_in(others)
 
-    def reachable(self, *names: str) -> dict[str, Definition]:
-        """The definitions of `names`, and all those that they mention, directly or not."""
-        found: dict[str, Definition] = {}
+    def reachable(self, *names: str) -> list[ast.AST]:
+        """Every node of the definitions of `names`, and of all that they mention in turn."""
+        found: dict[str, list[ast.AST]] = {}
         waiting = [*names]
         while waiting:
             name = waiting.pop()
-            if name not in found and (node := self.definition(name)):
-                found[name] = node
-                waiting += names_in([node])
-        return found
+            if name not in found and (top := self.definition(name)):
+                found[name] = [*ast.walk(top)]
+                waiting += [node.id for node in found[name] if isinstance(node, ast.Name)]
+        return [node for nodes in found.values() for node in nodes]
 
     def lookalike(self, name: str, taken: Iterable[str], likeness: float) -> Definition | None:
         """A definition of the student's own whose name is close to `name`."""
@@ -99,7 +100,10 @@ def is_stub(node: Definition) -> bool:
         methods = [m for m in node.body if isinstance(m, ast.FunctionDef) and not is_given(m)]
         return all(map(is_unwritten, methods)) if methods else is_unwritten(node)
     if not isinstance(node, ast.FunctionDef):
-        return node.value is not None and ast.unparse(node.value) in ("[]", "{}", "None")
+        match node.value:
+            case ast.List(elts=[]) | ast.Dict(keys=[]) | ast.Constant(value=None):
+                return True
+        return False
     code = _code(node)
     return (
         len(code) == 1
@@ -112,7 +116,14 @@ def is_unwritten(node: Block) -> bool:
     """Whether a function or class has only what holds the place of its code."""
     if isinstance(node, ast.FunctionDef) and is_stub(node):
         return True
-    return all(ast.unparse(statement) in ("pass", "...") for statement in _code(node))
+    return all(map(_is_filler, _code(node)))
+
+
+def _is_filler(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(value=ast.Constant(value=EllipsisType())):
+            return True
+    return False
 
 
 def to_write(node: Definition) -> list[Definition]:

@@ -22,7 +22,7 @@ from gamelabs.sandbox.child.console import Keyboard, Output, reader, writer
 from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.plain import ATOMS
 from gamelabs.sandbox.protocol import Answer, Load
-from gamelabs.source import Source, names_in
+from gamelabs.source import Source
 from gamelabs.suite import Suite
 from gamelabs.text import TERMINAL_CODES, printable
 
@@ -130,7 +130,7 @@ def play(
 
 
 def _require_exercises(suite: Suite, source: Source, namespace: dict[str, Any]) -> None:
-    mentioned = set(names_in(source.reachable(ENTRY).values()))
+    mentioned = {node.id for node in source.reachable(ENTRY) if isinstance(node, ast.Name)}
     needed = [name for name in suite.definitions if name in mentioned]
     if missing := [name for name in needed if name not in namespace or source.untouched(name)]:
         raise UsageError(

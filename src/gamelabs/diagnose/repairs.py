@@ -45,7 +45,7 @@ SLIPS: dict[Mistake, Callable[[ast.AST], Iterator[Edit]]] = {
 
 def repairs(source: Source, names: Sequence[str]) -> Iterator[tuple[Mistake, int, str]]:
     """For each slip in code that these definitions use: its first line, and the file without it."""
-    nodes = [node for top in source.reachable(*names).values() for node in ast.walk(top)]
+    nodes = [n for n in source.reachable(*names) if isinstance(n, ast.Compare | ast.BoolOp)]
     for mistake, find in SLIPS.items():
         edits = [
             edit for node in nodes for edit in find(node) if edit[0].lineno == edit[0].end_lineno
