@@ -22,6 +22,8 @@ def first_shown(
         for frame, _ in suite_frames(each):
             facts |= frame.f_locals
     facts |= {"lab": Lab(), "call": failure.call}
+    if problem and problem.is_a("RecursionError"):  # So would this, many times over.
+        del facts["lab"]
     for diagnosis in diagnoses:
         if diagnosis.where and {*diagnosis.where}.isdisjoint(where):
             continue

@@ -22,6 +22,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.judge.memory import memory_of
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Failure
+from gamelabs.suite.batches import Calls
 from gamelabs.suite.caller import Caller
 from gamelabs.suite.imports import deferred_values, importable, resolve
 from gamelabs.suite.scene import Streams, seed_both
@@ -104,12 +105,14 @@ class Runner:
         if not plugins.has_plugin(PLUGIN):
             plugins.register(Hooks(), PLUGIN)
         self.hooks: Any = plugins.get_plugin(PLUGIN)
+        self.is_stale = False  # The file must be loaded again before the next item.
         self.bound_to = 0  # The load whose values the suite's imported names have.
         self.shared_value = False  # A fixture that outlives its test has had one from student code.
 
     def run(self, item: pytest.Function, variant: Variant, seed: int) -> Trial:
         """Raises `GraderFault` if the test went wrong for a reason of its own."""
-        self.submission.prepare(variant)
+        self.submission.prepare(variant, anew=self.is_stale)
+        self.is_stale = False
         with importable(self.stage.suite.modules):
             self._bind()
             self.leave_for(item)
@@ -125,7 +128,7 @@ class Runner:
         if trial.caller.problems:  # Code that was cut short may have left a message half sent.
             self.start_afresh()
         if trial.caller.has_set:
-            self.submission.prepare(variant, anew=True)
+            self._unset(trial)
         if self.submission.disturbance:
             raise self.submission.disturbance
         if isinstance(trial.fault, GraderFault):
@@ -133,6 +136,15 @@ class Runner:
         if trial.fault:
             raise trial.fault
         return trial
+
+    def _unset(self, trial: Trial) -> None:
+        """Undo `lab.set`. After a failure, the diagnoses still need things as they are."""
+        is_simple = trial.error is None and not _has_wide_fixture(trial.item)
+        with trial.caller.running(), suppress(Failure):
+            if is_simple and self.submission.loaded:
+                next(iter(Calls(trial.caller, "unset", ""))).finishes()
+                return
+        self.is_stale = True
 
     def start_afresh(self) -> None:
         """Have the next item find the suite's data and fixtures as no test has used them."""

@@ -78,7 +78,7 @@ class Load:
 class Batch:
     """Many calls in one exchange, each on its own copy of the next row of arguments."""
 
-    action: Literal["call", "read", "set", "run"]
+    action: Literal["call", "read", "set", "unset", "run"]
     target: Wire
     rows: list[Wire]
     giving: dict[str, list[Wire]]  # For a stand-in: its one answer throughout each call.

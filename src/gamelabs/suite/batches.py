@@ -28,7 +28,7 @@ class Calls:
     """`count` calls, which take their arguments from `rows` in turn."""
 
     caller: Caller
-    action: Literal["call", "read", "set", "run"]
+    action: Literal["call", "read", "set", "unset", "run"]
     target: Any
     rows: Sequence[Sequence[Any]] = ((),)
     count: int = 1

@@ -107,9 +107,9 @@ class Calls:
             case "run":
                 return self.loader.run_as_script
             case "set":
-                path, _, name = target.rpartition(".")
-                owner: Any = operator.attrgetter(path) if path else lambda lab: lab
-                return lambda new: setattr(owner(lab), name, new)
+                return partial(self.loader.set, target)
+            case "unset":
+                return self.loader.unset
         if type(target) is not str:
             return lambda *args: target(*args, **keywords)
         # The name is looked up each time, since a call may rebind it.

@@ -2,12 +2,13 @@
 
 import ast
 import sys
+from operator import attrgetter
 from types import CodeType, ModuleType
 from typing import Any
 
 from gamelabs.sandbox.child import compiler
 from gamelabs.sandbox.child.importer import PACKAGE, Importer
-from gamelabs.sandbox.child.library import Library
+from gamelabs.sandbox.child.library import MISSING, Library
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.child.stand_ins import StandIns
 from gamelabs.sandbox.plain import ATOMS, snapshot
@@ -24,6 +25,7 @@ class Loader:
         importer.labs[request.name] = self.module
         self.namespace = vars(self.module)
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
+        self.overwritten: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
         self.events: list[Event] = []
         self.constants: dict[str, Any] = runtime.codec.decode(request.constants)
         self.namespace.update(snapshot(self.constants))
@@ -71,6 +73,22 @@ class Loader:
             print(ending.code, file=sys.stderr)
             return 1
         return 0
+
+    def set(self, dotted: str, value: Any) -> None:
+        path, _, name = dotted.rpartition(".")
+        owner = attrgetter(path)(self.module) if path else self.module
+        old = getattr(owner, name, MISSING)
+        setattr(owner, name, value)
+        self.overwritten.append((owner, name, old))
+
+    def unset(self) -> None:
+        """Undo every `set`."""
+        while self.overwritten:
+            owner, name, old = self.overwritten.pop()
+            if old is MISSING:
+                delattr(owner, name)
+            else:
+                setattr(owner, name, old)
 
     def _run(self, node: ast.stmt, code: CodeType) -> Event:
         if self.request.announce and not _is_harmless(node):
