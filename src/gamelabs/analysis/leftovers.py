@@ -56,12 +56,13 @@ class Search:
 
     def _is_first_value(self, statement: Statement) -> bool:
         """Most statements only give a new name a value, and need no closer look."""
-        is_new = all(
-            name not in self.first and name not in vars(builtins) for name in statement.binds
-        )
+        if any(name in self.first or name in vars(builtins) for name in statement.binds):
+            return False
+        if statement.binds and all(name in self.given for name in statement.binds):
+            return True
         calls = (node for node in run_at_once(statement.node) if isinstance(node, ast.Call))
         is_idle = not any(calls) or self.first.keys().isdisjoint(statement.reads)
-        return is_new and is_idle and statement.builds == statement.binds
+        return is_idle and statement.builds == statement.binds
 
     @cached_property
     def needed(self) -> set[str]:
