@@ -151,6 +151,13 @@ def test_a_library_that_is_spoilt_at_the_top_level(grade, slip):
     assert "left out for grading" in result.notes[0]
 
 
+def test_nor_does_a_deliberate_change_to_a_table_or_a_class(toy, score):
+    suite = toy("import toy\ndef test_size(): assert toy.Box().size() == 1")
+    right = "SIZES = [1]\nclass Box:\n    def size(self): return SIZES[0]\n"
+    for change in ("SIZES[0] = 2", "SIZES = [2]\nOTHER = len(SIZES)", "Box.size = lambda self: 2"):
+        assert score(suite, right + change).score == 0
+
+
 def test_a_table_is_built_again_with_the_stand_in(grade):
     code = """
         def index_of(item, items):

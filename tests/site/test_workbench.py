@@ -114,7 +114,7 @@ def test_a_crash_at_the_top_level_costs_nothing(benches):
 
 def test_damage_to_a_library_is_gone_by_the_next_check(benches):
     user = "import math\ndef computer_choice(): return math.comb(random.randint(1, 5), 1)\n"
-    bench = benches("rpsls", solution("rpsls", user + "math.comb = 5\n"))
+    bench = benches("rpsls", solution("rpsls", user + "def name_to_number(name): math.comb = 5"))
     assert bench.press("check") == "Score: 16 of 20."
     bench.write(solution("rpsls", user))
     assert "changed your code" in bench.wait()
@@ -122,8 +122,8 @@ def test_damage_to_a_library_is_gone_by_the_next_check(benches):
 
 
 def test_a_syntax_error_leads_to_its_line(benches):
-    bench = benches("rpsls", "x = 1\ndef broken(:\ny = 2\n")
-    assert bench.press("check") == "Score: 0 of 20."
+    bench = benches("rpsls", "x = 1\ndef broken(:\n" + solution("rpsls", ""))
+    assert bench.press("check").startswith("Score: 20 of 20. First mend the error")
     bench.page.get_by_role("button", name="Go to line 2").click()
     assert bench.page.locator(".cm-activeLine").inner_text() == "def broken(:"
 

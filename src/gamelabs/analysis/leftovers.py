@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gamelabs.analysis.names import REMOVING, Names, Scope, Statement, changed_by, run_at_once
-from gamelabs.source import is_stub
+from gamelabs.source import is_stub, names_in
 
 SELF_NAMED = ("random", "time", "copy", "datetime", "pprint")  # Each has a member of its name.
 
@@ -81,7 +81,7 @@ class Search:
         names, line = self.names, statement.line
         taken = [name for name in statement.binds & self.needed if self._takes(statement, name)]
         self.taken |= dict.fromkeys(sorted(taken), line)
-        called = names.reach(statement.reads, only_calls=True)
+        called = self._called_by(statement)
         is_trial = not self.functions.isdisjoint(called)
         built = names.built_by(statement, self.exercises) & (self.needed | self._libraries())
         # A helper's result is kept or shown, where one that sets things up is merely called.
@@ -98,9 +98,15 @@ class Search:
         is_late = built_by < self.last_definition < statement.line
         if built <= changed_by(nodes, REMOVING) - changed_by(nodes, set()):
             return is_late or not _is_bare_call(statement.node)
-        # A change to an exercise's own value is part of the answer, unless more code follows it.
-        later = (each for each in self.names.statements if each.line > statement.line)
-        return is_late and (built.isdisjoint(self.exercises) or any(not s.is_guard for s in later))
+        # Any other change is part of the answer, unless it sets the scene for trying something out.
+        onward = (each for each in self.names.statements if each.line >= statement.line)
+        signs = {"print", *self.functions}
+        return is_late and any(not s.is_guard and signs & self._called_by(s) for s in onward)
+
+    def _called_by(self, statement: Statement) -> set[str]:
+        """The names in its calls, and in the functions that those reach."""
+        calls = (node for node in run_at_once(statement.node) if isinstance(node, ast.Call))
+        return self.names.reach(names_in(calls), only_calls=True)
 
     def _hides_its_module(self, node: ast.stmt) -> str:
         """As `from random import *` does, after `import random`."""
