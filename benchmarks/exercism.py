@@ -13,7 +13,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.course.work import read_work
+from gamelabs.course.work import modules_beside, read_work
 from gamelabs.errors import GraderFault
 from gamelabs.judge.engine import grade_lab
 from gamelabs.sandbox.launch import open_launcher
@@ -35,10 +35,13 @@ def shortfall(exercise: Path) -> str:
     """Why an exercise does not count, or nothing if it does."""
     with tempfile.TemporaryDirectory() as scratch, open_launcher() as launcher:
         name, example = set_up(exercise, Path(scratch))
+        lab = exercise / f"{name}.py"
         try:
             (suite,) = course.suites([name], Path(scratch))
             right, empty = (
-                grade_lab(suite, text, f"{name}.py", launcher=launcher)
+                grade_lab(
+                    suite, text, lab.name, launcher=launcher, modules=modules_beside(lab, text)
+                )
                 for text in (read_work(example), "")
             )
         except GraderFault as fault:
