@@ -112,6 +112,11 @@ def is_stub(node: Definition) -> bool:
     )
 
 
+def is_placeholder(node: ast.stmt) -> bool:
+    """An assignment of an empty value, such as a stub has."""
+    return isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node)
+
+
 def is_unwritten(node: Block) -> bool:
     """Whether a function or class has only what holds the place of its code."""
     if isinstance(node, ast.FunctionDef) and is_stub(node):

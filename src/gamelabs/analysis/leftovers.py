@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gamelabs.analysis.names import REMOVING, Names, Scope, Statement, changed_by, run_at_once
-from gamelabs.source import is_stub, names_in
+from gamelabs.source import is_placeholder, names_in
 
 SELF_NAMED = ("random", "time", "copy", "datetime", "pprint")  # Each has a member of its name.
 
@@ -44,7 +44,7 @@ class Search:
         self.taken: dict[str, int] = {}
 
     def consider(self, statement: Statement) -> None:
-        if statement.is_guard or _is_placeholder(statement.node):
+        if statement.is_guard or is_placeholder(statement.node):
             return
         if not statement.is_definition and not self._is_first_value(statement):
             self._judge(statement)
@@ -137,10 +137,6 @@ class Search:
             if statement.is_definition and name in statement.reads
             for node in ast.walk(statement.node)
         )
-
-
-def _is_placeholder(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node)
 
 
 def _is_bare_call(node: ast.stmt) -> bool:

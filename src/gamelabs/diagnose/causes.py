@@ -13,7 +13,7 @@ from gamelabs.diagnose.feedback import feedback
 from gamelabs.diagnose.syntax import of_flaw
 from gamelabs.records import PYTHON, Feedback
 from gamelabs.sandbox.protocol import Problem
-from gamelabs.source import Definition, is_stub
+from gamelabs.source import Definition, is_placeholder
 from gamelabs.suite import Failure, Mistake
 from gamelabs.suite.problem import headline, what_happened
 from gamelabs.suite.stage import Stage
@@ -34,24 +34,28 @@ def explain(why: Feedback, failure: Failure, stage: Stage, exercise: str) -> Fee
     """`why`, with the cause if the failure has one of these."""
     problem = failure.call.problem if failure.call else None
     said = headline(problem) if problem and problem.kind == "error" else ""
-    lacking = found[1] if (found := LACKS.match(said)) else ""
-    cause = _unavailable(stage, lacking, None)
-    if said.startswith(("NameError", "ImportError", IN_THE_FILE)):
-        cause = cause or why_missing(stage, lacking)
-    elif lacking:  # A method, or a name in another module.
-        cause = cause or _flawed(stage, lacking) or _abandoned_elsewhere(stage, lacking)
-    if cause:
-        message = (
-            cause.message if said.startswith(IN_THE_FILE) else f"{why.message}\n{cause.message}"
-        )
-        about = {"hint": cause.hint, "diagnosis": cause.diagnosis}
-        return replace(why, message=message, line=cause.line or why.line, **about)  # type: ignore[arg-type]
-    for cause in _unfinished(stage, exercise):  # A fact, which may not be the only cause.
-        why = replace(why, message=f"{why.message}\n{cause.message}")
-        if not why.diagnosis:
-            return replace(why, hint=cause.hint, diagnosis=cause.diagnosis, line=cause.line)
-        break
+    if cause := _behind_error(stage, said):
+        return _adding(replace(why, message="") if said.startswith(IN_THE_FILE) else why, cause)
+    if cause := next(_unfinished(stage, exercise), None):
+        # It is a fact, but need not be the cause, so a diagnosis that has evidence stands.
+        return _adding(why, replace(why, message=cause.message) if why.diagnosis else cause)
     return why
+
+
+def _adding(why: Feedback, cause: Feedback) -> Feedback:
+    message, line = f"{why.message}\n{cause.message}".lstrip(), cause.line or why.line
+    return replace(why, message=message, line=line, hint=cause.hint, diagnosis=cause.diagnosis)
+
+
+def _behind_error(stage: Stage, said: str) -> Feedback | None:
+    """Of an exception which says that a name is lacking."""
+    if (found := LACKS.match(said)) is None:
+        return None
+    name = found[1]
+    if said.startswith(("NameError", "ImportError", IN_THE_FILE)):
+        return _unavailable(stage, name) or why_missing(stage, name)
+    # It is a method, or is in another module.
+    return _unavailable(stage, name) or _flawed(stage, name) or _abandoned_elsewhere(stage, name)
 
 
 def why_missing(stage: Stage, name: str) -> Feedback | None:
@@ -67,20 +71,18 @@ def why_missing(stage: Stage, name: str) -> Feedback | None:
 
 def _unfinished(stage: Stage, exercise: str) -> Iterator[Feedback]:
     """What an exercise relies on that was not fully built."""
-    statements = stage.source.tree.body
-    is_guarded = any(isinstance(node, ast.If) for node in statements) and any(
-        isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node) for node in statements
-    )
-    if not (stage.work.flaws or stage.submission.abandoned or is_guarded):
+    work, suite = stage.work, stage.suite
+    has_empty = any(map(is_placeholder, stage.source.tree.body))
+    if not (work.flaws or stage.submission.abandoned or has_empty):
         return
-    names, others = stage.work.names, {*stage.suite.definitions} - {exercise}
-    for name in sorted(names.reach([exercise], short_of=others) - others - {*stage.suite.given}):
-        nodes = [each.node for each in names.builders.get(name, ())]
-        is_empty = all(isinstance(node, Definition) and is_stub(node) for node in nodes)
-        inside = (of_flaw(flaw) for flaw in stage.work.flaws if name in {flaw.inside, *flaw.names})
-        is_given = name in given_code(stage.suite.stub, stage.suite.definitions)
-        cause = None if is_given else next(inside, None) or abandoned(stage, name, asking=False)
-        if cause := cause or (_guarded(stage, name) if nodes and is_empty else None):
+    others = {*suite.definitions} - {exercise}
+    given = given_code(suite.stub, suite.definitions).keys() | suite.given.keys()
+    for name in sorted(work.names.reach([exercise], short_of=others) - others - given):
+        yield from (of_flaw(flaw) for flaw in work.flaws if name in {flaw.inside, *flaw.names})
+        cause = abandoned(stage, name, asking=False)
+        if {is_placeholder(each.node) for each in work.names.builders.get(name, ())} == {True}:
+            cause = cause or _guarded(stage, name)
+        if cause:
             yield cause
 
 
@@ -94,9 +96,9 @@ def abandoned(stage: Stage, name: str, *, asking: bool = True) -> Feedback | Non
         statements = [each for each in stage.work.names.statements if each.line == line]
         is_builder = any(name in _built_by(stage, each) for each in statements)
         if is_builder and (asking or problem.kind != "input"):
-            return _unavailable(stage, "", line) or _of_abandoned(
-                f"line {line}", name, problem, line
-            )
+            lacking = LACKS.match(headline(problem))
+            cause = _unavailable(stage, lacking[1]) if lacking else None
+            return cause or _of_abandoned(f"line {line}", name, problem, line)
     return None
 
 
@@ -111,10 +113,9 @@ def _built_by(stage: Stage, statement: Statement) -> set[str]:
 
 def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
     for event in stage.submission.events:
-        body = (
-            stage.work.modules[event.module].tree.body if event.module in stage.work.modules else []
-        )
-        if event.problem and any(n.lineno == event.line and name in bound_by(n) for n in body):
+        module = stage.work.modules.get(event.module)
+        nodes = [node for node in module.tree.body if node.lineno == event.line] if module else []
+        if event.problem and any(name in bound_by(node) for node in nodes):
             importing = abandoned(stage, name)
             line = importing.line if importing else None
             return _of_abandoned(f"line {event.line} of {event.module}", name, event.problem, line)
@@ -141,29 +142,20 @@ def _guarded(stage: Stage, name: str) -> Feedback | None:
 
 def _deleted(stage: Stage, name: str) -> Feedback | None:
     given = given_code(stage.suite.stub, stage.suite.definitions)
-    if not isinstance(given.get(name), Definition):
-        return None
     present = {*stage.work.names.builders, *stage.suite.given}
-    missing = [
-        each for each in given if isinstance(given[each], Definition) and each not in present
-    ]
+    missing = [n for n, node in given.items() if isinstance(node, Definition) and n not in present]
     if name not in missing:
         return None
-    others = ", ".join(each for each in missing if each != name)
     message = f"Your file lacks {name}, which is part of the lab's given code."
-    return feedback(
-        message + f" It also lacks {others}." * bool(others), mistakes.GIVEN_DELETED, None
-    )
+    if others := ", ".join(each for each in missing if each != name):
+        message += f" It also lacks {others}."
+    return feedback(message, mistakes.GIVEN_DELETED, None)
 
 
-def _unavailable(stage: Stage, lacking: str, line: int | None) -> Feedback | None:
-    """Of something in the library that this Python lacks, by its name or by the line of its use."""
-    if not lacking and line is None:
-        return None
+def _unavailable(stage: Stage, lacking: str) -> Feedback | None:
+    """Of something in the library that this Python lacks."""
     for need in library_needs(stage.source):
-        problem = stage.submission.abandoned.get(need.line)
-        failed = LACKS.match(headline(problem)) if problem and need.line == line else None
-        if (failed[1] if failed else lacking).lstrip("_") in (need.what, need.what.split(".")[-1]):
+        if lacking.lstrip("_") in (need.what, need.what.rpartition(".")[2]):
             return feedback(_lacks(need), OTHER_PYTHON, need.line)
     return None
 
