@@ -53,7 +53,20 @@ class Source:
         if isinstance(node, Block) or node is None:
             return node is not None and is_stub(node)
         others = [n for n in self.tree.body if n is not node and not isinstance(n, Block)]
-        return is_stub(node) and name not in names_in(others)
+        return is_stub(node) and name not in names_in(others) and not self._is_filled(name)
+
+    def _is_filled(self, name: str) -> bool:
+        """Whether a function sets this variable, or adds to it."""
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.Global(names=names) if name in names:
+                    return True
+                case (
+                    ast.Attribute(value=ast.Name(id=found), attr="append" | "extend" | "insert")
+                    | ast.Subscript(value=ast.Name(id=found), ctx=ast.Store())
+                ) if found == name:
+                    return True
+        return False
 
     def reachable(self, *names: str) -> list[ast.AST]:
         """Every node of the definitions of `names`, and of all that they mention in turn."""

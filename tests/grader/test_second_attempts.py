@@ -115,6 +115,10 @@ def test_a_print_while_building_is_no_leftover(deck):
         ("print(DECK.pop())", False),
         ("top = DECK.pop()", False),
         ("DECK.pop()", True),
+        ("hand = DECK\nhand.pop()\nprint(hand)", True),
+        ("def show(cards):\n    while cards: print(cards.pop())\nshow(DECK)", True),
+        ("def more(): DECK.append(1)\nprint(more())", False),
+        ("def deal(c): pass\nDECK = DECK[:6]\ndeal(DECK)", False),
         ("while DECK:\n    card = DECK.pop()\n    print(card)", False),
         ("DECK = DECK[:5]\nprint(DECK)", True),
         ("shuffle(DECK)", True),
@@ -143,7 +147,12 @@ def test_a_wrong_value_gets_no_help(deck, code, last):
 
 @pytest.mark.parametrize(
     "slip",
-    ["from random import *", "import random as r\nr.randint = r.randint(1, 5)", "del random"],
+    [
+        "from random import *",
+        "import random as r\nr.randint = r.randint(1, 5)",
+        "del random",
+        "from random import random as computer_choice",
+    ],
 )
 def test_a_library_that_is_spoilt_at_the_top_level(grade, slip):
     result = grade("rpsls", slip)

@@ -60,6 +60,7 @@ def test_a_syntax_error_in_another_module(grade):
         ("NUMBERS = list(5)", {}, "which builds NUMBERS, raised TypeError"),
         ("NUMBERS = []\nfor n in 5: NUMBERS.append(n)", {}, "builds NUMBERS, raised TypeError"),
         ("from numpy import NUMBERS", {}, "'numpy' is not in Python's standard library"),
+        ("from numpy import *", {}, "perhaps NUMBERS too, raised ModuleNotFoundError"),
         ("from a import NUMBERS", {"a.py": "NUMBERS = 1 / 0"}, "line 1 of a.py, which builds"),
         (f"if __name__ == '__main__':\n    {FIVE}", {}, "only under `if __name__"),
         (f"NUMBERS = []\nif __name__ == '__main__':\n    {FIVE}", {}, "only under `if __name__"),
@@ -91,6 +92,21 @@ def test_deleted_given_code_is_named(launcher, submission):
         assert "fresh copy" in exercise.hint
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [("class Game:", "class Old:", "lacks Game"), ("from typing import Any", "", "import Any`")],
+)
+def test_so_is_given_code_that_other_given_code_needs(launcher, submission, old, new, said):
+    (suite,) = course.suites(["hangman"])
+    result = grade_lab(suite, submission("hangman").replace(old, new), "a.py", launcher=launcher)
+    assert said in result.exercises[0].message
+
+
+def test_a_value_that_a_function_fills_is_started(grade):
+    code = "DECK = []\ndef fill(): DECK.append(1)\nif __name__ == '__main__': fill()"
+    assert grade("cards", code).exercises[0].diagnosis == "set up under the main guard"
+
+
 OTHER_SYSTEM = "curses" if sys.platform == "win32" else "winsound"
 
 
@@ -100,10 +116,13 @@ OTHER_SYSTEM = "curses" if sys.platform == "win32" else "winsound"
         f"import {OTHER_SYSTEM}\ndef computer_choice(): {OTHER_SYSTEM}.beep()",
         f"from {OTHER_SYSTEM} import beep\ndef computer_choice(): beep()",
         f"def computer_choice():\n    import {OTHER_SYSTEM}",
+        f"from {OTHER_SYSTEM} import *\ndef computer_choice(): beep()",
+        "import sound\ndef computer_choice(): sound.play()",
     ],
 )
 def test_a_module_of_another_system_is_named_and_worth_a_look(grade, code):
-    result = grade("rpsls", code)
+    sound = {"sound.py": f"import {OTHER_SYSTEM}\ndef play(): {OTHER_SYSTEM}.beep()"}
+    result = grade("rpsls", code, modules=sound if "import sound" in code else {})
     assert result.exercises[2].diagnosis == "needs another Python or system"
     (doubt,) = result.doubts
     assert f"{OTHER_SYSTEM}, on line" in doubt

@@ -99,11 +99,13 @@ def test_several_errors_and_true_lines(rpsls, any_launcher):
         f"{FILE}def unused(:\n    pass",
         f"{FILE}if __name__ = '__main__':\n    return",
         f"{FILE}global NAMES",
+        f"{FILE}\n  print(computer_choice())",
+        f"{FILE}# ---- Cell 2 of the notebook ----\n%%bash\n    ls -l *.py",
         f"{FILE}from __future__ import annotations",
         f'{FILE}"""\ndef rpsls(name):\n    return "old"\n"""\nprint "done"',
         FILE.replace("def rpsls", "def rpsls(name)\n    pass\ndef rpsls"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_lines_of_no_exercise_cost_nothing(rpsls, text):
     result = rpsls(text)
@@ -130,15 +132,39 @@ def test_broken_given_code_is_put_back(launcher, submission, given):
     assert (result.score, len(result.errors)) == (30, 1)
 
 
-def test_an_error_in_a_method_costs_that_method(toy, score):
-    suite = toy("""
+BOX = '''class Box:
+    def __init__(self):
+        """Given: an empty box."""
+        self.items = []
+    def top(self):
+        top = 1
+        return top
+    def size(self):
+        return len(self.items)
+'''
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "points"),
+    [
+        ("top(self):", "top(self)", 1),
+        ("        top = 1", "top = 1", 1),
+        ("        return top", "return top", 1),
+        ("    def top", "   def top", 1),
+        ("    def top", "def top", 1),
+        ("__init__(self):", "__init__(self)", 2),
+    ],
+)
+def test_an_error_in_a_method_costs_that_method_unless_it_is_given(toy, score, old, new, points):
+    tests = """
         from toy import Box
         def test_size(): assert Box().size() == 0
-        def test_top(): assert Box().top() is None
-    """)
-    program = "class Box:\n    def top(self)\n        pass\n    def size(self):\n        return 0"
-    (exercise,) = score(suite, program).exercises
-    assert (exercise.score, exercise.line, exercise.diagnosis) == (1, 2, "syntax error")
+        def test_top(): assert Box().top() == 1
+    """
+    stub = BOX[: BOX.index("    def top")] + "    def top(self): pass\n    def size(self): pass"
+    result = score(toy(tests, stub), BOX.replace(old, new))
+    assert (result.score, result.exercises[0].checks[0].passed) == (points, True)
+    assert result.error
 
 
 @pytest.mark.parametrize("name", ["rpsls", "hangman"])

@@ -3,16 +3,27 @@
 import keyword
 import re
 import warnings
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from gamelabs import limits
-from gamelabs.analysis.pieces import DEFINITION, FOREIGN, Piece, indent_of, is_code, piece_at
+from gamelabs.analysis.pieces import (
+    DEFINITION,
+    FOREIGN,
+    METHOD,
+    Piece,
+    indent_of,
+    is_code,
+    last_method,
+    piece_at,
+)
 
 MOST_CHARACTERS = 4 * limits.FILE_BYTES  # To read in all. What is left then is set aside unread.
 MEANT = re.compile(r"\s*(?:(\w+)\s+)?(\w+)\s*[(:]")  # Perhaps with `def` misspelt or left out.
 SETS = re.compile(
-    r"^\s*(\w+)\s*(?:(?:\[.*\]|:[^=\n]+)?\s*\+?=(?!=)|\.(?:append|extend|insert|add)\b)", re.M
+    r"^\s*(?:type +)?(\w+)\s*(?:(?:\[.*\]|:[^=\n]+)?\s*\+?=(?!=)|\.(?:append|extend|insert|add)\b)",
+    re.M,
 )
 OF_A_FUNCTION = re.compile(r"(?:^|:)\s*(?:return|yield|nonlocal)\b", re.M)
 
@@ -70,6 +81,7 @@ class Sorter:
         self.defined: dict[str, list[Piece]] = {}  # Those of them that are functions or classes.
         self.latest = ""  # The last function or class so far, sound or not,
         self.latest_end = 0  # and the line after it.
+        self.margin = ""  # The indentation of the members of the class that is being sorted.
         self.room = MOST_CHARACTERS
 
     def sort(self, start: int, stop: int, margin: int, owner: str) -> None:
@@ -98,6 +110,8 @@ class Sorter:
 
     def _sort_one(self, piece: Piece, owner: str) -> int:
         """Keep a statement or set it aside, and tell where the next may begin."""
+        if not owner and self.lines[piece.start].startswith("class "):
+            piece = self._whole_class(piece)
         start, end = piece.start, piece.end
         for number in piece.foreign:
             if number < piece.end_if_broken:
@@ -105,7 +119,7 @@ class Sorter:
         flaw = self._refusal(start, end, owner)
         if flaw and piece.end_if_broken < end:
             end = piece.end_if_broken
-            flaw = self._refusal(start, end, owner) or flaw
+            flaw = self._refusal(start, end, owner)
         name = _defined(self.lines[start:end])
         if flaw and not owner:
             flaw = self._sort_members(start, end, name, flaw)
@@ -118,29 +132,41 @@ class Sorter:
             self.latest, self.latest_end = name, end
         return end
 
+    def _whole_class(self, piece: Piece) -> Piece:
+        """A line that has slipped to the margin must not cut off the methods below it."""
+        if (last := last_method(self.lines, piece.end)) is None:
+            return piece
+        end = piece_at(self.lines, last, len(self.lines), 0).end
+        is_cut = self._refusal(piece.start, end)
+        return Piece(piece.start, end, end, piece.foreign) if is_cut else piece
+
     def _sort_members(self, start: int, end: int, name: str, flaw: Flaw) -> Flaw | None:
         """An error in one method leaves the rest of its class. Gives the flaw that is left."""
         head = next((n for n in range(start, end) if self.lines[n].startswith("class ")), end)
         body = [n for n in range(head + 1, end) if is_code(self.lines[n])]
         if not body or refusal("\n".join([*self.lines[start : head + 1], " pass"])):
             return flaw
-        margin = min(indent_of(self.lines[n]) for n in [body[0], *self._methods(body)[:1]])
+        heads = [self.lines[body[0]], *filter(METHOD.match, self.lines[body[0] : end])]
+        self.margin = Counter(line[: -len(line.lstrip())] for line in heads).most_common(1)[0][0]
+        margin = indent_of(self.margin)
         before = len(self.flaws)
         self.sort(body[0], end, margin, name)
         if not any(map(is_code, self.lines[body[0] : end])):
-            self.lines[body[0]] = " pass"
+            self.lines[body[0]] = f"{self.margin}pass"
         if self._refusal(start, end):
             del self.flaws[before:]
             return flaw
         return None
 
-    def _methods(self, numbers: list[int]) -> list[int]:
-        return [number for number in numbers if DEFINITION.match(self.lines[number])]
-
     def _refusal(self, start: int, end: int, owner: str = "") -> Flaw | None:
-        text = "\n".join(["class _:"] * bool(owner) + self.lines[start:end])
+        if owner and not indent_of(self.lines[start]):
+            return Flaw(
+                line=start + 1, kind="IndentationError", text="this line has left its class"
+            )
+        above = ["class _:", f"{self.margin}pass"] if owner else []
+        text = "\n".join(above + self.lines[start:end])
         self.room -= len(text)
-        return refusal(text, start - bool(owner))
+        return refusal(text, start - len(above))
 
     def _drop_foreign(self, number: int) -> None:
         flaw = Flaw(line=number + 1, kind="SyntaxError", text="this line is not Python")

@@ -5,6 +5,7 @@ These are guesses, so they are used only for a second attempt at an exercise tha
 
 import ast
 import builtins
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,7 +36,7 @@ class Search:
     def __init__(self, names: Names, exercises: Collection[str], given: Collection[str]) -> None:
         self.names, self.exercises, self.given = names, exercises, given
         definitions = [each for each in names.statements if each.is_definition]
-        self.last_definition = definitions[-1].line if definitions else 0
+        self.code_lines = [each.line for each in definitions if isinstance(each.node, Scope)]
         self.code = {each.node.name for each in definitions if isinstance(each.node, Scope)}
         self.functions = {name for each in definitions for name in each.binds} & {*exercises}
         self.first: dict[str, Statement] = {}  # The statement so far that first built each name.
@@ -48,7 +49,7 @@ class Search:
             return
         if not statement.is_definition and not self._is_first_value(statement):
             self._judge(statement)
-        elif name := self._hides_its_module(statement.node):
+        elif name := self._hidden_by_import(statement):
             self.taken[name] = statement.line
             self.likely.add(statement.line)
         for name in statement.binds:
@@ -86,34 +87,47 @@ class Search:
         built = names.built_by(statement, self.exercises) & (self.needed | self._libraries())
         # A helper's result is kept or shown, where one that sets things up is merely called.
         tries_helper = not (self.code.isdisjoint(called) or _is_bare_call(statement.node))
-        is_idle = not built and (is_trial or tries_helper)
+        drawn = changed_by(run_at_once(statement.node), REMOVING)  # Perhaps under another name.
+        is_idle = not built and (is_trial or tries_helper or drawn)
         if taken or is_idle or (built and built <= self._libraries()):
             self.likely.add(line)
-        elif (built := built & self.first.keys()) and (is_trial or self._spoils(statement, built)):
+        elif self._spoils(statement, built, is_trial):
             self.possible.add(line)
+        for name in built:
+            self.first.setdefault(name, statement)
 
-    def _spoils(self, statement: Statement, built: set[str]) -> bool:
-        """Whether it draws from what is already built, or changes it below the last function."""
-        nodes, built_by = [*run_at_once(statement.node)], max(self.first[n].line for n in built)
-        is_late = built_by < self.last_definition < statement.line
+    def _spoils(self, statement: Statement, built: set[str], is_trial: bool) -> bool:
+        """Whether it changes what is already built, while trying something out."""
+        node, nodes = statement.node, [*run_at_once(statement.node)]
+        if not built and _is_bare_call(node):  # A helper may change what it is given.
+            built = statement.reads & self.needed - self.code - self._libraries()
+        if not (built := built & self.first.keys()):
+            return False
+        if is_trial or (isinstance(node, ast.Expr) and not _is_bare_call(node)):
+            return True
+        since = max(self.first[name].line for name in built)
+        is_apart = any(since < line < statement.line for line in self.code_lines)
         if built <= changed_by(nodes, REMOVING) - changed_by(nodes, set()):
-            return is_late or not _is_bare_call(statement.node)
-        # Any other change is part of the answer, unless it sets the scene for trying something out.
-        onward = (each for each in self.names.statements if each.line >= statement.line)
+            return is_apart or not _is_bare_call(node)
+        # Any other change is part of the answer, unless it sets the scene for a trial.
+        end = next((line for line in self.code_lines if line > statement.line), math.inf)
+        scene = [s for s in self.names.statements if statement.line <= s.line < end]
         signs = {"print", *self.functions}
-        return is_late and any(not s.is_guard and signs & self._called_by(s) for s in onward)
+        return is_apart and any(not s.is_guard and signs & self._called_by(s) for s in scene)
 
     def _called_by(self, statement: Statement) -> set[str]:
         """The names in its calls, and in the functions that those reach."""
         calls = (node for node in run_at_once(statement.node) if isinstance(node, ast.Call))
         return self.names.reach(names_in(calls), only_calls=True)
 
-    def _hides_its_module(self, node: ast.stmt) -> str:
-        """As `from random import *` does, after `import random`."""
-        if isinstance(node, ast.ImportFrom) and (name := node.module or "") in self.first:
-            is_hidden = any(alias.name in ("*", name) and not alias.asname for alias in node.names)
-            return name if is_hidden and name in SELF_NAMED else ""
-        return ""
+    def _hidden_by_import(self, statement: Statement) -> str:
+        """The student's own function, or a module, as `from random import *` hides `random`."""
+        if not isinstance(node := statement.node, ast.ImportFrom):
+            return ""
+        hidden = statement.binds & self.code
+        if node.module in SELF_NAMED and {"*", node.module} & statement.binds:
+            hidden.add(node.module)
+        return min(hidden & self.first.keys(), default="")
 
     def _libraries(self) -> set[str]:
         imports = ast.Import | ast.ImportFrom

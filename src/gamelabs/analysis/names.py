@@ -60,7 +60,7 @@ def read_by(statement: ast.stmt) -> set[str]:
     read = set(names_in([statement], ast.Load))
     if isinstance(statement, Scope):
         local = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
-        read -= {*local, *names_in([statement], ast.Store)} - _declared_global(statement)
+        read = read - {*local, *names_in([statement], ast.Store)} | _declared_global(statement)
     return read
 
 

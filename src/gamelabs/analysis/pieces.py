@@ -7,6 +7,8 @@ MARKS = re.compile(r"""\\.?|\"\"\"|'''|[#"'()\[\]{}]""")
 DEFINITION = re.compile(r"\s*(?:(?:async\s+)?def|class)\s+(\w+)")
 # The first line of a block, even one that lacks its colon or has its keyword misspelt.
 HEADER = re.compile(r"\s*(?:(?:if|for|while|try|with|match)\b|\w+ +\w+ *\(|\w+\(.*\):)")
+CELL = re.compile(r"# (?:-+ Cell \d|%%|In\[)")  # A notebook's next cell begins.
+METHOD = re.compile(r"\s*def \w+\((?:self|cls)\b")
 CLAUSE = re.compile(r"\s*(?:(?:else|elif|except|finally)\b|[)\]}])")
 # A Markdown fence, a notebook's command, or a line from Python's prompt.
 FOREIGN = re.compile(r"\s*(?:```|~~~|%%?[A-Za-z]|![A-Za-z{]|>>>)")
@@ -77,6 +79,7 @@ def piece_at(lines: list[str], start: int, stop: int, margin: int) -> Piece:
     for number in range(start + 1, stop):
         line = lines[number]
         if not state.quote and not is_code(line):
+            cut = cut or (number if CELL.match(line) else 0)
             continue
         indent, defines = indent_of(line), DEFINITION.match(line)
         is_outside = indent <= margin and is_code(line) and not CLAUSE.match(line)
@@ -93,7 +96,7 @@ def piece_at(lines: list[str], start: int, stop: int, margin: int) -> Piece:
                 continue
             if decorating:
                 decorating = line.lstrip().startswith("@")
-            elif is_outside or margin < indent < (body if defines else (margin + body) / 2):
+            elif is_outside or margin < indent <= (body - 1 if defines else (margin + body) / 2):
                 end = number
                 break
             elif not (body or state.block or is_definition or HEADER.match(lines[start])):
@@ -103,3 +106,15 @@ def piece_at(lines: list[str], start: int, stop: int, margin: int) -> Piece:
                 body, swallowed = body or indent, 0
         state.read(line)
     return Piece(start, end, cut or (swallowed if state else 0) or end, foreign)
+
+
+def last_method(lines: list[str], end: int) -> int | None:
+    """The last indented method that follows a class which seems to `end`, with no other between."""
+    found = None
+    for number in range(end, len(lines)):
+        line = lines[number]
+        if METHOD.match(line):
+            found = number if indent_of(line) else found
+        elif DEFINITION.match(line) and not indent_of(line):
+            break
+    return found

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from gamelabs.analysis.flaws import Flaw, refusal, set_aside
 from gamelabs.analysis.names import Names, bound_by
-from gamelabs.source import Definition, Source, to_write
+from gamelabs.source import Definition, Source, is_given, to_write
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Work:
         text, flaws = set_aside(self.source.text, [*stub.definitions, *exercises])
         source = Source(text)
         for flaw in flaws:
+            _put_back_method(source, stub, flaw)
             for name, given in given_code(stub, exercises).items():
                 is_import = not isinstance(given, Definition)
                 words = re.findall(r"\w+", flaw.statement.lower()) if is_import else []
@@ -42,6 +43,11 @@ class Work:
     @cached_property
     def names(self) -> Names:
         return Names(self.source)
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        """All the files. The lab's own has no path."""
+        return {"": self.source, **self.modules}
 
     @property
     def module_texts(self) -> dict[str, str]:
@@ -68,3 +74,13 @@ def _put_back(source: Source, name: str, given: ast.stmt, flaw: Flaw) -> None:
     at = (rest.lineno if rest else flaw.line) - 1
     if not (flaw.inside and flaw.inside != name):
         source.lines[at] += f"exec({ast.unparse(given)!r});"
+
+
+def _put_back_method(source: Source, stub: Source, flaw: Flaw) -> None:
+    """Into a class whose other methods are the student's."""
+    theirs, ours = source.definition(flaw.inside), stub.definition(flaw.inside)
+    if isinstance(theirs, ast.ClassDef) and isinstance(ours, ast.ClassDef):
+        indent = source.lines[theirs.body[0].lineno - 1][: theirs.body[0].col_offset]
+        for method in filter(is_given, ours.body):
+            if getattr(method, "name", "") in flaw.names and to_write(ours):
+                source.lines[flaw.line - 1] = f"{indent}exec({ast.unparse(method)!r})"

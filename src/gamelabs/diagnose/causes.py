@@ -22,6 +22,7 @@ LACKS = re.compile(
     r"(?:NameError: name|ImportError: cannot import name|AttributeError: .* has no attribute"
     r"|ModuleNotFoundError:(?: No module named)?) '([\w.]+)'"
 )
+MOST_STEPS = 4  # From one abandoned line back to another that it needed.
 IN_THE_FILE = "AttributeError: module 'lab' has no"
 # Which programs show this depends on the Python and the system, so none is labelled with it.
 OTHER_PYTHON = Mistake(
@@ -53,7 +54,7 @@ def _behind_error(stage: Stage, said: str) -> Feedback | None:
         return None
     name = found[1]
     if said.startswith(("NameError", "ImportError", IN_THE_FILE)):
-        return _unavailable(stage, name) or why_missing(stage, name)
+        return _unavailable(stage, name) or why_missing(stage, name) or _starred(stage, name)
     # It is a method, or is in another module.
     return _unavailable(stage, name) or _flawed(stage, name) or _abandoned_elsewhere(stage, name)
 
@@ -90,16 +91,35 @@ def _flawed(stage: Stage, name: str) -> Feedback | None:
     return next((of_flaw(flaw) for flaw in stage.work.flaws if name in flaw.names), None)
 
 
-def abandoned(stage: Stage, name: str, *, asking: bool = True) -> Feedback | None:
+def abandoned(
+    stage: Stage, name: str, *, asking: bool = True, called: str = "", steps: int = MOST_STEPS
+) -> Feedback | None:
     """Of a top-level statement that builds `name`. One that is `asking` for input counts too."""
     for line, problem in sorted(stage.submission.abandoned.items()):
         statements = [each for each in stage.work.names.statements if each.line == line]
         is_builder = any(name in _built_by(stage, each) for each in statements)
         if is_builder and (asking or problem.kind != "input"):
-            lacking = LACKS.match(headline(problem))
-            cause = _unavailable(stage, lacking[1]) if lacking else None
-            return cause or _of_abandoned(f"line {line}", name, problem, line)
+            cause = _for_want_of(stage, problem, steps - 1) if steps else None
+            return cause or _of_abandoned(f"line {line}", called or name, problem, line)
     return None
+
+
+def _for_want_of(stage: Stage, problem: Problem, steps: int) -> Feedback | None:
+    """The cause behind the cause, if a line was abandoned because a name is lacking."""
+    if (lacking := LACKS.match(headline(problem))) is None:
+        return None
+    name = lacking[1]
+    return (
+        _unavailable(stage, name)
+        or _flawed(stage, name)
+        or _deleted(stage, name)
+        or abandoned(stage, name, steps=steps)
+    )
+
+
+def _starred(stage: Stage, name: str) -> Feedback | None:
+    """An `import *` that failed may have been meant to bring any name."""
+    return abandoned(stage, "*", called=f"other names, perhaps {name} too")
 
 
 def _built_by(stage: Stage, statement: Statement) -> set[str]:
@@ -116,6 +136,9 @@ def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
         module = stage.work.modules.get(event.module)
         nodes = [node for node in module.tree.body if node.lineno == event.line] if module else []
         if event.problem and any(name in bound_by(node) for node in nodes):
+            lacking = LACKS.match(headline(event.problem))
+            if cause := _unavailable(stage, lacking[1]) if lacking else None:
+                return cause
             importing = abandoned(stage, name)
             line = importing.line if importing else None
             return _of_abandoned(f"line {event.line} of {event.module}", name, event.problem, line)
@@ -143,24 +166,28 @@ def _guarded(stage: Stage, name: str) -> Feedback | None:
 def _deleted(stage: Stage, name: str) -> Feedback | None:
     given = given_code(stage.suite.stub, stage.suite.definitions)
     present = {*stage.work.names.builders, *stage.suite.given}
-    missing = [n for n, node in given.items() if isinstance(node, Definition) and n not in present]
+    missing = [each for each in given if each not in present]
     if name not in missing:
         return None
     message = f"Your file lacks {name}, which is part of the lab's given code."
-    if others := ", ".join(each for each in missing if each != name):
+    if not isinstance(given[name], Definition):
+        message = f"Your file lacks the lab's given line `{ast.unparse(given[name])}`."
+    elif others := ", ".join(each for each in missing if each != name):
         message += f" It also lacks {others}."
     return feedback(message, mistakes.GIVEN_DELETED, None)
 
 
 def _unavailable(stage: Stage, lacking: str) -> Feedback | None:
     """Of something in the library that this Python lacks."""
-    for need in library_needs(stage.source):
-        if lacking.lstrip("_") in (need.what, need.what.rpartition(".")[2]):
-            return feedback(_lacks(need), OTHER_PYTHON, need.line)
+    for path, source in stage.work.sources.items():
+        for need in library_needs(source):
+            if lacking.lstrip("_") in (need.what, need.what.rpartition(".")[2]):
+                where = f"line {need.line} of {path}" if path else f"line {need.line}"
+                return feedback(_lacks(need, where), OTHER_PYTHON, None if path else need.line)
     return None
 
 
-def _lacks(need: Need) -> str:
+def _lacks(need: Need, where: str) -> str:
     if need.needs.startswith("Python"):
-        return f"{need.what}, on line {need.line}, needs {need.needs} or newer. This is {PYTHON}."
-    return f"{need.what}, on line {need.line}, exists only on {need.needs}, and not here."
+        return f"{need.what}, on {where}, needs {need.needs} or newer. This is {PYTHON}."
+    return f"{need.what}, on {where}, exists only on {need.needs}, and not here."

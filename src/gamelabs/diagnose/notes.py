@@ -7,6 +7,7 @@ from gamelabs.analysis.leftovers import Leftovers
 from gamelabs.analysis.portability import library_needs, syntax_needs
 from gamelabs.records import Feedback
 from gamelabs.sandbox.protocol import Event
+from gamelabs.source import Source
 from gamelabs.suite.problem import what_happened
 from gamelabs.suite.stage import Stage
 from gamelabs.text import printable, shorten
@@ -27,16 +28,19 @@ def texts(
     blamed, told = {why.line for why in failed}, " ".join(why.message for why in failed)
     unmeant = {n for flaw in stage.work.flaws if not flaw.module for n in flaw.lines}
     by_place: dict[tuple[str, int, str], str] = {}  # By module, line and topic.
-    for line, topic, text in [*_of_leftovers(left_out), *_of_other_pythons(stage)]:
-        if line not in blamed:
-            by_place.setdefault(("", line, topic), text)
-    taken = {line for _, line, _ in by_place}
+
+    def is_told(module: str, line: int) -> bool:
+        return f"line {line} of {module}" in told if module else line in blamed
+
+    for module, source in stage.work.sources.items():
+        for line, topic, text in [*_of_leftovers(() if module else left_out), *_of_needs(source)]:
+            if not is_told(module, line):
+                by_place.setdefault((module, line, topic), text)
+    taken = {(module, line) for module, line, _ in by_place} | {("", line) for line in unmeant}
     for event in () if stage.script else submission.events:  # A script is all top-level code.
         for topic, text in _about(event, stage):
-            is_told = event.line in {*blamed, *unmeant, *taken}
-            if event.module:
-                is_told = f"line {event.line} of {event.module}" in told
-            if topic or not is_told:
+            place = event.module, event.line
+            if topic or not (is_told(*place) or place in taken):
                 by_place.setdefault((event.module, event.line, topic), text)
     by_place |= {("", line, "breakpoint"): BREAKPOINT for line in submission.breakpoints}
     # Notes with a topic come first, so that many leftovers cannot crowd them out.
@@ -61,9 +65,9 @@ def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str
             yield line, "", f"this top-level code may change what your functions use. {LEFT_OUT}."
 
 
-def _of_other_pythons(stage: Stage) -> Iterator[tuple[int, str, str]]:
+def _of_needs(source: Source) -> Iterator[tuple[int, str, str]]:
     """What works here, or has cost nothing here, may fail where the lab is graded."""
-    needs = [*syntax_needs(stage.source.text, is_accepted=True), *library_needs(stage.source)]
+    needs = [*syntax_needs(source.text, is_accepted=True), *library_needs(source)]
     for need in {need.what: need for need in reversed(needs)}.values():
         is_version = need.needs.startswith("Python")
         has = f"needs {need.needs} or newer" if is_version else f"exists only on {need.needs}"

@@ -15,7 +15,7 @@ MOST_ERRORS = 20
 NEWER_SYNTAX = Mistake(
     "syntax of a newer Python",
     "This is right on a newer Python. Write it in a way that older ones accept too. "
-    "In an f-string, use the other kind of quote inside the braces, or a variable.",
+    "(If it is an f-string, put what is inside the braces into a variable first.)",
 )
 
 
