@@ -194,6 +194,9 @@ TWO_EXERCISES = """
     [
         ("global TWO; TWO = 3", "TWO"),
         ("math.floor = 3", "math.floor(2.5)"),
+        ("globals()['TWO'] = 3", "TWO"),
+        ("setattr(second, 'two', 3)", "getattr(second, 'two', 2)"),
+        ("second.__dict__['two'] = 3", "second.__dict__.get('two', 2)"),
         ("del math.floor", "math.floor(2.5)"),
         ("random.choice = None", "random.choice([2])"),
         ("import os; os.path.basename = 0", "int(__import__('os').path.basename('a/2'))"),
