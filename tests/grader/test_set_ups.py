@@ -94,7 +94,7 @@ def test_deleted_given_code_is_named(launcher, submission):
 
 @pytest.mark.parametrize(
     ("old", "new", "said"),
-    [("class Game:", "class Old:", "lacks Game"), ("from typing import Any", "", "import Any`")],
+    [("class Game:", "class Old:", "lacks Game"), ("import random\n", "", "`import random`")],
 )
 def test_so_is_given_code_that_other_given_code_needs(launcher, submission, old, new, said):
     (suite,) = course.suites(["hangman"])
