@@ -4,8 +4,8 @@ import re
 
 from gamelabs.analysis.flaws import Flaw
 from gamelabs.analysis.portability import syntax_needs
-from gamelabs.diagnose import mistakes
 from gamelabs.diagnose.feedback import feedback
+from gamelabs.diagnose.syntax import mistakes
 from gamelabs.records import PYTHON, Feedback
 from gamelabs.suite import Mistake
 from gamelabs.text import reveal, shorten
