@@ -224,7 +224,7 @@ def test_a_suite_of_the_first_release_gives_its_verdicts(any_launcher, name):
     assert grade_lab(suite, solution, "lab.py", launcher=any_launcher).score == suite.max_score
     for program in read_programs(RELEASED, name):
         result = grade_lab(suite, program.submission(solution), "lab.py", launcher=any_launcher)
-        assert program.mismatches(result) == [], program.path
+        assert program.mismatches(result, suite) == [], program.path
 
 
 def test_a_suite_of_the_first_release_passes_verify_and_pytest(run, tmp_path):

@@ -123,5 +123,5 @@ def _try(root: Path, lab: str, trials: list[Trial]) -> list[str]:
                 suite, program.submission(solution), path.name, seed=seed, launcher=launcher
             )
             name = program.path.relative_to(root) if program is trial else f"{path} on seed {seed}"
-            found += [f"{name} {mismatch}" for mismatch in program.mismatches(result)]
+            found += [f"{name} {mismatch}" for mismatch in program.mismatches(result, suite)]
     return found
