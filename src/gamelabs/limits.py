@@ -19,6 +19,10 @@ NESTED_CALLS = 200  # Student code calls the suite's function, which calls stude
 FRAMES = 20_000
 STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
 
+# The work of the search for slips in one lab, in steps of about one pass of a short loop.
+SEARCH_STEPS = 1_200_000
+LINE_SEARCH_STEPS = 1_200_000  # Where the cause is known, and only its line is sought.
+
 # Backstops that the grader enforces from outside, for code that cannot be interrupted.
 KILL_SECONDS = 1.6  # CPU time without a word from the student's process.
 IDLE_SECONDS = 5.0  # Time for which it is seen asleep, without a word.

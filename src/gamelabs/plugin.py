@@ -73,7 +73,9 @@ class LabRun:
         if self.coming is None:
             text, modules = read_lab(self.file)
             work = self.suite, text, str(self.file), launcher, modules
-            self.grading = Grading(*work, seed=config.getoption("seed"), every_item=True)
+            hurried = bool(config.getoption("maxfail")) or not self.is_whole
+            seed = config.getoption("seed")
+            self.grading = Grading(*work, seed=seed, every_item=True, hurried=hurried)
             self.coming = self.grading.verdicts()
         return self.coming
 

@@ -8,12 +8,11 @@ import pytest
 
 from gamelabs.course.assemble import diagnoses
 from gamelabs.diagnose import causes, definitions, doubts, feedback, mistakes, symptoms
-from gamelabs.diagnose.repairs import repairs
 from gamelabs.judge.runner import Runner, Trial
+from gamelabs.judge.search import Lead
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status
 from gamelabs.sandbox.protocol import Problem
-from gamelabs.sandbox.submission import Unloadable, Variant
-from gamelabs.suite import Failure
+from gamelabs.sandbox.submission import Variant
 from gamelabs.suite.declaration import Check, Exercise
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
@@ -41,6 +40,7 @@ class Attempt:
         self.verdicts: list[Verdict] = []
         self.notes: list[str] = []
         self.problems: list[Problem] = []  # Those that checks have failed on.
+        self.lead: Lead | None = None
         self.runaway = False  # Code overran a limit.
         self._unstoppable = False  # And its process had to be killed, which takes long.
 
@@ -57,7 +57,7 @@ class Attempt:
                 why: Feedback | None = NOT_TRIED
                 if open_ and not self._unstoppable:
                     trial = self.runner.run(item, self.variant, self.seed)
-                    why = self._judge(check, trial, is_first=not failed)
+                    why = self._judge(check, trial)
                     printed = printed or trial.caller.printed
                 if disturbance := self.stage.submission.disturbance:
                     raise disturbance
@@ -82,7 +82,7 @@ class Attempt:
         score = 0 if failed else check.points
         self.checks.append(CheckResult(score=score, max_score=check.points, **about, **vars(why)))
 
-    def _judge(self, check: Check, trial: Trial, is_first: bool) -> Feedback | None:
+    def _judge(self, check: Check, trial: Trial) -> Feedback | None:
         caller, failure = trial.caller, trial.failure
         self.notes += caller.notes
         if failure and trial.error:
@@ -101,27 +101,12 @@ class Attempt:
         lost = bool(problem and problem.lost)
         self._unstoppable = lost and self.runaway
         explained = lacking or causes.explain(why, failure, self.stage, self.exercise.name)
-        is_first = is_first and all(result.passed for result in self.checks)
-        if is_first and not self.runaway and not lost:
-            return self._look_for_slip(trial.item, failure, why) or explained
+        if self.lead is None:
+            if not self.runaway and not lost and feedback.ignores_parameter(self.stage, failure):
+                mistake = mistakes.IGNORES_PARAMETER
+                explained = replace(why, hint=mistake.hint, diagnosis=mistake.name)
+            self.lead = Lead(trial.item, self.variant, failure, explained)
         return explained
-
-    def _look_for_slip(
-        self, item: pytest.Function, failure: Failure, why: Feedback
-    ) -> Feedback | None:
-        """Look for a slip of the language behind what seems to be a mistake about the game."""
-        source = self.stage.source
-        for mistake, line, repaired in repairs(source, self._subjects()):
-            try:
-                after = self.runner.run(item, replace(self.variant, source=repaired), self.seed)
-            except Unloadable:
-                continue
-            if after.failure is None or after.failure.message != failure.message:
-                return replace(why, hint=mistake.hint, diagnosis=mistake.name, line=line)
-        if feedback.ignores_parameter(self.stage, failure):
-            mistake = mistakes.IGNORES_PARAMETER
-            return replace(why, hint=mistake.hint, diagnosis=mistake.name)
-        return None
 
     def _subjects(self) -> list[str]:
         return [self.exercise.name] if self.exercise.is_definition else self.stage.suite.definitions
@@ -153,6 +138,7 @@ class Attempt:
         if not score:
             status, instead = self._about_definition()
             if instead:
+                self.lead = None
                 why, checks = instead, [replace(check, **vars(instead)) for check in checks]
         if failed and not why.hint:
             hint = f"What is checked here: {failed.description} Follow your code for this case."

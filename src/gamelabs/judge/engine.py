@@ -2,17 +2,19 @@
 
 import io
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from gamelabs.analysis.work import Work
 from gamelabs.diagnose import feedback, mistakes, notes, syntax
+from gamelabs.diagnose.slips.suspects import blame
 from gamelabs.errors import GraderFault
-from gamelabs.judge.attempt import Attempt, Verdict
+from gamelabs.judge.attempt import NOT_TRIED, Attempt, Verdict
 from gamelabs.judge.helps import Help, helps
 from gamelabs.judge.runner import Runner
+from gamelabs.judge.search import Lead, Search
 from gamelabs.records import ExerciseResult, Feedback, LabResult, Status
 from gamelabs.sandbox.connection import Disturbed, Launcher
 from gamelabs.sandbox.protocol import Refused
@@ -24,6 +26,7 @@ from gamelabs.suite.stage import Stage
 from gamelabs.text import printable
 
 MOST_DISTURBANCES = 5  # For one lab.
+SEARCHING = "for slips"  # The last step of `progress`.
 
 T = TypeVar("T")
 
@@ -63,6 +66,7 @@ class Standing:
     verdicts: list[Verdict]
     help: Help = field(default_factory=Help)
     doubts: list[str] = field(default_factory=list)
+    lead: Lead | None = None
 
 
 @dataclass
@@ -82,6 +86,7 @@ class Grading:
     progress: Callable[[str], None] = lambda step: None
     fatal: Collection[str] = ()
     every_item: bool = False
+    hurried: bool = False  # Run no test but to judge it, and tell of a failure as soon as can be.
     result: LabResult | None = field(default=None, init=False)  # Once every verdict is given.
 
     def __post_init__(self) -> None:
@@ -122,6 +127,9 @@ class Grading:
             yield from self._undisturbed(self._load)
             yield from self._run()
             self.result = LabResult(**about, **self._findings())
+            if not (self.hurried or SEARCHING in self.fatal):
+                self._find_slips()
+            yield from (verdict for each in self.best.values() for verdict in each.verdicts)
         except Unloadable as error:
             why = feedback.of_unloadable(error)
             results = [_unchecked(exercise, "failed", why) for exercise in self.exercises]
@@ -157,6 +165,21 @@ class Grading:
             "exercises": [each.result for each in best],
         }
 
+    def _find_slips(self) -> None:
+        search = Search(self.runner, self.seed, lambda: self.progress(SEARCHING))
+        sound = [name for name, best in self.best.items() if best.result.status == "passed"]
+        for exercise in self.exercises:
+            best = self.best[exercise.name]
+            with suppress(Disturbed):  # The scores stand, and only a hint is lost.
+                if best.lead and (edit := search.slip(exercise, best.lead, sound)):
+                    for why in [
+                        best.result,
+                        *best.result.checks,
+                        *(v.failed for v in best.verdicts),
+                    ]:
+                        if why and why.message not in ("", NOT_TRIED.message):
+                            blame(why, edit)
+
     def _undisturbed(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
         """Do `work` from its start again, whenever the machine has ended the student's process."""
         while True:
@@ -183,13 +206,15 @@ class Grading:
                 self._retry(exercise)
             is_last = not broken and not self._to_come(exercise)
             for verdict in self._attempts(exercise, {}):
-                if not broken and (not verdict.failed or (is_last and not self.helps)):
+                if not broken and (
+                    not verdict.failed or (self.hurried and is_last and not self.helps)
+                ):
                     yield verdict
             self._retry(exercise)
-            yield from self._settled()
+            if self.hurried:
+                yield from self._settled()
         for exercise in self.exercises:  # A prerequisite may come later in the lab.
             self._retry(exercise)
-        yield from (verdict for each in self.best.values() for verdict in each.verdicts)
 
     @cached_property
     def helps(self) -> list[Help]:
@@ -269,4 +294,6 @@ class Grading:
         earlier = self.best[name].result.score if name in self.best else -1
         # On a tie, stand-ins give the better feedback: it is about this exercise alone.
         if result.score > earlier or (result.score == earlier and stand_ins and help == Help()):
-            self.best[name] = Standing(result, attempt.verdicts, help, attempt.doubts(result))
+            self.best[name] = Standing(
+                result, attempt.verdicts, help, attempt.doubts(result), attempt.lead
+            )

@@ -90,6 +90,8 @@ class Hooks:
 
 def _explain(trial: Trial, error: BaseException) -> None:
     trial.error = error
+    if trial.caller.submission.variant.metering:  # Nobody will read why an edit has failed.
+        return
     try:
         trial.failure = as_failure(error, trial.caller, trial.comparison)
     except (GraderFault, Unloadable, OSError) as fault:

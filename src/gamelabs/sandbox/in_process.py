@@ -13,7 +13,7 @@ from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder
-from gamelabs.sandbox.protocol import Load, Message, Question, Request
+from gamelabs.sandbox.protocol import Batch, Message, Operation, Question, Request
 
 
 class InProcess:
@@ -51,7 +51,7 @@ class LocalConnection:
         def handle() -> str:
             return host.handle(protocol.read(line))
 
-        if not isinstance(request, Load) and request.scene:  # The two sides share their folder.
+        if isinstance(request, Batch | Operation) and request.scene:  # Both sides share a folder.
             request = replace(request, scene=replace(request.scene, folder=""))
         line, host.tell = protocol.write(request), tell
         with self._other_draws():

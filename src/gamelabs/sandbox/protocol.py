@@ -58,6 +58,16 @@ class Scene:
     echo: bool
 
 
+@dataclass
+class Metering:
+    """Code to run in place of some top-level statements, with a count of its steps."""
+
+    pieces: list[tuple[int, int, str]]  # The first and the last line that each replaces.
+    by_line: bool  # Note which statements run.
+    call_steps: int  # The most for one call,
+    steps: int  # and for all of them.
+
+
 # ---- Requests ----
 
 
@@ -72,6 +82,12 @@ class Load:
     announce: bool  # Say when each is `Reached`.
     modules: dict[str, str] = field(default_factory=dict)  # The student's others, by path.
     name: str = ""  # The lab's, under which those may import it.
+    metering: Metering | None = None
+
+
+@dataclass
+class ReadMeter:
+    """Ask for a `Reading` of all that has run since the last one."""
 
 
 @dataclass
@@ -211,6 +227,16 @@ class Outcome:
     reached_out: bool = False
 
 
+@dataclass
+class Reading:
+    steps: int = 0
+    longest: int = 0  # The steps of the longest call that came to its end.
+    lines: list[int] = field(default_factory=list)  # Of the statements that ran at all,
+    loading: list[int] = field(default_factory=list)  # as the file was loaded,
+    lately: list[int] = field(default_factory=list)  # in the last request that ran any,
+    only_lately: list[int] = field(default_factory=list)  # and in that one alone.
+
+
 # ---- Questions ----
 
 
@@ -249,8 +275,8 @@ class Answer:
     news: News | None = None
 
 
-Request = Load | Batch | Operation
-Reply = Loaded | Refused | Results | Outcome
+Request = Load | Batch | Operation | ReadMeter
+Reply = Loaded | Refused | Results | Outcome | Reading
 Question = Reached | StandInCall | ObjectUse
 Message = Hello | Request | Reply | Question | Answer
 

@@ -14,11 +14,14 @@ from gamelabs.sandbox.protocol import (
     Load,
     Loaded,
     Message,
+    Metering,
     Operation,
     Outcome,
     Problem,
     Question,
     Reached,
+    Reading,
+    ReadMeter,
     Refused,
     Request,
     Results,
@@ -36,6 +39,7 @@ class Variant:
     source: str
     replacements: Mapping[str, Any] = field(default_factory=dict)
     skipped: frozenset[int] = frozenset()  # Top-level statements, by line.
+    metering: Metering | None = None  # Only in the search for a slip, which earns no points.
 
     @property
     def functions(self) -> dict[str, Callable[..., Any]]:
@@ -123,11 +127,15 @@ class Submission:
 
     def _abandon(self, event: Event) -> None:
         """One that overruns is not waited for again, until something that it uses is replaced."""
-        problem = event.problem
+        problem = None if self._is_metered(event.line) else event.problem
         if problem and not event.module and (problem.runaway or problem.kind == "crash"):
             self._overran[self._circumstances(event.line)] = problem
         if not self.loads:
             self.events.append(event)
+
+    def _is_metered(self, line: int) -> bool:
+        pieces = self.variant.metering.pieces if self.variant.metering else []
+        return any(first <= line <= last for first, last, _ in pieces)
 
     def _circumstances(self, line: int) -> tuple[int, frozenset[str]]:
         replaced = self.variant.replacements
@@ -145,7 +153,7 @@ class Submission:
         abandoned = self._fatal | {
             line: problem
             for (line, replaced), problem in self._overran.items()
-            if (line, replaced) == self._circumstances(line)
+            if (line, replaced) == self._circumstances(line) and not self._is_metered(line)
         }
         request = Load(
             source=variant.source,
@@ -157,6 +165,7 @@ class Submission:
             stand_ins=list(variant.functions),
             skip=sorted({*abandoned, *variant.skipped}),
             announce=announce,
+            metering=variant.metering,
         )
         reply = self._exchange(request, answer_or_note)
         if isinstance(reply, Refused):
@@ -190,6 +199,14 @@ class Submission:
                 self._name_hoarding(problem)
         elif reply.problem:
             self._name_hoarding(reply.problem)
+        return reply
+
+    def read_meter(self) -> Reading:
+        """Raises `Lost` if the process has ended, and its meter with it."""
+        reply = self._connection and self._exchange(ReadMeter(), lambda question: Answer())
+        self.loaded = None
+        if not isinstance(reply, Reading):
+            raise Lost("crash")
         return reply
 
     def _exchange(self, request: Request, answer: Answerer) -> Message:

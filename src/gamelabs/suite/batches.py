@@ -82,13 +82,18 @@ class Calls:
 
     def _exchange(self, rows: Sequence[Sequence[Any]], done: int) -> "Group":
         caller, encode, count = self.caller, self.caller.objects.encode, self.count - done
+        if metering := caller.submission.variant.metering:  # Most edits fail within a few calls.
+            count = min(count, 1 + done // 2 if metering.by_line else 4 + 3 * done)
+            rows = rows[:count]
 
         def request() -> Batch:
             return Batch(
                 action=self.action,
                 target=encode(self.target),
                 rows=[[a if type(a) is str else encode(a) for a in row] for row in rows],
-                giving={name: [*map(encode, each[done:])] for name, each in self.giving.items()},
+                giving={
+                    name: [*map(encode, each[done:][:count])] for name, each in self.giving.items()
+                },
                 keywords=encode(dict(self.keywords)) if self.keywords else None,
                 count=count,
                 watch=[*self.watch],

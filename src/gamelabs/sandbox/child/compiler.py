@@ -20,11 +20,22 @@ MODULE_NAME = "lab"
 BUILTINS = vars(builtins).copy()  # Before any test can have patched them.
 CATCHES_ALL = re.compile(r"except[\s\\]*:|BaseException")
 
+Compiled = list[tuple[ast.stmt, CodeType]]
+
 
 @lru_cache(maxsize=16)
-def statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
+def statements(source: str, filename: str) -> Compiled:
     """Every top-level statement with its code. Raises what `compile` raises."""
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    return compiled(source, filename)
+
+
+def compiled(
+    source: str,
+    filename: str,
+    flags: int = 0,
+    rewrite: Callable[[ast.Module], None] = lambda tree: None,
+) -> Compiled:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(source, filename)
@@ -32,12 +43,17 @@ def statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
             compile(tree, filename, "exec", dont_inherit=True)
         if CATCHES_ALL.search(source):
             _let_stop_through(tree)
-        compiled, flags = [], 0
+        rewrite(tree)
+        found = []
         for node in (part for statement in tree.body for part in _parts(statement)):
             code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            compiled.append((node, code))
-    return compiled
+            flags |= future_flags(code)
+            found.append((node, code))
+    return found
+
+
+def future_flags(code: CodeType) -> int:
+    return code.co_flags & __future__.annotations.compiler_flag
 
 
 def _parts(node: ast.stmt) -> Iterator[ast.stmt]:

@@ -14,6 +14,7 @@ from gamelabs.sandbox.child.batch import Calls
 from gamelabs.sandbox.child.console import Surroundings
 from gamelabs.sandbox.child.library import Chance, Change, Library
 from gamelabs.sandbox.child.loader import Loader
+from gamelabs.sandbox.child.meter import Meter
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.protocol import (
     Batch,
@@ -22,6 +23,8 @@ from gamelabs.sandbox.protocol import (
     Message,
     Operation,
     Outcome,
+    Reading,
+    ReadMeter,
     Results,
     Scene,
 )
@@ -57,7 +60,12 @@ class Host(Runtime):
     def handle(self, request: Message) -> str:
         if not self.waiting:
             self.known, self.scripts, self.breakpoints = {}, {}, set()
+        if isinstance(request, ReadMeter):
+            meter, self.meter = self.meter, None
+            return protocol.write(meter.reading() if meter else Reading())
         if isinstance(request, Load):
+            if not (self.meter and self.meter.metering == request.metering):
+                self.meter = Meter(self.alarm, request.metering) if request.metering else None
             if self.chance:
                 self.chance.start("load")
             self.screen.echo = None
@@ -69,6 +77,8 @@ class Host(Runtime):
         if not isinstance(request, Batch | Operation):
             raise protocol.Garbled
         started = clock()
+        if self.meter:
+            self.meter.request()
         if self.chance and (seed := self.codec.decode(request.seed)):
             self.chance.start(seed)
         patches = self._set(request.scene or self.scene)

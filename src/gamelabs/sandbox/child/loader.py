@@ -39,7 +39,7 @@ class Loader:
         request = self.request
         self.runtime.alarm.filename = request.filename
         try:
-            statements = compiler.statements(request.source, request.filename)
+            statements = self._statements()
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             text = getattr(error, "msg", None) or str(error) or "too deeply nested"
             return Refused(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
@@ -60,12 +60,20 @@ class Loader:
         functions = [name for name, value in self.namespace.items() if _is_function(value)]
         return Loaded(events, origins, functions, [*self.runtime.breakpoints])
 
+    def _statements(self) -> compiler.Compiled:
+        filename, meter = self.request.filename, self.runtime.meter
+        written = compiler.statements(self.request.source, filename)
+        if meter is None:
+            return written
+        self.builtins.update(__step__=meter.step, __line__=meter.line)
+        return meter.statements(written, filename)
+
     def run_as_script(self) -> int:
         """Run the whole file afresh, as `python FILE` would, and give its exit status."""
         filename = self.request.filename
         namespace = {"__name__": "__main__", "__file__": filename, "__builtins__": self.builtins}
         try:
-            for _, code in compiler.statements(self.request.source, filename):
+            for _, code in self._statements():
                 exec(code, namespace)
         except SystemExit as ending:
             if ending.code is None or isinstance(ending.code, int):

@@ -11,6 +11,7 @@ from gamelabs.sandbox import protocol
 from gamelabs.sandbox.child.alarm import Alarm, Stop, clock
 from gamelabs.sandbox.child.console import Screen
 from gamelabs.sandbox.child.importer import PACKAGE
+from gamelabs.sandbox.child.meter import EXCHANGE, Meter
 from gamelabs.sandbox.child.objects import ChildCodec
 from gamelabs.sandbox.codec import TooBig
 from gamelabs.sandbox.plain import snapshot
@@ -42,6 +43,7 @@ class Runtime:
         self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
         self.breakpoints: set[int] = set()
         self.overran: dict[tuple[str, int], Problem] = {}  # Statements of the student's modules.
+        self.meter: Meter | None = None
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def handle(self, request: Message) -> str:
@@ -148,6 +150,8 @@ class Runtime:
         return value
 
     def _exchange(self, question: str) -> Answer:
+        if self.meter:
+            self.meter.step(EXCHANGE)
         # Neither the alarm nor the end of the stack may cut an exchange in two.
         limit = sys.getrecursionlimit()
         setrecursionlimit(limit + SPARE_FRAMES)

@@ -1,0 +1,117 @@
+"""Finding the line of a slip: one at which a small edit makes the whole exercise pass.
+
+It starts once every score is final. Its work is counted in steps and not in seconds, so that a
+file gets the same hint on any machine.
+"""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import pytest
+
+from gamelabs import limits
+from gamelabs.diagnose.mistakes import BROAD
+from gamelabs.diagnose.slips import suspects
+from gamelabs.diagnose.slips.piece import Edit, Piece
+from gamelabs.errors import GraderFault
+from gamelabs.judge.runner import Runner
+from gamelabs.records import Feedback
+from gamelabs.sandbox.connection import Lost
+from gamelabs.sandbox.protocol import Metering, Reading
+from gamelabs.sandbox.submission import Unloadable, Variant
+from gamelabs.suite import Exercise, Failure
+
+# What the judge's own work counts as, in the steps of `sandbox.child.meter`.
+LOAD = 2500
+TEST = 1500
+OVERRUN = limits.SEARCH_STEPS  # The meter could not stop an edit, which was stuck in a library.
+
+SHORT_CALL = 6000  # An edit is given up as endless after so many, unless longer calls have ended.
+LONG_CALL = 300_000  # The same, once it has mended the failing test.
+
+
+@dataclass
+class Lead:
+    """The first failure of an attempt."""
+
+    item: pytest.Function
+    variant: Variant
+    failure: Failure
+    why: Feedback
+
+    @property
+    def never_ended(self) -> bool:
+        problem = self.failure.call.problem if self.failure.call else None
+        return bool(problem and (problem.kind != "error" or problem.is_a("RecursionError")))
+
+
+class Search:
+    """For one lab, whose exercises share its steps in their order."""
+
+    def __init__(self, runner: Runner, seed: int, progress: Callable[[], None]) -> None:
+        self.runner, self.stage, self.seed, self.progress = runner, runner.stage, seed, progress
+        self.spent = 0
+
+    def slip(self, exercise: Exercise, lead: Lead, sound: Collection[str]) -> Edit | None:
+        """The likeliest edit that mends an exercise. The `sound` ones are not edited."""
+        has_cause = lead.why.diagnosis not in ("", *BROAD)
+        most = limits.LINE_SEARCH_STEPS if has_cause else limits.SEARCH_STEPS
+        pieces = suspects.pieces(self.stage, exercise, sound) if self.spent < most else []
+        if not pieces or self._could_do_harm(pieces):
+            return None
+        self.progress()
+        written = {piece: piece.written for piece in pieces}
+        patience = SHORT_CALL if lead.never_ended else LONG_CALL
+        passes, ran = self._run([lead.item], lead, _metering(written, patience, most, by_line=True))
+        if passes:  # It fails only after other tests, so any edit would seem to mend it.
+            return None
+        patience = min(max(SHORT_CALL, 4 * ran.longest), LONG_CALL)
+        others = [item for check in exercise.checks for item in check.items if item != lead.item]
+        for piece, edit in suspects.ranked(self.stage, pieces, lead.failure, lead.why.line, ran):
+            if self.spent >= most:
+                break
+            edited = written | {piece: piece.text(edit.changes)}
+            trying = _metering(edited, patience, most - self.spent)
+            proving = _metering(edited, LONG_CALL, limits.SEARCH_STEPS)
+            if self._run([lead.item], lead, trying)[0] and self._run(others, lead, proving)[0]:
+                return edit
+        return None
+
+    def _could_do_harm(self, pieces: list[Piece]) -> bool:
+        """Where nothing confines it, an edited program might remove the wrong file."""
+        is_confined = not self.stage.submission.launcher.unenforced
+        return not is_confined and suspects.reaches_out(self.stage, pieces)
+
+    def _run(
+        self, items: list[pytest.Function], lead: Lead, metering: Metering
+    ) -> tuple[bool, Reading]:
+        """Whether all the items pass, and what that took."""
+        passes, submission = False, self.stage.submission
+        with suppress(Unloadable, GraderFault):
+            passes = self._all_pass(items, replace(lead.variant, metering=metering))
+        try:
+            reading = submission.read_meter()
+        except Lost:
+            submission.close()
+            passes, reading = False, Reading(steps=OVERRUN)
+        self.spent += LOAD + max(reading.steps, 0)
+        return passes, reading
+
+    def _all_pass(self, items: list[pytest.Function], variant: Variant) -> bool:
+        """One that fails moves to the front, since it is likely to fail the next edit too."""
+        for position, item in enumerate(items):
+            trial = self.runner.run(item, variant, self.seed)
+            overran = any(each.kind in ("time", "idle") for each in trial.caller.problems)
+            self.spent += OVERRUN if overran else TEST
+            if trial.error:
+                items.insert(0, items.pop(position))
+                return False
+        return True
+
+
+def _metering(
+    texts: dict[Piece, str], call_steps: int, steps: int, *, by_line: bool = False
+) -> Metering:
+    pieces = [(piece.first, piece.last, text) for piece, text in texts.items()]
+    return Metering(pieces, by_line, call_steps, steps)
