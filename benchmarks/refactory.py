@@ -66,8 +66,9 @@ class Question:
 
 
 def has_cause(result: LabResult) -> bool:
-    """A broad diagnosis, which says little more than the symptom, is no cause."""
-    return first_failed(result).diagnosis not in ("", *mistakes.BROAD)
+    """A broad diagnosis says little more than the symptom, and counts only with a proved slip."""
+    why = first_failed(result)
+    return why.diagnosis not in ("", *mistakes.BROAD) or f"Line {why.line}: " in why.hint
 
 
 def causes(jobs: list[Job], sample: int) -> None:

@@ -137,7 +137,7 @@ def test_the_call_what_came_back_and_what_was_due(failure, body):
         ("assert toy.shout() == 'hi'", 4, "prints instead of returning"),
         ("len(toy.order([]))", 11, "no return"),
         ("assert Account('ann').withdraw(5) == 0", 20, "no return"),
-        ("assert Account('ann').balance == 1", 17, ""),
+        ("assert Account('ann').balance == 100", 17, ""),
         ("list(toy.forever())", 13, "endless loop"),
         ("while double(1): pass", 3, "endless loop"),
     ],

@@ -109,12 +109,12 @@ def _literal(value: Any) -> tuple[Any, ...]:
 
 
 def blame(why: Feedback, edit: Edit) -> None:
-    """Point to the edit that has mended an exercise. A diagnosis that names a cause stays."""
+    """Point to the edit that has mended an exercise. An earlier diagnosis gains its line."""
     slip, question = edit.slip, f"Line {edit.line}: {edit.slip.hint}"
     if slip in OVERRULING:
         why.diagnosis, why.hint = slip.name, slip.hint
-    elif why.diagnosis in ("", *mistakes.BROAD):
+    elif not why.diagnosis:
         why.diagnosis, why.hint = slip.name, question
-    elif why.line != edit.line:
+    elif why.line != edit.line or why.diagnosis in mistakes.BROAD:
         why.hint += f" {question}"
     why.line = edit.line
