@@ -48,7 +48,7 @@ SLIPS = {
     "open bracket": ("ValueError(name)", "ValueError(name", 8),
     "open quote": ("ValueError(name)", "ValueError('no)", 8),
     "open docstring": ('of a name."""', "of a name.", 6),
-    "body at the margin": (BODY, BODY.replace("\n    ", "\n").lstrip(), 9),
+    "body at the margin": (BODY, BODY.replace("\n    ", "\n").lstrip(), 7),
     "last line at the margin": ("    return NAMES.index", "return NAMES.index", 9),
     "tab": ("    return NAMES.index", "\treturn NAMES.index", 9),
     "break": ("raise ValueError(name)", "break", 8),

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gamelabs import limits
 from gamelabs.analysis.pieces import (
@@ -28,6 +28,15 @@ SETS = re.compile(
 OF_A_FUNCTION = re.compile(r"(?:^|:)\s*(?:return|yield|nonlocal)\b", re.M)
 
 
+@dataclass(frozen=True)
+class Flawed:
+    """A file that Python refuses."""
+
+    written: str = ""
+    sound: str = ""  # With blank lines in place of its flawed statements.
+    flaws: tuple[range, ...] = ()  # The lines of each.
+
+
 @dataclass(kw_only=True)
 class Flaw:
     """One error, and the lines that it has cost."""
@@ -41,6 +50,7 @@ class Flaw:
     names: set[str] = field(default_factory=set)  # What it would have defined or added to.
     inside: str = ""  # The top-level function or class that it is part of.
     module: str = ""  # The path of the student's other module that it is in.
+    file: Flawed = field(default=Flawed(), repr=False)
 
     @property
     def is_foreign(self) -> bool:
@@ -70,7 +80,9 @@ def set_aside(text: str, expected: Collection[str] = ()) -> tuple[str, list[Flaw
     sorter = Sorter(text.split("\n"), expected)
     sorter.sort(0, len(sorter.lines), 0, "")
     sorter.sort_whole()
-    return "\n".join(sorter.lines), sorted(sorter.flaws, key=lambda flaw: flaw.line)
+    flaws = sorted(sorter.flaws, key=lambda flaw: flaw.line)
+    file = Flawed(text, "\n".join(sorter.lines), tuple(flaw.lines for flaw in flaws))
+    return file.sound, [replace(flaw, file=file) for flaw in flaws]
 
 
 class Sorter:

@@ -139,4 +139,5 @@ ENDLESS_RECURSION = Mistake(
 BROAD = {
     *("syntax error", "unknown name", "no return", "variable read before it is set"),
     *("endless loop", "endless printing", "runaway memory", "endless recursion"),
+    "inconsistent indentation",
 }

@@ -1,4 +1,4 @@
 # loses: everything
-# diagnosis: syntax error
+# diagnosis: missing colon
 def helper(name)
     return name
