@@ -8,7 +8,7 @@ from gamelabs.diagnose import general
 from gamelabs.records import Feedback
 from gamelabs.sandbox.protocol import Problem, Refused
 from gamelabs.sandbox.submission import Unloadable
-from gamelabs.source import Source, is_given, names_in
+from gamelabs.source import Source, is_given
 from gamelabs.suite import Call, Exercise, Failure, Mistake
 from gamelabs.suite.problem import what_happened
 from gamelabs.suite.stage import Stage
@@ -40,10 +40,7 @@ def of_failure(
     """`mistake` is the one that the suite has recognised, if any."""
     source, call = stage.source, failure.call
     frames = _frames(source, call.problem) if call and call.problem else []
-    # An error inside another exercise, or in given code, comes from what this one passed to it.
-    others = {name for name, nodes in source.definitions.items() if is_given(nodes[-1])}
-    others |= {each.name for each in stage.suite.exercises} - {exercise.name}
-    own = list(takewhile(lambda frame: frame[1] not in others, frames))
+    own = own_frames(stage, exercise, frames)
     line = own[-1][0] if own else _line_of(stage, exercise, call)
     result = feedback(failure.message, mistake or general.behind_failure(failure), line)
     result.printed = excerpt(call.printed) if call else ""
@@ -52,6 +49,20 @@ def of_failure(
         for at, name in frames[-6:]
     ]
     return result
+
+
+def not_its_own(stage: Stage, exercise: Exercise) -> set[str]:
+    """The other exercises, and the given code."""
+    given = {name for name, nodes in stage.source.definitions.items() if is_given(nodes[-1])}
+    return given | {each.name for each in stage.suite.exercises} - {exercise.name}
+
+
+def own_frames(
+    stage: Stage, exercise: Exercise, frames: list[tuple[int, str]]
+) -> list[tuple[int, str]]:
+    """An error inside another exercise, or in given code, comes from what this one passed to it."""
+    others = not_its_own(stage, exercise)
+    return list(takewhile(lambda frame: frame[1] not in others, frames))
 
 
 def _frames(source: Source, problem: Problem) -> list[tuple[int, str]]:
@@ -97,17 +108,3 @@ def of_stub(source: Source, name: str, definitions: Sequence[str]) -> Feedback:
     stub = next(filter(None, map(source.definition, definitions)), None)
     message = f"{name} is not started. Its docstring says what to write."
     return feedback(message, None, stub.lineno if stub else None)
-
-
-def ignores_parameter(stage: Stage, failure: Failure) -> bool:
-    """Whether the function that failed reads a variable from outside in place of a parameter."""
-    call, source = failure.call, stage.source
-    function = source.definition(call.name) if call else None
-    if call is None or not isinstance(function, ast.FunctionDef):
-        return False
-    used = set(names_in(function.body))
-    if all(parameter.arg in used for parameter in function.args.args[: len(call.args)]):
-        return False
-    top = [node for node in source.tree.body if not isinstance(node, ast.FunctionDef)]
-    variables = set(names_in(top, ast.Store)).difference(stage.suite.given, stage.suite.definitions)
-    return call.raised(NameError) or not variables.isdisjoint(used)

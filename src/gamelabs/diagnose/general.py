@@ -23,7 +23,7 @@ CLASSES = {"SystemExit": mistakes.EXITS, "RecursionError": mistakes.ENDLESS_RECU
 ERRORS = {
     r"NotImplementedError": mistakes.UNFINISHED,
     r"UnboundLocalError": mistakes.UNBOUND_LOCAL,
-    r"NameError: name '(raw_input|xrange|unicode|basestring|reduce)'": mistakes.PYTHON_2,
+    rf"NameError: name '({'|'.join(mistakes.PYTHON_2_NAMES)})'": mistakes.PYTHON_2,
     r"NameError": mistakes.UNKNOWN_NAME,
     r"ModuleNotFoundError": mistakes.OUTSIDE_IMPORT,
     r"TypeError: .*\(\) (takes|missing) .*positional argument": mistakes.WRONG_PARAMETERS,

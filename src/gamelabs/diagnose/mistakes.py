@@ -94,16 +94,16 @@ GIVEN_DELETED = Mistake(
 
 PYTHON_2 = Mistake(
     "Python 2",
-    "That is Python 2. Python 3 has print(...), input(), range() and functools.reduce.",
+    "That is Python 2. Python 3 has print(...), input(), range() and str.",
 )
+PYTHON_2_NAMES = ("raw_input", "xrange", "unicode", "basestring", "unichr")
 UNKNOWN_NAME = Mistake(
     "unknown name",
     "Python has not met this name. Is it misspelt, not imported, or text that needs quotes?",
 )
 UNBOUND_LOCAL = Mistake(
     "variable read before it is set",
-    "Assigning to a name anywhere in a function makes it that function's own. Does every path "
-    "set it first? If it belongs to the function around this one, look up `nonlocal`.",
+    "Does every path through the function give it a value before this line?",
 )
 OUTSIDE_IMPORT = Mistake(
     "imports from outside the standard library",

@@ -7,7 +7,8 @@ from typing import Any
 import pytest
 
 from gamelabs.course.assemble import diagnoses
-from gamelabs.diagnose import causes, definitions, doubts, feedback, mistakes, symptoms
+from gamelabs.diagnose import causes, definitions, doubts, feedback, symptoms
+from gamelabs.diagnose.reasons import raised
 from gamelabs.judge.runner import Runner, Trial
 from gamelabs.judge.search import Lead
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status
@@ -86,6 +87,7 @@ class Attempt:
         caller, failure = trial.caller, trial.failure
         self.notes += caller.notes
         if failure and trial.error:
+            cause = raised.cause_of(self.stage, failure, self.exercise)  # Before any more calls.
             with caller.running():
                 where = (check.name, self.exercise.name)
                 shown = symptoms.first_shown(
@@ -101,10 +103,10 @@ class Attempt:
         lost = bool(problem and problem.lost)
         self._unstoppable = lost and self.runaway
         explained = lacking or causes.explain(why, failure, self.stage, self.exercise.name)
+        if not lacking:
+            cause = cause if explained is why else None
+            explained = raised.explain(explained, cause, failure, self.stage, shown)
         if self.lead is None:
-            if not self.runaway and not lost and feedback.ignores_parameter(self.stage, failure):
-                mistake = mistakes.IGNORES_PARAMETER
-                explained = replace(why, hint=mistake.hint, diagnosis=mistake.name)
             self.lead = Lead(trial.item, self.variant, failure, explained)
         return explained
 

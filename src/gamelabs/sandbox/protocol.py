@@ -28,6 +28,7 @@ class Problem:
     text: str = ""
     frames: list[tuple[int, str]] = field(default_factory=list)  # Line, function; outermost first.
     lost: bool = False  # The process had to be ended from outside, or died.
+    number: int = 0  # Of an exception whose variables are kept, for `Inspect`.
 
     @property
     def runaway(self) -> bool:
@@ -117,6 +118,15 @@ class Operation:
     scene: Scene | None  # None if it is the same as last time.
     seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
     news: News | None
+
+
+@dataclass
+class Inspect:
+    """What did these expressions stand for, on this line, when student code raised?"""
+
+    problem: Problem
+    line: int
+    expressions: list[str]
 
 
 _BINARY = {
@@ -237,6 +247,22 @@ class Reading:
     only_lately: list[int] = field(default_factory=list)  # and in that one alone.
 
 
+@dataclass
+class Value:
+    """All is empty if it cannot be had without running student code."""
+
+    kind: str = ""  # The name of its type. Any method is a "function" too.
+    literal: str = ""  # Its `repr`, if it is small and plain.
+    size: int | None = None
+    attributes: list[str] = field(default_factory=list)  # Only after an AttributeError.
+    error: str = ""  # What the expression raises, though all its parts have values.
+
+
+@dataclass
+class Inspected:
+    values: list[Value]  # Empty if the variables are no longer kept.
+
+
 # ---- Questions ----
 
 
@@ -275,8 +301,8 @@ class Answer:
     news: News | None = None
 
 
-Request = Load | Batch | Operation | ReadMeter
-Reply = Loaded | Refused | Results | Outcome | Reading
+Request = Load | Batch | Operation | ReadMeter | Inspect
+Reply = Loaded | Refused | Results | Outcome | Reading | Inspected
 Question = Reached | StandInCall | ObjectUse
 Message = Hello | Request | Reply | Question | Answer
 

@@ -11,6 +11,8 @@ from gamelabs.sandbox.protocol import (
     Answer,
     Batch,
     Event,
+    Inspect,
+    Inspected,
     Load,
     Loaded,
     Message,
@@ -25,6 +27,7 @@ from gamelabs.sandbox.protocol import (
     Refused,
     Request,
     Results,
+    Value,
 )
 
 MOST_RESTARTS = 10  # For one load.
@@ -208,6 +211,15 @@ class Submission:
         if not isinstance(reply, Reading):
             raise Lost("crash")
         return reply
+
+    def inspect(self, request: Inspect) -> list[Value]:
+        """No student code runs for this. Empty if the values are not to be had."""
+        try:
+            reply = self.loaded and self._exchange(request, lambda _: Answer(stop="stopped"))
+        except Lost:
+            self.close()
+            return []
+        return reply.values if isinstance(reply, Inspected) else []
 
     def _exchange(self, request: Request, answer: Answerer) -> Message:
         try:

@@ -1,5 +1,5 @@
 # loses: player2_maker
-# diagnosis: variable read before it is set
+# diagnosis: missing nonlocal
 def player2_maker():
     wins = 0
     def player(message, *args):

@@ -1,4 +1,4 @@
 # loses: name_to_number
-# diagnosis: unknown name
+# diagnosis: text without quotes
 def name_to_number(name):
     return [rock, spock, paper, lizard, scissors].index(name) + 1

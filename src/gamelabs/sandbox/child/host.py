@@ -18,6 +18,8 @@ from gamelabs.sandbox.child.meter import Meter
 from gamelabs.sandbox.child.runtime import Runtime
 from gamelabs.sandbox.protocol import (
     Batch,
+    Inspect,
+    Inspected,
     Load,
     Loaded,
     Message,
@@ -58,6 +60,8 @@ class Host(Runtime):
         self.home: Path | None = None  # The usual folder, once a scene has left it.
 
     def handle(self, request: Message) -> str:
+        if isinstance(request, Inspect):
+            return protocol.write(Inspected(self.run(self.remains.values, request)[0] or []))
         if not self.waiting:
             self.known, self.scripts, self.breakpoints = {}, {}, set()
         if isinstance(request, ReadMeter):
@@ -81,6 +85,8 @@ class Host(Runtime):
             self.meter.request()
         if self.chance and (seed := self.codec.decode(request.seed)):
             self.chance.start(seed)
+        if request.seed:  # A new test begins.
+            self.remains.kept.clear()
         patches = self._set(request.scene or self.scene)
         reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]

@@ -13,6 +13,7 @@ from gamelabs.sandbox.child.console import Screen
 from gamelabs.sandbox.child.importer import PACKAGE
 from gamelabs.sandbox.child.meter import EXCHANGE, Meter
 from gamelabs.sandbox.child.objects import ChildCodec
+from gamelabs.sandbox.child.remains import Remains
 from gamelabs.sandbox.codec import TooBig
 from gamelabs.sandbox.plain import snapshot
 from gamelabs.sandbox.protocol import (
@@ -44,6 +45,7 @@ class Runtime:
         self.breakpoints: set[int] = set()
         self.overran: dict[tuple[str, int], Problem] = {}  # Statements of the student's modules.
         self.meter: Meter | None = None
+        self.remains = Remains()
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def handle(self, request: Message) -> str:
@@ -74,11 +76,12 @@ class Runtime:
             self.reserve, kind = b"", "memory"
         elif type(error) is TooBig:
             kind = "huge"
-        frames, link = [], sys.exc_info()[2]
+        running, link = [], sys.exc_info()[2]
         while link:
             if link.tb_frame.f_code.co_filename == self.alarm.filename:
-                frames.append((link.tb_lineno or 0, link.tb_frame.f_code.co_name))
+                running.append((link.tb_lineno or 0, link.tb_frame))
             link = link.tb_next
+        frames = [(line, frame.f_code.co_name) for line, frame in running]
         if kind == "time":
             frames = frames[: len(self.alarm.stuck_frames) or None]
             kind = "output" if len(self.screen.data) > FLOOD_BYTES else kind
@@ -89,7 +92,11 @@ class Runtime:
             types = self._timed(lambda: [f"{t.__name__:.100}" for t in type(error).__mro__])
             text = self._timed(lambda: str.__str__(str(error))[:1000])
         distinct = [*dict.fromkeys(reversed(frames))][:50]
-        return Problem(kind, types, text.replace(f"{PACKAGE}.", ""), distinct[::-1])
+        problem = Problem(kind, types, text.replace(f"{PACKAGE}.", ""), distinct[::-1])
+        if kind == "error" and running and not self.meter:
+            with suppress(Exception):
+                self.remains.keep(problem, running)
+        return problem
 
     def news(self) -> News | None:
         news = self.codec.news()
