@@ -57,6 +57,12 @@ def _hint(args: Arguments) -> int:
     return hint(args.exercise, args.path)
 
 
+def _trace(args: Arguments) -> int:
+    from gamelabs.commands.trace import trace
+
+    return trace(args.lab, args.call, args.path, seed=args.seed, as_json=args.json)
+
+
 def _play(args: Arguments) -> int:
     from gamelabs.commands.play import play
     from gamelabs.course.work import find_work, read_lab
@@ -132,6 +138,11 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("hint", _hint, "show hints, from gentle to concrete", "--path")
     add("exercise", nargs="?", metavar="EXERCISE", help="default: the next one to work on")
+
+    add = command("trace", _trace, "show a call of your code, step by step", "--path", "--seed")
+    add("lab", metavar="LAB")
+    add("call", nargs="?", metavar="CALL", help='such as "f(2)" (default: the call that failed)')
+    add("--json", action="store_true", help="print the steps as JSON")
 
     add = command("play", _play, "play a lab's game on your code", "--path")
     add("lab", metavar="LAB")

@@ -23,6 +23,12 @@ STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where ea
 SEARCH_STEPS = 1_200_000
 LINE_SEARCH_STEPS = 1_200_000  # Where the cause is known, and only its line is sought.
 
+TRACE_STEPS = 5_000  # Recorded of one call.
+PAGE_STEPS = 150  # The same, for a feedback page.
+TRACE_EFFORT = 200  # For each of those, on average: values looked at, and turns of comprehensions.
+TRACE_ITEMS = 1_000  # Looked at in one value.
+TRACE_WIDTH = 80  # Characters in which a value is shown, roughly.
+
 # Backstops that the grader enforces from outside, for code that cannot be interrupted.
 KILL_SECONDS = 1.6  # CPU time without a word from the student's process.
 IDLE_SECONDS = 5.0  # Time for which it is seen asleep, without a word.

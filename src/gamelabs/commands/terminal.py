@@ -1,6 +1,8 @@
 """Results as text for a terminal. `Text` objects keep a student's words from being markup."""
 
+import re
 import textwrap
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -48,9 +50,18 @@ def show_report(out: Console, report: Report, *, printed: bool = False, focus: s
         lab, exercise = step
         out.print(f"\n{exercise.name}, {_place(lab, exercise)}", style="bold")
         out.print(_wrapped(out, explanation(exercise)))
+        if exercise.status == "failed":
+            out.print(f"  To watch it run: {_trace_command(lab, report.seed)}", style="dim")
         out.print(f"  For more help: gamelabs hint {exercise.name}", style="dim")
     else:
         out.print("\nFull marks. Well done!", style="green")
+
+
+def _trace_command(lab: LabResult, seed: int) -> str:
+    folder = str(Path(lab.file).parent)
+    path = folder if re.fullmatch(r"[\w./-]+", folder) else f'"{folder}"'
+    options = [f"--path {path}"] * (folder not in ("labs", ".")) + [f"--seed {seed}"] * bool(seed)
+    return " ".join(["gamelabs trace", lab.name, *options])
 
 
 def _show_errors(out: Console, lab: LabResult) -> None:

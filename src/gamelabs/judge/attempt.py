@@ -107,7 +107,7 @@ class Attempt:
             cause = cause if explained is why else None
             explained = raised.explain(explained, cause, failure, self.stage, shown)
         if self.lead is None:
-            self.lead = Lead(trial.item, self.variant, failure, explained)
+            self.lead = Lead(trial.item, self.variant, failure, explained, [*caller.runaways])
         return explained
 
     def _subjects(self) -> list[str]:

@@ -87,6 +87,7 @@ class Grading:
     fatal: Collection[str] = ()
     every_item: bool = False
     hurried: bool = False  # Run no test but to judge it, and tell of a failure as soon as can be.
+    then: Callable[["Grading"], None] = lambda _: None  # With a result, while the process lives.
     result: LabResult | None = field(default=None, init=False)  # Once every verdict is given.
 
     def __post_init__(self) -> None:
@@ -124,16 +125,18 @@ class Grading:
         lines = [step.split()[1] for step in self.fatal if step.startswith("line ")]
         self.submission.give_up(map(int, lines))
         try:
-            yield from self._undisturbed(self._load)
+            self.load()
             yield from self._run()
             self.result = LabResult(**about, **self._findings())
             if not (self.hurried or SEARCHING in self.fatal):
                 self._find_slips()
+            self.then(self)
             yield from (verdict for each in self.best.values() for verdict in each.verdicts)
         except Unloadable as error:
             why = feedback.of_unloadable(error)
             results = [_unchecked(exercise, "failed", why) for exercise in self.exercises]
             self.result = LabResult(**about, errors=[why], exercises=results)
+            self.then(self)
             for exercise in self.exercises:
                 yield from _all_failed(exercise, why)
         except OSError as error:
@@ -141,6 +144,10 @@ class Grading:
         finally:
             self.runner.leave_for(None)
             self.submission.close()
+
+    def load(self) -> None:
+        """Raises `Unloadable`."""
+        list(self._undisturbed(self._load))
 
     def _load(self) -> list[Verdict]:
         try:

@@ -24,6 +24,7 @@ from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Failure
 from gamelabs.suite.batches import Calls
 from gamelabs.suite.caller import Caller
+from gamelabs.suite.follower import Follower
 from gamelabs.suite.imports import deferred_values, importable, resolve
 from gamelabs.suite.scene import Streams, seed_both
 from gamelabs.suite.stage import Stage
@@ -111,14 +112,16 @@ class Runner:
         self.bound_to = 0  # The load whose values the suite's imported names have.
         self.shared_value = False  # A fixture that outlives its test has had one from student code.
 
-    def run(self, item: pytest.Function, variant: Variant, seed: int) -> Trial:
+    def run(
+        self, item: pytest.Function, variant: Variant, seed: int, follower: Follower | None = None
+    ) -> Trial:
         """Raises `GraderFault` if the test went wrong for a reason of its own."""
         self.submission.prepare(variant, anew=self.is_stale)
         self.is_stale = False
         with importable(self.stage.suite.modules):
             self._bind()
             self.leave_for(item)
-            trial = Trial(item, Caller(self.stage, f"{seed} student {item.name}"))
+            trial = Trial(item, Caller(self.stage, f"{seed} student {item.name}", follower))
             trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
             self.stage.story.begin_test()
             random.seed(f"{seed} suite {item.name}")

@@ -20,7 +20,7 @@ from gamelabs.records import Feedback
 from gamelabs.sandbox.connection import Lost
 from gamelabs.sandbox.protocol import Metering, Reading
 from gamelabs.sandbox.submission import Unloadable, Variant
-from gamelabs.suite import Exercise, Failure
+from gamelabs.suite import Call, Exercise, Failure
 
 # What the judge's own work counts as, in the steps of `sandbox.child.meter`.
 LOAD = 2500
@@ -39,6 +39,7 @@ class Lead:
     variant: Variant
     failure: Failure
     why: Feedback
+    runaways: list[Call]  # Of the same test.
 
     @property
     def never_ended(self) -> bool:

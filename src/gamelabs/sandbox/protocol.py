@@ -49,6 +49,15 @@ class News:
 
 
 @dataclass
+class Tracing:
+    """An order to record the steps of the one call that it comes with."""
+
+    steps: int  # At most.
+    then_stop: bool  # After so many, or else let the call run on.
+    at_once: bool  # Send each line before it runs, in case it takes the process down.
+
+
+@dataclass
 class Scene:
     """The circumstances in which student code is to run."""
 
@@ -57,6 +66,7 @@ class Scene:
     patches: list[tuple[str, str, Wire]]  # A library module, a name in it, and its new value.
     folder: str  # The current folder, or empty for the usual one.
     echo: bool
+    tracing: Tracing | None = None
 
 
 @dataclass
@@ -95,7 +105,7 @@ class ReadMeter:
 class Batch:
     """Many calls in one exchange, each on its own copy of the next row of arguments."""
 
-    action: Literal["call", "read", "set", "unset", "run"]
+    action: Literal["call", "read", "set", "unset", "run", "evaluate"]
     target: Wire
     rows: list[Wire]
     giving: dict[str, list[Wire]]  # For a stand-in: its one answer throughout each call.
@@ -292,6 +302,47 @@ class ObjectUse:
 
 
 @dataclass
+class Given:
+    """Something that came to student code from outside."""
+
+    source: Literal["typed", "test", "random"]
+    call: str
+    value: str  # Empty if it raised, or stopped the code.
+
+
+# A line that makes a call goes on afterwards as "more". An exception makes a function "abandon".
+StepKind = Literal["call", "resume", "line", "more", "raise", "return", "yield", "abandon"]
+
+
+@dataclass
+class TraceStep:
+    """`docs/reference.md` describes these keys. All values are text, as they are to be shown."""
+
+    kind: StepKind
+    line: int
+    function: str
+    file: str
+    depth: int
+    code: str
+    value: str = ""
+    changed: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, dict[str, str]] = field(default_factory=dict)
+    found: dict[str, str] = field(default_factory=dict)
+    deleted: list[str] = field(default_factory=list)
+    globals: list[str] = field(default_factory=list)
+    printed: str = ""
+    given: list[Given] = field(default_factory=list)
+
+
+@dataclass
+class Traced:
+    """The next steps of a call that is being traced."""
+
+    steps: list[TraceStep]
+    is_cut: bool  # A limit has ended the recording.
+
+
+@dataclass
 class Answer:
     value: Wire = None
     raises: bool = False  # The value is an exception to raise.
@@ -303,7 +354,7 @@ class Answer:
 
 Request = Load | Batch | Operation | ReadMeter | Inspect
 Reply = Loaded | Refused | Results | Outcome | Reading | Inspected
-Question = Reached | StandInCall | ObjectUse
+Question = Reached | StandInCall | ObjectUse | Traced
 Message = Hello | Request | Reply | Question | Answer
 
 # ---- Writing and reading ----

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.connection import Lost
-from gamelabs.sandbox.protocol import Answer, ObjectUse, Question, Reached, StandInCall
+from gamelabs.sandbox.protocol import Answer, ObjectUse, Question, Reached, StandInCall, Traced
 from gamelabs.suite.call import Failure
 from gamelabs.suite.mistake import Mistake
 from gamelabs.suite.objects import is_withheld, offered_methods
@@ -73,6 +73,11 @@ class Answers:
 
     def __call__(self, question: Question) -> Answer:
         if isinstance(question, Reached):
+            return Answer()
+        if isinstance(question, Traced):
+            if self.caller.follower is None:
+                raise Lost("crash")
+            self.caller.follower.hear(question, self.caller.submission.folder.path)
             return Answer()
         self._depth += 1
         try:

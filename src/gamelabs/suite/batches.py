@@ -7,7 +7,7 @@ from typing import Any, Literal
 from gamelabs import limits
 from gamelabs.sandbox.connection import Lost
 from gamelabs.sandbox.protocol import Batch, Results
-from gamelabs.suite.call import Call
+from gamelabs.suite.call import Address, Call
 from gamelabs.suite.caller import Caller
 
 
@@ -23,12 +23,19 @@ class Run(Call):
         return f"ended with the status {self.value}" if self.value else "ran to its end"
 
 
+class Expression(Call):
+    """One that the student has typed, to have it traced."""
+
+    def written(self) -> str:
+        return self.name
+
+
 @dataclass
 class Calls:
     """`count` calls, which take their arguments from `rows` in turn."""
 
     caller: Caller
-    action: Literal["call", "read", "set", "unset", "run"]
+    action: Literal["call", "read", "set", "unset", "run", "evaluate"]
     target: Any
     rows: Sequence[Sequence[Any]] = ((),)
     count: int = 1
@@ -47,20 +54,22 @@ class Calls:
 
     def in_groups(self) -> Iterator["Group"]:
         """Those of each exchange."""
-        caller, done = self.caller, 0
+        caller, done, turn = self.caller, 0, next(self.caller.turns)
         due = caller.cpu + limits.SAMPLE_SECONDS
         while done < self.count:
             if self.enough is not None and done >= self.enough and caller.cpu > due:
                 doubt = f"{self._name()} is so slow that a check made only some of its calls."
                 caller.stage.doubts[doubt] = None
                 return
-            rows = self.rows[done % len(self.rows) :]
+            first = turn, done
+            count = self._at_once(first)
+            rows = self.rows[done % len(self.rows) :][:count]
             try:
-                group = self._exchange(rows, done)
+                group = self._exchange(rows, first, count)
             except Lost as lost:
-                group = Group(self._record(), self._name(), rows, [None])
+                group = Group(self._record(), self._name(), rows, [None], first)
                 group.last.problem = lost.problem
-                if self.count > 1 and len(self.rows) > 1:
+                if count > 1 and len(self.rows) > 1:
                     group.last.when = "or a call like it"
             last = group.last
             last.when, last.keywords = last.when or self.when, self.keywords
@@ -72,19 +81,24 @@ class Calls:
             caller.had_value = True
             yield group
 
+    def _at_once(self, first: Address) -> int:
+        """How many calls to ask for in the next exchange."""
+        caller, done = self.caller, first[1]
+        count = self.count - done
+        if metering := caller.submission.variant.metering:  # Most edits fail within a few calls.
+            return min(count, 1 + done // 2 if metering.by_line else 4 + 3 * done)
+        return caller.follower.before_calls(first, count) if caller.follower else count
+
     def _record(self) -> type[Call]:
-        return Run if self.action == "run" else Call
+        return {"run": Run, "evaluate": Expression}.get(self.action, Call)
 
     def _name(self) -> str:
         if isinstance(self.target, str):
             return self.target or self.action
         return self.caller.stage.story.name_of(self.target) or "function"
 
-    def _exchange(self, rows: Sequence[Sequence[Any]], done: int) -> "Group":
-        caller, encode, count = self.caller, self.caller.objects.encode, self.count - done
-        if metering := caller.submission.variant.metering:  # Most edits fail within a few calls.
-            count = min(count, 1 + done // 2 if metering.by_line else 4 + 3 * done)
-            rows = rows[:count]
+    def _exchange(self, rows: Sequence[Sequence[Any]], first: Address, count: int) -> "Group":
+        caller, encode, done = self.caller, self.caller.objects.encode, first[1]
 
         def request() -> Batch:
             return Batch(
@@ -103,9 +117,11 @@ class Calls:
                 seed=caller.take_seed(),
             )
 
-        return self._read(caller.request(request, Results), rows, count)
+        return self._read(caller.request(request, Results), rows, first, count)
 
-    def _read(self, results: Results, rows: Sequence[Sequence[Any]], most: int) -> "Group":
+    def _read(
+        self, results: Results, rows: Sequence[Sequence[Any]], first: Address, most: int
+    ) -> "Group":
         read = self.caller.objects.read
         values = read(results.values, results.news)
         told = [*results.printed, *results.changed, *results.states, *results.problems]
@@ -116,7 +132,7 @@ class Calls:
             and finished <= {n for n, state in results.states if len(state) == len(self.read)}
         ):
             raise Lost("crash")
-        group = Group(self._record(), self._name(), rows, values)
+        group = Group(self._record(), self._name(), rows, values, first)
         for number, pieces in results.printed:
             (call := group.keep(number)).pieces = pieces
             self.caller.printed = self.caller.printed or call.printed
@@ -138,16 +154,24 @@ class Group:
     """
 
     def __init__(
-        self, record: type[Call], name: str, rows: Sequence[Sequence[Any]], values: list[Any]
+        self,
+        record: type[Call],
+        name: str,
+        rows: Sequence[Sequence[Any]],
+        values: list[Any],
+        first: Address,
     ) -> None:
         self.record, self.name, self.rows, self.values = record, name, rows, values
+        self.turn, self.done = first
         self.kept: dict[int, Call] = {}
         self.last = self.keep(len(values) - 1)
 
     def call(self, number: int) -> Call:
         if number in self.kept:
             return self.kept[number]
-        return self.record(self.name, self.rows[number % len(self.rows)], self.values[number])
+        call = self.record(self.name, self.rows[number % len(self.rows)], self.values[number])
+        call.address = self.turn, self.done + number
+        return call
 
     def keep(self, number: int) -> Call:
         self.kept[number] = self.call(number)

@@ -11,6 +11,9 @@ from gamelabs.suite.problem import what_happened
 from gamelabs.suite.values import conform, hidden_difference, noun, same, show
 from gamelabs.text import TERMINAL_CODES
 
+# The same call in any run of a test: which of its uses of student code, and which call of that.
+Address = tuple[int, int]
+
 
 @dataclass
 class Due:
@@ -45,6 +48,7 @@ class Call:
     library_calls: Sequence[tuple[str, dict[str, Any]]] = ()
     stopped_by = ""  # The stand-in that ended it, by raising.
     made_at: Sequence[tuple[CodeType, int]] = ()  # The lines of the test that made it.
+    address: Address | None = None
 
     def __init__(self, name: str, args: Sequence[Any], value: Any) -> None:
         self.name = name

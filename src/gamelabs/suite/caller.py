@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from types import CodeType, FrameType
 from typing import Any, TypeVar
 
@@ -28,6 +29,7 @@ from gamelabs.sandbox.submission import Unloadable
 from gamelabs.suite import active
 from gamelabs.suite.answers import Answers
 from gamelabs.suite.call import Call, Due, Failure
+from gamelabs.suite.follower import Follower
 from gamelabs.suite.proxies import Mirror
 from gamelabs.suite.scene import Streams, current_folder
 from gamelabs.suite.stage import Stage
@@ -40,8 +42,10 @@ Reply = TypeVar("Reply", Results, Outcome)
 
 
 class Caller:
-    def __init__(self, stage: Stage, seed: str = "") -> None:
-        self.stage = stage
+    def __init__(self, stage: Stage, seed: str = "", follower: Follower | None = None) -> None:
+        self.stage, self.follower = stage, follower
+        self.turns = count()  # For the `address` of each call.
+        self.runaways: list[Call] = []
         self.submission, self.objects = stage.submission, stage.objects
         self.answers = Answers(self)
         self.answers.reset()
@@ -113,9 +117,11 @@ class Caller:
             patches=[(module, name, encode(new)) for module, name, new in stage.library.patches()],
             folder=current_folder(self.submission.folder),
             echo=bool(self.streams and self.streams.listening),
+            tracing=self.follower.take_order() if self.follower else None,
         )
         # To `==`, a stand-in's answer of 1 is the same as True.
-        is_known, stage.scene = scene == stage.scene and not scene.stand_ins, scene
+        is_known = scene == stage.scene and not (scene.stand_ins or scene.tracing)
+        stage.scene = scene
         return None if is_known else scene
 
     def take_seed(self) -> Wire:
@@ -151,8 +157,11 @@ class Caller:
     def settle(self, call: Call) -> None:
         """End the check at once if it cannot go on after this call."""
         interruption, self.answers.interruption = self.answers.interruption, None
+        if self.follower:
+            self.follower.after(call)
         if call.problem and call.problem.kind != "error":
             self.problems.append(call.problem)
+            self.runaways += [call] * call.problem.runaway
             if call.problem.lost or call.problem.kind == "memory":
                 self.submission.close()
                 call.finishes()
@@ -186,6 +195,10 @@ class Caller:
         if self.ending:
             raise self.ending
         step = Step(self.stage.story, operation, operands, keywords or {})
+        if not aside:
+            step.address = next(self.turns), 0
+            if self.follower:
+                self.follower.before_step(step, step.address)
         result = self._perform(step, operands, keywords or {})
         if not aside:
             step.made_at = self.made_at()

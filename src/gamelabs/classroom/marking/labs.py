@@ -1,7 +1,7 @@
 """Grading the file that was found for a lab, and what a person should be told about the scores."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gamelabs.classroom.intake.finder import Findings, LabFile
 from gamelabs.classroom.remarks import Remark, some
@@ -19,9 +19,15 @@ HANDOUT = re.compile(
 )
 
 
-def grade_file(suite: Suite, file: LabFile, launcher: Launcher, seed: int = 0) -> LabResult:
+def grade_file(
+    suite: Suite,
+    file: LabFile,
+    launcher: Launcher,
+    seed: int = 0,
+    then: Callable[[engine.Grading], None] = lambda _: None,
+) -> LabResult:
     name = file.name.rpartition("/")[2]
-    options = {"modules": file.modules, "seed": seed, "launcher": launcher}
+    options = {"modules": file.modules, "seed": seed, "launcher": launcher, "then": then}
     result = engine.grade_lab(suite, file.text, name, **options)
     result.file = file.name
     return with_cell_numbers(result, file.text)

@@ -13,7 +13,9 @@ from gamelabs.classroom.marking.overrides import Override, apply_overrides
 from gamelabs.classroom.output.pages import render
 from gamelabs.classroom.remarks import Remark, count
 from gamelabs.classroom.rows import Marked, Row, Run
+from gamelabs.diagnose.trace import Trace
 from gamelabs.judge import engine
+from gamelabs.judge.tracing import short_trace
 from gamelabs.records import LabResult, Report, next_step
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
@@ -43,12 +45,18 @@ def open_marker(
 def unmarked(run: Run, job: Job, fault: str) -> Marked:
     text = f"Not graded, through a fault of the grader: {shorten(fault, 500)}"
     row = Row(job.student, job.id, job.page, [Remark(text, doubt=True), *job.findings.remarks])
-    return _write_up(run, job, row, [])
+    return _write_up(run, job, row, [], {})
 
 
 def _mark(run: Run, suites: list[Suite], launcher: Launcher, job: Job) -> Marked:
+    traces: dict[str, Trace] = {}  # By lab, and of one at most.
+
+    def trace_once(grading: engine.Grading) -> None:
+        if not traces and (trace := short_trace(grading)):
+            traces[grading.suite.name] = trace
+
     labs = [
-        grade_file(suite, file, launcher, run.seed)
+        grade_file(suite, file, launcher, run.seed, trace_once)
         if (file := job.findings.files.get(suite.name))
         else engine.missing_lab(suite, "No file was found for this lab.")
         for suite in suites
@@ -63,10 +71,12 @@ def _mark(run: Run, suites: list[Suite], launcher: Launcher, job: Job) -> Marked
     row.exercises = [
         (lab.name, e.name, e.status, e.diagnosis) for lab in labs for e in lab.exercises
     ]
-    return _write_up(run, job, row, labs)
+    return _write_up(run, job, row, labs, traces)
 
 
-def _write_up(run: Run, job: Job, row: Row, labs: list[LabResult]) -> Marked:
+def _write_up(
+    run: Run, job: Job, row: Row, labs: list[LabResult], traces: dict[str, Trace]
+) -> Marked:
     record = {"student": job.student, "id": job.id}
     record |= vars(Report(seed=run.seed, suites=run.suites, labs=labs))
     extras = {"remarks": row.remarks, "overrides": job.overrides, "feedback": job.page}
@@ -74,6 +84,5 @@ def _write_up(run: Run, job: Job, row: Row, labs: list[LabResult]) -> Marked:
         {**record, "score": row.total, "max_score": run.max_score, **extras}, default=vars
     )
     step = next_step([lab for lab in labs if lab.file])
-    return Marked(
-        row, text, render("feedback", run=run, job=job, row=row, labs=labs, next_step=step)
-    )
+    page = render("feedback", run=run, job=job, row=row, labs=labs, next_step=step, traces=traces)
+    return Marked(row, text, page)

@@ -106,6 +106,8 @@ class Calls:
                 return lambda: None
             case "run":
                 return self.loader.run_as_script
+            case "evaluate":
+                return lambda: eval(compile(target, "<call>", "eval", dont_inherit=True), vars(lab))
             case "set":
                 return partial(self.loader.set, target)
             case "unset":

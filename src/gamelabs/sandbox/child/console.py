@@ -37,6 +37,7 @@ class Screen(Output):
         self.data = bytearray()
         self.pieces: list[tuple[str, str]] = []
         self.echo: tuple[bytearray, bytearray] | None = None  # All of stdout and of stderr.
+        self.copy: bytearray | None = None  # For a trace.
 
     def write(self, data: Any, error: bool = False) -> int:
         unsent = self.echo[error] if self.echo else b""
@@ -45,6 +46,8 @@ class Screen(Output):
         self.data += data
         if self.echo:
             self.echo[error].extend(data)
+        if self.copy is not None:
+            self.copy += data
         return len(data)
 
     def trim_echo(self) -> None:

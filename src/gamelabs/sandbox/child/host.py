@@ -16,6 +16,7 @@ from gamelabs.sandbox.child.library import Chance, Change, Library
 from gamelabs.sandbox.child.loader import Loader
 from gamelabs.sandbox.child.meter import Meter
 from gamelabs.sandbox.child.runtime import Runtime
+from gamelabs.sandbox.child.tracer import Tracer
 from gamelabs.sandbox.protocol import (
     Batch,
     Inspect,
@@ -133,12 +134,19 @@ class Host(Runtime):
 
     def _carry_out(self, request: Batch | Operation) -> Results | Outcome:
         reply: Results | Outcome
+        order = request.scene.tracing if request.scene else None
+        tracer = Tracer(self, self.loader.request, order) if order else None
         if isinstance(request, Batch):
             if request.news:
                 self.run(self.codec.hear, request.news)
-            reply = Calls(self, self.loader, request, self.scene.stand_ins).make()
+            calls = Calls(self, self.loader, request, self.scene.stand_ins)
+            if tracer:
+                calls.function = tracer.following(calls.function)
+            reply = calls.make()
         else:
-            reply = self._operate(request)
+            reply = self._operate(request, tracer)
+        if tracer:
+            tracer.finish()
         if self.codec.links.by_number or self.screen.echo:
             reply.news, problem = self.run(self.news)
             if problem:  # The two sides no longer agree about their containers.
@@ -149,7 +157,7 @@ class Host(Runtime):
                     reply.problems.append((len(reply.values) - 1, problem))
         return reply
 
-    def _operate(self, request: Operation) -> Outcome:
+    def _operate(self, request: Operation, tracer: Tracer | None) -> Outcome:
         codec, raised = self.codec, [None]
         if not self.waiting:
             self.scripts = {
@@ -166,6 +174,7 @@ class Host(Runtime):
             target = self.loader.module if target is None else target
             try:
                 function = OPERATIONS.get(request.name) or getattr(type(target), request.name)
+                function = tracer.following(function) if tracer else function
                 return codec.encode(function(target, *args, **keywords), live=True)
             except (Stop, MemoryError):
                 raise

@@ -24,6 +24,7 @@ from gamelabs.sandbox.protocol import (
     Problem,
     Reached,
     StandInCall,
+    Traced,
 )
 
 FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
@@ -107,6 +108,11 @@ class Runtime:
 
     def announce(self, line: int) -> None:
         self.tell(protocol.write(Reached(line)))
+
+    def report(self, steps: Traced) -> None:
+        was_interruptible, self.alarm.interruptible = self.alarm.interruptible, False
+        self.tell(protocol.write(steps))
+        self.alarm.interruptible = was_interruptible
 
     def read_line(self) -> str | None:
         line = self.ask("input", [self.screen.prompt()], True)

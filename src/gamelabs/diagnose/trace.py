@@ -1,0 +1,69 @@
+"""The record of one call, step by step. `dataclasses.asdict` of a `Trace` is the JSON format."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from gamelabs.sandbox.protocol import Given, Problem, TraceStep
+from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
+
+LONGEST_TEXT = 600
+FEWEST_REPEATS = 3
+
+
+@dataclass(kw_only=True)
+class Trace:
+    """Any text here may be a student's: escape it before showing it."""
+
+    call: str = ""  # Empty if there was none to trace. Then `note` says why.
+    outcome: str = ""  # The rest of a sentence: "returned 3".
+    when: str = ""  # The circumstances: "with 3 typed".
+    exercise: str = ""  # The one that it failed in,
+    message: str = ""  # and what the check said of it.
+    note: str = ""
+    cut: bool = False  # The call had more steps than these.
+    repeats: list[int] = field(default_factory=list)  # The lines of a loop that did not end.
+    steps: list[TraceStep] = field(default_factory=list)
+
+
+def cleaned(step: TraceStep, folder: str) -> TraceStep:
+    """A step as the student's process sent it, made safe to show, and the same on each run."""
+
+    def clean(text: str) -> str:
+        text = shorten(text, LONGEST_TEXT).replace(folder, "")
+        return text if text.isascii() and text.isprintable() else reveal(text)
+
+    def each(texts: dict[str, str]) -> dict[str, str]:
+        return {clean(name): clean(text) for name, text in texts.items()}
+
+    printed = TERMINAL_CODES.sub("", step.printed[:LONGEST_TEXT]).replace("\r\n", "\n")
+    return replace(
+        step,
+        function=clean(step.function),
+        file=clean(step.file),
+        code=clean(step.code),
+        value=clean(step.value),
+        changed=each(step.changed),
+        parts={clean(name): each(parts) for name, parts in step.parts.items()},
+        found=each(step.found),
+        deleted=[*map(clean, step.deleted)],
+        globals=[*map(clean, step.globals)],
+        printed=printable(printed),
+        given=[Given(it.source, clean(it.call), clean(it.value)) for it in step.given],
+    )
+
+
+def repeating(steps: Sequence[TraceStep], problem: Problem | None) -> list[int]:
+    """The lines that were still going round when the record ended, if the call was stuck there."""
+    late = steps[len(steps) // 2 :]
+    if not (late and problem and problem.runaway):
+        return []
+    depth = min(step.depth for step in late)
+    outermost = [step for step in late if step.depth == depth and not step.file]
+    counts = Counter(step.line for step in outermost if step.kind == "line")
+    lines = sorted(counts)
+    if not lines or max(counts.values()) < FEWEST_REPEATS:
+        return []
+    # A long loop may fill the record, and the endless one come after it.
+    is_stuck_there = any(lines[0] <= line <= lines[-1] for line, _ in problem.frames)
+    return lines if is_stuck_there or problem.lost else []
