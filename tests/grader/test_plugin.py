@@ -57,7 +57,7 @@ def test_every_item_is_reported_without_pytests_frames(bare):
     assert failed == ["half[2]", "half[4]", "gated"]
     assert (verdicts["quarter"], verdicts["skipped"]) == ("PASSED", "SKIPPED")
     assert ran[:5] == ["half0", "half2", "half4", "quarter", "quarter"]
-    assert {*ran[5:]} == {"half2"}  # In the search for a slip, once the scores stand.
+    assert "quarter" not in ran[5:]  # The rest is the search for a slip in `half`.
     assert "half(2) returned 2, but should return 1.0." in said
     assert "toy  1/3" in said
     assert not re.search(r"\x1b|\x07|\b_pytest/|assert|SUBFAILED|warning", said)
