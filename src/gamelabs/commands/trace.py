@@ -86,8 +86,8 @@ def _laid_out(rows: Sequence["Row"], width: int, is_unicode: bool) -> Iterator["
     from rich.text import Text
 
     bar = "│ " if is_unicode else "| "
-    digits = max(len(row.place) for row in rows)
-    outermost = min(row.depth for row in rows)
+    digits = max((len(row.place) for row in rows), default=0)
+    outermost = min((row.depth for row in rows), default=0)
     heads = [f"{row.place:>{digits}}  {bar * (row.depth - outermost)}" for row in rows]
     ends = [cell_len(head + row.text) for head, row in zip(heads, rows, strict=True)]
     column = max((end for end in ends if end <= width * 0.55), default=width // 3) + 3

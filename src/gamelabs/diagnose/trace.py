@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gamelabs.sandbox.protocol import Given, Problem, TraceStep
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
 
 LONGEST_TEXT = 600
+MOST_NAMES = 50  # In one step.
 FEWEST_REPEATS = 3
 
 
@@ -26,31 +27,27 @@ class Trace:
     steps: list[TraceStep] = field(default_factory=list)
 
 
-def cleaned(step: TraceStep, folder: str) -> TraceStep:
-    """A step as the student's process sent it, made safe to show, and the same on each run."""
+def clean_up(step: TraceStep, folder: str) -> None:
+    """Make a step from the student's process safe to show, and the same on each run."""
 
     def clean(text: str) -> str:
         text = shorten(text, LONGEST_TEXT).replace(folder, "")
-        return text if text.isascii() and text.isprintable() else reveal(text)
+        return text if text.isprintable() else reveal(text)
 
     def each(texts: dict[str, str]) -> dict[str, str]:
-        return {clean(name): clean(text) for name, text in texts.items()}
+        return texts and {clean(name): clean(text) for name, text in [*texts.items()][:MOST_NAMES]}
 
-    printed = TERMINAL_CODES.sub("", step.printed[:LONGEST_TEXT]).replace("\r\n", "\n")
-    return replace(
-        step,
-        function=clean(step.function),
-        file=clean(step.file),
-        code=clean(step.code),
-        value=clean(step.value),
-        changed=each(step.changed),
-        parts={clean(name): each(parts) for name, parts in step.parts.items()},
-        found=each(step.found),
-        deleted=[*map(clean, step.deleted)],
-        globals=[*map(clean, step.globals)],
-        printed=printable(printed),
-        given=[Given(it.source, clean(it.call), clean(it.value)) for it in step.given],
-    )
+    def names(texts: list[str]) -> list[str]:
+        return [*map(clean, texts[:MOST_NAMES])]
+
+    step.function, step.file = clean(step.function), clean(step.file)
+    step.code, step.value = clean(step.code), clean(step.value)
+    step.changed, step.found = each(step.changed), each(step.found)
+    step.parts = {name: each(step.parts[name]) for name in step.changed if name in step.parts}
+    step.deleted, step.globals = names(step.deleted), names(step.globals)
+    step.given = [Given(it.source, clean(it.call), clean(it.value)) for it in step.given[:MOST_NAMES]]
+    if printed := step.printed[:LONGEST_TEXT].replace(folder, ""):
+        step.printed = printable(TERMINAL_CODES.sub("", printed).replace("\r\n", "\n"))
 
 
 def repeating(steps: Sequence[TraceStep], problem: Problem | None) -> list[int]:

@@ -43,13 +43,15 @@ DETAILS = [
 
 def rows(trace: Trace, most: int) -> list[Row]:
     """As much detail as fits into about `most` lines."""
-    found: list[Row] = []
-    for detail in DETAILS:
-        if trace.cut and detail.rounds > 3:
-            continue
-        found = [*Folder(detail, trace.cut).statement(trace.steps, -1)]
-        if sum(map(_height, found)) <= most:
+    for detail in DETAILS[2 * trace.cut : -1]:  # Where the end is missing, less will do.
+        found, height = [], 0
+        for row in Folder(detail).whole(trace.steps):
+            found.append(row)
+            if (height := height + _height(row)) > most:
+                break
+        else:
             return found
+    found = [*Folder(DETAILS[-1]).whole(trace.steps)]
     if len(found) <= most:
         return found
     head, tail = found[: most * 2 // 3], found[-(most // 3) :]
@@ -71,27 +73,22 @@ def ending(trace: Trace) -> list[Row]:
 @dataclass
 class Folder:
     detail: Detail
-    is_cut: bool
 
-    def statement(self, steps: Steps, depth: int, margin: int = 0) -> Iterator[Row]:
-        """One run of one line, with all that it calls. At depth -1, the whole trace."""
-        if depth < 0:
-            is_script = any(step.depth == 0 for step in steps)
-            yield from self._body(steps, 0, 0) if is_script else self.statement(steps, 0)
-            return
-        row = None
+    def whole(self, steps: Steps) -> Iterator[Row]:
+        is_script = any(step.depth == 0 for step in steps)
+        return self._body(steps, 0, 0) if is_script else self._statement(steps, 0, 0)
+
+    def _statement(self, steps: Steps, depth: int, margin: int) -> Iterator[Row]:
+        """One run of one line, with all that it calls. `margin` is its function's indentation."""
         for piece in self._fewer_calls(_pieces(steps, depth), depth):
             if isinstance(piece, Row):
                 yield piece
-            elif piece[0].depth > depth:
-                row = None
+            elif (first := piece[0]).depth > depth:
                 yield from self._call(piece, depth + 1)
-            elif row:
-                row.effects += _effects(piece[0])
-            elif piece[0].kind == "line" or _effects(piece[0]):
-                step = piece[0]
-                row = Row("line", depth, step.code[margin:], _place(step), [*_effects(step)])
-                yield row
+            else:
+                effects = [effect for step in piece for effect in _effects(step)]
+                if effects or first.kind == "line":
+                    yield Row("line", depth, first.code[margin:], _place(first), effects)
 
     def _fewer_calls(self, pieces: list[Steps], depth: int) -> Sequence[Steps | Row]:
         calls = [at for at, piece in enumerate(pieces) if piece[0].depth > depth]
@@ -104,6 +101,8 @@ class Folder:
 
     def _call(self, steps: Steps, depth: int) -> Iterator[Row]:
         entry, body = steps[0], steps[1:]
+        if [step.kind for step in steps[:3]] == ["resume", "abandon"]:
+            return  # Python has cleared away a generator that was left unfinished.
         row = Row("call", depth, _heading(entry))
         if depth > self.detail.depth:
             row.effects = [*_in_short(steps)]
@@ -127,13 +126,13 @@ class Folder:
             counts = Counter(lines)
             head = next((at for at, line in enumerate(lines) if counts[line] > 1), len(lines))
             for statement in statements[:head]:
-                yield from self.statement(statement, depth, margin)
+                yield from self._statement(statement, depth, margin)
             if head == len(lines):
                 return
             starts = [at for at, line in enumerate(lines) if line == lines[head]]
             rounds = [statements[start:end] for start, end in pairwise(starts)]
             yield from self._loop(rounds, depth, margin)
-            yield from self.statement(statements[starts[-1]], depth, margin)
+            yield from self._statement(statements[starts[-1]], depth, margin)
             statements = statements[starts[-1] + 1 :]
 
     def _loop(self, rounds: list[Sequence[Steps]], depth: int, margin: int) -> Iterator[Row]:
@@ -154,11 +153,11 @@ def _split(steps: Steps, starts: list[int]) -> list[Steps]:
 
 
 def _pieces(steps: Steps, depth: int) -> list[Steps]:
-    """Each step at this depth by itself, and each call that is made from it as one."""
+    """Each call that is made from this depth, and each run of steps between them."""
     starts = [
         at
-        for at, step in enumerate(steps)
-        if step.depth <= depth or (step.depth == depth + 1 and step.kind in ENTRIES)
+        for at, (before, step) in enumerate(pairwise(steps), 1)
+        if step.depth == depth < before.depth or (step.depth == depth + 1 and step.kind in ENTRIES)
     ]
     return _split(steps, starts)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from gamelabs import limits
-from gamelabs.diagnose.trace import Trace, cleaned, repeating
+from gamelabs.diagnose.trace import Trace, clean_up, repeating
 from gamelabs.errors import GraderFault
 from gamelabs.judge.runner import Runner
 from gamelabs.judge.search import Lead
@@ -117,8 +117,9 @@ class FailedCall:
 
 
 def record(call: Call, follower: Follower) -> Trace:
-    folder = follower.folder
-    steps = [cleaned(step, folder) for step in follower.steps]
+    folder, steps = follower.folder, follower.steps
+    for step in steps:
+        clean_up(step, folder)
     return Trace(
         call=printable(call.written().replace(folder, "")),
         outcome=printable(shorten(call.outcome().replace(folder, ""), 1000)),

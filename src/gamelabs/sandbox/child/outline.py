@@ -1,12 +1,13 @@
 """What a trace needs to know of a file's text: which lines belong together as one step."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from gamelabs.sandbox.child import compiler
 
+PARTS = ("body", "handlers", "cases", "orelse", "finalbody")
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -24,15 +25,12 @@ class Statement:
 class Outline:
     def __init__(self, source: str, filename: str) -> None:
         self._lines = source.split("\n")
-        self._nodes: dict[int, Any] = {}
+        self._top = [node for node, _ in compiler.statements(source, filename)]
         self._statements: dict[int, Statement] = {}
-        for node in _within(node for node, _ in compiler.statements(source, filename)):
-            for line in range(node.lineno, _end_of_head(node) + 1):
-                self._nodes.setdefault(line, node)
 
     def at(self, line: int) -> Statement:
         if line not in self._statements:
-            node = self._nodes.get(line)
+            node = _find(self._top, line)
             self._statements[line] = self._of(node) if node else Statement(line, self.code(line))
         return self._statements[line]
 
@@ -61,13 +59,16 @@ class Outline:
         return bool(self._lines[node.lineno - 1][: node.col_offset].strip())
 
 
-def _within(nodes: Iterable[Any]) -> Iterator[Any]:
-    """These statements and all inside them, outermost first."""
+def _find(nodes: Iterable[Any], line: int) -> ast.stmt | None:
+    """The outermost statement that has this line in its head."""
     for node in nodes:
-        if isinstance(node, ast.stmt):
-            yield node
-        for part in ("body", "handlers", "cases", "orelse", "finalbody"):
-            yield from _within(getattr(node, part, ()))
+        if isinstance(node, ast.match_case) or node.lineno <= line <= node.end_lineno:
+            if isinstance(node, ast.stmt) and line <= _end_of_head(node):
+                return node
+            inside = (inner for part in PARTS for inner in getattr(node, part, ()))
+            if found := _find(inside, line):
+                return found
+    return None
 
 
 def _end_of_head(node: Any) -> int:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from itertools import islice
+from pathlib import Path
 from types import GetSetDescriptorType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -149,6 +150,8 @@ def _label(value: Any) -> str:
         return f"<class {value.__name__}>"
     if issubclass(kind, SuiteObject):
         return repr(value)
+    if kind is type(Path()):
+        return f"Path({text(str(value))})"
     if kind in plain.VALUES and kind is not slice and not (kind is bytes and value[1000:]):
         with suppress(ValueError):  # It has a huge number in it.
             return repr(value)
@@ -197,21 +200,22 @@ def _order(picture: Any) -> tuple[float, str]:
 def _listed(shape: Shape, width: int) -> list[str]:
     """All the items if they fit. Else the first ones and the last, since those change most."""
     count, shown = len(shape.items), list[str]()
-    if width < 10 and count:
-        return ["..."]
-    for position in range(count):
-        shown.append(_item(shape, position, width - 2))
-        if sum(map(len, shown)) + 2 * len(shown) > width:
-            break
-    else:
-        if count == shape.size:
-            return shown
+    if width < 10 or not count:
+        return ["..."] * bool(shape.size)
+    room = width if count == shape.size and 3 * count <= width else -1
+    while room >= 0 and len(shown) < count:
+        shown.append(_item(shape, len(shown), width - 2))
+        room -= len(shown[-1]) + 2
+    if room >= 0:
+        return shown
     share = width // min(count, 3)
     if shape.size == count <= 3:
         return [_item(shape, position, share) for position in range(count)]
     shown, last = [_item(shape, 0, share)], _item(shape, count - 1, share)
-    while len(shown) < count - 2 and sum(map(len, [*shown, last])) + 2 * len(shown) < width - 30:
+    room = width - len(shown[0]) - len(last) - 30
+    while room > 0 and len(shown) < count - 2:
         shown.append(_item(shape, len(shown), share))
+        room -= len(shown[-1]) + 2
     return [*shown, f"... {shape.size - len(shown) - 1:,} more", last]
 
 
@@ -223,9 +227,7 @@ def _item(shape: Shape, position: int, width: int) -> str:
 
 
 def changed_parts(name: str, old: Any, new: Any) -> dict[str, str]:
-    """Such as `{"game.misses": "2"}`, where that tells more than the whole new value would."""
-    if type(new) is not Shape or not (new.names or "..." in text(new)):
-        return {}
+    """Such as `{"game.misses": "2"}`. Empty unless only a few parts of a value have changed."""
     parts = [*islice(_differences(name, old, new), MOST_PARTS + 1)]
     if len(parts) > MOST_PARTS or [path for path, _ in parts] == [name]:
         return {}
@@ -233,26 +235,27 @@ def changed_parts(name: str, old: Any, new: Any) -> dict[str, str]:
 
 
 def _differences(path: str, old: Any, new: Any) -> Iterator[tuple[str, Any]]:
-    before, after = _by_place(old), _by_place(new)
-    is_alike = before and after and old.opening == new.opening and before.keys() <= after.keys()
-    if not is_alike or (old.size != new.size and not (new.names or new.keys)):
+    if not _has_the_same_places(old, new):
         yield path, new
         return
-    for place, item in after.items():
-        if place not in before:
-            yield path + place, item
-        elif differ(before[place], item):
-            yield from _differences(path + place, before[place], item)
+    for position, item in enumerate(new.items):
+        if position >= old.size:
+            yield path + _place(new, position), item
+        elif differ(old.items[position], item):
+            yield from _differences(path + _place(new, position), old.items[position], item)
 
 
-def _by_place(picture: Any) -> dict[str, Any]:
-    """Its items, each under what one writes to get at it."""
-    if type(picture) is not Shape or picture.is_set or len(picture.items) < picture.size:
-        return {}
-    if picture.names:
-        places = [f".{name}" for name in picture.names]
-    elif picture.keys:
-        places = [f"[{text(key)}]" for key in picture.keys]
-    else:
-        places = [f"[{position}]" for position in range(picture.size)]
-    return dict(zip(places, picture.items, strict=True))
+def _has_the_same_places(old: Any, new: Any) -> bool:
+    """An object or a dictionary may have further ones."""
+    if not (type(old) is type(new) is Shape and old.opening == new.opening and new.items):
+        return False
+    if new.is_set or len(old.items) < old.size or len(new.items) < new.size:
+        return False
+    labels = new.names or new.keys
+    return bool(labels[: old.size] == (old.names or old.keys) if labels else old.size == new.size)
+
+
+def _place(shape: Shape, position: int) -> str:
+    if shape.names:
+        return f".{shape.names[position]}"
+    return f"[{text(shape.keys[position]) if shape.keys else position}]"

@@ -1,7 +1,8 @@
 """Noticing which variables have changed from one step of a trace to the next."""
 
-import dis
+import sys
 from collections.abc import Iterator, Mapping
+from opcode import opmap
 from types import CodeType, FrameType
 from typing import Any
 
@@ -9,7 +10,12 @@ from gamelabs.sandbox.child import pictures
 from gamelabs.sandbox.child.pictures import Camera
 from gamelabs.sandbox.protocol import TraceStep
 
-BY_NAME = {f"{how}_{where}" for how in ("LOAD", "STORE", "DELETE") for where in ("GLOBAL", "NAME")}
+# The instructions that name a global, each with the bits of its argument that mean something else.
+# `dis` knows these too, but would take longer than all the rest of a short trace.
+BY_NAME = {
+    **{opmap[name]: 0 for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME", "STORE_NAME")},
+    opmap["LOAD_GLOBAL"]: int(sys.version_info >= (3, 11)),
+}
 
 Looks = dict[str, tuple[int, Any]]  # By name: the id of its value, and a picture of that.
 
@@ -89,9 +95,14 @@ def _note(before: Looks, now: Looks, step: TraceStep) -> list[str]:
     for name, (identity, picture) in now.items():
         if name not in before or pictures.differ(before[name][1], picture):
             names.append(name)
-            step.changed[name] = pictures.text(picture)
+            step.changed[name] = shown = pictures.text(picture)
             is_in_place = name in before and before[name][0] == identity
-            if is_in_place and (parts := pictures.changed_parts(name, before[name][1], picture)):
+            is_unclear = "..." in shown or (type(picture) is pictures.Shape and picture.names)
+            if (
+                is_in_place
+                and is_unclear
+                and (parts := pictures.changed_parts(name, before[name][1], picture))
+            ):
                 step.parts[name] = parts
     return names
 
@@ -104,7 +115,9 @@ def _locals(frame: FrameType) -> dict[str, Any]:
 
 def _names(code: CodeType) -> Iterator[str]:
     """The globals that this code mentions. `co_names` has attributes too."""
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname in BY_NAME)
+    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation in BY_NAME:
+            yield code.co_names[argument >> BY_NAME[operation]]
     for inner in code.co_consts:
         if type(inner) is CodeType and inner.co_name.startswith("<"):  # Such as a comprehension.
             yield from _names(inner)
