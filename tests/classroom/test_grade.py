@@ -132,3 +132,13 @@ def test_the_report_in_a_browser(browser, moodle):
     page.go_back()
     page.locator("#students").get_by_role("link", name="Student 04 [704]").click()
     assert f"(the checks gave 0): Seen on paper {MARKUP}" in page.inner_text("main")
+
+
+def test_a_page_has_one_trace_and_the_record_none(tree, tmp_path, code, graded):
+    wrong = f"def name_to_number(name):\n    tag = {MARKUP!r}\n    return len(tag)\n"
+    work = {"ada/rpsls.py": code.wrong + wrong, "ada/cards.py": "def index_of(a, b): return 9"}
+    done = graded(tree(work | {"bob/rpsls.py": code.right}), tmp_path / "out")
+    ada, bob = ((done.out / f"feedback/{name}.html").read_text("utf-8") for name in ("ada", "bob"))
+    assert (ada.count("step by step"), bob.count("step by step")) == (1, 0)
+    assert "tag = &#34;&lt;img" in ada and MARKUP not in ada
+    assert "steps" not in str(done.results)

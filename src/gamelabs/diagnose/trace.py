@@ -45,7 +45,9 @@ def clean_up(step: TraceStep, folder: str) -> None:
     step.changed, step.found = each(step.changed), each(step.found)
     step.parts = {name: each(step.parts[name]) for name in step.changed if name in step.parts}
     step.deleted, step.globals = names(step.deleted), names(step.globals)
-    step.given = [Given(it.source, clean(it.call), clean(it.value)) for it in step.given[:MOST_NAMES]]
+    step.given = [
+        Given(it.source, clean(it.call), clean(it.value)) for it in step.given[:MOST_NAMES]
+    ]
     if printed := step.printed[:LONGEST_TEXT].replace(folder, ""):
         step.printed = printable(TERMINAL_CODES.sub("", printed).replace("\r\n", "\n"))
 
