@@ -235,6 +235,7 @@ def test_a_call_runs_on_past_the_last_step(typed):
 def test_an_endless_loop_ends_on_its_lines(typed, body, lines):
     trace = typed(f"def f():\n {body}", "f()")
     assert ("time limit" in trace.outcome, trace.repeats) == (True, lines)
+    assert ("and so on" in told(trace)[-1]) == bool(lines)
 
 
 def test_the_line_that_takes_the_process_down_is_shown(typed, failed):

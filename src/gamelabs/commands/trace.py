@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_LINES = 60
 WIDEST = 130
-STYLES = {"call": "bold", "line": "", "fold": "dim"}
+STYLES = {"call": "bold", "line": "", "back": "dim", "fold": "dim"}
 
 
 def trace(lab: str, call: str | None, path: Path | None, *, seed: int, as_json: bool) -> int:
@@ -85,10 +85,9 @@ def _laid_out(rows: Sequence["Row"], width: int, is_unicode: bool) -> Iterator["
     from rich.cells import cell_len
     from rich.text import Text
 
-    bar = "│ " if is_unicode else "| "
     digits = max((len(row.place) for row in rows), default=0)
-    outermost = min((row.depth for row in rows), default=0)
-    heads = [f"{row.place:>{digits}}  {bar * (row.depth - outermost)}" for row in rows]
+    heads = [f"{row.place:>{digits}}  {row.bars}" for row in rows]
+    heads = heads if is_unicode else [head.replace("│", "|") for head in heads]
     ends = [cell_len(head + row.text) for head, row in zip(heads, rows, strict=True)]
     column = max((end for end in ends if end <= width * 0.55), default=width // 3) + 3
     for head, end, row in zip(heads, ends, rows, strict=True):

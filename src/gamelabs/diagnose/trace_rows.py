@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -13,6 +13,8 @@ from gamelabs.text import shorten
 
 Steps = Sequence[TraceStep]
 
+BAR = "│ "
+MOST_INDENT = 8  # Of a bar.
 EFFECT_WIDTH = 50
 MOST_LISTED = 4  # Printed lines, or draws, for one step.
 SUMMED_UP = 4  # Variables, after rounds that are left out.
@@ -22,11 +24,12 @@ SOURCES = {"test": " (supplied by the check)", "random": ""}
 
 @dataclass
 class Row:
-    kind: Literal["call", "line", "fold"]
-    depth: int  # How many calls it is inside of.
+    kind: Literal["call", "line", "back", "fold"]
     text: str
     place: str = ""  # A line's number, after its file's name if that is not the lab's.
     effects: list[str] = field(default_factory=list)
+    bars: str = ""  # To go before the text: one for each call that it is inside of.
+    loop: int = 0  # For rounds that are left out: the line of their loop.
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,15 @@ DETAILS = [
 
 def rows(trace: Trace, most: int) -> list[Row]:
     """As much detail as fits into about `most` lines."""
+    found = _folded(trace, most)
+    stuck = [at for at, row in enumerate(found) if row.loop in trace.repeats[:1]]
+    if stuck and trace.cut:  # The last rounds that were recorded are nothing special.
+        del found[stuck[-1] + 1 :]
+        found[-1].text += " and so on"
+    return found
+
+
+def _folded(trace: Trace, most: int) -> list[Row]:
     for detail in DETAILS[2 * trace.cut : -1]:  # Where the end is missing, less will do.
         found, height = [], 0
         for row in Folder(detail).whole(trace.steps):
@@ -55,7 +67,7 @@ def rows(trace: Trace, most: int) -> list[Row]:
     if len(found) <= most:
         return found
     head, tail = found[: most * 2 // 3], found[-(most // 3) :]
-    return [*head, Row("fold", 0, "... and so on, until ..."), *tail]
+    return [*head, Row("fold", "... and so on, until ..."), *tail]
 
 
 def _height(row: Row) -> int:
@@ -67,7 +79,7 @@ def ending(trace: Trace) -> list[Row]:
     code = {step.line: step.code for step in trace.steps if not step.file}
     lines = [code[line] for line in trace.repeats]
     margin = min(map(_indent, lines), default=0)
-    return [Row("line", 0, code[line][margin:], str(line)) for line in trace.repeats]
+    return [Row("line", code[line][margin:], str(line)) for line in trace.repeats]
 
 
 @dataclass
@@ -80,15 +92,22 @@ class Folder:
 
     def _statement(self, steps: Steps, depth: int, margin: int) -> Iterator[Row]:
         """One run of one line, with all that it calls. `margin` is its function's indentation."""
+        own = [step.code for step in steps if step.depth == depth]
+        indent = " " * (_indent(own[0]) - margin) if own else ""
         for piece in self._fewer_calls(_pieces(steps, depth), depth):
             if isinstance(piece, Row):
-                yield piece
+                yield replace(piece, text=indent + piece.text)
             elif (first := piece[0]).depth > depth:
-                yield from self._call(piece, depth + 1)
+                for row in self._call(piece, depth + 1):
+                    row.bars = f"{indent[:MOST_INDENT]}{BAR * bool(own)}{row.bars}"
+                    yield row
             else:
                 effects = [effect for step in piece for effect in _effects(step)]
-                if effects or first.kind == "line":
-                    yield Row("line", depth, first.code[margin:], _place(first), effects)
+                if first.kind == "line":
+                    yield Row("line", first.code[margin:], _place(first), effects)
+                elif effects:
+                    text = f"{indent}back in: {first.code.lstrip()}"
+                    yield Row("back", text, _place(first), effects)
 
     def _fewer_calls(self, pieces: list[Steps], depth: int) -> Sequence[Steps | Row]:
         calls = [at for at, piece in enumerate(pieces) if piece[0].depth > depth]
@@ -96,14 +115,14 @@ class Folder:
             return pieces
         first, last = calls[self.detail.rounds], calls[-1]
         left_out = len(calls) - self.detail.rounds - 1
-        fold = Row("fold", depth, f"... {left_out:,} more calls ...")
+        fold = Row("fold", f"... {left_out:,} more calls ...")
         return [*pieces[:first], fold, *pieces[last:]]
 
     def _call(self, steps: Steps, depth: int) -> Iterator[Row]:
         entry, body = steps[0], steps[1:]
         if [step.kind for step in steps[:3]] == ["resume", "abandon"]:
             return  # Python has cleared away a generator that was left unfinished.
-        row = Row("call", depth, _heading(entry))
+        row = Row("call", _heading(entry))
         if depth > self.detail.depth:
             row.effects = [*_in_short(steps)]
             yield row
@@ -145,7 +164,7 @@ class Folder:
                 steps = [step for each in skipped for statement in each for step in statement]
                 indent = " " * (_indent(steps[0].code) - margin)
                 text = f"{indent}... {len(skipped):,} more times round ..."
-                yield Row("fold", depth, text, effects=[*_sum_up(steps, depth)])
+                yield Row("fold", text, effects=[*_sum_up(steps, depth)], loop=steps[0].line)
 
 
 def _split(steps: Steps, starts: list[int]) -> list[Steps]:
