@@ -4,13 +4,17 @@ In the programs, ☞ marks that line, unless it is the first. A last colon is gi
 """
 
 import pkgutil
+import re
 from importlib import import_module
 
 import pytest
 
-from gamelabs.analysis.flaws import set_aside
+from gamelabs import course
+from gamelabs.analysis.flaws import Flawed, set_aside
+from gamelabs.course.work import read_work
 from gamelabs.diagnose import syntax
 from gamelabs.diagnose.syntax.cause import Cause
+from gamelabs.diagnose.syntax.search import findings
 
 DOCUMENTED = 'def f():\n    """One.\n\n    >>> f()\n    1\n    """\n    return 1\n\n'
 SECOND = 'def g():\n    """It\'s two."""\n    return 2\n'
@@ -46,6 +50,7 @@ EVERYDAY = {
         "x = [\n    1,\n☞    2,\n\ny = 3",
         "x = [\n☞    f(1,\n    f(2),\n]",
         "x = f(a[1)",
+        "for a in b(\n    x = a\n    y = a",
     ],
     "extra bracket": ["print(x))", "x = 1, 2]", "x = f(a])", "def f x):"],
     "mismatched brackets": ["x = [1, 2)", "f(a[1)]"],
@@ -82,7 +87,12 @@ EVERYDAY = {
     "missing def": ["f(x):\n    return x", "f(x)\n    return x"],
     "missing keyword": ["x > 1:"],
     "leading zero": ["day = 07"],
-    "two statements on a line": ["a = 1, b = 2", "a = 1 b = 2", "a = 1 and b = 2"],
+    "two statements on a line": [
+        "a = 1, b = 2",
+        "a = 1 b = 2",
+        "a = 1 and b = 2",
+        "for a in b: if a:",
+    ],
     "value as a parameter": ['def f("rock"):', "def f(a, 1):"],
     "parameters out of order": ["def f(a=1, b):"],
     "arguments out of order": ['print(end="", x)'],
@@ -95,6 +105,7 @@ EVERYDAY = {
     "comment without #": ["x = 1 start from one"],
     "dictionary without a colon": ['d = {"a" = 1}', 'd = {"a": 1, "b" 2}', 'd = {"a": 1, "b", 2}'],
     "stray colon": ["print(x):\ny = 1", "if x::", "if x: == 1:"],
+    "empty index": ["x = items[]"],
     "stray comma": ["f(a,, b)"],
     "stray character": ["x = 1?", "x = ♠"],
     "unfinished expression": ["x =", "x = 1 +", "if x == :", "if a and:", "if a and\n   b:"],
@@ -195,6 +206,7 @@ HABITS = {
 }
 PASTED = {
     "pasted prompt": [
+        '"""A\nlab.\n"""\n☞>>> def f():\n    return 1',
         ">>> f(1)\nHuman wins!",
         "def f():\n☞    >>> f()\n    return 1",
         "In [1]: import os",
@@ -210,7 +222,7 @@ PASTED = {
     "pasted line numbers": ["1 def f():\n2     x = 1\n3     return x", "x = 1\n☞12 y = 2"],
     "lost indentation": ["def f(x):\n☞if x:\nreturn 1\nreturn 2"],
     "curly quotes": ["x = “rock”", "x = ‘rock’", 'x = "rock”', "print(“it's #1”)"],
-    "non-breaking space": ["x =\xa01", "def f():\n☞\xa0\xa0\xa0\xa0return 1"],
+    "non-breaking space": ["x =\xa01\ndef f():\n\xa0 pass", "def f():\n☞\xa0\xa0\xa0\xa0return 1"],
     "invisible difference": ["x = 1\u200b", "x = 1\0"],
     "dash for a minus": ["x = a – 1"],
     "maths sign": ["x = a × b", "if a ≤ b:", "x = a²"],
@@ -247,3 +259,57 @@ def test_every_cause_has_a_program():
             each = held if isinstance(held, list) else [held]
             names |= {cause.name for cause in each if isinstance(cause, Cause)}
     assert names == SLIPS.keys()
+
+
+def test_no_cause_is_found_in_a_right_program():
+    for path in [*(course.ROOT / "solutions").glob("*.py"), *course.PACKAGE.glob("s*/*.py")]:
+        text = read_work(path)
+        assert findings(Flawed(text, text, (range(1, text.count("\n") + 1),))) == {}, path
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        'a = "x && y // z; <br> “it’s” – ≤"',
+        "a = b // c + d--e  # if x = 1 {",
+        "new, function, var, then, end, match, case = f(key=1, **{1: 2})",
+        "a = [x for x in y if x != 1][::2]",
+        "a = '\\'' + r'C:\\Users' + f'{{{b!r:>{c}}}}'",
+    ],
+)
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ("if x\n    {}", "missing colon"),
+        ("f(1 2); {}", "missing comma"),
+        ("x = 07; {}", "leading zero"),
+    ],
+)
+def test_right_code_beside_a_slip_is_not_blamed(right, slip, cause):
+    told = errors(f"{right}\n{slip.format(right)}")
+    assert [(why.diagnosis, why.line) for why in told] == [(cause, 2)]
+
+
+@pytest.mark.parametrize(
+    "cause", ["saved as rich text", "lost indentation", "pasted line numbers", "non-breaking space"]
+)
+def test_one_cause_of_many_flaws_is_told_once(cause):
+    assert len(errors(SLIPS[cause][0].replace("☞", ""))) == 1
+
+
+def test_each_function_gets_its_own_cause():
+    text = 'def a():\n    """One.\n    return 1\ndef b()\n    """Two."""\ndef c():\nreturn 3'
+    assert [(why.line, why.diagnosis) for why in errors(text)] == [
+        (2, "unclosed triple quote"),
+        (4, "missing colon"),
+        (7, "body at the margin"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["x = 1.2.3", "x = (1..5)", "if " + "a = " * 9000, "$\n" + "#" * 10**6], ids=range(4)
+)
+def test_an_unexplained_error_gets_no_guess(text):
+    (why,) = errors(text)
+    assert (why.diagnosis, why.line) == ("syntax error", 1)
+    assert not re.search("colon|comma|bracket|quote|Maybe", why.message + why.hint)

@@ -22,10 +22,11 @@ from gamelabs.analysis.pieces import (
 MOST_CHARACTERS = 4 * limits.FILE_BYTES  # To read in all. What is left then is set aside unread.
 MEANT = re.compile(r"\s*(?:(\w+)\s+)?(\w+)\s*[(:]")  # Perhaps with `def` misspelt or left out.
 SETS = re.compile(
-    r"^\s*(?:type +)?(\w+)\s*(?:(?:\[.*\]|:[^=\n]+)?\s*\+?=(?!=)|\.(?:append|extend|insert|add)\b)",
+    r"^[^\S\n]*(?:type +)?(\w+)\s*"
+    r"(?:(?:\[.*\]\s*|:[^=\n]+\s*)?\+?=(?!=)|\.(?:append|extend|insert|add)\b)",
     re.M,
 )
-OF_A_FUNCTION = re.compile(r"(?:^|:)\s*(?:return|yield|nonlocal)\b", re.M)
+OF_A_FUNCTION = re.compile(r"(?:^|:)[^\S\n]*(?:return|yield|nonlocal)\b", re.M)
 
 
 @dataclass(frozen=True)

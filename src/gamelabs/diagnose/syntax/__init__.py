@@ -15,7 +15,7 @@ MOST_ERRORS = 20
 GUESS = re.compile("Perhaps|Maybe|Did you mean|expected ':'")
 NEWER_SYNTAX = Cause(
     "syntax of a newer Python",
-    "this needs a newer Python",
+    f"$what needs $version or newer, and this is Python {PYTHON}",
     "This is right on a newer Python. Write it in a way that older ones accept too. "
     "(If it is an f-string, put what is inside the braces into a variable first.)",
 )
@@ -41,9 +41,7 @@ def _finding(flaw: Flaw) -> Finding:
     from gamelabs.diagnose.syntax.search import findings  # A right program needs no such tables.
 
     if needs := syntax_needs(flaw.statement):
-        what, version = needs[-1].what, needs[-1].needs
-        said = f"{what} needs {version} or newer, and this is Python {PYTHON}"
-        return Finding(NEWER_SYNTAX, flaw.line, said)
+        return NEWER_SYNTAX.at(flaw.line, what=needs[-1].what, version=needs[-1].needs)
     found = findings(flaw.file).get(flaw.lines)
     if found and found.cause is not UNKNOWN:
         return found

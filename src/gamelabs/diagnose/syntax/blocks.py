@@ -213,7 +213,8 @@ def _is_empty(text: str, lines: Sequence[Line], steps: list[Step], index: int) -
     head, step = steps[index - 1], steps[index]
     between = text.split("\n")[lines[index - 1].last : lines[index].number - 1]
     has_comment = any(row.strip() and indent_of(row) > head.width for row in between)
-    is_apart = step.width < head.width or step.word in (*FOLLOWS, "class")
+    has_slipped = step.opens and any(each.width > head.width for each in steps[index + 1 :][:1])
+    is_apart = (step.width < head.width and not has_slipped) or step.word in (*FOLLOWS, "class")
     is_apart |= step.word == "def" and head.word != "class"
     is_apart |= step.word == head.word == "case" or "__name__" in lines[index].code
     fault = _first_fault([*steps[:index], Step(head.width + 1, "", False), *steps[index:]])

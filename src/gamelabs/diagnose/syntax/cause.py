@@ -13,7 +13,7 @@ class Cause:
     hint: str
 
     def at(self, line: int, mended: str = "", **details: object) -> "Finding":
-        shown = {key: reveal(shorten(str(each), 40)) for key, each in details.items()}
+        shown = {key: reveal(shorten(str(each), 80)) for key, each in details.items()}
         return Finding(self, line, Template(self.said).safe_substitute(shown), mended)
 
 

@@ -38,7 +38,8 @@ def _is_one_name(place: Place) -> bool:
 
 def _are_unknown(place: Place) -> bool:
     words = [word.strip(",.!?:") for word in place.text("words").split()]
-    return not any(_is_known(word, place) for word in words if not keyword.iskeyword(word))
+    own = [word for word in words if not keyword.iskeyword(word)]
+    return own[:1] == words[:1] and not any(_is_known(word, place) for word in own)
 
 
 def _is_in_a_list(place: Place) -> bool:
@@ -276,9 +277,10 @@ GUESSES = [
         {
             rf"(?:,| and)(?= +{NAME} *[-+]?=(?!=))": ";",
             rf"(?<=[\w)\]\"]) +(?={NAME} *[-+]?=(?!=)|return\b|print\()": ";",
+            rf"(?<=[\w)\]\":])\s+(?:if|for|while|else)\b.*:{END}": "",
         },
         when=lambda place: (
-            not place.bracket and set("=(") & {*place.line.code[: place.found.start()]}
+            not place.bracket and set("=(:") & {*place.line.code[: place.found.start()]}
         ),
     ),
     Mending(
@@ -286,7 +288,7 @@ GUESSES = [
         "the left of the = is a value, and not a variable",
         "The variable goes on the left, and its new value on the right: `total = a + b`. "
         "To compare, write ==.",
-        {rf"^(?:[\d\"]|True|False|None|{OWN_NAME}[^=,]*[-+*/%] *[\w(\"])[^=]*(?==(?!=))": "_"},
+        {rf"^((?:[\d\"]|True|False|None|{OWN_NAME}[^=,]*[-+*/%])[^=]*)=(?!=)": r"_ = \1;"},
     ),
     Mending(
         "value as a parameter",
@@ -408,6 +410,12 @@ GUESSES = [
         "A colon ends a line that opens a block, such as an `if` or a `def`, and only once.",
         {":": " "},
         when=lambda place: not place.bracket,
+    ),
+    Mending(
+        "empty index",
+        "the square brackets after `$name` are empty",
+        "Put a position between them, as in `items[0]`. A new, empty list is `items = []`.",
+        {rf"(?P<name>{OWN_NAME})\[ *\]": r"\1"},
     ),
     Mending(
         "stray comma",

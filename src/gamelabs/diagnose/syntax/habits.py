@@ -13,7 +13,7 @@ HABITS = [
         "`$mark` does not begin a comment in Python",
         "A comment begins with #, and runs to the end of its line.",
         {
-            rf"^(?P<mark>//|/\*|<!--|--(?= )|;+(?= *\w+ \w)){REST}": "pass",
+            rf"^(?P<mark>//|/\*|<!--|--(?= )|;;|;(?=(?: [^\W\d]+){{3}})){REST}": "pass",
             r"(?P<mark>/\*).*?\*/": "",
             r"(?<=[:;{,]) *(?P<mark>//).*": "",
             r"(?<= )(?P<mark>//) *[^\W\d]+ +(?!(?:if|for|and|or|in|is|else)\b)\w.*": "",
@@ -126,7 +126,7 @@ HABITS = [
         "new",
         "Python has no `new`",
         "To make an object, call its class, as in `Card()`. An empty list is `[]`.",
-        {rf"\bnew +(?:[A-Z][\w.]*(?:<.*>)?|{TYPE})(?=[(\[])": "_"},
+        {r"\bnew +(?:[A-Z][\w.]*(?:<.*>)?|int|double|char|boolean)(?=[(\[])": "_"},
     ),
     Mending(
         "statement of another language",

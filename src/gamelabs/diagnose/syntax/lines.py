@@ -15,7 +15,7 @@ from gamelabs.analysis.flaws import refusal
 from gamelabs.analysis.pieces import indent_of
 
 LITERAL = re.compile(
-    r"""#[^\n]*|(?P<long>"{3}|'{3})(?:\\.|[^\\])*?(?:(?P<closed>(?P=long))|\\?\Z)"""
+    r"""\\["']|#[^\n]*|(?P<long>"{3}|'{3})(?:\\.|[^\\])*?(?:(?P<closed>(?P=long))|\\?\Z)"""
     r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""",
     re.S,
 )
@@ -25,7 +25,7 @@ NEVER_IN_BRACKETS = re.compile(
     r"(?:def|class|return|while|elif|try|except|raise|import|break|continue)\b(?!\s*[=,)])"
 )
 OPENS_BRACES = re.compile(
-    rf"(?:\)|=>|^do|^{HEADER}(?:.*[\w\]\"])?(?<! in)(?<! or)(?<! and))\s*\{{$"
+    rf"(?:\)|=>|^do|^{HEADER}(?:.*[\w\]\"])?(?<!case)(?<! in)(?<! or)(?<! and))\s*\{{$"
 )
 # What must stand before and after a line that begins so, to make a whole statement of it.
 SURROUNDINGS = {
@@ -35,7 +35,7 @@ SURROUNDINGS = {
     r"case\b.*:": ("match _:\n ", ""),
     r"@": ("", "\ndef _(): pass"),
 }
-MOST_CHARACTERS = 2_000_000  # To read for one file. A lab's worst slips need a fifth of it.
+MOST_CHARACTERS = 2_000_000  # To read for one file.
 LEAST_CHARGE = 100
 
 
@@ -90,6 +90,8 @@ def mask(text: str) -> str:
 
 def _masked(found: re.Match[str]) -> str:
     size = len(found[0])
+    if found[0][0] == "\\":
+        return "\\~"  # An escaped quote begins no string.
     return " " * size if found[0][0] == "#" else f'"{"~" * (size - 2)}"'
 
 

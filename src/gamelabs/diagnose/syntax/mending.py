@@ -11,7 +11,6 @@ from gamelabs.diagnose.syntax.lines import Line, Reader
 MOST_SLIPS = 4  # In one line.
 MOST_DRAFTS = 40  # Partly mended forms of one line.
 MOST_PLACES = 30  # For one pattern.
-LONGEST_LINE = 3000
 
 # Parts of patterns.
 NAME = r"[^\W\d]\w*"
@@ -106,7 +105,7 @@ class Search:
         self.drafts: dict[Line, tuple[Finding, ...]] = {line: ()}
 
     def by_several(self, mendings: Sequence[Mending]) -> Finding | None:
-        waiting = [self.line] * (len(self.line.text) <= LONGEST_LINE)
+        waiting = [self.line]
         for draft in waiting:  # It grows on the way.
             for findings, mended in self._tries(draft, mendings):
                 if self.reader.parses(mended.text):
@@ -117,14 +116,14 @@ class Search:
         return None
 
     def by_sight(self, mendings: Sequence[Mending]) -> Finding | None:
-        for mending in mendings if len(self.line.text) <= LONGEST_LINE else ():
+        for mending in mendings:
             if mending.is_certain and (places := mending.places(self.line, self.names)):
                 return mending.finding(places[0][0])
         return None
 
     def by_one_more(self, guesses: Sequence[Mending]) -> Finding | None:
         """Guesses fit in so many places that two of them together would mend anything."""
-        for draft in self.drafts if len(self.line.text) <= LONGEST_LINE else ():
+        for draft in self.drafts:
             for findings, mended in self._tries(draft, guesses):
                 if self.reader.parses(mended.text):
                     return findings[0]
@@ -133,7 +132,7 @@ class Search:
     def _tries(
         self, draft: Line, mendings: Sequence[Mending]
     ) -> Iterator[tuple[tuple[Finding, ...], Line]]:
-        self.reader.charge(10 * len(draft.text))
+        self.reader.charge(len(mendings) * len(draft.text))
         for mending in mendings:
             for finding, mended in mending.tries(draft, self.names):
                 if mended not in self.drafts:

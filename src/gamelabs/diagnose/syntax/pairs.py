@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from gamelabs.analysis.pieces import indent_of
+from gamelabs.analysis.pieces import DEFINITION, indent_of
 from gamelabs.diagnose.syntax.cause import Cause, Finding
 from gamelabs.diagnose.syntax.lines import LITERAL, ROW, Line, Reader, lines_of, mask
 
@@ -65,7 +65,7 @@ def of_quotes(line: Line) -> Finding | None:
 def of_strings(line: Line, reader: Reader) -> Finding | None:
     for found in LITERAL.finditer(line.text):
         prefix = re.split(r"\W", line.text[max(0, found.start() - 3) : found.start()])[-1].lower()
-        if found[0][0] == "#" or prefix not in ("", "f", "rf", "fr"):
+        if found[0][0] in "#\\" or prefix not in ("", "f", "rf", "fr"):
             continue
         if reader.parses(prefix + found[0]):
             continue
@@ -82,7 +82,7 @@ def of_strings(line: Line, reader: Reader) -> Finding | None:
     return None
 
 
-def of_brackets(line: Line) -> Finding | None:
+def of_brackets(line: Line, reader: Reader) -> Finding | None:
     surplus = sum(map(line.code.count, "([{")) - sum(map(line.code.count, ")]}"))
     opened: list[
         tuple[str, int, int]
@@ -106,7 +106,11 @@ def of_brackets(line: Line) -> Finding | None:
         number = line.row_of(row.end())
     if not opened:
         return None
-    return UNCLOSED_BRACKET.at(number, opener=opened[-1][0], opened=opened[-1][1])
+    opener, first, _ = opened[-1]
+    closed = line.text + "\n" + "".join(PARTNERS[each[0]] for each in reversed(opened))
+    return UNCLOSED_BRACKET.at(
+        number if reader.parses(closed) else first, opener=opener, opened=first
+    )
 
 
 def of_triple_quotes(text: str, refused: Line, reader: Reader) -> Finding | None:
@@ -165,9 +169,13 @@ def _openings(rows: list[str], refused: Line, closed: int, quote: str) -> Iterat
 
 def _closings(rows: list[str], opened: int, end: int, quote: str) -> Iterator[Finding]:
     """The quotes are put back after each row in turn, but not between an example and its answer."""
-    for last in range(opened, min(end, opened + MOST_ROWS)):
-        following = "".join(rows[last : last + 1]).strip()
+    lasts = range(opened, min(end, opened + MOST_ROWS))
+    remains = [last for last in lasts if rows[last - 1].strip() in (quote[:1], quote[:2])]
+    for last in remains or lasts:
+        row, following = rows[last - 1], "".join(rows[last : last + 1]).strip()
+        if DEFINITION.match(row) and indent_of(row) < indent_of(rows[opened - 1]):
+            return
         is_answer = re.match(r"""[-\d\[({'"]|(?:True|False|None)$|>>>""", following)
-        if rows[last - 1].strip() and not is_answer:
-            mended = "\n".join([*rows[: last - 1], f"{rows[last - 1]} {quote}", *rows[last:]])
+        if row.strip() and not is_answer:
+            mended = "\n".join([*rows[: last - 1], f"{row} {quote}", *rows[last:]])
             yield UNCLOSED_TRIPLE.at(last, mended, quote=quote, opened=opened)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from gamelabs.analysis.flaws import refusal
 from gamelabs.analysis.pieces import is_code
 from gamelabs.diagnose.syntax.cause import Cause, Finding
 from gamelabs.diagnose.syntax.lines import mask
@@ -43,6 +44,7 @@ SIGNATURES = {
     r"(?i)\s*<(?:!doctype html|html)": WEB_PAGE,
     r"\s*Python \d\.\d+\S* [(|].*\n(?:\[.*\n)?\s*(?:Type|Enter) ": TRANSCRIPT,
 }
+SPACES = "[\xa0\u2000-\u200a\u202f\u205f\u3000]"
 TAG = r"</?(?:br|p|div|span|pre|code|b|i|em|strong|font|td|tr|li)(?: [^<>]*)?/?>"
 MATHS = {"×": "*", "∗": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="}
 MATHS |= {"²": "**2", "³": "**3", "√": "", "½": "0.5", "∞": "0", "∈": " in ", "←": "="}
@@ -53,8 +55,11 @@ def of_whole_file(text: str) -> Finding | None:
     for signature, cause in SIGNATURES.items():
         if re.match(signature, text[:1000]):
             return cause.at(text[: -len(text.lstrip())].count("\n") + 1)
-    if found := re.search(r"^<{7} ", mask(text), re.M):
+    code = mask(text)
+    if found := re.search(r"^<{7} ", code, re.M):
         return CONFLICT.at(text.count("\n", 0, found.start()) + 1)
+    if (found := re.search(SPACES, code)) and not refusal(re.sub(SPACES, " ", text)):
+        return ODD_SPACE.at(text.count("\n", 0, found.start()) + 1, found=found[0])
     rows = [(number, row) for number, row in enumerate(text.split("\n"), 1) if is_code(row)]
     numbers = [int(found[1]) for _, row in rows if (found := re.match(r" *(\d{1,4})(?!\d)", row))]
     if len(numbers) == len(rows) > 2 and all(a < b for a, b in pairwise(numbers)):
@@ -82,6 +87,14 @@ def _is_prose(place: Place) -> bool:
     return bool(own and is_sentence and not is_known and not is_statement)
 
 
+ODD_SPACE = Mending(
+    "non-breaking space",
+    "$found looks like a space, but is not a plain one",
+    "Such spaces come with text pasted from a page. Delete the gaps in this line, and type them "
+    "again. If there are many, copy one into your editor's Replace, and replace all with a space.",
+    {SPACES: " "},
+    is_certain=True,
+)
 LINE_NUMBERS = Mending(
     "pasted line numbers",
     "the line begins with a line number",
@@ -130,14 +143,7 @@ CHARACTERS = [
         # One inside a string is harmless, unless it was meant to end the string.
         when=lambda place: re.search("[“”„‟«»″‘’‚‛´′']|\"", re.sub('"~*"', "", place.line.code)),
     ),
-    Mending(
-        "non-breaking space",
-        "$found looks like a space, but is not a plain one",
-        "Such spaces come with text pasted from a page. Delete the gaps in this line, its "
-        "indentation too, and type them again.",
-        {"[\xa0\u2000-\u200a\u202f\u205f\u3000]": " "},
-        is_certain=True,
-    ),
+    ODD_SPACE,
     Mending(
         "invisible difference",
         "the character $found cannot be seen",

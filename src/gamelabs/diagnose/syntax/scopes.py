@@ -5,7 +5,7 @@ import re
 
 from gamelabs.analysis.flaws import refusal
 from gamelabs.diagnose.syntax.blocks import OUTSIDE_FUNCTION, OUTSIDE_LOOP
-from gamelabs.diagnose.syntax.cause import Cause, Finding
+from gamelabs.diagnose.syntax.cause import UNKNOWN, Cause, Finding
 from gamelabs.diagnose.syntax.lines import tree_of
 
 IN_THE_MAKER = Cause(
@@ -76,4 +76,4 @@ def of_scopes(text: str) -> Finding | None:
     for pattern, cause in RULES.items():
         if found := re.match(pattern, flaw.text):
             return cause.at(flaw.line, **found.groupdict())
-    return None
+    return UNKNOWN.at(flaw.line)

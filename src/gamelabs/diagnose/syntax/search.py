@@ -18,6 +18,8 @@ from gamelabs.diagnose.syntax.mending import NAME, Search
 from gamelabs.diagnose.syntax.scopes import of_scopes
 
 MOST_FLAWS = 20
+LONGEST_FILE = 200_000
+LONGEST_LINE = 10_000
 # Each fits few places, so several may be combined. Of two that mend a line, the first is named.
 MENDINGS = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pasted.TEXT]
 
@@ -25,9 +27,12 @@ MENDINGS = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pas
 @lru_cache(maxsize=8)
 def findings(file: Flawed) -> dict[range, Finding]:
     """By the lines of each flaw. Flaws that come from one slip share their finding."""
-    if whole := pasted.of_whole_file(file.written):
+    if whole := pasted.of_whole_file(file.written[:LONGEST_FILE]):
         return dict.fromkeys(file.flaws, whole)
+    if len(file.written) > LONGEST_FILE:
+        return {}
     found: dict[range, Finding] = {}
+    blameless: list[range] = []  # Right in themselves, and set aside because of a slip below.
     reader, latest = Reader(), None
     with suppress(Exhausted):
         if len(file.flaws) > 1:
@@ -38,7 +43,10 @@ def findings(file: Flawed) -> dict[range, Finding]:
             if not (latest and lines.start <= latest.last):
                 latest = _of_flaw(file, lines, reader)
             if latest:
-                found[lines] = latest
+                found |= dict.fromkeys([*blameless, lines], latest)
+                blameless.clear()
+            else:
+                blameless.append(lines)
     return found
 
 
@@ -62,7 +70,9 @@ def _of_lines(text: str, reader: Reader, suspects: range = range(1, sys.maxsize)
     for line in lines:
         is_suspect = suspects.start <= line.last and line.number < suspects.stop
         if is_suspect and not _is_right(line, reader):
-            finding = pairs.of_triple_quotes(text, line, reader) or _of_line(line, lines, reader)
+            if finding := pairs.of_triple_quotes(text, line, reader):
+                return finding
+            finding = _of_line(line, lines, reader)
             is_session = finding.cause is pasted.PROMPT  # Python's answer may follow.
             return replace(finding, last=suspects.stop if is_session else line.last)
     return None
@@ -81,6 +91,8 @@ def _is_right(line: Line, reader: Reader) -> bool:
 
 
 def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
+    if len(line.text) > LONGEST_LINE:
+        raise Exhausted
     others = [each for each in lines if each is not line]
     fields = re.findall(r"\{[^{}]*\}", " ".join(each.text for each in lines if 'f"' in each.code))
     names = {*re.findall(NAME, " ".join([*(each.code for each in others), *fields]))}
@@ -91,7 +103,7 @@ def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
         or pairs.of_quotes(line)
         or search.by_sight(MENDINGS)
         or pairs.of_strings(line, reader)
-        or pairs.of_brackets(line)
+        or pairs.of_brackets(line, reader)
         or search.by_one_more(everyday.GUESSES)
         or search.by_sight([pasted.STRAY])
         or UNKNOWN.at(line.number)
