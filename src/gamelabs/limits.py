@@ -25,6 +25,7 @@ LINE_SEARCH_STEPS = 1_200_000  # Where the cause is known, and only its line is 
 
 TRACE_STEPS = 5_000  # Recorded of one call.
 PAGE_STEPS = 80  # The same, for a feedback page.
+SECOND_LOOK_STEPS = 300  # And for finding the cause of a wrong result.
 TRACE_EFFORT = 200  # For each of those, on average: values looked at, and turns of comprehensions.
 TRACE_ITEMS = 1_000  # Looked at in one value.
 TRACE_WIDTH = 80  # Characters in which a value is shown, roughly.

@@ -4,11 +4,15 @@ A case is a call with what it should give, a program, the diagnosis, and words o
 The program marks the line that is to be blamed with `#!`.
 """
 
+import importlib
+import pkgutil
 import textwrap
 
 import pytest
 
+from gamelabs.diagnose import reasons
 from gamelabs.diagnose.wording import explanation
+from gamelabs.suite import Mistake
 
 # fmt: off
 ERRORS = [
@@ -131,6 +135,94 @@ ERRORS = [
     ("f(1) == 1", "k = 2\ndef f(n):\n return k #!", "ignores its parameter", "reads `k`"),
     ("f(1) == 1", "def f(n): #!\n n = n + 1\n return n", "", ""),
 ]
+RESULTS = [
+    # An error was due
+    ("f(9) raises", "def f(n):\n if n < 5: return n\n return -1 #!",
+     "returns a value where it should raise", "Line 3 returns -1."),
+    ("f(9) raises", "def f(n):\n if n < 5: return n\n print('No') #!",
+     "prints where it should raise", "Line 3"),
+    ("f(9) raises", "def f(n):\n if n > 5:\n  return ValueError(n) #!\n return n",
+     "returns an error instead of raising it", "Line 3"),
+    ("f(9) raises", "def f(n):\n if n > 5:\n  ValueError(n) #!\n return n",
+     "returns an error instead of raising it", "never raised"),
+    ("f(0) raises", "def f(n):\n return 'ab'[n - 1] #!", "lets a bad value through", "no `raise`"),
+    ("f(0) raises", "def f(n):\n if n > 2: #!\n  raise ValueError\n return 'ab'[n - 1]",
+     "lets a bad value through", "got past `n > 2`"),
+    # None came back
+    ("f(1) == 1", "def f(n): #!\n 'Doc.'\n return", "function has no code yet", ""),
+    ("f(1) == 2", "def f(n):\n print('It is', n + 1) #!", "prints instead of returning", "Line 2"),
+    ("f(1) == 2", "def f(n): #!\n print('here', 12)\n n += 1", "no return", ""),
+    ("f(1) == 2", "def f(n):\n return print(n) #!", "uses the result of print", ""),
+    ("f([2, 1]) == [1, 2]", "def f(a):\n return a.sort() #!", "uses the None of a change in place",
+     "`a.sort()`"),
+    ("f(2) == 0", "def f(n):\n if n == 0: return 0\n print(n)\n f(n - 1) #!",
+     "drops the result of a call", "`f(n - 1)`"),
+    ("f(2) == 3", "def f(n):\n n + 1 #!", "result not returned", "`n + 1`"),
+    ("f([1]) == 1", "def f(a):\n for x in a: #!\n  if x > 1: return 0", "no return after the loop",
+     "came to its end"),
+    ("f([]) == 1", "def f(a):\n for x in a: #!\n  if x > 1: return 0", "no return after the loop",
+     "ran no pass"),
+    ("f(0) == 1", "def f(n):\n if n > 0:\n  return 1\n elif n < 0: #!\n  return 2",
+     "a path with no return", "After line 4"),
+    ("f(0) == 1", "def f(n):\n if n: return 1\n return None #!",
+     "returns None in place of an answer", "`return None`"),
+    ("f(0) == 1", "def f(n):\n x = None\n if n: x = 1\n return x #!",
+     "returns None in place of an answer", "from line 2"),
+    ("f(0) == 1", "def f(n): #!\n return {}.get(n)", "", ""),
+    # The wrong kind of thing came back
+    ("f(1) == 'a 1'", "def f(n):\n return 'a', n #!", "commas make a tuple", ""),
+    ("f('a') == 'A'", "def f(s):\n return s.upper #!", "function named but not called", "itself"),
+    ("f('b') == 'a b'", "def f(s): #!\n return 'a' + s", "invisible difference", "missing space"),
+    # Loops
+    ("f([1, 2])", "def f(a):\n for x in a:\n  if x == 2:\n   return True\n  return False #!",
+     "loop always ends on its first pass", "here at line 5"),
+    ("f([1])", "def f(a): #!\n for x in a:\n  return x == 2", "", ""),
+    ("f([1, 1]) == []", "def f(a):\n for x in a:\n  a.remove(x) #!\n return a",
+     "changes a collection while looping over it", "Line 3"),
+    ("f([1, 1]) == []", "def f(a): #!\n for x in a:\n  if x:\n   a.remove(x)\n   break\n return a",
+     "", ""),
+    ("f([2, 1])", "def f(a):\n for x in a:\n  found = x == 2 #!\n return found",
+     "only the last pass counts", "`found`"),
+    ("f([2, 1]) == 2", "def f(a):\n for x in a:\n  a.count(x)\n return x #!",
+     "uses the loop variable after the loop", "`x`"),
+    ("f([2, 1]) == 3", "def f(a): #!\n for x in a:\n  if x: break\n return x", "", ""),
+    ("f([1]) == [2]", "def f(a):\n for x in a:\n  x = 2 #!\n return a",
+     "assigns to the loop variable in vain", "line 3"),
+    ("f(1) == 0", "def f(n):\n k = 0\n while n > 0: #!\n  k += 1", "loop's condition never changes",
+     "`n` unchanged"),
+    ("f(1) == 0", "def f(n):\n while n > 0: #!\n  n += 1", "endless loop", ""),
+    ("f(1) == 0", "def f(n):\n return f(n) #!", "calls itself with the same arguments", "f(1)"),
+    ("f(99) == 0", "def f(n): #!\n return n < 2 or f(n - 1) + f(n - 2)", "", ""),
+    # Lines without effect
+    ("f([2, 1]) == [1, 2]", "def f(a):\n sorted(a) #!\n return a", "result thrown away", "sorted"),
+    ("f('1') == 1", "def f(s): #!\n try:\n  int(s)\n except ValueError: s = 0\n return 2", "", ""),
+    ("f([2, 1]) == [1, 2]", "def f(a):\n a.sort #!\n return a", "function named but not called",
+     "`a.sort`"),
+    ("f('1')", "def f(s):\n return s == 1 #!", "compares values that can never be equal",
+     'compares "1" with 1'),
+    ("f('1')", "def f(s): #!\n return s == 1 or s == 'one'", "", ""),
+    ("f(1)", "def g(): return 1\ndef f(n):\n return g == n #!", "function named but not called",
+     "compares the function"),
+    ("f([]) == 0", "def f(a):\n if a == (): return 0 #!\n return 1",
+     "compares with one kind of empty", "[] with ()"),
+    ("f([]) == 0", "def f(a):\n if a == (): return 0 #!\n return a[0]",
+     "compares with one kind of empty", "does not catch"),
+    ("f((1, 2)) == [(1, 2)]", "def f(t):\n a = []\n a += t #!\n return a",
+     "adds an item's parts in place of the item", "(1, 2)"),
+    # What the whole shows
+    ("f(1, 2) == 3", "def f(a, b): #!\n return a + a", "never uses a parameter", "`b`"),
+    ("f([1, 3, 2]) == [3, 2, 1]", "def f(a):\n return sorted(a) #!", "right items in reverse order",
+     ""),
+    ("f([1]) == 1; f([]) == 0; f([2]) == 1", "def f(a):\n return len(a) or 1 #!",
+     "fails only on an empty sequence", ""),
+    ("f([1]) == 1; f([2]) == 1; f([]) == 0; f([3]) == 0", "def f(a): #!\n return len(a) or 1", "",
+     ""),
+    ("f(1) == [1]; f(2) == [2]", "def f(n, a=[]): #!\n a.append(n)\n return a[:]",
+     "default value shared between calls", "`a`"),
+    ("f(1) == 1; f(2) == 2", "k = 0\ndef f(n):\n global k\n k += n #!\n return k",
+     "depends on an earlier call", "`k`"),
+    ("f(1) == 1; f(2) == 9", "k = 0\ndef f(n): #!\n global k\n k += n\n return k", "", ""),
+]
 # fmt: on
 
 
@@ -156,7 +248,7 @@ def feedback(toy, score, monkeypatch):
     return feedback
 
 
-@pytest.mark.parametrize(("check", "program", "diagnosis", "words"), ERRORS)
+@pytest.mark.parametrize(("check", "program", "diagnosis", "words"), [*ERRORS, *RESULTS])
 def test_the_cause_at_its_line(feedback, check, program, diagnosis, words):
     why = feedback(check, program)
     line = program[: program.index("#!")].count("\n") + 1
@@ -190,3 +282,10 @@ def test_a_file_is_closed_as_soon_as_its_function_has_raised(toy, score):
     """
     program = "def f(path):\n file = open(path, 'w')\n file.write('hi')\n {}[0]"
     assert score(toy(tests), program).score == 1
+
+
+def test_every_cause_has_a_case():
+    modules = pkgutil.iter_modules(reasons.__path__, f"{reasons.__name__}.")
+    known = [v for each in modules for v in vars(importlib.import_module(each.name)).values()]
+    names = {each.name for each in known if isinstance(each, Mistake)}
+    assert names - {case[2] for case in [*ERRORS, *RESULTS]} == set()

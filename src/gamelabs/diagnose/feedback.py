@@ -4,7 +4,8 @@ import ast
 from collections.abc import Sequence
 from itertools import takewhile
 
-from gamelabs.diagnose import general
+from gamelabs.diagnose import general, mistakes
+from gamelabs.diagnose.reasons.functions import Function
 from gamelabs.records import Feedback
 from gamelabs.sandbox.protocol import Problem, Refused
 from gamelabs.sandbox.submission import Unloadable
@@ -42,13 +43,28 @@ def of_failure(
     frames = _frames(source, call.problem) if call and call.problem else []
     own = own_frames(stage, exercise, frames)
     line = own[-1][0] if own else _line_of(stage, exercise, call)
-    result = feedback(failure.message, mistake or general.behind_failure(failure), line)
+    mistake = mistake or general.behind_failure(failure, _called(source, call, line))
+    if mistake is mistakes.ENDLESS_LOOP and call and _is_in_no_loop(call.problem, frames):
+        mistake = None
+    result = feedback(failure.message, mistake, line)
     result.printed = excerpt(call.printed) if call else ""
     result.traceback = [
         printable(shorten(f"line {at}, in {name}: {source.line(at)}", 200))
         for at, name in frames[-6:]
     ]
     return result
+
+
+def _called(source: Source, call: Call | None, line: int | None) -> Function | None:
+    """The function that is defined on this line, if it is the one that was called."""
+    name = call.name.rpartition(".")[2] if call else ""
+    found = [each for each in Function.all_around(source, line or 0)[:1] if each.name == name]
+    return found[0] if found and not found[0].node.decorator_list else None
+
+
+def _is_in_no_loop(problem: Problem | None, frames: list[tuple[int, str]]) -> bool:
+    """Such as a recursion that branches, which is slow without being endless."""
+    return bool(problem and problem.kind == "time" and problem.frames and not frames)
 
 
 def not_its_own(stage: Stage, exercise: Exercise) -> set[str]:

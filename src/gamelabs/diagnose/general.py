@@ -1,15 +1,21 @@
 """Which of the mistakes that can be made in any lab a failure points to."""
 
 import re
-from typing import Any
+from typing import Any, get_origin
 
 from gamelabs.diagnose import mistakes
+from gamelabs.diagnose.reasons.functions import Function
+from gamelabs.sandbox import plain
 from gamelabs.sandbox.protocol import Problem
 from gamelabs.suite import Failure, Mistake, show
+from gamelabs.suite.call import Due
 from gamelabs.suite.mistake import likeliest
 from gamelabs.suite.problem import headline
 from gamelabs.text import is_invisible
 
+MISSING_SPACE = Mistake(
+    mistakes.INVISIBLE.name, "The text is right but for a missing space or line break."
+)
 KINDS = {
     "time": mistakes.ENDLESS_LOOP,
     "endless": mistakes.ENDLESS_LOOP,
@@ -40,7 +46,8 @@ def behind_problem(problem: Problem) -> Mistake | None:
     return likeliest(by_class) or likeliest(by_text)
 
 
-def behind_failure(failure: Failure) -> Mistake | None:
+def behind_failure(failure: Failure, function: Function | None) -> Mistake | None:
+    """`function` is the one that was called, if that is known."""
     call, due = failure.call, failure.due
     if call is None or due is None:
         return None
@@ -48,19 +55,42 @@ def behind_failure(failure: Failure) -> Mistake | None:
         return behind_problem(call.problem)
     value = call.value
     if due.kind == "error":
-        returned = isinstance(value, BaseException) or "error" in show(value).lower()
-        return mistakes.RETURNS_ERROR if returned else None
+        return mistakes.RETURNS_ERROR if is_an_error(value) else None
     if value is None and not call.reading:
-        printed = call.printed_between("input")[-1].strip()
-        return mistakes.PRINTS_ANSWER if printed else mistakes.NO_RETURN
+        return likeliest(
+            {
+                mistakes.PRINTS_ANSWER: is_the_answer(call.printed_between("input")[-1], due),
+                mistakes.NO_RETURN: function and not function.gives_a_value,
+            }
+        )
     if due.kind == "value":
         return _near_miss(value, due.what)
-    return likeliest(
-        {
-            mistakes.TEXT_FOR_VALUE: type(value) is str and _is_literal(value),
-            mistakes.WRONG_TYPE: type(value) in (bool, int, float) and due.what in (bool, int),
-        }
-    )
+    if type(value) is str:
+        return mistakes.TEXT_FOR_VALUE if _is_literal(value, due.what) else None
+    is_whole = type(value) is bool or (type(value) is float and value.is_integer())
+    is_truth = type(value) in (int, float) and value in (0, 1)
+    is_right = is_whole if due.what is int else is_truth and due.what is bool
+    return mistakes.WRONG_TYPE if is_right else None
+
+
+def is_the_answer(printed: str, due: Due | None) -> bool:
+    """Whether what was printed ends with the value that was due, or with one of its shape."""
+    printed = printed.strip()
+    last = printed.rpartition("\n")[2]
+    if due is None or not printed:
+        return False
+    if due.kind == "shape":
+        is_list = (get_origin(due.what) or due.what) is list and last.startswith("[")
+        return due.what is str or is_list or _is_literal(last.split()[-1], due.what)
+    if plain.base_of(due.what) is None:
+        return False
+    answer = re.escape(str(due.what).strip())
+    return bool(answer and re.search(rf"(?<![\w.-]){answer}\W?$", printed[-2000:]))
+
+
+def is_an_error(value: Any) -> bool:
+    kind = value if isinstance(value, type) else type(value)
+    return issubclass(kind, BaseException) or (kind is str and "error" in str(value).lower())
 
 
 def _near_miss(got: Any, want: Any) -> Mistake | None:
@@ -68,7 +98,8 @@ def _near_miss(got: Any, want: Any) -> Mistake | None:
     if type(got) is str and type(want) is str:
         return likeliest(
             {
-                mistakes.INVISIBLE: _visible(got) == _visible(want),
+                mistakes.INVISIBLE: _visible(got) == _visible(want) and len(got) >= len(want),
+                MISSING_SPACE: _visible(got) == _visible(want),
                 mistakes.WRONG_CASE: got.casefold() == want.casefold(),
             }
         )
@@ -85,5 +116,8 @@ def _visible(text: str) -> str:
     return "".join(character for character in text if not is_invisible(character))
 
 
-def _is_literal(text: str) -> bool:
-    return text.lower() in ("true", "false") or text.replace(".", "").rstrip("%").isdigit()
+def _is_literal(text: str, kind: Any) -> bool:
+    """Whether this text spells a value of this type."""
+    if kind is bool:
+        return text.lower() in ("true", "false")
+    return kind in (int, float) and bool(re.fullmatch(r"-?\d+(\.\d+)? ?%?", text))

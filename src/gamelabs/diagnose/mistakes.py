@@ -10,7 +10,7 @@ PRINTS_ANSWER = Mistake(
 )
 NO_RETURN = Mistake(
     "no return",
-    "A function that ends without reaching a `return` gives None. Follow this call line by line.",
+    "A function gives None unless a `return` hands back a value. Which value should that be?",
 )
 TEXT_FOR_VALUE = Mistake(
     "text in place of a value",

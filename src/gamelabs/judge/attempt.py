@@ -9,6 +9,7 @@ import pytest
 from gamelabs.course.assemble import diagnoses
 from gamelabs.diagnose import causes, definitions, doubts, feedback, symptoms
 from gamelabs.diagnose.reasons import raised
+from gamelabs.diagnose.reasons.returned import Cases
 from gamelabs.judge.runner import Runner, Trial
 from gamelabs.judge.search import Lead
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status
@@ -42,6 +43,7 @@ class Attempt:
         self.notes: list[str] = []
         self.problems: list[Problem] = []  # Those that checks have failed on.
         self.lead: Lead | None = None
+        self.cases = Cases()
         self.runaway = False  # Code overran a limit.
         self._unstoppable = False  # And its process had to be killed, which takes long.
 
@@ -86,6 +88,7 @@ class Attempt:
     def _judge(self, check: Check, trial: Trial) -> Feedback | None:
         caller, failure = trial.caller, trial.failure
         self.notes += caller.notes
+        self.cases.note(caller.calls, failure)
         if failure and trial.error:
             cause = raised.cause_of(self.stage, failure, self.exercise)  # Before any more calls.
             with caller.running():
@@ -107,7 +110,9 @@ class Attempt:
             cause = cause if explained is why else None
             explained = raised.explain(explained, cause, failure, self.stage, shown)
         if self.lead is None:
-            self.lead = Lead(trial.item, self.variant, failure, explained, [*caller.runaways])
+            self.lead = Lead(
+                trial.item, self.variant, failure, explained, [*caller.runaways], self.cases
+            )
         return explained
 
     def _subjects(self) -> list[str]:

@@ -13,8 +13,10 @@ from gamelabs.diagnose.slips.suspects import blame
 from gamelabs.errors import GraderFault
 from gamelabs.judge.attempt import NOT_TRIED, Attempt, Verdict
 from gamelabs.judge.helps import Help, helps
+from gamelabs.judge.replay import FailedCall
 from gamelabs.judge.runner import Runner
 from gamelabs.judge.search import Lead, Search
+from gamelabs.judge.second_look import is_open, second_look
 from gamelabs.records import ExerciseResult, Feedback, LabResult, Status
 from gamelabs.sandbox.connection import Disturbed, Launcher
 from gamelabs.sandbox.protocol import Refused
@@ -67,6 +69,11 @@ class Standing:
     help: Help = field(default_factory=Help)
     doubts: list[str] = field(default_factory=list)
     lead: Lead | None = None
+
+    @property
+    def feedback(self) -> list[Feedback]:
+        failures = [verdict.failed for verdict in self.verdicts if verdict.failed]
+        return [self.result, *self.result.checks, *failures]
 
 
 @dataclass
@@ -129,6 +136,7 @@ class Grading:
             yield from self._run()
             self.result = LabResult(**about, **self._findings())
             if not (self.hurried or SEARCHING in self.fatal):
+                self._look_again()
                 self._find_slips()
             self.then(self)
             yield from (verdict for each in self.best.values() for verdict in each.verdicts)
@@ -172,6 +180,19 @@ class Grading:
             "exercises": [each.result for each in best],
         }
 
+    def _look_again(self) -> None:
+        for exercise in self.exercises:
+            best = self.best[exercise.name]
+            if best.lead and is_open(best.lead):
+                self.progress(SEARCHING)
+                with suppress(Disturbed):
+                    if cause := second_look(
+                        FailedCall(self.runner, exercise, best.lead, self.seed)
+                    ):
+                        for why in [best.lead.why, *best.feedback]:
+                            if why.message == best.lead.why.message:
+                                cause.tell(why)
+
     def _find_slips(self) -> None:
         search = Search(self.runner, self.seed, lambda: self.progress(SEARCHING))
         sound = [name for name, best in self.best.items() if best.result.status == "passed"]
@@ -179,12 +200,8 @@ class Grading:
             best = self.best[exercise.name]
             with suppress(Disturbed):  # The scores stand, and only a hint is lost.
                 if best.lead and (edit := search.slip(exercise, best.lead, sound)):
-                    for why in [
-                        best.result,
-                        *best.result.checks,
-                        *(v.failed for v in best.verdicts),
-                    ]:
-                        if why and why.message not in ("", NOT_TRIED.message):
+                    for why in best.feedback:
+                        if why.message not in ("", NOT_TRIED.message):
                             blame(why, edit)
 
     def _undisturbed(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:

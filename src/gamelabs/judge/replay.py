@@ -63,11 +63,11 @@ class FailedCall:
         unlike = UNLIKE.format(printable(again.call.outcome()))
         return trace if is_changeable else replace(trace, note=unlike)
 
-    def short_trace(self) -> Trace | None:
+    def short_trace(self, steps: int = limits.PAGE_STEPS) -> Trace | None:
         """For a page, and so cheap. The earlier tests are run only if the call depends on them."""
         if any(each.problem and each.problem.lost for each in self.lead.runaways):
             return None
-        order = Tracing(limits.PAGE_STEPS, then_stop=True, at_once=False)
+        order = Tracing(steps, then_stop=True, at_once=False)
         with suppress(GraderFault, Unloadable, OSError):
             for earlier in ([], self._earlier())[: 1 + bool(self._earlier())]:
                 if (again := self._again(order, earlier)) and self._ends_alike(again):

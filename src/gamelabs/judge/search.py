@@ -12,6 +12,7 @@ import pytest
 
 from gamelabs import limits
 from gamelabs.diagnose.mistakes import BROAD
+from gamelabs.diagnose.reasons.returned import Cases
 from gamelabs.diagnose.slips import suspects
 from gamelabs.diagnose.slips.piece import Edit, Piece
 from gamelabs.errors import GraderFault
@@ -40,6 +41,7 @@ class Lead:
     failure: Failure
     why: Feedback
     runaways: list[Call]  # Of the same test.
+    cases: Cases  # Of the whole attempt.
 
     @property
     def never_ended(self) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from gamelabs.records import Feedback
@@ -23,11 +23,11 @@ class Cause:
     line: int
     fact: str  # What was seen, in whole sentences.
 
-    def told(self, why: Feedback) -> Feedback:
-        """`why` with this cause, whose fact then leads the hint."""
+    def tell(self, why: Feedback) -> None:
+        """Make this the diagnosis, with the fact at the head of the hint."""
         assert self.mistake
-        hint = printable(f"{shorten(self.fact, 500)} {self.mistake.hint}")
-        return replace(why, hint=hint, diagnosis=self.mistake.name, line=self.line)
+        why.hint = printable(f"{shorten(self.fact, 500)} {self.mistake.hint}")
+        why.diagnosis, why.line = self.mistake.name, self.line
 
 
 def first_cause(rules: Iterable[Callable[[T], Iterator[Cause]]], evidence: T) -> Cause | None:

@@ -93,11 +93,16 @@ class Function:
 
     @property
     def gives_a_value(self) -> bool:
-        return any(
-            isinstance(node, ast.Yield | ast.YieldFrom)
-            or (isinstance(node, ast.Return) and not is_none(node.value))
-            for node in self.nodes
-        )
+        returns = [node for node in self.nodes if isinstance(node, ast.Return)]
+        return self.is_generator or not all(is_none(each.value) for each in returns)
+
+    @cached_property
+    def is_generator(self) -> bool:
+        return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self.nodes)
+
+    @property
+    def has_a_raise(self) -> bool:
+        return any(isinstance(node, ast.Raise) for node in self.nodes)
 
     @property
     def prints(self) -> list[ast.Call]:

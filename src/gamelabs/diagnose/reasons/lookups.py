@@ -15,6 +15,10 @@ ASSUMES_AN_ITEM = Mistake(
     "takes an item from an empty sequence",
     "This line needs at least one item. What should happen when there is none?",
 )
+ONE_EMPTY = Mistake(
+    "compares with one kind of empty",
+    "An empty list is not equal to an empty tuple. What do all empty sequences have in common?",
+)
 RUNS_OUT = Mistake(
     "takes more items than there are",
     "The items ran out before the loop was done. Is there a look at what is left before each take?",
@@ -79,8 +83,20 @@ def bad_index(site: Site) -> Iterator[Cause]:
     if isinstance(node.ctx, ast.Store) and not items.size:
         yield site.cause(NO_SUCH_POSITION, fact)
     if not items.size:
-        yield site.cause(ASSUMES_AN_ITEM, fact)
+        yield _of_empty(site, items, fact)
     yield site.cause(PAST_THE_END if index.value > 0 else None, fact)
+
+
+def _of_empty(site: Site, items: Seen, fact: str) -> Cause:
+    """The function may have tried to rule that out, with an empty value of another type."""
+    nodes = site.function.nodes if site.function else []
+    tests = [n for n in nodes if isinstance(n, ast.Compare) and same(n.left, items.node)]
+    guards = {ast.unparse(n.comparators[0]): n for n in tests if n.lineno <= site.line}
+    other = guards.get({"list": "()", "tuple": "[]"}.get(items.kind, ""))
+    if other and items.told.literal not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
+        fact += f". It is {items.shown}, which {code(other)} on line {other.lineno} does not catch"
+        return Cause(ONE_EMPTY, other.lineno, site.cause(None, fact).fact)
+    return site.cause(ASSUMES_AN_ITEM, fact)
 
 
 def nothing_to_take(site: Site) -> Iterator[Cause]:
@@ -95,7 +111,7 @@ def nothing_to_take(site: Site) -> Iterator[Cause]:
                 yield site.cause(RUNS_OUT if in_loop else ASSUMES_AN_ITEM, fact)
         is_choice = called_name(call) in ("max", "min", "choice") and len(call.args) == 1
         if is_choice and (items := site.seen(call.args[0])).size == 0:
-            yield site.cause(ASSUMES_AN_ITEM, f"{code(call)} finds {items.code} empty")
+            yield _of_empty(site, items, f"{code(call)} finds {items.code} empty")
 
 
 def missing_key(site: Site) -> Iterator[Cause]:

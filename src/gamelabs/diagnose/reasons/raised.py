@@ -37,8 +37,9 @@ def explain(
         return replace(why, hint=cause.mistake.hint, diagnosis=cause.mistake.name, line=cause.line)
     if call is None or (problem and (problem.kind != "error" or not problem.frames)):
         return why
-    lost = next(parameters.thrown_away(stage, call), None)
-    return lost.told(why) if lost else why
+    if lost := next(parameters.thrown_away(stage, call), None):
+        lost.tell(why)
+    return why
 
 
 def cause_of(stage: Stage, failure: Failure, exercise: Exercise) -> Cause | None:

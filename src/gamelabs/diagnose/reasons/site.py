@@ -2,7 +2,9 @@
 
 import ast
 import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +23,16 @@ SEQUENCES = ("list", "tuple", "str", "range", "deque")
 COLLECTIONS = ("list", "tuple", "set", "dict")
 
 
+def literal(text: str) -> Any:
+    """The value that is written so, or `UNKNOWN` if the text is not all of a plain one."""
+    with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        if "..." not in text and len(text) <= MOST_CHARACTERS:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.literal_eval(text)
+    return UNKNOWN
+
+
 @dataclass
 class Seen:
     """An expression, and what it stood for."""
@@ -33,10 +45,7 @@ class Seen:
 
     @property
     def value(self) -> Any:
-        try:
-            return ast.literal_eval(self.told.literal[:MOST_CHARACTERS])
-        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-            return UNKNOWN
+        return literal(self.told.literal)
 
     @property
     def shown(self) -> str:
