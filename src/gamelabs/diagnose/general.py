@@ -1,6 +1,7 @@
 """Which of the mistakes that can be made in any lab a failure points to."""
 
 import re
+from contextlib import suppress
 from typing import Any, get_origin
 
 from gamelabs.diagnose import mistakes
@@ -11,6 +12,7 @@ from gamelabs.suite import Failure, Mistake, show
 from gamelabs.suite.call import Due
 from gamelabs.suite.mistake import likeliest
 from gamelabs.suite.problem import headline
+from gamelabs.suite.values import same
 from gamelabs.text import is_invisible
 
 MISSING_SPACE = Mistake(
@@ -82,7 +84,9 @@ def is_the_answer(printed: str, due: Due | None) -> bool:
     if due.kind == "shape":
         is_list = (get_origin(due.what) or due.what) is list and last.startswith("[")
         return due.what is str or is_list or _is_literal(last.split()[-1], due.what)
-    if plain.base_of(due.what) is None:
+    if plain.base_of(due.what) is None:  # Such as `pytest.approx`, which decides for itself.
+        with suppress(Exception):
+            return same(last, due.what)
         return False
     answer = re.escape(str(due.what).strip())
     return bool(answer and re.search(rf"(?<![\w.-]){answer}\W?$", printed[-2000:]))

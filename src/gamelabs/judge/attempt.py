@@ -9,7 +9,7 @@ import pytest
 from gamelabs.course.assemble import diagnoses
 from gamelabs.diagnose import causes, definitions, doubts, feedback, symptoms
 from gamelabs.diagnose.reasons import raised
-from gamelabs.diagnose.reasons.returned import Cases
+from gamelabs.diagnose.reasons.cases import Cases
 from gamelabs.judge.runner import Runner, Trial
 from gamelabs.judge.search import Lead
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status

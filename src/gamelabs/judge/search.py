@@ -12,7 +12,7 @@ import pytest
 
 from gamelabs import limits
 from gamelabs.diagnose.mistakes import BROAD
-from gamelabs.diagnose.reasons.returned import Cases
+from gamelabs.diagnose.reasons.cases import Cases
 from gamelabs.diagnose.slips import suspects
 from gamelabs.diagnose.slips.piece import Edit, Piece
 from gamelabs.errors import GraderFault

@@ -1,5 +1,5 @@
 # loses: card_lt
-# diagnosis: none
+# diagnosis: never uses a parameter
 # score: 0
 def card_lt(a, b):
     return False

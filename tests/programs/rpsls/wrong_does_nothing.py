@@ -1,5 +1,5 @@
 # loses: name_to_number, number_to_name, computer_choice, rpsls
-# diagnosis: no return
+# diagnosis: function has no code yet
 # score: 0
 def name_to_number(name): pass
 def number_to_name(number): pass

@@ -1,5 +1,5 @@
 # loses: name_to_number
-# diagnosis: none
+# diagnosis: never uses a parameter
 # score: 0
 class Anything:
     def __eq__(self, other):

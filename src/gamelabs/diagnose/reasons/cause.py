@@ -44,5 +44,9 @@ def noun(kind: str) -> str:
     return NOUNS.get(kind) or f"{'an' if kind[:1] in 'aeiouAEIOU' else 'a'} {kind}"
 
 
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'s' * (number != 1)}"

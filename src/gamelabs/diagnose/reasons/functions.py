@@ -46,6 +46,14 @@ def called_name(node: ast.AST | None) -> str:
     return str(getattr(function, "attr", "") or getattr(function, "id", ""))
 
 
+def looped_over(loop: ast.For) -> ast.expr:
+    """`items`, for `enumerate(items)` too."""
+    match loop.iter:
+        case ast.Call(func=ast.Name(id="enumerate" | "reversed"), args=[items, *_]):
+            return items
+    return loop.iter
+
+
 def is_none(node: ast.expr | None) -> bool:
     return node is None or (isinstance(node, ast.Constant) and node.value is None)
 

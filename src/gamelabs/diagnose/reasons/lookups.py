@@ -91,12 +91,16 @@ def _of_empty(site: Site, items: Seen, fact: str) -> Cause:
     """The function may have tried to rule that out, with an empty value of another type."""
     nodes = site.function.nodes if site.function else []
     tests = [n for n in nodes if isinstance(n, ast.Compare) and same(n.left, items.node)]
-    guards = {ast.unparse(n.comparators[0]): n for n in tests if n.lineno <= site.line}
+    guards = {ast.unparse(n.comparators[0]): n for n in tests if _place(n) < _place(items.node)}
     other = guards.get({"list": "()", "tuple": "[]"}.get(items.kind, ""))
     if other and items.told.literal not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
         fact += f". It is {items.shown}, which {code(other)} on line {other.lineno} does not catch"
         return Cause(ONE_EMPTY, other.lineno, site.cause(None, fact).fact)
     return site.cause(ASSUMES_AN_ITEM, fact)
+
+
+def _place(node: ast.expr) -> tuple[int, int]:
+    return node.lineno, node.col_offset
 
 
 def nothing_to_take(site: Site) -> Iterator[Cause]:

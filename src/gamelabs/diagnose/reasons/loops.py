@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from gamelabs.analysis.names import REMOVING, changed_by
-from gamelabs.diagnose.reasons.cause import Cause, code
-from gamelabs.diagnose.reasons.functions import called_name, head, parts, spans
+from gamelabs.diagnose.reasons.cause import Cause, code, listed
+from gamelabs.diagnose.reasons.functions import Loop, called_name, head, looped_over, parts, spans
 from gamelabs.diagnose.reasons.lookups import CHANGED_IN_LOOP
 from gamelabs.diagnose.reasons.runs import Evidence, Run, Visit
 from gamelabs.source import names_in
@@ -57,21 +57,26 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 
 
 def first_pass_only(evidence: Evidence) -> Iterator[Cause]:
-    for run, visit, loop in _for_loops(evidence):
-        if _always_leaves(loop.body) and (visit.passes(loop.iter) or 0) > 1:
+    for run, visit in evidence.reached():
+        loop = visit.statement
+        if isinstance(loop, Loop) and _always_leaves(loop.body) and _has_more(run, visit, loop):
             exits = [node for node in parts(loop.body) if isinstance(node, EXITS)]
-            taken = [each for each in exits if run.of(each)] or exits[-1:]
-            fact = f"Every way through the loop on line {loop.lineno} leaves it, here at line "
-            line = taken[0].lineno
-            yield Cause(FIRST_PASS, line, f"{fact}{line}, so it sees only one item.")
+            line = next((each for each in exits if run.of(each)), exits[-1]).lineno
+            fact = f"Every way through the loop on line {loop.lineno} leaves it"
+            yield Cause(FIRST_PASS, line, f"{fact}, here at line {line}.")
+
+
+def _has_more(run: Run, visit: Visit, loop: ast.For | ast.While) -> bool:
+    """Whether there was more for a loop to do. `while True` may be there only to be left."""
+    if isinstance(loop, ast.For):
+        return (visit.passes(loop.iter) or 0) > 1
+    return bool(run.of(loop.body[0]) and loop.body[1:]) and not isinstance(loop.test, ast.Constant)
 
 
 def changed_in_loop(evidence: Evidence) -> Iterator[Cause]:
     for run, _, loop in _for_loops(evidence):
-        items = loop.iter
-        if isinstance(items, ast.Call) and called_name(items) == "enumerate" and items.args:
-            items = items.args[0]
-        if not isinstance(items, ast.Name):
+        items = looped_over(loop)
+        if not isinstance(items, ast.Name) or called_name(loop.iter) == "reversed":
             continue
         if any(spans(loop, each.lineno) for each in run.function.setters(items.id)):
             continue  # The name may then be that of another list.
@@ -142,8 +147,7 @@ def loop_variable(evidence: Evidence) -> Iterator[Cause]:
         name = loop.target.id
         setters = [each for each in run.function.setters(name) if each in parts(loop.body)]
         after = _reads_after(run, loop, name)
-        is_over_items = isinstance(loop.iter, ast.Name | ast.Subscript)
-        if after and is_over_items and not setters and _runs_through(visit, loop):
+        if after and not setters and _runs_through(visit, loop):
             fact = f"Line {after.line} uses `{name}` after the loop on line {loop.lineno} is over."
             yield Cause(AFTER_LOOP, after.line, fact)
         for setter in (each for each in setters if isinstance(each, ast.Assign) and run.of(each)):
@@ -174,7 +178,7 @@ def stands_still(evidence: Evidence) -> Iterator[Cause]:
             may_leave = any(isinstance(node, EXITS) for node in nodes)
             if is_idle or not (may_change or may_leave or changed & names):
                 fact = f"{code(loop.test)}, on line {loop.lineno}, stays true: pass after pass"
-                which = " and ".join(f"`{name}`" for name in sorted(names))
+                which = listed([f"`{name}`" for name in sorted(names)])
                 yield Cause(STANDS_STILL, loop.lineno, f"{fact} leaves {which} unchanged.")
 
 

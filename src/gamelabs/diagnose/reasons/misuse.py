@@ -17,6 +17,7 @@ NOT_CALLED = Mistake(
     "function named but not called",
     "A function's name alone stands for the function itself. What makes it run, and give a result?",
 )
+SQUARE_BRACKETS = Mistake(NOT_CALLED.name, "Which kind of brackets calls a function?")
 CALLED_TOO_SOON = Mistake(
     "calls a function where it should hand it back",
     "Brackets run a function at once. Does the caller want its result, or the function itself?",
@@ -158,7 +159,7 @@ def function_used(site: Site) -> Iterator[Cause]:
         if used is None or site.says("AttributeError"):
             return
         if site.says(".*not subscriptable"):
-            yield site.cause(NOT_CALLED, f"{used.code} is a function, but has square brackets")
+            yield site.cause(SQUARE_BRACKETS, f"{used.code} is a function, but has square brackets")
         yield not_called(site, used)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gamelabs.analysis.names import bound_by
 from gamelabs.diagnose import mistakes
 from gamelabs.diagnose.reasons.cause import Cause, code
-from gamelabs.diagnose.reasons.functions import Function
+from gamelabs.diagnose.reasons.functions import Function, head
 from gamelabs.source import names_in
 from gamelabs.suite import Call, Mistake
 from gamelabs.suite.stage import Stage
@@ -25,8 +25,9 @@ def thrown_away(stage: Stage, call: Call) -> Iterator[Cause]:
     passed = [each.arg for each in function.node.args.args[: len(call.args)]]
     for name in passed:
         statement = next((s for s in function.node.body if name in names_in([s])), None)
-        is_assigned = isinstance(statement, ast.Assign) and name in bound_by(statement)
-        if statement and is_assigned and name not in names_in([statement], ast.Load):
+        own = head(statement) if isinstance(statement, ast.Assign | ast.For) else []
+        is_assigned = any(name in bound_by(part) for part in own)
+        if statement and is_assigned and name not in names_in(own, ast.Load):
             fact = (
                 f"Line {statement.lineno}, {code(statement)}, replaces `{name}` before it is read."
             )

@@ -1,53 +1,31 @@
 """The cause of a wrong result, or of a call that never ended, from the steps that it took."""
 
 import ast
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 from gamelabs.diagnose.reasons import endings, loops, vain
+from gamelabs.diagnose.reasons.cases import Cases
 from gamelabs.diagnose.reasons.cause import Cause, first_cause
-from gamelabs.diagnose.reasons.functions import Function, is_none
-from gamelabs.diagnose.reasons.runs import Evidence
+from gamelabs.diagnose.reasons.functions import Function, called_name, head, is_none, parts
+from gamelabs.diagnose.reasons.runs import Evidence, Visit
 from gamelabs.source import Source
-from gamelabs.suite import Call, Failure, Mistake
+from gamelabs.suite import Call, Mistake
 
 NO_CODE = Mistake("function has no code yet", "What should it work out, and hand back?")
 UNUSED_PARAMETER = Mistake(
     "never uses a parameter", "Can the answer be right without looking at that?"
 )
-ONLY_EMPTY = Mistake(
-    "fails only on an empty sequence", "What should the answer be when there are no items?"
-)
 REVERSED = Mistake(
     "right items in reverse order",
     "Which should come first? Look at what decides the order in which they are placed.",
 )
-ENOUGH_CASES = 2
-
-
-@dataclass
-class Cases:
-    """Counts of an exercise's calls that had items to work on, by how they went."""
-
-    passed: int = 0
-    failed: int = 0
-
-    def note(self, calls: Iterable[Call], failure: Failure | None) -> None:
-        """Of one test. Once it has failed, only the call that it failed on is judged."""
-        if failure:
-            self.failed += not (failure.call and _has_empty(failure.call))
-            calls = takewhile(lambda call: call is not failure.call, calls)
-        if self.passed < ENOUGH_CASES:
-            self.passed += sum(any(map(_is_sequence, c.args)) and not _has_empty(c) for c in calls)
-
-
-def _is_sequence(value: object) -> bool:
-    return type(value) in (list, tuple, str, dict, set)
-
-
-def _has_empty(call: Call) -> bool:
-    return any(_is_sequence(arg) and not arg for arg in call.args)
+WHOLE_ITEMS = Mistake(
+    "orders by the wrong part of each item",
+    "Two tuples or lists are compared by their first parts. Which part should decide?",
+)
+ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
 def no_code(source: Source, call: Call) -> Cause | None:
@@ -74,10 +52,13 @@ def cause_of(evidence: Evidence, cases: Cases) -> Cause | None:
     rules = (
         *(endings.maker_calls, endings.wrong_form, endings.lost_result, vain.never_equal),
         *(loops.first_pass_only, vain.adds_parts, loops.loop_variable, vain.no_effect),
-        *(endings.no_result, loops.changed_in_loop, loops.last_pass_only),
-        *(_unused_parameter, _reversed),
+        *(endings.no_result, loops.changed_in_loop, loops.last_pass_only, vain.never_among),
+        *(_unused_parameter, _reversed, _by_whole_items, vain.idle_branch),
     )
-    return first_cause(rules, evidence) or next(_only_empty(evidence, cases), None)
+    cause, run = first_cause(rules, evidence), evidence.last_word
+    if cause is None and run and run.visits and evidence.due:
+        return next(cases.causes(evidence.call, run.visits[-1].line), None)
+    return cause
 
 
 def _unused_parameter(evidence: Evidence) -> Iterator[Cause]:
@@ -96,10 +77,30 @@ def _reversed(evidence: Evidence) -> Iterator[Cause]:
         yield Cause(REVERSED, run.visits[-1].line, "The result is exactly backwards.")
 
 
-def _only_empty(evidence: Evidence, cases: Cases) -> Iterator[Cause]:
-    run = evidence.last_word
-    is_alone = cases.passed >= ENOUGH_CASES and not cases.failed and _has_empty(evidence.call)
-    if run and run.visits and is_alone and evidence.due:
-        line = run.visits[-1].line
-        fact = f"The calls with items were right. This one has none, and ends at line {line}."
-        yield Cause(ONLY_EMPTY, line, fact)
+def _by_whole_items(evidence: Evidence) -> Iterator[Cause]:
+    got, due = evidence.call.value, evidence.expected
+    if not (type(got) is list and type(due) is list and len(got) > 3):
+        return
+    if not all(type(item) in (tuple, list) and len(item) > 1 for item in [*got, *due]):
+        return
+    if not all(type(part) in (int, float, str) for item in [*got, *due] for part in item):
+        return
+    with suppress(TypeError):  # Parts of different types have no order.
+        columns = [*zip(*due, strict=False)]
+        is_due_by_part = any(map(_is_in_order, columns[1:])) and not _is_in_order(columns[0])
+        if sorted(got) == sorted(due) and _is_in_order(got) and is_due_by_part:
+            for _, visit in evidence.reached():
+                if any(_orders_items(visit, node) for node in parts(head(visit.statement))):
+                    fact = f"Line {visit.line} compares whole items."
+                    yield Cause(WHOLE_ITEMS, visit.line, fact)
+
+
+def _is_in_order(items: Sequence[Any]) -> bool:
+    return [*items] in (sorted(items), sorted(items, reverse=True))
+
+
+def _orders_items(visit: Visit, node: ast.AST) -> bool:
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ORDERINGS):
+        return type(visit.value(node.left)) in (tuple, list)
+    is_keyed = any(each.arg == "key" for each in getattr(node, "keywords", ()))
+    return called_name(node) in ("sort", "sorted", "max", "min") and not is_keyed

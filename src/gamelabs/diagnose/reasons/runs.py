@@ -37,6 +37,10 @@ class Visit:
         match node:
             case ast.Name(id=name):
                 return literal(self.variables.get(name, ""))
+            case ast.Subscript(value=owner, slice=ast.Slice(lower=start, upper=stop, step=None)):
+                ends = [self._number(end) if end else None for end in (start, stop)]
+                is_known = type(items := self.value(owner)) in (list, tuple) and UNKNOWN not in ends
+                return items[slice(*ends)] if is_known else UNKNOWN
             case ast.Subscript(value=owner, slice=index):
                 items, position = self.value(owner), self.value(index)
                 is_there = type(items) in (list, tuple, str) and type(position) is int
@@ -192,7 +196,11 @@ def _is_own(source: Source, run: Run, others: Collection[str]) -> bool:
 
 
 def _on_line(function: Function, line: int) -> list[ast.stmt]:
+    """Without a string that stands by itself, which some Pythons count as a step."""
     holders = around(function.node, line)
+    match holders:
+        case [*_, ast.Expr(value=ast.Constant())]:
+            return []
     return [each for each in holders if each.lineno == line] or holders[-1:]
 
 

@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator
 
 from gamelabs.analysis.names import bound_by
 from gamelabs.diagnose import mistakes
-from gamelabs.diagnose.reasons.cause import Cause, code
-from gamelabs.diagnose.reasons.functions import Function, around, parts, spans
+from gamelabs.diagnose.reasons.cause import Cause, code, listed
+from gamelabs.diagnose.reasons.functions import Function, around, looped_over, parts, spans
 from gamelabs.diagnose.reasons.site import Site
 from gamelabs.suite import Mistake
 
 # Beginners call the functions of these without the module's name.
 MODULES = ("random", "math", "functools", "itertools", "collections", "copy", "string")
 OTHER_LANGUAGES = {"true": "True", "false": "False", "none": "None", "null": "None", "nil": "None"}
-LIKENESS = 0.8
+LIKENESS = 0.75
 
 MISSING_IMPORT = Mistake("missing import", "A module must be imported before it is used.")
 NO_MODULE_NAME = Mistake(
@@ -31,6 +31,10 @@ UNQUOTED = Mistake("text without quotes", "Without quotes, Python takes a word f
 OTHER_FUNCTIONS = Mistake(
     "variable of another function",
     "A function's variables are its own. What is the value that you want called in this one?",
+)
+PARAMETER_BY_ANOTHER_NAME = Mistake(
+    mistakes.IGNORES_PARAMETER.name,
+    "Inside a function, an argument goes by the name that the `def` line gives it.",
 )
 NEVER_SET = Mistake(
     "name that is never given a value",
@@ -71,8 +75,10 @@ NO_FIRST_VALUE = Mistake(
 def closest(name: str, names: Iterable[str]) -> str:
     """The one that `name` is likely to be a slip for, if any."""
     spellings = {each.lower().replace("_", ""): each for each in sorted(names) if each != name}
-    close = difflib.get_close_matches(name.lower().replace("_", ""), spellings, 1, LIKENESS)
-    return spellings[close[0]] if close else ""
+    plain = name.lower().replace("_", "")
+    close = difflib.get_close_matches(plain, spellings, 1, LIKENESS)
+    is_slip = close and abs(len(close[0]) - len(plain)) <= max(1, len(plain) // 3)
+    return spellings[close[0]] if is_slip else ""
 
 
 def unknown_name(site: Site) -> Iterator[Cause]:
@@ -102,7 +108,7 @@ def unknown_name(site: Site) -> Iterator[Cause]:
     unused = [each for each in function.parameters if each not in function.read] if function else []
     if unused and not is_called and unused != ["self"]:
         fact = f"{lacks}, and the parameter `{unused[-1]}` is never used"
-        yield site.cause(mistakes.IGNORES_PARAMETER, fact)
+        yield site.cause(PARAMETER_BY_ANOTHER_NAME, fact)
     yield from _set_elsewhere(site, name, is_called, is_owner)
 
 
@@ -202,10 +208,11 @@ def _passed_over(
     holders = [around(function.node, each.lineno) for each in setters]
     for loop in holders[0]:
         is_shared = all(loop in each for each in holders) and not spans(loop, site.line)
-        if is_shared and isinstance(loop, ast.For) and site.look_at(loop.iter).size == 0:
-            fact = f"the loop on line {loop.lineno} would set it, but {code(loop.iter)} is empty"
+        items = looped_over(loop) if is_shared and isinstance(loop, ast.For) else None
+        if items and site.look_at(items).size == 0:
+            fact = f"the loop on line {loop.lineno} would set it, but {code(items)} is empty"
             yield site.cause(LOOP_NEVER_RAN, f"`{name}` has no value: {fact}")
-    lines = " and ".join(str(each.lineno) for each in setters[:4])
+    lines = listed([str(each.lineno) for each in setters[:6]])
     which = f"lines {lines}, which set it," if setters[1:] else f"line {lines}, which sets it,"
     fact = f"`{name}` has no value, as {which} did not run"
     if all(any(isinstance(node, ast.If | ast.Match) for node in each) for each in holders):

@@ -15,6 +15,7 @@ from gamelabs.suite import Mistake, show
 THROWN_AWAY = Mistake(
     "result thrown away", "That changes nothing by itself. Where should its value go?"
 )
+NEVER_READ = Mistake("sets a variable that is never read", "Which variable did you mean to change?")
 NEVER_EQUAL = Mistake(
     "compares values that can never be equal",
     "Values of such different types are never equal. Which two things did you mean to compare?",
@@ -50,6 +51,19 @@ def no_effect(evidence: Evidence) -> Iterator[Cause]:
             yield Cause(NOT_CALLED, line, f"Line {line} names {code(node)}, and does not call it.")
         if _only_computes(visit, node):
             yield Cause(THROWN_AWAY, line, f"Line {line} works out {code(node)}, and drops it.")
+
+
+def idle_branch(evidence: Evidence) -> Iterator[Cause]:
+    """A variable that nothing reads is often harmless, but not if it is all that an `if` is for."""
+    for run, visit in evidence.reached():
+        match visit.statement:
+            case ast.If(body=[ast.Assign(targets=[ast.Name(id=name)]) as only], orelse=[]):
+                nodes = run.function.nodes
+                is_shared = any(isinstance(node, ast.Global | ast.Nonlocal) for node in nodes)
+                has_calls = any(isinstance(node, ast.Call) for node in parts([only]))
+                if run.of(only) and name not in run.function.read and not (is_shared or has_calls):
+                    fact = f"Line {only.lineno} sets `{name}`, and nothing reads it."
+                    yield Cause(NEVER_READ, only.lineno, fact)
 
 
 def _is_a_trial(run: Run, line: int) -> bool:
@@ -93,6 +107,26 @@ def never_equal(evidence: Evidence) -> Iterator[Cause]:
             pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
             if all(_are_unlike(*pair) for pair in pairs) and not _has_twin(run, node, visit):
                 yield from _of_unlike(visit, node, *pairs[0])
+
+
+def never_among(evidence: Evidence) -> Iterator[Cause]:
+    for run, visit in evidence.reached():
+        match visit.statement:
+            case ast.If(
+                test=ast.Compare(left=left, ops=[ast.In() | ast.NotIn()], comparators=[right])
+            ):
+                pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
+                if all(
+                    type(items) in (list, tuple)
+                    and items
+                    and all(_are_unlike(item, each) for each in items)
+                    for item, items in pairs
+                ):
+                    item, items = pairs[0]
+                    fact = (
+                        f"Line {visit.line} compares {show(item)} with items like {show(items[0])}."
+                    )
+                    yield Cause(NEVER_EQUAL, visit.line, fact)
 
 
 def _are_unlike(one: Any, other: Any) -> bool:
