@@ -54,7 +54,7 @@ def _check(args: Arguments) -> int:
 def _hint(args: Arguments) -> int:
     from gamelabs.commands.hint import hint
 
-    return hint(args.exercise, args.path)
+    return hint(args.exercise, args.number, args.path, every=args.all)
 
 
 def _trace(args: Arguments) -> int:
@@ -136,8 +136,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--printed", action="store_true", help="show what each exercise printed")
     add("--in-process", action="store_true", help="stop at breakpoint(); your code is not confined")
 
-    add = command("hint", _hint, "show hints, from gentle to concrete", "--path")
+    add = command("hint", _hint, "show one hint at a time, from gentle to concrete", "--path")
     add("exercise", nargs="?", metavar="EXERCISE", help="default: the next one to work on")
+    add("number", nargs="?", type=_positive, metavar="N", help="which hint (default: the first)")
+    add("--all", action="store_true", help="show every hint at once")
 
     add = command("trace", _trace, "show a call of your code, step by step", "--path", "--seed")
     add("lab", metavar="LAB")

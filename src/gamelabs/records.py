@@ -48,7 +48,7 @@ class ExerciseResult(Feedback):
     status: Status
     score: float
     max_score: float
-    stand_ins: list[str] = field(default_factory=list)  # Prerequisites that were replaced.
+    stand_ins: list[str] = field(default_factory=list)  # Replaced prerequisites that it used.
     checks: list[CheckResult] = field(default_factory=list)
 
 

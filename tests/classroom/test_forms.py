@@ -1,6 +1,8 @@
 """Work in a notebook, a text box or several modules is the same program to every front end."""
 
+import gzip
 import html
+import lzma
 import os
 
 import pytest
@@ -48,6 +50,14 @@ def test_a_notebook_under_another_name(tree, code, notebook, name):
 def test_outputs_do_not_count_as_code(tree, code, notebook):
     folder = tree({"rpsls.ipynb": notebook(code.right, output="A" * 1_500_000)})
     assert in_folder(folder).files["rpsls"].text == for_check(folder)[1]
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [("gz", gzip), ("xz", lzma)])
+def test_a_compressed_file_is_not_called_a_zip(tree, code, suffix, packer):
+    folder = tree({f"rpsls.py.{suffix}": packer.compress(code.right.encode())})
+    assert "it is a compressed file, not plain text" in in_folder(folder).remarks[0].text
+    with pytest.raises(UsageError, match="unpack it"):
+        read_labs(["rpsls"], folder)
 
 
 def test_what_is_no_program_is_named(tree, code, notebook, zipped):

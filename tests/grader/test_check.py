@@ -160,13 +160,47 @@ def test_breakpoint_stops_in_process(run, write):
 
 
 def test_hints(run, write, tmp_path):
-    assert "3. " in run("hint", "war").stdout
     write("cards", TEN_BUG)
     text = run("hint").stdout
     assert "Hints for card_lt" in text
     assert 'How long is "10♠"?' in text
+    assert text.splitlines()[3:] == ["For hint 1 of 3: gamelabs hint card_lt 1"]
+    assert run("hint", "2").stdout == run("hint", "card_lt", "2").stdout
+    everything = run("hint", "--all").stdout
+    assert all(part in everything for part in ("1. ", "2. ", "3. ", 'How long is "10♠"?'))
     write("cards")
     assert "nothing to hint at" in run("hint").stdout
+
+
+def test_each_hint_says_how_to_get_the_next(run):
+    (suite,) = course.suites(["cards"])
+    command = ["hint", "war"]
+    for number, due in enumerate(suite.exercises[-1].hints, 1):
+        _, shown, last = run(*command).stdout.splitlines()
+        assert shown == f"  {number}. {due}"
+        command = last.partition("gamelabs ")[2].split()
+    assert last.startswith("That was the last hint.")
+    assert "no hint 4. For the last one: gamelabs hint war 3" in run("hint", "war", 4).stdout
+
+
+@pytest.mark.parametrize("name", ["rpsls.ipynb", "Untitled.ipynb"])
+def test_work_in_a_notebook_beside_the_file_is_mentioned(run, tmp_path, submission, name):
+    def notes():
+        return json.loads(run("check", "--json").stdout)["labs"][0]["notes"]
+
+    def save_notebook(code):
+        cells = [{"cell_type": "code", "source": [code]}]
+        (tmp_path / name).write_text(json.dumps({"cells": cells}), encoding="utf-8")
+
+    stub = course.stub_text(course.stub_path("rpsls"))
+    (tmp_path / "rpsls.py").write_text(stub.replace("raise NotImplementedError\n", "return 1\n", 1))
+    (tmp_path / "damaged.ipynb").write_text("{")
+    save_notebook(submission("rpsls"))
+    (note,) = notes()
+    assert note.startswith(f"{name} was not checked, but has your number_to_name, computer_choice")
+    assert ("name the notebook rpsls.ipynb" in note) == (name != "rpsls.ipynb")
+    save_notebook(stub)
+    assert notes() == []
 
 
 def test_watch_survives_half_written_files(tmp_path, submission):

@@ -68,7 +68,7 @@ def test_every_command_follows_an_ordinary_test_file(dice):
 
 def test_marks_and_a_diagnosis(marked):
     assert "dice: ok (5 points" in marked.run("verify", "--lab", "dice")
-    assert "Mind the upper bound." in marked.run("hint", "roll")
+    assert "Mind the upper bound." in marked.run("hint", "roll", "2")
     assert "· roll  · Tally" in marked.run("check", "dice", code=1)
     edit(marked.root / SUITE, "points(2)", "points(4)")
     assert "7/7" in marked.run("check", "dice", "--path", "solutions")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from gamelabs import course
 from gamelabs.commands.forks import can_fork, share_out
 from gamelabs.course.notebooks import with_cell_numbers
-from gamelabs.course.work import find_work, read_lab
+from gamelabs.course.work import find_work, notes_on_notebooks, read_lab
 from gamelabs.errors import UsageError
 from gamelabs.records import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
@@ -56,6 +56,7 @@ def grade_work(work: Work, options: Options, launcher: Launcher) -> dict[str, La
         result = grade_lab(
             suite, text, str(file), modules=modules, seed=options.seed, launcher=launcher
         )
+        result.notes += notes_on_notebooks(suite, file, text, result)
         results[name] = with_cell_numbers(result, text)
     return results
 

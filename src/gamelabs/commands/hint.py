@@ -1,4 +1,4 @@
-"""`gamelabs hint`."""
+"""`gamelabs hint`. It stores nothing: each hint ends with the command for the next."""
 
 import difflib
 from pathlib import Path
@@ -8,18 +8,18 @@ from gamelabs.commands.check import Options, grade_labs
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import UsageError
 from gamelabs.records import next_error, next_step
+from gamelabs.suite import Exercise, Suite
 
 
-def hint(name: str | None, path: Path | None) -> int:
+def hint(name: str | None, number: int | None, path: Path | None, *, every: bool = False) -> int:
+    if name and name.isdecimal() and int(name) and not number:
+        name, number = None, int(name)
     suites = course.suites()
     matches = [(s.name, e) for s in suites for e in s.exercises if e.name == name]
     personal = ""
     if not matches:
         if name and name not in course.lab_names():
-            known = [exercise.name for suite in suites for exercise in suite.exercises]
-            close = difflib.get_close_matches(name, known, 1)
-            advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
-            raise UsageError(f"There is no exercise called {name!r}. {advice}")
+            raise _unknown(name, suites)
         labs = grade_labs([name] if name else [], path, Options())
         if refused := next_error(labs):
             print(f"{refused.file}: {explanation(refused.errors[0])}")
@@ -30,14 +30,44 @@ def hint(name: str | None, path: Path | None) -> int:
         lab, result = step
         (suite,) = course.suites([lab.name])
         matches = [(lab.name, e) for e in suite.exercises if e.name == result.name]
-        personal = result.hint if result.diagnosis else ""
+        personal = result.hint if result.diagnosis and not number else ""
     for lab_name, exercise in matches:
-        if not exercise.hints:
-            print(f"{exercise.name} has no hints. `gamelabs check {lab_name}` shows what to fix.")
-            continue
-        print(f"Hints for {exercise.name}, in {lab_name}. Try again after each one.")
-        for number, text in enumerate(exercise.hints, 1):
-            print(f"  {number}. {text}")
+        _show(lab_name, exercise, personal, number or 1, every)
+    return 0
+
+
+def _unknown(name: str, suites: list[Suite]) -> UsageError:
+    known = [exercise.name for suite in suites for exercise in suite.exercises]
+    close = difflib.get_close_matches(name, known, 1)
+    advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
+    return UsageError(f"There is no exercise called {name!r}. {advice}")
+
+
+def _show(lab: str, exercise: Exercise, personal: str, number: int, every: bool) -> None:
+    """A hint that is `personal`, about the student's own code, comes before the numbered ones."""
+    name, count = exercise.name, len(exercise.hints)
+    check = f"`gamelabs check {lab}` shows what to fix."
+    if count:
+        print(f"Hints for {name}, in {lab}. Try again after each one.")
+    else:
+        print(f"{name} has no hints. {check}")
+    last = count if every else 0 if personal else number
+    for each, text in enumerate(exercise.hints, 1):
+        if every or each == last:
+            print(f"  {each}. {text}")
     if personal:
         print(f"About your code as it stands:\n  {personal}")
-    return 0
+    if not count or every:
+        return
+    if last < count:
+        print(f"For hint {last + 1} of {count}: {_command(name, last + 1)}")
+    elif last == count:
+        print(f"That was the last hint. {check}")
+    else:
+        print(f"There is no hint {last}. For the last one: {_command(name, count)}")
+
+
+def _command(name: str, number: int) -> str:
+    """An exercise may have a title for its name. Every shell knows double quotes."""
+    word = name if name.isidentifier() else f'"{name}"'
+    return f"gamelabs hint {word} {number}"

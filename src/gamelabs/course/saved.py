@@ -9,7 +9,13 @@ from gamelabs.text import decode
 
 NOTEBOOK = re.compile(r"\.ipynb", re.I)
 NOTEBOOK_BYTES = 20_000_000  # With its outputs. Its code has the limit of any lab file.
-KINDS = {"wordprocessing": "a Word document", "pdf": "a PDF", "image/": "a picture", "zip": "a zip"}
+KINDS = {  # By a part of the media type.
+    "wordprocessing": "a Word document",
+    "pdf": "a PDF",
+    "image/": "a picture",
+    "/zip": "a zip",
+    **dict.fromkeys(("gzip", "bzip2", "x-xz", "zstd"), "a compressed file"),
+}
 
 
 class Unreadable(Exception):

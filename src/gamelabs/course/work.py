@@ -11,9 +11,14 @@ from gamelabs.course.own_modules import module_of, module_path, own_modules
 from gamelabs.course.saved import Unreadable, is_blank, is_untouched, read_program, size_limit
 from gamelabs.errors import UsageError
 from gamelabs.limits import FILE_BYTES
+from gamelabs.records import LabResult
+from gamelabs.source import Source
+from gamelabs.text import printable
 
 if TYPE_CHECKING:
     from gamelabs.suite import Suite
+
+PACKED = (".zip", ".gz", ".bz2", ".xz", ".zst", ".tar", ".tgz", ".7z", ".rar")
 
 
 def find_work(names: Sequence[str], path: Path | None) -> list[tuple["Suite", Path]]:
@@ -39,7 +44,8 @@ def lab_files(names: Sequence[str], path: Path | None, *, required: bool) -> dic
     near = [file for file in sorted(folder.iterdir()) if file.name.lower().startswith(stems)]
     advice = "Go to the folder with your labs, or name it with --path."
     if near and near[0].is_file():
-        advice = f"If {near[0].name} is your lab, rename it."
+        is_packed = near[0].suffix.lower() in PACKED
+        advice = f"If {near[0].name} is your lab, {'unpack' if is_packed else 'rename'} it."
     raise UsageError(f"There is no {' or '.join(missing)} in {folder.resolve()}. {advice}")
 
 
@@ -59,6 +65,37 @@ def _files(folder: Path, names: Sequence[str]) -> dict[str, Path]:
 def _holds_work(path: Path, lab: str) -> bool:
     text = read_work(path)
     return not (is_blank(text) or is_untouched(text, lab))
+
+
+def notes_on_notebooks(suite: "Suite", file: Path, text: str, result: LabResult) -> list[str]:
+    """Of notebooks beside the file that was checked, which have work that it lacks."""
+    failed = [e.name for e in result.exercises if e.status != "passed"]
+    notes = []
+    for notebook in sorted(file.parent.iterdir()) if failed else ():
+        if notebook.suffix.lower() == ".ipynb" and notebook != file and notebook.is_file():
+            with suppress(UsageError):
+                written = _written(read_work(notebook), suite) - _written(text, suite)
+                if names := [name for name in failed if name in written]:
+                    notes.append(printable(_not_checked(notebook, file, suite.name, names)))
+    return notes
+
+
+def _written(text: str, suite: "Suite") -> set[str]:
+    """The definitions that a program has, other than as the stub has them."""
+    source = Source(text)
+    return {
+        name
+        for name in source.definitions.keys() & suite.definitions
+        if not (source.untouched(name) or source.is_unwritten_as_in(name, suite.stub))
+    }
+
+
+def _not_checked(notebook: Path, file: Path, lab: str, names: Sequence[str]) -> str:
+    rename = "" if notebook.stem.lower() == lab.lower() else f", and name the notebook {lab}.ipynb"
+    return (
+        f"{notebook.name} was not checked, but has your {', '.join(names)}. To have it "
+        f"checked instead, move {file.name} out of this folder{rename}."
+    )
 
 
 def read_work(path: Path) -> str:

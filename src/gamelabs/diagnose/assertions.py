@@ -18,6 +18,7 @@ from gamelabs.suite.batches import Run
 from gamelabs.suite.call import Due
 from gamelabs.suite.caller import Caller
 from gamelabs.suite.imports import Deferred, LabModule, resolve
+from gamelabs.suite.replaced import REFUSED
 from gamelabs.suite.story import Step
 from gamelabs.suite.values import ADDRESS, tidy
 from gamelabs.text import shorten
@@ -178,6 +179,8 @@ def _from_unusable_value(
     if not (caller.had_value or used):
         return None
     latest = _latest(caller, places[-1] if places else None)
+    if latest and (refused := caller.answers.refused) and refused[0] is error:
+        return Failure(f"{latest} {refused[1]}.", REFUSED, latest)
     what = tidy("".join(traceback.format_exception_only(error)).strip())
     failure = _after(latest, f"The check could not go on with that: {what}")
     if latest and latest.value is None and "NoneType" in what:

@@ -48,6 +48,7 @@ def of_failure(
         mistake = None
     result = feedback(failure.message, mistake, line)
     result.printed = excerpt(call.printed) if call else ""
+    result.message, result.printed = map(stage.replaced.reworded, (result.message, result.printed))
     result.traceback = [
         printable(shorten(f"line {at}, in {name}: {source.line(at)}", 200))
         for at, name in frames[-6:]

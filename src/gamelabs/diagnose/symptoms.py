@@ -1,13 +1,19 @@
 """Looking for the mistakes that a suite has declared, after one of its checks has failed."""
 
 import inspect
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from gamelabs.diagnose import general
+from gamelabs.diagnose.mistakes import WRONG_PARAMETERS
 from gamelabs.diagnose.place import suite_frames
-from gamelabs.suite import Failure, Lab, Mistake
+from gamelabs.sandbox.protocol import Problem
+from gamelabs.suite import Call, Failure, Lab, Mistake
 from gamelabs.suite.mistake import Diagnosis
+from gamelabs.suite.problem import is_language_error
+from gamelabs.suite.replaced import REFUSED
 
 
 def first_shown(
@@ -17,6 +23,9 @@ def first_shown(
     problem = failure.call.problem if failure.call else None
     if failure.mistake or (problem and problem.kind not in ("error", "stopped")):
         return failure.mistake  # Calling a runaway again would only take as long again.
+    if problem and problem.refusal:
+        is_count = general.behind_problem(problem) is WRONG_PARAMETERS
+        return WRONG_PARAMETERS if is_count else REFUSED
     facts: dict[str, Any] = {}
     for each in filter(None, (error, error.__cause__)):
         for frame, _ in suite_frames(each):
@@ -30,10 +39,26 @@ def first_shown(
         wanted = inspect.signature(diagnosis.symptom).parameters.values()
         if any(each.name not in facts and each.default is each.empty for each in wanted):
             continue
-        # It may not be able to make sense of a value. Saying less is better than guessing.
-        with suppress(Exception, SystemExit):
-            if diagnosis.symptom(
-                **{each.name: facts[each.name] for each in wanted if each.name in facts}
-            ):
-                return diagnosis.mistake
+        given = {each.name: facts[each.name] for each in wanted if each.name in facts}
+        symptom = partial(diagnosis.symptom, **given)
+        if _shows(symptom) and not _speaks_over_error(symptom, failure.call):
+            return diagnosis.mistake
     return None
+
+
+def _shows(symptom: Callable[[], object]) -> bool:
+    # It may not be able to make sense of a value. Saying less is better than guessing.
+    with suppress(Exception, SystemExit):
+        return bool(symptom())
+    return False
+
+
+def _speaks_over_error(symptom: Callable[[], object], call: Call | None) -> bool:
+    """A symptom that would show after any other exception is not about this one."""
+    if call is None or not is_language_error(problem := call.problem):
+        return False
+    call.problem = Problem("error", ["Exception", "BaseException"])
+    try:
+        return _shows(symptom)
+    finally:
+        call.problem = problem

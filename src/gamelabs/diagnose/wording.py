@@ -19,14 +19,21 @@ class Part:
 def parts(feedback: Feedback) -> list[Part]:
     """What to tell the student, in order."""
     found = [Part("message", feedback.message)]
-    if isinstance(feedback, ExerciseResult) and (names := ", ".join(feedback.stand_ins)):
-        found.append(Part("stand_ins", f"(Checked with right stand-ins for {names}.)"))
+    if isinstance(feedback, ExerciseResult) and feedback.stand_ins:
+        found.append(Part("stand_ins", _replaced(feedback.stand_ins)))
     found += [
         Part("traceback", "\n".join(feedback.traceback)),
         Part("printed", feedback.printed.strip("\n"), "Your code printed:"),
         Part("hint", feedback.hint, "Hint:"),
     ]
     return [part for part in found if part.text]
+
+
+def _replaced(names: list[str]) -> str:
+    *others, last = names
+    what = f"versions of {', '.join(others)} and {last}" if others else f"version of {last}"
+    working = "working" if others else "a working"
+    return f"(Checked with {working} {what} in place of yours, so that no mistake costs twice.)"
 
 
 def explanation(feedback: Feedback) -> str:

@@ -51,6 +51,7 @@ class Attempt:
         self.runner.leave_for(None)
         self.runner.start_afresh()
         self.stage.submission.isolate()
+        self.stage.replaced.begin_attempt(self.exercise.name)
         for check in self.exercise.checks:
             progress(self.exercise.name)
             open_, failed, printed = self._is_open(check), None, ""
@@ -152,12 +153,13 @@ class Attempt:
             if status == "not_started":
                 hint = next(iter(self.exercise.hints), "")
             why = replace(why, hint=hint)
+        used = self.stage.replaced.used(self.stand_ins, self.variant, self.stage.work.names)
         return ExerciseResult(
             name=self.exercise.name,
             status=status,
             score=score,
             max_score=self.exercise.points,
-            stand_ins=[] if instead else self.stand_ins,
+            stand_ins=[] if instead else used,
             checks=checks,
             **vars(why),
         )

@@ -69,6 +69,7 @@ class Standing:
     help: Help = field(default_factory=Help)
     doubts: list[str] = field(default_factory=list)
     lead: Lead | None = None
+    replaced: Collection[str] = ()  # The prerequisites that had stand-ins, used or not.
 
     @property
     def feedback(self) -> list[Feedback]:
@@ -268,7 +269,7 @@ class Grading:
             for name, best in self.best.items()
             if name in exercise.needs
             and best.result.status != "passed"
-            and not (name in self.rescued and exercise.name in best.result.stand_ins)
+            and not (name in self.rescued and exercise.name in best.replaced)
         ]
 
     def _retry(self, exercise: Exercise) -> None:
@@ -278,8 +279,7 @@ class Grading:
             return
         self.retried.add(name)
         # One that passed by itself stays: the exercise may rely on what was left free in it.
-        results = [best.result for best in self.best.values()]
-        sound = [r.name for r in results if r.status == "passed" and not r.stand_ins]
+        sound = [n for n, b in self.best.items() if b.result.status == "passed" and not b.replaced]
         needed = [e for e in self.suite.exercises if e.name in exercise.needs]
         stand_ins = {e.name: e.stand_in for e in needed if e.name not in sound}
         for _ in self._attempts(exercise, stand_ins):
@@ -318,6 +318,5 @@ class Grading:
         earlier = self.best[name].result.score if name in self.best else -1
         # On a tie, stand-ins give the better feedback: it is about this exercise alone.
         if result.score > earlier or (result.score == earlier and stand_ins and help == Help()):
-            self.best[name] = Standing(
-                result, attempt.verdicts, help, attempt.doubts(result), attempt.lead
-            )
+            doubts, lead = attempt.doubts(result), attempt.lead
+            self.best[name] = Standing(result, attempt.verdicts, help, doubts, lead, stand_ins)

@@ -29,6 +29,7 @@ class Problem:
     frames: list[tuple[int, str]] = field(default_factory=list)  # Line, function; outermost first.
     lost: bool = False  # The process had to be ended from outside, or died.
     number: int = 0  # Of an exception whose variables are kept, for `Inspect`.
+    refusal: str = ""  # The exception is a stand-in's, and this is from its `Answer`.
 
     @property
     def runaway(self) -> bool:
@@ -350,6 +351,7 @@ class Answer:
     constant: bool = False  # The same question would always get this answer.
     progress: bool = False  # The time limit starts again.
     news: News | None = None
+    refusal: str = ""  # What was passed to a stand-in that raises, in words for the student.
 
 
 Request = Load | Batch | Operation | ReadMeter | Inspect

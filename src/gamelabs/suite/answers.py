@@ -16,6 +16,7 @@ from gamelabs.sandbox.protocol import Answer, ObjectUse, Question, Reached, Stan
 from gamelabs.suite.call import Failure
 from gamelabs.suite.mistake import Mistake
 from gamelabs.suite.objects import is_withheld, offered_methods
+from gamelabs.suite.replaced import refusal
 
 if TYPE_CHECKING:
     from gamelabs.suite.caller import Caller
@@ -54,6 +55,7 @@ class Answers:
         self.stand_ins: dict[str, StandIn] = {}
         self.interruption: BaseException | None = None  # It ends the call that is under way.
         self.interrupter = ""  # The stand-in that it came from.
+        self.refused: tuple[Exception, str] | None = None  # A scripted stand-in's error, in words.
         self.withheld = ""  # What student code asked one of the suite's objects for, in vain.
         self._depth = 0
 
@@ -67,11 +69,19 @@ class Answers:
         if isinstance(question, StandInCall):
             stand_in = self.stand_ins.get(question.name)
             if stand_in and not stand_in.scripted:
-                return self(question)
+                self.caller.stage.replaced.called_at_load.add(question.name)
+                return self._answer(question)
         asked = isinstance(question, StandInCall) and question.name == "input"
         return Answer(stop="input" if asked else "stopped")
 
     def __call__(self, question: Question) -> Answer:
+        if isinstance(question, StandInCall):
+            stand_in = self.stand_ins.get(question.name)
+            if stand_in and not stand_in.scripted:
+                self.caller.stage.replaced.called.add(question.name)
+        return self._answer(question)
+
+    def _answer(self, question: Question) -> Answer:
         if isinstance(question, Reached):
             return Answer()
         if isinstance(question, Traced):
@@ -105,11 +115,9 @@ class Answers:
             args = args[: stand_in.arity[-1]]
         if len(args) not in stand_in.arity:
             text = f"{name}() takes {stand_in.arity[0]} positional arguments, not {len(args)}"
-            return self._raising(TypeError(text))
+            return self._refusing(name, TypeError(text), refusal(name, args, stand_in.arity))
         if stand_in.scripted:
-            self.caller.had_value |= bool(args)
-            value = self.objects.encode(stand_in.function(*args))
-            return Answer(value, progress=stand_in.progress)
+            return self._scripted(question, stand_in, args)
         chance = random.getstate()
         try:
             value = self.objects.encode(stand_in.function(*args))
@@ -117,10 +125,28 @@ class Answers:
             raise
         except Exception as error:
             kind = next(t for t in type(error).__mro__ if t is getattr(builtins, t.__name__, None))
-            return self._raising(kind(f"{name}(): {error}"))
+            return self._refusing(name, kind(f"{name}(): {error}"), self._refusal(question))
         # One of the student's objects may have changed by the next time that it is passed.
         objects = self.objects.foreign.objects
         return Answer(value, constant=chance == random.getstate() and not objects)
+
+    def _scripted(self, question: StandInCall, stand_in: StandIn, args: list[Any]) -> Answer:
+        self.caller.had_value |= bool(args)
+        try:
+            value = stand_in.function(*args)
+        except Exception as error:
+            self.refused = (error, self._refusal(question)) if args else None
+            raise
+        return Answer(self.objects.encode(value), progress=stand_in.progress)
+
+    def _refusal(self, question: StandInCall) -> str:
+        """The arguments are read anew, since the stand-in may have changed them."""
+        return refusal(question.name, self.objects.read(question.args))
+
+    def _refusing(self, name: str, error: Exception, words: str) -> Answer:
+        """Student code gets the error as it is, since it may catch it. Feedback has the words."""
+        self.caller.stage.replaced.note_error(name, error)
+        return Answer(self.objects.encode(error), raises=True, refusal=words)
 
     def _use(self, question: ObjectUse) -> Answer:
         objects, method = self.objects, question.method

@@ -7,7 +7,7 @@ from typing import Any, Literal, NoReturn
 
 from gamelabs.sandbox.protocol import Problem
 from gamelabs.suite.mistake import Mistake, Suspects, likeliest
-from gamelabs.suite.problem import what_happened
+from gamelabs.suite.problem import is_language_error, what_happened
 from gamelabs.suite.values import conform, hidden_difference, noun, same, show
 from gamelabs.text import TERMINAL_CODES
 
@@ -125,6 +125,8 @@ class Call:
         stopped = self.problem is not None and self.problem.kind != "error"
         message = f"{self} {self.outcome()}"
         if due.kind in ("value", "shape"):
+            if isinstance(suspects, Mistake) and is_language_error(self.problem):
+                suspects = None  # It is meant for a wrong value, and no value came.
             expected = show(due.what) if due.kind == "value" else noun(due.what)
             should = f"should {'be' if self.reading else 'return'} {expected}"
             message += f". It {should}" if self.problem else f", but {should}"

@@ -156,6 +156,7 @@ class Caller:
 
     def settle(self, call: Call) -> None:
         """End the check at once if it cannot go on after this call."""
+        self.stage.replaced.tested.add(call.name)
         interruption, self.answers.interruption = self.answers.interruption, None
         if self.follower:
             self.follower.after(call)

@@ -4,6 +4,7 @@ from gamelabs import limits
 from gamelabs.sandbox.protocol import Problem, ProblemKind
 
 MEGABYTES = limits.MEMORY_BYTES // 10**6
+LANGUAGE_ERRORS = ("NameError", "AttributeError", "TypeError", "ImportError", "NotImplementedError")
 
 WORDS: dict[ProblemKind, str] = {
     "time": "ran past the time limit, probably in an endless loop",
@@ -24,6 +25,8 @@ def what_happened(problem: Problem) -> str:
     """What the code did, as the rest of a sentence."""
     if problem.kind != "error":
         return WORDS[problem.kind]
+    if problem.refusal:
+        return f"raised {_class_name(problem)}, because it {problem.refusal}"
     if problem.is_a("SystemExit"):
         return "ended the whole program with sys.exit(), exit() or quit()"
     if problem.is_a("RecursionError"):
@@ -33,5 +36,14 @@ def what_happened(problem: Problem) -> str:
 
 def headline(problem: Problem) -> str:
     """An exception as the last line of a traceback has it."""
-    name = next(iter(problem.types), "Exception")
+    name = _class_name(problem)
     return f"{name}: {problem.text}" if problem.text else name
+
+
+def _class_name(problem: Problem) -> str:
+    return next(iter(problem.types), "Exception")
+
+
+def is_language_error(problem: Problem | None) -> bool:
+    """Whether this is an exception that tells of a slip in using Python, whatever the lab."""
+    return problem is not None and any(map(problem.is_a, LANGUAGE_ERRORS))

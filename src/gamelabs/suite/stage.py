@@ -11,6 +11,7 @@ from gamelabs.source import Source
 from gamelabs.suite.call import Call
 from gamelabs.suite.declaration import Suite
 from gamelabs.suite.objects import Objects
+from gamelabs.suite.replaced import Replaced
 from gamelabs.suite.scene import Library
 from gamelabs.suite.story import Story
 
@@ -24,6 +25,7 @@ class Stage:
     submission: Submission
     objects: Objects
     library: Library = field(default_factory=Library)
+    replaced: Replaced = field(default_factory=Replaced)
     endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
     scene: Scene | None = None  # The last that was sent.
     script: bool = False  # A test has run the file as a script.

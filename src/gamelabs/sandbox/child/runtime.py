@@ -43,6 +43,7 @@ class Runtime:
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
         self.scripts: dict[str, Iterator[Any]] = {}  # Answers of stand-ins that were sent ahead.
         self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
+        self.refused: tuple[Any, str] = None, ""  # The latest error of a stand-in, with its words.
         self.breakpoints: set[int] = set()
         self.overran: dict[tuple[str, int], Problem] = {}  # Statements of the student's modules.
         self.meter: Meter | None = None
@@ -57,7 +58,9 @@ class Runtime:
         try:
             return self._timed(action, *args), None
         except BaseException as error:
-            return None, self._describe(error)
+            problem = self._describe(error)
+            problem.refusal = self.refused[1] if error is self.refused[0] else ""
+            return None, problem
 
     def _timed(self, action: Callable[..., Any], *args: Any) -> Any:
         try:
@@ -155,6 +158,8 @@ class Runtime:
             self.alarm.stop(answer.stop)
         value = self.codec.decode(answer.value)
         self.codec.hear(answer.news)
+        if answer.refusal:
+            self.refused = value, answer.refusal
         if answer.raises:
             raise value
         if answer.progress:
