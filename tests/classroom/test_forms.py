@@ -57,7 +57,7 @@ def test_a_compressed_file_is_not_called_a_zip(tree, code, suffix, packer):
     folder = tree({f"rpsls.py.{suffix}": packer.compress(code.right.encode())})
     assert "it is a compressed file, not plain text" in in_folder(folder).remarks[0].text
     with pytest.raises(UsageError, match="unpack it"):
-        read_labs(["rpsls"], folder)
+        for_check(folder)
 
 
 def test_what_is_no_program_is_named(tree, code, notebook, zipped):
