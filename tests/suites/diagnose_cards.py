@@ -1,6 +1,7 @@
 """The mistakes that are made in lab 2. After a check fails, the first that shows is named."""
 
-from itertools import permutations
+import ast
+from itertools import pairwise, permutations
 
 import test_cards as checks
 from test_cards import (
@@ -21,6 +22,8 @@ from test_cards import (
     war,
 )
 
+from gamelabs.suite import exactly, failed_line, mentions, own_code
+
 LEAVES_ITS_ARGUMENT = (
     checks.test_shuffle_leaves_its_argument,
     checks.test_deal_leaves_its_argument,
@@ -30,7 +33,9 @@ LEAVES_ITS_ARGUMENT = (
 
 @suite.mistake("changes its argument", *LEAVES_ITS_ARGUMENT)
 def changes_argument(call):
-    """The caller still needs that list. `other = cards` does not copy it: what does?"""
+    """The caller still needs that list, so change only a copy. `other = cards` makes none: what
+    does?
+    """
     return call.changed_args
 
 
@@ -40,7 +45,7 @@ def changes_argument(call):
 @deck.mistake("deck is not one flat list")
 def nested_deck(call):
     """Each item should be one card as one string, not a list or a pair."""
-    return type(call.value) is list and not is_cards(call.value)
+    return type(call.value) is list and any(type(item) in (list, tuple) for item in call.value)
 
 
 @deck.mistake("suits with an invisible mark")
@@ -71,16 +76,16 @@ def typed_out(typed_out):
 
 
 @index_of.mistake("counts positions from 1", checks.test_every_position)
-def counts_from_one(call, position):
+def counts_from_one(lab):
     """The first position of a list is 0."""
-    return call.value == position + 1
+    calls = lab.call_each("index_of", [(suit, list(SUITS)) for suit in SUITS])
+    return [call.value for call in calls] == exactly([1, 2, 3, 4])
 
 
 @index_of.mistake("finds the last match", checks.test_first_of_several)
-def last_match(call):
+def last_match(lab):
     """Your search goes on after it has found the item. Should it?"""
-    item, items = call.args
-    return items[call.value] == item
+    return lab.call("index_of", "K♦", ["9♥", "K♦", "K♦", "A♠", "K♦", "2♣"]).value == 4
 
 
 # ---- card_lt ----
@@ -88,11 +93,21 @@ def last_match(call):
 VALUES_ONLY, SUITS_ONLY = checks.test_values_within_a_suit, checks.test_suits_within_a_value
 SUIT_PAIRS = list(permutations(SUITS, 2))
 SUIT_ANSWERS = [SUITS.index(a) > SUITS.index(b) for a, b in SUIT_PAIRS]
+VALUE_PAIRS = list(permutations(SPADES, 2))
+VALUE_ANSWERS = [PLACE[a] > PLACE[b] for a, b in VALUE_PAIRS]
+
+
+def opposite(answers):
+    return [not answer for answer in answers]
 
 
 def answers(lab, *pairs):
     """What card_lt says of each pair, such as "2♠ 3♠". An error counts as None."""
     return [call.value for call in lab.call_each("card_lt", map(str.split, pairs))]
+
+
+def answers_on_values(lab):
+    return answers(lab, *(f"{a} {b}" for a, b in VALUE_PAIRS))
 
 
 def answers_on_suits(lab):
@@ -107,48 +122,60 @@ def suits_ignored(lab):
 
 @card_lt.mistake("compares the wrong way round", VALUES_ONLY, SUITS_ONLY)
 def backwards(lab, a, b):
-    """SUITS and VALUES are highest first. Does a higher card have a larger or a smaller
-    position?
+    """Each of these answers is the opposite of the right one. Which of a and b should be the
+    higher? If you compare positions, mind that SUITS and VALUES are highest first.
     """
     if a[-1] == b[-1]:
-        return answers(lab, "2♠ 3♠", "3♠ 2♠") == [False, True]
-    return answers_on_suits(lab) == [not answer for answer in SUIT_ANSWERS]
+        return answers_on_values(lab) == opposite(VALUE_ANSWERS)
+    return answers_on_suits(lab) == opposite(SUIT_ANSWERS)
 
 
 @card_lt.mistake("lets the suit outrank the value", checks.test_value_before_suit)
 def suit_first(lab):
     """Suits matter only between cards of the same value."""
-    return answers(lab, "3♣ 2♠") == [True]
+    return answers(lab, "3♣ 2♠", "3♠ 2♠", "3♠ 2♣") == [True, False, False]
 
 
 @card_lt.mistake("needs a lower value and a lower suit", VALUES_ONLY, checks.test_value_before_suit)
 def needs_both(lab, a, b):
     """A higher value wins whatever the suits are. When do the suits get a say?"""
-    if a[-1] == b[-1]:
-        return answers(lab, "2♠ 3♠", "2♥ 3♠") == [False, True]
-    return answers(lab, "2♠ A♣") == [False]
+    only_the_value = "2♠ 3♠" if a[-1] == b[-1] else "2♠ A♣"
+    return answers(lab, "2♥ 3♠", "3♥ 2♠", only_the_value) == [True, False, False]
 
 
 @card_lt.mistake("compares values as text", VALUES_ONLY)
 def values_as_text(lab):
     """What does Python say about "K" < "A", or "9" < "10"? VALUES has the order that you need."""
-    return answers(lab, "2♠ 3♠", "K♠ A♠") == [True, False]
+    as_text = [a < b for a, b in VALUE_PAIRS]
+    return answers_on_values(lab) in (as_text, opposite(as_text))
 
 
 @card_lt.mistake("compares suits as text", SUITS_ONLY)
 def suits_as_text(lab):
     """Python orders characters by their codes, which is not the order of SUITS."""
     by_code = [a < b for a, b in SUIT_PAIRS]
-    return answers_on_suits(lab) in (by_code, [not answer for answer in by_code])
+    return answers_on_suits(lab) in (by_code, opposite(by_code))
+
+
+def counts_characters(node):
+    """Such as `card[0]`, `card[1:]` or `value, suit = card`."""
+    match node:
+        case ast.Subscript(slice=index):
+            return ast.unparse(index) in ("0", "1", ":1", "0:1", "1:", "-2")
+        case ast.Assign(targets=[ast.Tuple()], value=ast.Name()):
+            return True
+    return False
 
 
 @card_lt.mistake("reads the value from one character", VALUES_ONLY, SUITS_ONLY)
 def one_character(lab, a, b):
     """How long is "10♠"? The suit is always the last character, but the value is all the rest."""
+    if "10" not in a + b or not any(map(counts_characters, own_code("card_lt"))):
+        return False
     if a[-1] != b[-1]:
-        return "10" in a and answers_on_suits(lab) == SUIT_ANSWERS
-    right_without_tens = answers(lab, "2♠ 3♠", "3♠ 4♠", "8♠ 9♠", "K♠ A♠") == [True] * 4
-    return right_without_tens and answers(lab, "9♠ 10♠", "10♠ J♠", "10♠ 9♠") != [True, True, False]
+        return answers_on_suits(lab) == SUIT_ANSWERS
+    results = zip(VALUE_PAIRS, answers_on_values(lab), VALUE_ANSWERS, strict=True)
+    return all(got is due for pair, got, due in results if "10♠" not in pair)
 
 
 @card_lt.mistake("a card is below itself", checks.test_no_card_is_below_itself)
@@ -175,14 +202,24 @@ def keeps_old_cards(lab, kept):
 
 @shuffle.mistake("assumes 52 cards")
 def only_52(lab, kept):
-    """It works on a whole deck only. Ask the list for its length."""
+    """It works on a whole deck only. Where does your code count on the deck, or on its 52 cards,
+    and not on the list that it is given?
+    """
     return len(kept) < 52 and sum(same_cards(cards, CARDS) for cards in whole_decks(lab)) == 5
 
 
 @shuffle.mistake("shuffle loses or repeats cards")
-def loses_cards(lab, kept):
-    """Can the same card be picked twice, or can one card be written over another?"""
-    return len(whole_decks(lab)) == 5
+def repeats_cards(call, kept):
+    """A card comes back twice. Can the same one be picked again, or be written over another?"""
+    return kept.issuperset(call.value) and len(set(call.value)) < len(call.value)
+
+
+@shuffle.mistake("shuffle loses or repeats cards")
+def loses_cards(call, kept):
+    """Some cards are missing. Does every card get its turn, and does each end up in a place of its
+    own, in the list that you return?
+    """
+    return type(call.value) is list and kept > set(call.value)
 
 
 # ---- shuffle: `counts` has how often each order came up ----
@@ -201,7 +238,9 @@ def too_few_moves(times_there, made):
 
 @shuffle.mistake("shuffle is not random")
 def not_random(counts):
-    """Where does chance come into it, at each call?"""
+    """The order never changes. Does each call draw new random numbers for the cards, and is the
+    list that they put in order the one that you return?
+    """
     return len(counts) == 1
 
 
@@ -226,13 +265,13 @@ def even_swaps(counts):
 @shuffle.mistake("shuffle draws positions past the end", FAIRNESS)
 def fixed_bound(counts, made):
     """The order hardly changes. Does the range of your random position follow the list's length?"""
-    return len(counts) > 3 and max(counts.values()) > made / 2
+    return len(counts) > 3 and max(counts.values()) > 0.75 * made
 
 
 @shuffle.mistake("shuffle never picks one card", FAIRNESS)
 def never_picks_last(counts):
     """One card always lands in the same place. Can your random position reach both ends?"""
-    return any(len(set(column)) == 1 for column in zip(*counts, strict=True))
+    return any(len({order[end] for order in counts}) == 1 for end in (0, -1))
 
 
 @shuffle.mistake("shuffle refuses the old order", FAIRNESS)
@@ -244,21 +283,21 @@ def never_the_same(counts):
 @shuffle.mistake("shuffle stops a step early", FAIRNESS)
 def stops_early(counts):
     """Some orders can never come up. Count the steps that your loop takes for three cards."""
-    return len(counts) < 6
+    return len(counts) == 3
 
 
 @shuffle.mistake("shuffle favours some orders", FAIRNESS)
-def tied_tags(rates):
-    """When two tags tie, sorting settles them the same way each time. How likely is a tie? If you
-    do not use tags: does every card have the same chance at each step?
+def uneven_orders(call, rates):
+    """Does every card have the same chance of every place? If you sort by tags: two that tie are
+    settled the same way each time, so how likely is a tie?
     """
-    return min(rates.values()) < 0.11 or max(rates.values()) > 0.23
+    return not call.problem and (min(rates.values()) < 0.11 or max(rates.values()) > 0.23)
 
 
 @shuffle.mistake("shuffle mixes only some lists", FAIRNESS)
-def some_lists_only(stuck):
+def some_lists_only(call, stuck):
     """A whole deck is mixed well. What does your code do differently for this list?"""
-    return stuck
+    return stuck and not call.problem
 
 
 @shuffle.mistake("lets the library shuffle")
@@ -270,38 +309,97 @@ def library_shuffle(orders_all):
 # ---- deal ----
 
 
-@deal.mistake("all hands are one list")
-def one_shared_hand(cards, n, hands):
-    """`[[]] * n` holds the same list n times. How can you make a new list for each hand?"""
+def every_hand_has_all(call):
+    (cards, n), hands = call.args, call.value
     return len(hands) == n > 1 and all(same_cards(hand, cards) for hand in hands)
+
+
+def repeats_a_list(node):
+    match node:
+        case ast.BinOp(ast.List([item]), ast.Mult()) | ast.BinOp(_, ast.Mult(), ast.List([item])):
+            return not isinstance(item, ast.Constant)
+    return False
+
+
+def divides_well(lab):
+    """Whether the deal is right when no card is left over."""
+    return all(
+        same_cards([card for hand in call.value for card in hand], CARDS[:12])
+        and {len(hand) for hand in call.value} == {12 // call.args[1]}
+        for call in lab.call_each("deal", [(CARDS[:12], n) for n in (2, 3, 4)])
+    )
+
+
+@deal.mistake("all hands are one list")
+def one_shared_hand(call):
+    """`[[]] * n` holds the same list n times. How can you make a new list for each hand?"""
+    return every_hand_has_all(call) and any(map(repeats_a_list, own_code("deal")))
+
+
+@deal.mistake("every hand gets every card")
+def all_to_all(call):
+    """Is each hand a list of its own, and does each card go to only one of them?"""
+    return every_hand_has_all(call)
 
 
 @deal.mistake("hands overlap")
 def overlap(call, n, hands):
-    """Where does one hand end, and where does the next begin?"""
+    """A card is dealt twice. Once a card is in one hand, what keeps it out of the others?"""
     dealt = [card for hand in call.value for card in hand]
     return len(hands) == n and len(set(dealt)) < len(dealt)
 
 
 @deal.mistake("left-over cards are dropped")
-def remainder_dropped(call, cards, n):
+def remainder_dropped(lab, call, cards, n):
     """What happens to the rest when the cards do not divide evenly?"""
     kept = sum(map(len, call.value))
-    return len(call.value) == n and kept == len(cards) - len(cards) % n < len(cards)
+    is_rest = kept == len(cards) - len(cards) % n < len(cards)
+    return len(call.value) == n and is_rest and divides_well(lab)
 
 
 @deal.mistake("uneven hands")
-def uneven_hands(most, least):
+def uneven_hands(lab, most, least):
     """Spread the left-over cards, at most one to a hand."""
-    return most - least > 1
+    return most - least > 1 and divides_well(lab)
+
+
+def dealt_after(lab, call, rearrange):
+    """That call again, with `rearrange` for shuffle. Also gives the sizes of what it shuffled."""
+    sizes = []
+
+    def shuffled(cards):
+        sizes.append(len(cards))
+        return rearrange(list(cards))
+
+    lab.stand_in("shuffle", shuffled)
+    return sizes, lab.call("deal", *call.args, watch=["random.shuffle", "random.sample"])
 
 
 @deal.mistake("deals without shuffling")
-def not_shuffled(varies):
-    """Your shuffle returns a new list and leaves the old one alone. Which of the two do
-    you deal?
+def never_shuffles(lab, call, varies):
+    """This deal never shuffles the cards: it does not call shuffle. Where does that belong?"""
+    if varies:
+        return False
+    sizes, again = dealt_after(lab, call, list)
+    return not sizes and not again.library_calls
+
+
+@deal.mistake("deals without shuffling")
+def shuffles_too_late(lab, call, varies):
+    """Mixing each hand does not change who gets which card. What has to be shuffled, and when?"""
+    return not varies and 0 < max(dealt_after(lab, call, list)[0]) < len(call.args[0])
+
+
+@deal.mistake("deals without shuffling")
+def drops_the_shuffle(lab, call, varies):
+    """The cards are shuffled, but then dealt in their old order. Which list holds the new order,
+    and which one do you deal?
     """
-    return not varies
+    if varies or mentions("deal", "seed"):
+        return False
+    _, unmixed = dealt_after(lab, call, list)
+    _, mixed = dealt_after(lab, call, lambda cards: cards[::-1])
+    return mixed.value == unmixed.value
 
 
 # ---- battle ----
@@ -316,20 +414,23 @@ def winners(lab, *tricks):
 @battle.mistake("battle returns the card", HIGHEST)
 def returns_card(lab):
     """That is the right card. The caller needs to know where it is."""
-    return winners(lab, "2♠ 3♠") == ["3♠"]
+    return winners(lab, "2♠ 3♠", "A♠ K♠") == ["3♠", "A♠"]
 
 
 @battle.mistake("battle finds the lowest card", HIGHEST)
 def finds_lowest(lab):
-    """card_lt(a, b) is True when which of the two is higher?"""
-    return winners(lab, "2♠ 3♠", "3♠ 2♠") == [0, 1]
+    """It picks the lowest card every time. Which way round are two cards compared?"""
+    return winners(lab, "2♠ 3♠", "3♠ 2♠", "A♠ K♠", "4♠ 2♠ 3♠") == [0, 1, 1, 1]
 
 
 @battle.mistake("battle compares only neighbours", HIGHEST)
 def neighbours_only(lab):
     """Beating the card next door is not enough. Which card should each new one be compared with?"""
-    right_on_two = winners(lab, "2♠ 3♠", "3♠ 2♠") == [1, 0]
-    return right_on_two and winners(lab, "4♠ 2♠ 3♠", "3♠ 2♠ 4♠") != [0, 2]
+    tricks = list(permutations(SPADES[:4]))
+    rises = [[PLACE[a] > PLACE[b] for a, b in pairwise(trick)] for trick in tricks]
+    last_rise = [max(at for at, up in enumerate([True, *each]) if up) for each in rises]
+    last_pair = [2 + each[-1] for each in rises]
+    return winners(lab, *map(" ".join, tricks)) in (last_rise, last_pair)
 
 
 # ---- war: `bad_trick` is what battle was given in place of the top cards ----
@@ -344,40 +445,51 @@ def stopped_early(call, referee):
 
 
 @war.mistake("a trick is added as one card")
-def trick_as_one_card(bad_trick):
+def trick_as_one_card(referee, bad_trick):
     """append() adds one item to a list. What adds several?"""
-    return type(bad_trick) is list and list in map(type, bad_trick)
+    return referee.tricks > 1 and type(bad_trick) is list and list in map(type, bad_trick)
 
 
 @war.mistake("war plays from an empty hand")
 def empty_hand(call, referee, bad_trick=()):
     """A player who is out has no top card, and sits the trick out."""
     if call.raised(IndexError):
-        return referee.tricks
+        line = failed_line(call)
+        takes_a_top = "empty" in call.problem.text or ("[0]" in line and "return" not in line)
+        return someone_is_out(referee) and takes_a_top
     return someone_is_out(referee) and not is_cards(bad_trick)
 
 
 @war.mistake("war does not use deal and battle")
-def skips_the_game(call, referee, bad_trick=()):
+def skips_the_game(call, referee):
     """The check follows your game through its calls of deal and battle. The docstring says how."""
-    never_battled = not referee.tricks and (call.stopped_by or not call.problem)
-    return never_battled or call.stopped_by == "deal" or not is_cards(bad_trick)
+    if referee.tricks or call.stopped_by == "deal" or (call.problem and not call.stopped_by):
+        return False
+    return not referee.hands or not mentions("war", "battle")
 
 
 @war.mistake("war plays from the bottom")
 def plays_bottom(referee, bad_trick):
-    """A hand's top card is its first. Which end does pop() take from?"""
-    return referee.tricks == 1 and referee.dealt[0][-1] in bad_trick
+    """A hand's top card is its first. Which end do you take from? pop() alone takes the last."""
+    return referee.tricks == 1 and {hand[-1] for hand in referee.dealt} == set(bad_trick)
 
 
 @war.mistake("seats shift when a player is out")
-def seats_shift(call, seat, referee=None, bad_trick=None):
+def wrong_seat(lab, call, seat, referee=None):
+    """The game is played by the rules, but the answer is not the winner's seat. Players keep their
+    positions when others drop out. How can you remember who is left?
+    """
+    if referee or type(call.value) is not int or not 0 <= call.value < seat:
+        return False
+    return checks.refereed_war(lab, checks.favouring(0, 2)).value == 0
+
+
+@war.mistake("seats shift when a player is out")
+def seats_shift(referee, bad_trick):
     """Once someone is out, a position in the trick is no longer a seat at the table. How can you
     remember who played each card?
     """
-    if referee is None:  # The game was played by the rules, and only its answer is wrong.
-        return type(call.value) is int and call.value < seat
-    return bad_trick is not None and someone_is_out(referee) and len(referee.hands) > 2
+    return someone_is_out(referee) and len(referee.hands) > 2
 
 
 @war.mistake("the same trick twice")
@@ -408,9 +520,15 @@ def ends_early(call, referee):
     return stopped_early(call, referee) and first_out
 
 
+@war.mistake("war ends after one trick")
+def one_trick(call, referee):
+    """What makes the tricks go on, and does the `return` wait until they are over?"""
+    return stopped_early(call, referee) and referee.tricks == 1
+
+
 @war.mistake("cards vanish or go astray in war")
 def cards_vanish(call, referee, bad_trick=None):
-    """Print the hands after each trick. Do they hold 52 cards, in their old order, with the trick
-    under its winner's? If you reorder a trick, battle's answer no longer says who played what.
+    """Your game and the rules part ways. Print the hands after each trick: are all 52 cards there,
+    with the trick under its winner's? And is everyone who has cards still playing?
     """
     return stopped_early(call, referee) or (bad_trick is not None and referee.tricks > 1)

@@ -1,9 +1,12 @@
 """The mistakes that are made in lab 4. After a check fails, the first that shows is named."""
 
 import ast
+import math
 
 import test_hangman as checks
 from test_hangman import guess_sim, player1, player2, suite
+
+from gamelabs.suite import mentions, own_code
 
 # ---- The players ----
 
@@ -19,15 +22,43 @@ def touches_game(touches_game):
     return touches_game
 
 
+def inner_functions(maker):
+    return [node for node in maker.body if isinstance(node, ast.FunctionDef)]
+
+
+def is_maker(call):
+    return call.name.endswith("_maker")
+
+
 @suite.mistake("maker returns no function", *PLAYERS)
-def calls_the_player(call):
-    """The maker returns the inner function itself. With brackets after its name, it is called."""
-    return call.name.endswith("_maker") and not call.problem and not callable(call.value)
+def calls_the_player(lab, call):
+    """The maker should hand back the inner function itself. With brackets after its name, that
+    function is called instead.
+    """
+    if not is_maker(call) or callable(call.value):
+        return False
+    maker = lab.source(call.name)
+    inner = [function.name for function in inner_functions(maker)]
+    match maker.body[-1]:
+        case ast.Return(ast.Call(ast.Name(name))) if name in inner:
+            errors = (TypeError, ValueError, IndexError)  # Of a player without a proper message.
+            return not call.problem or any(map(call.raised, errors))
+    return False
+
+
+@suite.mistake("maker returns no function", *PLAYERS)
+def keeps_the_player(call):
+    """The maker should hand back the player, which is a function. Does it end with a `return` of
+    that function, indented as a line of the maker and not of the player?
+    """
+    return is_maker(call) and not call.problem and not callable(call.value)
 
 
 @suite.mistake("another message changes the count", *PLAYERS)
 def count_disturbed(call, before=None, now=None, percentage=None):
     """Only "you-win!" should assign to the count."""
+    if call.problem:
+        return False
     if percentage:
         return percentage.is_repeat and percentage.own_count != percentage.wins
     return now != before or call.when.endswith('and one "show"')
@@ -48,16 +79,47 @@ def own_letter(call, supply):
 @suite.mistake("global in place of nonlocal", *COUNTING)
 def global_count(lab, call):
     """`global` looks at the top of the file, but the count lives in the maker."""
-    declares = any(isinstance(node, ast.Global) for node in ast.walk(lab.source()))
-    return declares and call.raised(NameError) and not call.raised(UnboundLocalError)
+    if not call.raised(NameError) or call.raised(UnboundLocalError):
+        return False
+    nodes = [node for node in ast.walk(lab.source()) if isinstance(node, ast.Global)]
+    return any(f"'{name}'" in call.problem.text for node in nodes for name in node.names)
+
+
+def assigned(statements):
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+
+
+def hides_a_variable(maker):
+    """Whether an inner function assigns to one of the maker's names without declaring it."""
+    functions = inner_functions(maker)
+    outer = assigned(node for node in maker.body if node not in functions)
+    for function in functions:
+        nodes = [n for n in ast.walk(function) if isinstance(n, ast.Nonlocal | ast.Global)]
+        if outer & assigned([function]) - {name for node in nodes for name in node.names}:
+            return True
+    return False
+
+
+def loses_wins(gain, wins, player):
+    """With a `player`, the check failed in mid-count, and `gain` is from an earlier one."""
+    return gain < wins and player is None
 
 
 @suite.mistake("a win is not counted", *COUNTING)
-def count_stuck(gain, wins):
-    """Does the new count outlive the call? A plain assignment in the inner function makes a
-    variable of its own: look up `nonlocal`.
+def count_hidden(lab, call, gain, wins, player=None):
+    """A plain assignment in the inner function makes a variable of its own, which is gone after
+    the call. Look up `nonlocal`.
     """
-    return gain < wins
+    return loses_wins(gain, wins, player) and hides_a_variable(lab.source(f"{call.name}_maker"))
+
+
+@suite.mistake("a win is not counted", *COUNTING)
+def count_stuck(gain, wins, player=None):
+    """Follow two "you-win!" and then a "show". Is one added to the count each time, is the new
+    count stored, and is that what "show" gives?
+    """
+    return loses_wins(gain, wins, player)
 
 
 @suite.mistake("players share one count", *SHOWING)
@@ -80,22 +142,25 @@ def fraction(call, percentage):
 
 @suite.mistake("percentage loses its decimals", *PLAYERS)
 def rounded_down(call, percentage):
-    """`//`, int() and round() with one argument all drop decimals."""
-    return call.args[1] == percentage.total and (
-        call.value == 0 or abs(call.value - percentage.due) < 1
-    )
+    """`//`, int() and round() all drop decimals. At which step do yours get lost?"""
+    maker = f"{call.name}_maker"
+    divides = any(isinstance(node, ast.FloorDiv) for node in own_code(maker))
+    rounds = divides or mentions(maker, "int", "round", "floor", "ceil")
+    is_near = call.value in (0, math.floor(percentage.due), math.ceil(percentage.due))
+    return call.args[1] == percentage.total and rounds and is_near
 
 
 @suite.mistake("unknown message ignored", *REFUSING)
 def message_ignored(call):
     """What happens when none of your branches matches the message?"""
-    return call.value is None and not call.problem
+    may_match = call.args[0].startswith(("sho", "you-win", "pick"))
+    return call.value is None and not call.problem and not may_match
 
 
 @suite.mistake("error does not name the message", *REFUSING)
 def message_unnamed(call):
     """Whoever reads the error needs to know what was sent."""
-    return call.raised(ValueError) and not call.name.endswith("_maker")
+    return call.raised(ValueError) and not is_maker(call)
 
 
 # ---- hangman_guess_sim: `state` is the word, the guesses and the misses that are due ----
@@ -103,12 +168,17 @@ def message_unnamed(call):
 OUTCOMES = checks.test_player2_wins_on_the_last_letter, checks.test_player1_wins_on_the_sixth_miss
 
 
+def answers(lab, word, letters):
+    """What each of these guesses gets, in a new game."""
+    lab.call("new_game", word)
+    return [call.value for call in lab.call_each("hangman_guess_sim", letters)]
+
+
 @guess_sim.mistake("starts a new game itself")
-def restarts(call, word, state):
+def restarts(call, word):
     """Starting games is player 1's job."""
-    _, guessed, misses = state
-    is_over = misses == 6 or guessed.issuperset(word)
-    return is_over and not call.state[1]
+    is_new = call.state[0] != word or call.state[1:] == (set(), 0)
+    return is_new and mentions("hangman_guess_sim", "new_game")
 
 
 @guess_sim.mistake("a guess is not recorded")
@@ -118,17 +188,21 @@ def not_recorded(name):
 
 
 @guess_sim.mistake("a right guess costs a miss")
-def hit_costs_miss(call, word, state):
-    """Is the letter already in game.guessed by the time that you ask whether it is a repeat? That
-    also happens if the guess is made twice.
+def hit_costs_miss(call, word, letters, state):
+    """This letter is new, and in the word. Follow your test for a miss: what does it ask, and has
+    the letter already joined game.guessed by then?
     """
-    return call.state[2] == state[2] + 1 and call.args[0] in word
+    is_hit = call.args[0] in word and letters.count(call.args[0]) == 1
+    return is_hit and call.state == (*state[:2], state[2] + 1)
 
 
 @guess_sim.mistake("a repeat is free")
-def free_repeat(call, letters, state):
+def free_repeat(lab, call, letters, state):
     """A letter that was tried before reveals nothing new."""
-    return call.state[2] == state[2] - 1 and letters.count(call.args[0]) > 1
+    if call.state[2] != state[2] - 1 or letters.count(call.args[0]) == 1:
+        return False
+    answers(lab, "ab", "xy")
+    return lab.read("game.misses").value == 2
 
 
 def answer(call):
@@ -142,30 +216,32 @@ def answers_in_words(call):
 
 
 @guess_sim.mistake("winners swapped", *OUTCOMES)
-def winners_swapped(call, outcome):
+def winners_swapped(lab, call, outcome):
     """Player 1 picks the word, and player 2 guesses it."""
-    return {answer(call), outcome} == {1, 2}
+    return {answer(call), outcome} == {1, 2} and answers(lab, "abc", "axb") == [0, 0, 0]
 
 
 @guess_sim.mistake("wins on part of the word", *OUTCOMES)
-def wins_too_soon(call):
-    """One guessed letter is not all of them. If you loop over the word, when may you return?"""
-    return answer(call) == 2
+def wins_too_soon(lab, call, outcome):
+    """Some letters of the word are still hidden. Does your test for a win ask for every one of
+    them? If you loop over the word, when may you return?
+    """
+    return (answer(call), outcome) == (2, 0) and answers(lab, "abc", "x") == [0]
 
 
 @guess_sim.mistake("lost at the wrong miss", *OUTCOMES)
-def wrong_last_miss(call, outcome):
+def wrong_last_miss(lab, call, outcome):
     """The sixth miss loses. Do you compare before or after counting this one, and with > or >=?"""
-    return {answer(call), outcome} == {0, 1}
+    return {answer(call), outcome} == {0, 1} and answers(lab, "ab", "cdefghi").index(1) in (4, 6)
 
 
 @guess_sim.mistake("a doubled letter is never complete", *OUTCOMES)
-def doubled_letter(call, word):
-    """One guess reveals every copy of a letter, so the two counts need not match."""
-    return answer(call) == 0 and len(set(word)) < len(word)
+def doubled_letter(call, word, outcome):
+    """One guess reveals every copy of a letter. Does your test for a win allow for that?"""
+    return (answer(call), outcome) == (0, 2) and len(set(word)) < len(word)
 
 
 @guess_sim.mistake("a miss prevents the win", *OUTCOMES)
-def misses_spoil_win(call):
-    """game.guessed holds the misses too, so it need not equal the word."""
-    return answer(call) == 0 and call.state[2]
+def misses_spoil_win(call, word, outcome):
+    """game.guessed holds the misses too, so it may have more letters than the word."""
+    return (answer(call), outcome) == (0, 2) and call.state[1] > set(word)

@@ -1,5 +1,9 @@
 """The mistakes that are made in lab 1. After a check fails, the first that shows is named."""
 
+import ast
+import re
+from itertools import pairwise
+
 import test_rpsls as checks
 from test_rpsls import (
     BEATS,
@@ -9,10 +13,13 @@ from test_rpsls import (
     Words,
     contest_sentence,
     draws,
+    letters,
     rounds,
     rpsls,
     suite,
 )
+
+from gamelabs.suite import failed_line, own_code
 
 # ---- name_to_number and number_to_name ----
 
@@ -20,35 +27,51 @@ TABLE = checks.test_each_name_has_its_number, checks.test_each_number_has_its_na
 REFUSALS = checks.test_other_words_are_refused, checks.test_other_numbers_are_refused
 
 
+def answers(lab, call):
+    """What the function that failed gives for the five choices, as their numbers."""
+    if type(call.args[0]) is str:
+        return [each.value for each in lab.call_each(call.name, [(name,) for name in NUMBERS])]
+    return [NUMBERS.get(each.value) for each in lab.call_each(call.name, [(n,) for n in NAMES])]
+
+
 @suite.mistake("numbers the choices from 0", *TABLE)
-def from_zero(call):
+def from_zero(lab, call):
     """This lab numbers the choices from 1. A list numbers its positions from 0."""
-    return (type(call.value) is int and call.value == 0) or (*call.args, call.value) == (1, "spock")
+    if type(call.args[0]) is str:
+        return sorted(answers(lab, call)) == [0, 1, 2, 3, 4]
+    return answers(lab, call) == [2, 3, 4, 5, None]
 
 
 @suite.mistake("choices in another order", *TABLE)
-def wrong_table(call):
+def wrong_table(lab, call):
     """Compare your table with the docstring's. The order is not the one in the game's name."""
-    answers = NAMES if type(call.args[0]) is str else NUMBERS
-    return type(call.value) in (int, str) and call.value in answers
+    numbers = answers(lab, call)
+    steps = {(after - before) % 5 for before, after in pairwise(numbers)}
+    is_only_shifted = steps in ({1}, {4})  # That comes from arithmetic, and not from the table.
+    return sorted(numbers) == [1, 2, 3, 4, 5] and not is_only_shifted
 
 
 @suite.mistake("index wraps around", checks.test_other_numbers_are_refused)
 def wraps_around(call):
     """A negative index is no error in Python: it counts from the end of the list."""
-    return call.args[0] < 1 and call.value in NUMBERS
+    (number,), names = call.args, [*NUMBERS]
+    indexes = any(isinstance(node, ast.Subscript) for node in own_code(call.name))
+    from_the_end = [names[index] for index in (number - 1, number) if -5 <= index < 0]
+    return indexes and call.value in from_the_end
 
 
 @suite.mistake("last branch catches everything", *REFUSALS)
 def catch_all(call):
-    """A final `else` takes everything that is left, valid or not. Test for the fifth choice too."""
-    return call.value == 5 if type(call.args[0]) is str else call.value in NUMBERS
+    """This is none of the five, yet it got an answer. Which line takes it for one of them? A final
+    `else`, for one, takes everything that is left.
+    """
+    return call.value in (NAMES if type(call.args[0]) is str else NUMBERS)
 
 
 @suite.mistake("lets the lookup's own error out", *REFUSALS)
 def other_error(call):
     """A failed lookup raises its own kind of error. Test the argument before you look it up."""
-    return call.raised(LookupError)
+    return call.raised(LookupError) and not re.search(r"\braise\b", failed_line(call))
 
 
 # ---- rpsls ----
@@ -78,9 +101,11 @@ def draws_twice(call):
     return draws(call) > 1
 
 
-@rpsls.mistake("winner reversed", *SENTENCES)
+@rpsls.mistake("winner reversed", checks.test_contests)
 def winner_reversed(lab):
-    """Every round goes to the wrong side. Which number is subtracted from which?"""
+    """Every round goes to the wrong side. Work out one remainder by hand: which number is
+    subtracted from which, and which remainders belong to each side?
+    """
     return sum(wrong_contests(lab).values()) == 20
 
 
@@ -93,17 +118,16 @@ def one_pair(lab, human, computer):
 
 @rpsls.mistake("wrong remainder", *SENTENCES)
 def wrong_remainder(call, human, computer):
-    """Several rounds go wrong. Work this one out by hand: what do you divide by, and which
-    remainders belong to each side?
+    """This round gets the wrong outcome. Work out its remainder by hand, as the top of the file
+    shows. Does your code get that number, and does it lead to the right sentence?
     """
-    if not call.value.strip():
-        return False
-    loser = "Computer" if computer in BEATS[human] else "Human"
-    names_the_loser = call.value == Words(contest_sentence(human, computer, loser))
-    return names_the_loser or ("tie" in call.value.lower()) != (human == computer)
+    sentences = [contest_sentence(human, computer, side) for side in ("Human", "Computer")]
+    sentences += [f"Both players went {name}! Tie game!" for name in (human, computer)]
+    return draws(call) == 1 and call.value in map(Words, sentences)
 
 
 @rpsls.mistake("wrong words in the sentence", *SENTENCES)
-def wrong_words(call):
-    """Compare the two sentences word by word. Are both choices there by name, the human's first?"""
-    return type(call.value) is str and call.value
+def wrong_words(call, human, computer):
+    """Compare the two sentences word by word. Where does each word that differs come from?"""
+    other_outcome = "wins" if human == computer else "tie"
+    return call.value.strip() and other_outcome not in letters(call.value)

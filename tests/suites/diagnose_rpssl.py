@@ -1,5 +1,8 @@
 """The mistakes that are made in lab 3. After a check fails, the first that shows is named."""
 
+import ast
+import re
+
 import test_rpssl as checks
 from test_rpssl import (
     BOXES,
@@ -14,6 +17,8 @@ from test_rpssl import (
     read_shape,
     suite,
 )
+
+from gamelabs.suite import own_code
 
 
 @suite.mistake("no error message", read_shape, main)
@@ -83,7 +88,8 @@ def lab_1_formula(lab):
 @beats.mistake("one rule wrong or left out", DIFFERENT)
 def wrong_rule(lab):
     """Each shape beats exactly two others. Check this one's two."""
-    return wins(lab) is not None
+    found = wins(lab)
+    return found and (found < {*WINS} or len(found ^ {*WINS}) <= 2)
 
 
 @beats.mistake("a shape beats itself", checks.test_equal_shapes)
@@ -95,15 +101,30 @@ def beats_itself(call):
 # ---- read_shape: it has `read` so many of the `entries` ----
 
 
+def drops_own_result(node):
+    match node:
+        case ast.Expr(ast.Call(ast.Name("read_shape"))):
+            return True
+    return False
+
+
+def looks_in_text(node):
+    match node:
+        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Constant() | ast.Name()]):
+            return True
+    return False
+
+
 @read_shape.mistake("drops the result of a retry")
 def drops_retry(call, entries, read):
-    """The second try read a good key. If the function calls itself, where does that result go?"""
-    return read == len(entries) and not call.problem
+    """The second try read a good key. When the function calls itself, where does that result go?"""
+    is_dropped = any(map(drops_own_result, own_code("read_shape")))
+    return read == len(entries) and not call.problem and is_dropped
 
 
 @read_shape.mistake("only a few retries")
 def limited_retries(entries, read):
-    """`if` asks again once. What asks again for as long as it takes?"""
+    """It gives up after a few tries. What asks again for as long as it takes?"""
     return 1 < read < len(entries)
 
 
@@ -112,7 +133,9 @@ def substring(lab, call, entries, read):
     """On a string, `in` finds any part of it: "12" and "" are both in "01234". A list is
     stricter.
     """
-    if read != 1 or entries[0] not in ("", "12"):
+    if read != 1 or entries[0] not in ("", "12") or call.raised(IndexError):
+        return False
+    if not any(map(looks_in_text, own_code("read_shape"))):
         return False
     refuses_ten = lab.call("read_shape", typed=["10", "4"]).value == 4
     return entries[0] == "" or (call.value == 12 and refuses_ten)
@@ -123,19 +146,19 @@ def unguarded_int(call):
     """int() raises an error on text that is no number. Look at the text first, or catch
     the error.
     """
-    return call.raised(ValueError)
+    return call.raised(ValueError) and "for int()" in call.problem.text
 
 
 @read_shape.mistake("plays an entry that is no key")
 def bad_key_played(call, entries, read):
     """Test the whole entry, against both ends of the range."""
-    return entries[read - 1] != "x" and type(call.value) is int
+    return read < len(entries) and type(call.value) is int and str(call.value) in entries[read - 1]
 
 
 @read_shape.mistake("a bad entry uses up the turn", checks.test_bad_entries_get_another_try)
-def uses_up_turn(call):
-    """After the error message, the same call has to ask again."""
-    return not call.problem
+def uses_up_turn(call, entries, read):
+    """After a bad entry, the same call has to ask again."""
+    return read < len(entries) and not call.problem
 
 
 # ---- play_round: it has `read` so many of the `keys` ----
@@ -154,34 +177,65 @@ def score_carries_over(lab, keys, agents):
 @play_round.mistake("counts comparisons, not points", TO_FIVE)
 def five_turns(keys, read):
     """A round has no fixed length. What is it that must reach 5?"""
-    return read < len(keys) and keys == [3, 0, 0, 0, 0, 0]
+    return read == 5 and keys == [3, 0, 0, 0, 0, 0]
 
 
 @play_round.mistake("a tie scores", TO_FIVE)
 def tie_scores(keys, read):
     """There are three outcomes, and an `else` catches two of them."""
-    return read < len(keys) == 6 and keys[0] == 2
+    return read == 5 and len(keys) == 6 and keys[0] == 2
+
+
+def choices(call):
+    """How often the player and the agent have chosen."""
+    refused = call.stopped_by == "read_shape"
+    called = call.stand_ins_called
+    return called.count("read_shape") - refused, called.count("agent_choice")
+
+
+def printed_scores(text):
+    return [":".join(score) for score in re.findall(r"(\d+) ?[:-] ?(\d+)", text)]
+
+
+def shows_each(call, due):
+    """For each comparison that printed a score: was it the right one, either way round?"""
+    printed = map(printed_scores, call.printed_between("read_shape")[1:])
+    pairs = zip(due, printed, strict=False)
+    return [score in shown or score[::-1] in shown for score, shown in pairs if shown]
+
+
+@play_round.mistake("round ends after one comparison", TO_FIVE)
+def one_comparison(call, read):
+    """What makes the comparisons go on, and does the `return` wait until they are over?"""
+    return choices(call) == (1, 1) and {*printed_scores(call.printed)} - {"0:0"} == {"1:0"}
 
 
 @play_round.mistake("not one new choice a comparison", TO_FIVE)
-def stale_choice(call, keys, read=None):
+def stale_choice(call, keys):
     """Call read_shape() and agent_choice() once each inside the loop, and keep what they return."""
-    never_draws = not call.problem and "agent_choice" not in call.stand_ins_called
-    needs_a_steady_agent = keys == VARIED_ROUND[0]
-    return (
-        call.stopped_by == "agent_choice"
-        or read == 1
-        or (read and never_draws)
-        or needs_a_steady_agent
-    )
+    if call.problem and call.stopped_by not in ("read_shape", "agent_choice"):
+        return False
+    reads, draws = choices(call)
+    is_stuck = reads == 1 and (draws > 2 or len({*printed_scores(call.printed)}) > 2)
+    # A second draw does harm only where the agent varies.
+    draws_more = draws > reads + 1 and keys == VARIED_ROUND[0]
+    return call.stopped_by == "agent_choice" or is_stuck or reads > draws or draws_more
+
+
+@play_round.mistake("points go wrong", TO_FIVE)
+def wrong_points(call, due):
+    """Look at the scores that it printed, and find the first that is wrong. Who should get that
+    point, and what happens to their count?
+    """
+    return (call.stopped_by == "read_shape" or not call.problem) and not all(shows_each(call, due))
 
 
 @play_round.mistake("round goes on past the winning score")
-def plays_on(call):
-    """Print the scores to see that they go up. Then say your loop's condition aloud for 5:0. Must
-    one side be short of 5 for play to go on, or both?
+def plays_on(call, due):
+    """The points are right, but the round goes on. Say your loop's condition aloud for this score.
+    Does it stop as soon as one side has 5?
     """
-    return call.stopped_by == "read_shape"
+    return call.stopped_by == "read_shape" and shows_each(call, due) == [True] * len(due)
 
 
 @play_round.mistake("play_round reads input itself")
@@ -191,9 +245,10 @@ def own_input(call):
 
 
 @play_round.mistake("score missing or in another form")
-def wrong_score(is_shown):
+def wrong_score(is_shown, score, text):
     """Print it after the points are given, in every case, with the player first and no spaces."""
-    return not is_shown
+    shown = re.findall(r"\d+:\d+", text)
+    return not is_shown and (not shown or score[::-1] in shown or shown == ["0:0"])
 
 
 @play_round.mistake("no announcement")
@@ -206,9 +261,17 @@ def no_announcement(announces):
 
 
 @main.mistake("menu comes back after the end")
-def menu_returns(call):
+def menu_returns(call, entries):
     """Does your code recognise this entry? If it does, what makes it leave the loop afterwards?"""
-    return call.stopped_by == "input"
+    return call.stopped_by == "input" and len(entries) == 1
+
+
+@main.mistake("menu loses an entry", checks.test_menu_tries_again)
+def entry_lost(call, entries, valid):
+    """The last entry works when it comes first, but not after a wrong one. Is every answer to
+    input() kept, and then tested?
+    """
+    return call.stopped_by == "input" and entries[-1] in valid
 
 
 @main.mistake("menu does the wrong thing for an item")
@@ -220,5 +283,7 @@ def wrong_item(call, entries, plays_out_of_turn=False, read=0):
 
 @main.mistake("menu does not ask again")
 def menu_gives_up(entries, read):
-    """Your flowchart has an arrow back. Which statement builds it?"""
+    """It ended on an entry that is neither s nor e. Follow your code for that entry: what takes it
+    back to the question, as the arrow in your flowchart does?
+    """
     return 0 < read < len(entries)

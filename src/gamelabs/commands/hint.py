@@ -13,7 +13,7 @@ from gamelabs.suite import Exercise, Suite
 
 def hint(name: str | None, number: int | None, path: Path | None, *, every: bool = False) -> int:
     if name and name.isdecimal() and int(name) and not number:
-        name, number = None, int(name)
+        number, name = int(name), None
     suites = course.suites()
     matches = [(s.name, e) for s in suites for e in s.exercises if e.name == name]
     personal = ""

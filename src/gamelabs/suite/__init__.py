@@ -3,6 +3,7 @@
 from gamelabs.suite.call import Call, Failure
 from gamelabs.suite.declaration import Exercise, Suite
 from gamelabs.suite.draws import expect_fair_draws, expect_no_cycle, tail_chance
+from gamelabs.suite.evidence import failed_line, mentions, own_code
 from gamelabs.suite.lab import Lab
 from gamelabs.suite.mistake import Mistake
 from gamelabs.suite.stand_ins import any_of, any_order, first_that, from_table
@@ -20,8 +21,11 @@ __all__ = [
     "exactly",
     "expect_fair_draws",
     "expect_no_cycle",
+    "failed_line",
     "first_that",
     "from_table",
+    "mentions",
+    "own_code",
     "show",
     "tail_chance",
 ]

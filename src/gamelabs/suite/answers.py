@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 ASKED_FOR_MORE = "asked for more input after that."
 KEEPS_ASKING = Mistake(
     "keeps asking",
-    "The last entry should have been enough. Remember that input() gives a string, "
-    "and ask for nothing that the docstring does not mention.",
+    "The last entry should have been enough. Follow your code for it: is it kept, is it seen to "
+    "be valid (input() always gives a string), and does the asking then stop?",
 )
 
 

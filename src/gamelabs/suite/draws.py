@@ -18,12 +18,17 @@ FALSE_ALARM = 1e-8  # For each test: of the rates, for a cycle, and for a typed 
 
 SAME_DRAW = Mistake(
     "draws only once",
-    "The answer never changes. Is the random number drawn inside the function, at each call, "
-    "and without a random.seed() that starts it over?",
+    "The answer never changes. Does each call make a new draw from all the choices, and return "
+    "what it drew? Drawing outside the function, or after random.seed(), gives one answer only.",
 )
 LAST_NEVER_DRAWN = Mistake(
     "last choice never drawn",
-    "Some ways of drawing a number include their upper bound, and some stop just short of it.",
+    "What is the highest number that your draw can give? Some ways of drawing include their "
+    "upper bound, and some stop just short of it.",
+)
+NEVER_DRAWN = Mistake(
+    "a choice is never drawn",
+    "Write down every number that your draw can give. Why is this one not among them?",
 )
 OUT_OF_RANGE = Mistake(
     "draws outside the range",
@@ -31,8 +36,8 @@ OUT_OF_RANGE = Mistake(
 )
 UNEVEN = Mistake(
     "uneven draws",
-    "Every choice needs the same chance at every call, whatever came before. Rounding, or "
-    "folding a spare number onto another, gives some choices more.",
+    "Every choice needs the same chance at every call, whatever came before. In how many ways "
+    "can your code arrive at each?",
 )
 PATTERN = Mistake(
     "answers follow a pattern",
@@ -86,7 +91,9 @@ def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
     too_rare = FALSE_ALARM / (2 * len(events))
     missing = [choice for choice in choices if choice not in counts]
     if missing and tail_chance(0, made, chance) < too_rare:
-        suspects = {LAST_NEVER_DRAWN: missing == [choices[-1]], OUT_OF_RANGE: True}
+        has_gap = any(min(counts) < choice < max(counts) for choice in missing)
+        is_last = missing == [choices[-1]]
+        suspects = {NEVER_DRAWN: has_gap, LAST_NEVER_DRAWN: is_last, OUT_OF_RANGE: True}
         call.fail(f"never returned {missing[0]} in {made:,} calls.", suspects)
     for event, (count, trials) in events.items():
         if tail_chance(count, trials, chance) < too_rare:

@@ -1,0 +1,26 @@
+"""What a diagnosis can see of the student's code, before its hint speaks of that code."""
+
+import ast
+
+from gamelabs.suite import active
+from gamelabs.suite.call import Call
+
+
+def failed_line(call: Call) -> str:
+    """The text of the line on which a call raised, or else nothing."""
+    frames = call.problem.frames if call.problem else []
+    return active.caller().stage.source.line(frames[-1][0]) if frames else ""
+
+
+def own_code(name: str) -> list[ast.AST]:
+    """Every node of a definition and of the helpers that it uses, short of the other exercises."""
+    stage = active.caller().stage
+    others, names = {*stage.suite.definitions} - {name}, stage.work.names
+    used = sorted(names.reach([name], short_of=others) - others)
+    statements = [statement for each in used for statement in names.builders.get(each, ())]
+    return [node for statement in statements for node in ast.walk(statement.node)]
+
+
+def mentions(name: str, *words: str) -> bool:
+    """Whether that code has any of these words as a name or an attribute."""
+    return any(getattr(n, "id", getattr(n, "attr", None)) in words for n in own_code(name))
