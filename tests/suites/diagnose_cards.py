@@ -363,6 +363,12 @@ def uneven_hands(lab, most, least):
     return most - least > 1 and divides_well(lab)
 
 
+@deal.mistake("uneven hands")
+def out_of_turn(most, least):
+    """Round a table, nobody gets a second card until everyone has a first. Whose turn is next?"""
+    return most - least > 1
+
+
 def dealt_after(lab, call, rearrange):
     """That call again, with `rearrange` for shuffle. Also gives the sizes of what it shuffled."""
     sizes = []

@@ -140,12 +140,17 @@ def fraction(call, percentage):
     )
 
 
+def drops_decimals(node):
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name in ("int", "round", "floor", "ceil")
+    return isinstance(node, ast.FloorDiv)
+
+
 @suite.mistake("percentage loses its decimals", *PLAYERS)
 def rounded_down(call, percentage):
     """`//`, int() and round() all drop decimals. At which step do yours get lost?"""
-    maker = f"{call.name}_maker"
-    divides = any(isinstance(node, ast.FloorDiv) for node in own_code(maker))
-    rounds = divides or mentions(maker, "int", "round", "floor", "ceil")
+    rounds = any(map(drops_decimals, own_code(f"{call.name}_maker")))
     is_near = call.value in (0, math.floor(percentage.due), math.ceil(percentage.due))
     return call.args[1] == percentage.total and rounds and is_near
 

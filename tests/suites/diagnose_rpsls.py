@@ -51,6 +51,13 @@ def wrong_table(lab, call):
     return sorted(numbers) == [1, 2, 3, 4, 5] and not is_only_shifted
 
 
+@suite.mistake("one entry wrong", *TABLE)
+def wrong_entry(lab, call):
+    """The other four are right. Compare what your code has for this one with the docstring."""
+    right = [got == due for got, due in zip(answers(lab, call), NAMES, strict=True)]
+    return right.count(False) == 1 and (call.value in NAMES or call.value in NUMBERS)
+
+
 @suite.mistake("index wraps around", checks.test_other_numbers_are_refused)
 def wraps_around(call):
     """A negative index is no error in Python: it counts from the end of the list."""
@@ -117,17 +124,18 @@ def one_pair(lab, human, computer):
 
 
 @rpsls.mistake("wrong remainder", *SENTENCES)
-def wrong_remainder(call, human, computer):
+def wrong_remainder(call, human, computer=None):
     """This round gets the wrong outcome. Work out its remainder by hand, as the top of the file
     shows. Does your code get that number, and does it lead to the right sentence?
     """
+    computer = computer or human  # A tie has only the one.
     sentences = [contest_sentence(human, computer, side) for side in ("Human", "Computer")]
     sentences += [f"Both players went {name}! Tie game!" for name in (human, computer)]
     return draws(call) == 1 and call.value in map(Words, sentences)
 
 
 @rpsls.mistake("wrong words in the sentence", *SENTENCES)
-def wrong_words(call, human, computer):
+def wrong_words(call, computer=None):
     """Compare the two sentences word by word. Where does each word that differs come from?"""
-    other_outcome = "wins" if human == computer else "tie"
+    other_outcome = "tie" if computer else "wins"
     return call.value.strip() and other_outcome not in letters(call.value)

@@ -2,6 +2,7 @@
 
 import ast
 
+from gamelabs.analysis.work import given_code
 from gamelabs.suite import active
 from gamelabs.suite.call import Call
 
@@ -13,9 +14,10 @@ def failed_line(call: Call) -> str:
 
 
 def own_code(name: str) -> list[ast.AST]:
-    """Every node of a definition and of the helpers that it uses, short of the other exercises."""
+    """Every node of a definition and of its helpers, but no given code or other exercise."""
     stage = active.caller().stage
-    others, names = {*stage.suite.definitions} - {name}, stage.work.names
+    given = given_code(stage.suite.stub, stage.suite.definitions)
+    others, names = {*stage.suite.definitions, *given} - {name}, stage.work.names
     used = sorted(names.reach([name], short_of=others) - others)
     statements = [statement for each in used for statement in names.builders.get(each, ())]
     return [node for statement in statements for node in ast.walk(statement.node)]

@@ -1,0 +1,4 @@
+# loses: deal
+# diagnosis: deals without shuffling
+def deal(cards, n):
+    return [cards[i::n] for i in range(n)]

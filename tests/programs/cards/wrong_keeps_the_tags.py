@@ -1,0 +1,4 @@
+# loses: shuffle
+# diagnosis: none
+def shuffle(cards):
+    return sorted((random.random(), c) for c in cards)

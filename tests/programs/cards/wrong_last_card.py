@@ -1,0 +1,4 @@
+# loses: battle
+# diagnosis: none
+def battle(cards):
+    return cards[-1]

@@ -1,0 +1,4 @@
+# loses: beats
+# diagnosis: none
+def beats(a, b):
+    return a > b

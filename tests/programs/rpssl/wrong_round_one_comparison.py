@@ -1,0 +1,14 @@
+# loses: play_round
+# diagnosis: round ends after one comparison
+def play_round():
+    mine = theirs = 0
+    if mine < 5 and theirs < 5:
+        a = read_shape()
+        b = agent_choice()
+        if beats(a, b):
+            mine += 1
+        elif beats(b, a):
+            theirs += 1
+        print(f"{mine}:{theirs}")
+    print("Game over")
+    return "player" if mine > theirs else "agent"

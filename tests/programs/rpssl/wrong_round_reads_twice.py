@@ -1,0 +1,14 @@
+# loses: play_round
+# diagnosis: not one new choice a comparison
+def play_round():
+    mine = theirs = 0
+    while mine < 5 and theirs < 5:
+        a = read_shape()
+        b = agent_choice()
+        if beats(read_shape(), b):
+            mine += 1
+        elif beats(b, a):
+            theirs += 1
+        print(f"{mine}:{theirs}")
+    print("Game over")
+    return "player" if mine > theirs else "agent"
