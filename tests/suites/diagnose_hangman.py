@@ -188,7 +188,7 @@ def restarts(call, word):
 
 @guess_sim.mistake("a guess is not recorded")
 def not_recorded(name):
-    """Every letter joins game.guessed, hit or miss."""
+    """Every letter joins game.guessed, hit or miss, and stays there."""
     return name == "game.guessed"
 
 
@@ -241,12 +241,14 @@ def wrong_last_miss(lab, call, outcome):
 
 
 @guess_sim.mistake("a doubled letter is never complete", *OUTCOMES)
-def doubled_letter(call, word, outcome):
+def doubled_letter(lab, call, word, outcome):
     """One guess reveals every copy of a letter. Does your test for a win allow for that?"""
-    return (answer(call), outcome) == (0, 2) and len(set(word)) < len(word)
+    is_doubled = (answer(call), outcome) == (0, 2) and len(set(word)) < len(word)
+    return is_doubled and answers(lab, "aa", "a") == [0]
 
 
 @guess_sim.mistake("a miss prevents the win", *OUTCOMES)
-def misses_spoil_win(call, word, outcome):
+def misses_spoil_win(lab, call, word, outcome):
     """game.guessed holds the misses too, so it may have more letters than the word."""
-    return (answer(call), outcome) == (0, 2) and call.state[1] > set(word)
+    has_missed = (answer(call), outcome) == (0, 2) and call.state[1] > set(word)
+    return has_missed and answers(lab, "ab", "xab") == [0, 0, 0]

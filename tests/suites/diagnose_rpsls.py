@@ -77,7 +77,7 @@ def catch_all(call):
 
 @suite.mistake("lets the lookup's own error out", *REFUSALS)
 def other_error(call):
-    """A failed lookup raises its own kind of error. Test the argument before you look it up."""
+    """A failed lookup raises its own kind of error. What should keep this argument from it?"""
     return call.raised(LookupError) and not re.search(r"\braise\b", failed_line(call))
 
 

@@ -108,11 +108,10 @@ def drops_own_result(node):
     return False
 
 
-def looks_in_text(node):
-    match node:
-        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Constant() | ast.Name()]):
-            return True
-    return False
+def searched(name):
+    """The kinds of node that stand to the right of an `in`."""
+    tests = [node for node in own_code(name) if isinstance(node, ast.Compare)]
+    return {type(n.comparators[0]) for n in tests if isinstance(n.ops[0], ast.In | ast.NotIn)}
 
 
 @read_shape.mistake("drops the result of a retry")
@@ -123,9 +122,14 @@ def drops_retry(call, entries, read):
 
 
 @read_shape.mistake("only a few retries")
-def limited_retries(entries, read):
+def limited_retries(lab, entries, read):
     """It gives up after a few tries. What asks again for as long as it takes?"""
-    return 1 < read < len(entries)
+    if not 1 < read < len(entries):
+        return False
+    # The first entry did get another try, so it should get one each time.
+    again = lab.call("read_shape", typed=[entries[0]] * len(entries) + ["4"])
+    has_ended = not again.problem or again.raised(ValueError) or again.raised(SystemExit)
+    return has_ended and again.stand_ins_called.count("input") == read
 
 
 @read_shape.mistake("tests for a substring")
@@ -135,10 +139,11 @@ def substring(lab, call, entries, read):
     """
     if read != 1 or entries[0] not in ("", "12") or call.raised(IndexError):
         return False
-    if not any(map(looks_in_text, own_code("read_shape"))):
-        return False
-    refuses_ten = lab.call("read_shape", typed=["10", "4"]).value == 4
-    return entries[0] == "" or (call.value == 12 and refuses_ten)
+    kinds = searched("read_shape")
+    if entries[0] == "" and ast.Constant in kinds:
+        return True
+    twelve, ten = (lab.call("read_shape", typed=[bad, "4"]).value for bad in ("12", "10"))
+    return kinds & {ast.Constant, ast.Name} and (twelve, ten) == (12, 4)
 
 
 @read_shape.mistake("converts before checking", checks.test_bad_entries_get_another_try)

@@ -1,6 +1,7 @@
 """`gamelabs hint`. It stores nothing: each hint ends with the command for the next."""
 
 import difflib
+import textwrap
 from pathlib import Path
 
 from gamelabs import course
@@ -30,7 +31,8 @@ def hint(name: str | None, number: int | None, path: Path | None, *, every: bool
         lab, result = step
         (suite,) = course.suites([lab.name])
         matches = [(lab.name, e) for e in suite.exercises if e.name == result.name]
-        personal = result.hint if result.diagnosis and not number else ""
+        if result.diagnosis and not number:
+            personal = f"{result.message}\n{result.hint}"
     for lab_name, exercise in matches:
         _show(lab_name, exercise, personal, number or 1, every)
     return 0
@@ -56,7 +58,7 @@ def _show(lab: str, exercise: Exercise, personal: str, number: int, every: bool)
         if every or each == last:
             print(f"  {each}. {text}")
     if personal:
-        print(f"About your code as it stands:\n  {personal}")
+        print(f"About your code as it stands:\n{textwrap.indent(personal, '  ')}")
     if not count or every:
         return
     if last < count:
