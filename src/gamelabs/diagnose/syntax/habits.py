@@ -1,7 +1,8 @@
 """The habits of other languages, and of Python 2."""
 
 from gamelabs.diagnose.syntax.lines import HEADER
-from gamelabs.diagnose.syntax.mending import END, NAME, REST, Mending
+from gamelabs.diagnose.syntax.mending import Mending
+from gamelabs.diagnose.syntax.patterns import END, NAME, REST
 
 TYPE = r"(?:int|float|double|long|char|bool|boolean|[sS]tring|str|void|list|auto)(?:\[\])*"
 MODIFIERS = r"(?:(?:public|private|protected|static|final) +)"

@@ -1,5 +1,6 @@
 """Small edits of one logical line. The one that makes Python accept the line names the cause."""
 
+import builtins
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -12,11 +13,6 @@ MOST_SLIPS = 4  # In one line.
 MOST_DRAFTS = 40  # Partly mended forms of one line.
 MOST_PLACES = 30  # For one pattern.
 
-# Parts of patterns.
-NAME = r"[^\W\d]\w*"
-END = r"(?=\s*$)"
-REST = r"[\s\S]*"
-
 
 @dataclass(frozen=True)
 class Place:
@@ -28,6 +24,9 @@ class Place:
 
     def text(self, group: int | str = 0) -> str:
         return self.line.text[slice(*self.found.span(group))]
+
+    def knows(self, word: str) -> bool:
+        return word in self.names or hasattr(builtins, word)
 
     @property
     def bracket(self) -> str:

@@ -10,7 +10,8 @@ from gamelabs.analysis.flaws import refusal
 from gamelabs.analysis.pieces import is_code
 from gamelabs.diagnose.syntax.cause import Cause, Finding
 from gamelabs.diagnose.syntax.lines import mask
-from gamelabs.diagnose.syntax.mending import END, REST, Mending, Place
+from gamelabs.diagnose.syntax.mending import Mending, Place
+from gamelabs.diagnose.syntax.patterns import END, REST
 from gamelabs.text import is_invisible
 
 AS_TEXT = "Copy the code into a code editor, and save it there as plain text."

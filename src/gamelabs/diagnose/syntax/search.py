@@ -9,12 +9,13 @@ from functools import lru_cache
 from gamelabs.analysis.flaws import Flawed
 from gamelabs.analysis.pieces import DEFINITION, FOREIGN
 from gamelabs.analysis.portability import syntax_needs
-from gamelabs.diagnose.syntax import everyday, pairs, pasted
+from gamelabs.diagnose.syntax import everyday, forms, gaps, names, pairs, pasted
 from gamelabs.diagnose.syntax.blocks import of_blocks
 from gamelabs.diagnose.syntax.cause import UNKNOWN, Finding
 from gamelabs.diagnose.syntax.habits import HABITS
 from gamelabs.diagnose.syntax.lines import Exhausted, Line, Reader, lines_of, whole_statement
-from gamelabs.diagnose.syntax.mending import NAME, Search
+from gamelabs.diagnose.syntax.mending import Search
+from gamelabs.diagnose.syntax.patterns import NAME
 from gamelabs.diagnose.syntax.scopes import of_scopes
 
 MOST_FLAWS = 20
@@ -22,6 +23,8 @@ LONGEST_FILE = 200_000
 LONGEST_LINE = 10_000
 # Each fits few places, so several may be combined. Of two that mend a line, the first is named.
 MENDINGS = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pasted.TEXT]
+# These fit in many places. The first that mends the line is named, so the narrower come first.
+GUESSES = [*names.GUESSES, *forms.GUESSES, *gaps.GUESSES]
 
 
 @lru_cache(maxsize=8)
@@ -95,8 +98,8 @@ def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
         raise Exhausted
     others = [each for each in lines if each is not line]
     fields = re.findall(r"\{[^{}]*\}", " ".join(each.text for each in lines if 'f"' in each.code))
-    names = {*re.findall(NAME, " ".join([*(each.code for each in others), *fields]))}
-    search = Search(line, names, reader)
+    words = {*re.findall(NAME, " ".join([*(each.code for each in others), *fields]))}
+    search = Search(line, words, reader)
     return (
         search.by_sight(pasted.FOREIGN)
         or search.by_several(MENDINGS)
@@ -104,7 +107,7 @@ def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
         or search.by_sight(MENDINGS)
         or pairs.of_strings(line, reader)
         or pairs.of_brackets(line, reader)
-        or search.by_one_more(everyday.GUESSES)
+        or search.by_one_more(GUESSES)
         or search.by_sight([pasted.STRAY])
         or UNKNOWN.at(line.number)
     )
