@@ -45,6 +45,8 @@ def _finding(flaw: Flaw) -> Finding:
     found = findings(flaw.file).get(flaw.lines)
     if found and found.cause is not UNKNOWN:
         return found
-    if (found and found.line != flaw.line) or GUESS.search(flaw.text):
-        return found or UNKNOWN.at(flaw.line)
+    if found and not found.line <= flaw.line <= max(found.line, found.last):
+        return found  # Python stopped in another statement.
+    if GUESS.search(flaw.text):
+        return UNKNOWN.at(flaw.line)
     return Finding(UNKNOWN, flaw.line, flaw.text)

@@ -3,14 +3,14 @@
 import keyword
 from dataclasses import replace
 
+from gamelabs.diagnose.syntax.cause import Cause
 from gamelabs.diagnose.syntax.mending import Mending, Place
 from gamelabs.diagnose.syntax.patterns import END, EQUALS, KEYWORD, NAME, OPERATOR, OWN_NAME, REST
 
-CONDITION = ("if", "elif", "while", "assert")
-
 
 def _is_in_a_condition(place: Place) -> bool:
-    return place.line.word in CONDITION or " if " in place.line.code[: place.found.start()]
+    is_test = place.line.word in ("if", "elif", "while", "assert")
+    return is_test or " if " in place.line.code[: place.found.start()]
 
 
 QUOTES = [
@@ -52,6 +52,11 @@ UNFINISHED = Mending(
     "round the whole expression.",
     {rf"(?<= )({OPERATOR}){END}": r"\1 _"},
 )
+SPLIT = Cause(
+    "condition over several lines",
+    "the condition goes on below, but Python ends it with this line",
+    "Put brackets round the whole condition, or write it on one line.",
+)
 SLIPS = [
     replace(UNFINISHED, when=lambda place: place.line.is_compound),
     Mending(
@@ -68,7 +73,7 @@ SLIPS = [
         {
             rf"(?<=\S)(?<![:;]){END}": ":",
             rf";{END}": ":",
-            r"(?<=[^:\s])(?= +(?:return|pass|break|continue|raise|print)\b)": ":",
+            r"(?<=[\w)\]}\"])(?= +(?:return|pass|break|continue|raise|print)\b)": ":",
             r"(?<=^else)(?= +[^:\s])": ":",
         },
         when=lambda place: place.line.is_compound,
@@ -90,7 +95,7 @@ SLIPS = [
         "missing condition",
         "`$word` has no condition",
         "Write what is to be tested before the colon. For all remaining cases, there is `else:`.",
-        {r"^(if|elif|while) *(?=:|$)": r"\1 _"},
+        {r"^(if|elif|while|case) *(?=:|$)": r"\1 _"},
     ),
     Mending(
         "keyword in capitals",
@@ -109,16 +114,10 @@ SLIPS = [
         },
     ),
     Mending(
-        "def without a name",
-        "the function has no name",
-        "Its name goes between `def` and the brackets, as in `def f(x):`.",
-        {r"^def *(?=\()": "def _"},
-    ),
-    Mending(
         "sign after return",
         "`return` is followed by `$sign`",
         "Write the value straight after the word, as in `return total`.",
-        {r"^return *(?P<sign>==?|:)": "return "},
+        {r"^return *(?P<sign>==?|[:,])": "return "},
     ),
     Mending(
         "space after the f",
@@ -154,7 +153,7 @@ SLIPS = [
         },
         when=lambda place: (
             place.text() not in ("True", "False", "None")
-            and not (place.found.start() == 0 and place.line.has_block)
+            and (place.found.start() or ("=" in place.line.code and not place.line.has_block))
         ),
     ),
     Mending(

@@ -28,6 +28,7 @@ GUESSES = [
             rf"(?:,| and)(?= +{NAME} *[-+]?=(?!=))": ";",
             rf"(?<=[\w)\]\"]) +(?={NAME} *[-+]?=(?!=)|return\b|print\()": ";",
             rf"(?<=[\w)\]\":])\s+(?:if|for|while|else)\b.*:{END}": "",
+            r"(?<=[\w)\]\"])\s+else *:.*": "",
         },
         when=lambda place: (
             not place.bracket and set("=(:") & {*place.line.code[: place.found.start()]}

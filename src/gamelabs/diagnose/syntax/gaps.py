@@ -4,26 +4,32 @@ import keyword
 import re
 from dataclasses import replace
 
-from gamelabs.diagnose.syntax.everyday import CONDITION, SINGLE_EQUALS, UNFINISHED
+from gamelabs.diagnose.syntax.everyday import SINGLE_EQUALS, UNFINISHED
 from gamelabs.diagnose.syntax.mending import Mending, Place
-from gamelabs.diagnose.syntax.patterns import END, EQUALS, KEYWORD, NAME, OPERATOR, OWN_NAME, REST
+from gamelabs.diagnose.syntax.patterns import END, EQUALS, KEYWORD, NAME, OWN_NAME, REST
 
 WORDS = rf"(?:[A-Z][a-z]*,?|{NAME},? +\w+,?)(?: +\w+,?)+[.!?:]* *"
 _WORD = r"(?:\b(?:True|False|None)\b|\b(?!" + KEYWORD + r")\w+(?:\.\d+)?\b)"
 # The end of one value, where another follows.
 GAP = rf"(?P<left>{_WORD}|\"~*\"|[)\]}}])(?=\s*(?P<right>{_WORD}|\"~*\"|\{{)|\s+[(\[])"
+# A whole sign, and never a part of one such as +=.
+SIGN = rf"(?:->|(?:\*\*|//|[-+*/%<>=!])=|(?:\*\*|//|-(?!>)|(?<!-)>|[+*/%<&|^])(?!=)|{EQUALS}|[.,:])"
 
 
 def _are_unknown(place: Place) -> bool:
     words = [word.strip(",.!?:") for word in place.text("words").split()]
     own = [word for word in words if not keyword.iskeyword(word)]
-    return own[:1] == words[:1] and not any(place.knows(word) for word in own)
+    return own[:1] == words[:1] and not any(map(place.knows, own))
 
 
 def _is_in_a_list(place: Place) -> bool:
     """Whether it is among items or arguments, and not just in brackets that group."""
+    if re.match(rf"[)\]]{NAME}", place.line.code[place.found.start() :]):
+        return False  # A dot is as likely.
     if re.match(r"for [\w ,]*$", place.line.code[: place.found.start()]):
         return " in " not in place.line.code[: place.found.end()]
+    if re.match(r"[\w ,]+=(?!=).*,", place.line.code[place.found.end() :]) and not place.bracket:
+        return True  # Among the names of `a, b = b, a`.
     before, bracket = place.bracket[:1], place.bracket[1:]
     return bracket in ("[", "{") or (
         bracket == "(" and (before.isalnum() or "," in place.line.code)
@@ -42,7 +48,10 @@ GUESSES = [
         "text without quotes",
         "`$words` reads as text, but has no quotes",
         "Put quotes round text, or Python takes its words for names.",
-        {rf"(?:(?<=\()|(?<== )|(?<=^return ))(?P<words>{WORDS})(?=\)|$)": "_"},
+        {
+            rf"(?:(?<=\()|(?<== )|(?<=^return ))(?P<words>{WORDS})(?=\)|$)": "_",
+            rf"(?:(?<=Error\()|(?<=input\())(?P<words>{NAME} +{NAME}[.!?: ]*)(?=\))": "_",
+        },
         when=lambda place: _are_unknown(place) and place.line.word != "def",
     ),
     Mending(
@@ -67,6 +76,13 @@ GUESSES = [
         when=_is_in_a_list,
     ),
     Mending(
+        "semicolon for a comma",
+        "a semicolon stands inside brackets",
+        "Items and arguments are separated by commas.",
+        {r"(?<=[\w\")\]}]);": ","},
+        when=lambda place: place.bracket,
+    ),
+    Mending(
         "dictionary without a colon",
         "a key is not followed by a colon",
         'Each entry of a dictionary is a key, a colon and a value, as in {"a": 1, "b": 2}.',
@@ -77,7 +93,7 @@ GUESSES = [
         "missing operator",
         "nothing stands between `$left` and what follows it",
         "Two values cannot stand side by side. What belongs between them: an operator such as "
-        "=, +, == or `and`, a comma, or a dot?",
+        "=, + or ==, a word such as `and`, `in` or `as`, a comma, or a dot?",
         {GAP: r"\1+"},
         when=lambda place: not place.line.has_block or place.line.is_compound,
     ),
@@ -85,27 +101,15 @@ GUESSES = [
         "missing keyword",
         "this line opens a block, but does not begin with a word that can",
         "Begin it with `if`, `elif`, `while`, `for` or `def`, whichever you mean.",
-        {rf"^(?!{KEYWORD})(?={REST}:{END})": "if "},
+        {rf"^(?!{KEYWORD})(?={REST}:{END})": lambda place: ["if ", "for "]},
         when=lambda place: place.line.has_block,
     ),
     Mending(
         "stray colon",
         "there is a colon where none belongs",
         "A colon ends a line that opens a block, such as an `if` or a `def`, and only once.",
-        {":": " "},
-        when=lambda place: not place.bracket,
-    ),
-    Mending(
-        "empty index",
-        "the square brackets after `$name` are empty",
-        "Put a position between them, as in `items[0]`. A new, empty list is `items = []`.",
-        {rf"(?P<name>{OWN_NAME})\[ *\]": r"\1"},
-    ),
-    Mending(
-        "stray comma",
-        "there is a comma where none belongs",
-        "A comma goes between two items. Delete it, or write the item that is missing.",
-        {r"(?<=[,(\[{])\s*,|,(?= *:|\s*(?:for|if)\b)": ""},
+        {rf":{END}": ""},
+        when=lambda place: not place.line.has_block or place.line.code.rstrip().endswith("::"),
     ),
     Mending(
         "arguments out of order",
@@ -114,8 +118,9 @@ GUESSES = [
         {rf"(?<=[(,]) *{NAME} *{EQUALS}": ""},
         when=lambda place: place.bracket.endswith("(") and place.line.word != "def",
     ),
-    replace(SINGLE_EQUALS, when=lambda place: place.bracket and place.line.word != "def"),
-    replace(UNFINISHED, edits={rf"({OPERATOR}|\.|\belse)(?=\s*(?:[:,)\]}}]|$))": r"\1 _"}),
+    replace(
+        SINGLE_EQUALS, when=lambda place: place.bracket.endswith("(") and place.line.word != "def"
+    ),
     Mending(
         "statement as a value",
         "`$found` begins a statement, and cannot stand inside another",
@@ -127,13 +132,7 @@ GUESSES = [
         "`$found` comes again inside the condition",
         "One is enough, as in `if a and b:`.",
         {r"(?:(?<=and )|(?<=or )|(?<=if ))(?:if|while)\b": ""},
-        when=lambda place: place.line.word in CONDITION,
-    ),
-    Mending(
-        "two operators in a row",
-        "no value stands between the operators in `$found`",
-        "Write the value that is missing, or delete one of the two.",
-        {rf"({OPERATOR})(?<![<>=!]=(?==)) *((?![-+]|not){OPERATOR})": r"\1 _ \2"},
+        when=lambda place: place.line.word in ("if", "elif", "while"),
     ),
     Mending(
         "stray backslash",
@@ -141,5 +140,29 @@ GUESSES = [
         "Division is /, and \\n belongs between quotes. A backslash that joins two lines must have "
         "nothing after it, not even a space.",
         {r"\\(?!\n)": "+", r"\\[ \t]+\n": "\\\n"},
+    ),
+]
+MISSING_VALUE = Mending(
+    "missing value",
+    "no name or value stands between `$left` and `$right`",
+    "Write the one that is missing. If none is, one of the two is too many.",
+    {rf"(?P<left>{SIGN}|[(\[{{]|{KEYWORD})(?=\s*(?P<right>{SIGN}|[()\]}}]|{KEYWORD}))": r"\1 _ "},
+)
+# One name more or one sign less. They fit so much that they are never combined with another.
+LAST_RESORTS = [
+    MISSING_VALUE,
+    replace(
+        MISSING_VALUE,
+        said="no name or value stands before `$right`",
+        hint="Write the one that is missing. To go on from the line above, put brackets round the "
+        "whole expression.",
+        edits={rf"^(?=(?P<right>{SIGN}))": "_ "},
+    ),
+    replace(UNFINISHED, edits={rf"({SIGN}|{KEYWORD})(?<!:){END}": r"\1 _"}),
+    Mending(
+        "stray sign",
+        "there is a `$found` where none belongs",
+        "Delete it, or write the sign that you meant.",
+        {rf"(?<![\w\s)\]}}\"]){SIGN}": " ", rf"{SIGN}|;|(?<=:)=": " "},
     ),
 ]

@@ -112,7 +112,10 @@ HABITS = [
         "arrow function",
         "Python does not make a function with `=>`",
         "Write a `def`, or for a single expression `lambda x: x + 1`.",
-        {rf"(?<=[=(,]) *\((?:{NAME}(?:, *{NAME})*)?\) *=>(?: *\{{{END})?": " lambda: 0,"},
+        {
+            rf"(?<=[=(,]) *\((?:{NAME}(?:, *{NAME})*)?\) *=>(?: *\{{{END})?": " lambda: 0,",
+            rf"(?<=\w\()({NAME}) *=>(?=.*\b\1\b)": "lambda _:",
+        },
     ),
     Mending(
         "catch or throw",

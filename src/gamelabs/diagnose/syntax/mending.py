@@ -40,7 +40,7 @@ class Place:
         return opened[-1] if opened else ""
 
 
-Replacement = str | Callable[[Place], str]
+Replacement = str | Callable[[Place], str | list[str]]  # Of a list, each is tried.
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,19 @@ class Mending(Cause):
     in_strings: bool = False
     is_certain: bool = False  # The pattern is never Python, so it counts even if more is wrong.
 
-    def places(self, line: Line, names: Collection[str]) -> list[tuple[Place, Replacement]]:
+    def places(self, line: Line, names: Collection[str]) -> list[tuple[Place, str]]:
         seen = line.text if self.in_strings else line.code
         places = [
             (Place(line, found, names), new)
             for pattern, new in self.edits.items()
             for found in islice(re.finditer(pattern, seen), MOST_PLACES)
         ]
-        return [(place, new) for place, new in places if self.when(place)]
+        return [
+            (place, text)
+            for place, new in places
+            if self.when(place)
+            for text in _texts(new, place)
+        ]
 
     def tries(self, line: Line, names: Collection[str]) -> Iterator[tuple[Finding, Line]]:
         """The line mended in each place by itself, and then in all."""
@@ -81,19 +86,20 @@ class Mending(Cause):
         return self.at(row, **{"found": place.text().strip(" "), "word": place.line.word} | details)
 
 
-def _edited(line: Line, edits: Sequence[tuple[Place, Replacement]]) -> Line:
+def _edited(line: Line, edits: Sequence[tuple[Place, str]]) -> Line:
     text, done = "", 0
     for place, new in edits:
         if place.found.start() >= done:
-            text += line.text[done : place.found.start()] + _expanded(new, place)
+            text += line.text[done : place.found.start()] + new
             done = place.found.end()
     return replace(line, text=(text + line.text[done:]).lstrip(" "))
 
 
-def _expanded(new: Replacement, place: Place) -> str:
+def _texts(new: Replacement, place: Place) -> list[str]:
     if callable(new):
-        return new(place)
-    return re.sub(r"\\(\d)", lambda group: place.text(int(group[1])), new)
+        texts = new(place)
+        return [texts] if isinstance(texts, str) else texts
+    return [re.sub(r"\\(\d)", lambda group: place.text(int(group[1])), new)]
 
 
 class Search:
@@ -120,13 +126,16 @@ class Search:
                 return mending.finding(places[0][0])
         return None
 
+    def by_one(self, guesses: Sequence[Mending], draft: Line | None = None) -> Finding | None:
+        for findings, mended in self._tries(draft or self.line, guesses):
+            if self.reader.parses(mended.text):
+                return findings[0]
+        return None
+
     def by_one_more(self, guesses: Sequence[Mending]) -> Finding | None:
         """Guesses fit in so many places that two of them together would mend anything."""
-        for draft in self.drafts:
-            for findings, mended in self._tries(draft, guesses):
-                if self.reader.parses(mended.text):
-                    return findings[0]
-        return None
+        found = (self.by_one(guesses, draft) for draft in self.drafts if draft is not self.line)
+        return next(filter(None, found), None)
 
     def _tries(
         self, draft: Line, mendings: Sequence[Mending]

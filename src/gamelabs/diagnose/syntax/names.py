@@ -7,11 +7,10 @@ from gamelabs.diagnose.syntax.mending import Mending, Place
 from gamelabs.diagnose.syntax.patterns import KEYWORD, NAME, OWN_NAME
 
 
-def _keyword_for(place: Place) -> str:
-    word = place.text().lower()
-    close = difflib.get_close_matches(word, keyword.kwlist, 1, 0.66)
-    same_letters = [each for each in keyword.kwlist if sorted(each) == sorted(word)]
-    return next(iter(same_letters + close), "")
+def _keywords_for(place: Place) -> list[str]:
+    word, keywords = place.text().lower(), [*keyword.kwlist, "match", "case"]
+    close = difflib.get_close_matches(word, keywords, 4, 0.5 if len(word) == 2 else 0.66)
+    return close + [each for each in keywords if sorted(each) == sorted(word)]
 
 
 def _is_one_name(place: Place) -> bool:
@@ -31,8 +30,8 @@ GUESSES = [
         "misspelt keyword",
         "`$found` is nearly one of Python's own words",
         "Check its spelling, letter by letter: def, return, if, elif, else, for, while, import.",
-        {rf"{OWN_NAME}(?<=\w\w)": _keyword_for},
-        when=lambda place: not place.knows(place.text()) and _keyword_for(place),
+        {rf"{OWN_NAME}(?<=\w\w)": _keywords_for},
+        when=lambda place: not place.knows(place.text()),
     ),
     Mending(
         "missing space",

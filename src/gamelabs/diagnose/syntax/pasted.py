@@ -129,6 +129,7 @@ FOREIGN = [
         {
             r"^%%?[A-Za-z]|^!(?!\w+[(\[]|\w+ *$)[A-Za-z{]|^!(?:ls|pwd|dir)\b": "",
             r"^(?:\$ )?(?:pip3? install|python3? [\w-]|gamelabs \w|pytest [\w-]|cd [\w./~])": "",
+            r"^(?:PS )?[A-Z]:\\[^>]*>": "",
         },
         is_certain=True,
     ),
@@ -178,6 +179,12 @@ CHARACTERS = [
         is_certain=True,
     ),
     Mending(
+        "Markdown escape",
+        "a backslash has been put before `$sign`",
+        "Chats and pages add these to text that is not set as code. Delete the backslash.",
+        {r"\\(?=(?P<sign>[_*\[\]]))": ""},
+    ),
+    Mending(
         "HTML in the code",
         "`$found` belongs to a web page's source",
         'Delete tags such as <br>. Write < for &lt;, > for &gt;, " for &quot; and a space for '
@@ -208,10 +215,16 @@ TEXT = [
     ),
     LINE_NUMBERS,
     Mending(
+        "placeholder",
+        "`$found` only marks a place for your code",
+        "Write the code in its place, without the < and >.",
+        {r"<[^\W\d][\w ]*(?<! )>(?= *(?:[,:)\]]|$))": "_"},
+    ),
+    Mending(
         "text that is not code",
         "this line reads as ordinary text",
         NO_CODE,
-        {r"^(?:[-*] |\*\*|\d+[.)] )?[^\W\d](?:[\w'’ ,.:;!?*`@/-]|(?<= )\([\w ,.]*\))*$": "pass"},
+        {r"^(?:[-*] |\*\*|\d+[.)] )?\**[^\W\d](?:[\w'’ ,.:;!?*`@/-]|(?<= )\([\w ,.]*\))*$": "pass"},
         in_strings=True,
         when=_is_prose,
     ),

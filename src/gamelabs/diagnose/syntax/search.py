@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from gamelabs.analysis.flaws import Flawed
 from gamelabs.analysis.pieces import DEFINITION, FOREIGN
@@ -102,12 +103,23 @@ def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
     search = Search(line, words, reader)
     return (
         search.by_sight(pasted.FOREIGN)
+        or _of_split(line, lines, reader)
         or search.by_several(MENDINGS)
         or pairs.of_quotes(line)
         or search.by_sight(MENDINGS)
         or pairs.of_strings(line, reader)
         or pairs.of_brackets(line, reader)
+        or search.by_one([*GUESSES, *gaps.LAST_RESORTS])
         or search.by_one_more(GUESSES)
         or search.by_sight([pasted.STRAY])
         or UNKNOWN.at(line.number)
     )
+
+
+def _of_split(line: Line, lines: list[Line], reader: Reader) -> Finding | None:
+    """Of a condition whose rest is in the lines below."""
+    below = lines[lines.index(line) + 1 :]
+    rest = [*takewhile(lambda each: each.word in ("and", "or"), below)]
+    if rest and reader.parses(" ".join(each.code for each in [line, *rest])):
+        return everyday.SPLIT.at(line.last)
+    return None
