@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gamelabs.diagnose import feedback, mistakes
-from gamelabs.diagnose.reasons import lookups, misuse, nones, parameters, unset
+from gamelabs.diagnose.reasons import calls, lookups, misuse, nones, parameters, unset
 from gamelabs.diagnose.reasons.cause import Cause, first_cause
 from gamelabs.diagnose.reasons.functions import Function, called_name
 from gamelabs.diagnose.reasons.site import Site
@@ -21,6 +21,7 @@ OTHER_ERROR = Mistake(
     "raises another kind of error",
     "Callers tell errors apart by their kind. Which kind is due, and where should it be raised?",
 )
+RULES = (*unset.RULES, misuse.none_used, *calls.RULES, *misuse.RULES, *lookups.RULES)
 UNEXPLAINED = ("NotImplementedError", "RecursionError", "SystemExit")
 
 
@@ -56,7 +57,7 @@ def cause_of(stage: Stage, failure: Failure, exercise: Exercise) -> Cause | None
             return cause
     due = failure.due.what if failure.due and failure.due.kind == "error" else ""
     is_refusal = isinstance(site.statement, ast.Raise) or problem.is_a("LookupError")
-    cause = first_cause((*unset.RULES, *misuse.RULES, *lookups.RULES, _misspelt_module), site)
+    cause = first_cause((*RULES, _misspelt_module), site)
     if due and is_refusal and not (cause and isinstance(site.statement, ast.Raise)):
         return Cause(OTHER_ERROR, site.line, cause.fact if cause else "")
     return cause
@@ -79,10 +80,10 @@ def _passed(site: Site) -> Iterator[Cause]:
         callee = Function.named(site.source, called_name(call))
         if callee is None:
             continue
-        calls = {called_name(node) for node in ast.walk(callee.node)}
+        called = {called_name(node) for node in ast.walk(callee.node)}
         for parameter, arg in zip(callee.parameters, map(site.seen, call.args), strict=False):
-            if arg.kind == "function" and "function" in said and parameter not in calls:
-                yield misuse.not_called(site, arg)
+            if arg.kind == "function" and "function" in said and parameter not in called:
+                yield calls.not_called(site, arg)
             if "None" in said and arg.kind in ("NoneType", ""):
                 is_sure = arg.kind or isinstance(arg.node, ast.Call)
                 if is_sure and (cause := nones.origin(site.source, site.function, arg.node)):

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from gamelabs.diagnose.reasons.calls import NOT_CALLED
 from gamelabs.diagnose.reasons.cause import Cause, code, noun
 from gamelabs.diagnose.reasons.functions import called_name, head, parts, same
 from gamelabs.diagnose.reasons.lookups import ONE_EMPTY
-from gamelabs.diagnose.reasons.misuse import NOT_CALLED
 from gamelabs.diagnose.reasons.runs import Evidence, Run, Visit
 from gamelabs.diagnose.reasons.site import UNKNOWN
 from gamelabs.suite import Mistake, show
