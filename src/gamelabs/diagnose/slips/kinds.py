@@ -35,6 +35,7 @@ PART = Mistake("whole for part", "do you need the whole value here, or one item 
 ARITHMETIC = Mistake("wrong arithmetic", "work this out by hand. Is each operator the right one?")
 UPDATE = Mistake("wrong update", "should this replace the variable's value, or build on it?")
 VARIABLE = Mistake("wrong variable", "does each name here stand for the value that you mean?")
+MISNAMED = Mistake("sets the wrong variable", "is this the name that the lines after it use?")
 ORDER = Mistake("values in the wrong order", "are two things here the right way round?")
 TEXT = Mistake("wrong text", "is the text in quotes exactly right for the cases that get here?")
 CONSTANT = Mistake("wrong fixed value", "is this the right value for the cases that get here?")

@@ -29,6 +29,7 @@ def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
             yield from _other_functions(piece, node, clues)
         elif isinstance(node, ast.Name):
             yield from _other_variables(piece, node, clues)
+            yield from _other_targets(piece, node, clues)
         if isinstance(node, ast.Name | ast.Attribute | ast.Call) and not is_called:
             yield from _other_uses(piece, node, clues)
         if isinstance(node, ast.Compare):
@@ -51,6 +52,16 @@ def _other_variables(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edi
         changes = {each: altered(each, id=other) for each in (uses if is_unknown else [node])}
         if node is uses[0] or not is_unknown:
             yield Edit(kinds.VARIABLE, odds * (10 if is_unknown else 1), node, changes)
+
+
+def _other_targets(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edit]:
+    """A name that is read and never set may be the one that was to be set here."""
+    if isinstance(node.ctx, ast.Store):
+        for name, reads in piece.reads.items():
+            if name not in clues.defined and name not in piece.binds:
+                # Of two spellings, the rarer is the slip.
+                odds = 500 if reads > 1 and not piece.reads[node.id] else 15
+                yield replacing(kinds.MISNAMED, odds, node, altered(node, id=name))
 
 
 def _other_functions(piece: Piece, node: ast.Name | ast.Attribute, clues: Clues) -> Iterator[Edit]:

@@ -38,8 +38,16 @@ def call(function: str, *args: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(function, ast.Load()), [*args], [])
 
 
+def _is_prose(statement: ast.stmt) -> bool:
+    """A docstring, or code that was put aside in quotes."""
+    match statement:
+        case ast.Expr(ast.Constant(str())):
+            return True
+    return False
+
+
 class Piece:
-    """It has a syntax tree of its own, with the lines of the file and without docstrings."""
+    """It has a syntax tree of its own, with the lines of the file and without prose."""
 
     def __init__(self, source: Source, statement: ast.stmt) -> None:
         decorators = getattr(statement, "decorator_list", [])
@@ -51,8 +59,8 @@ class Piece:
         self.nodes: list[Any] = [*self._gather(self.tree)]
 
     def _gather(self, parent: ast.AST) -> Iterator[ast.AST]:
-        if isinstance(parent, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(parent):
-            parent.body = parent.body[1:] or parent.body
+        if isinstance(parent, ast.FunctionDef | ast.ClassDef):
+            parent.body = [each for each in parent.body if not _is_prose(each)] or parent.body
         for field, value in ast.iter_fields(parent):
             for node in value if isinstance(value, list) else [value]:
                 if isinstance(node, ast.AST) and field not in LEFT_ALONE:
@@ -97,6 +105,12 @@ class Piece:
                     scope = next(each for each in self.around(node) if isinstance(each, scopes))
                     found.setdefault(scope, []).append(name)
         return found
+
+    @cached_property
+    def binds(self) -> set[str]:
+        """Its variables, in any scope, and its inner functions."""
+        functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
+        return functions.union(*self._set_in.values())
 
     @cached_property
     def reads(self) -> Counter[str]:

@@ -42,9 +42,9 @@ def _last_returns(piece: Piece, function: ast.FunctionDef, clues: Clues) -> Iter
 def _other_effects(node: ast.stmt, clues: Clues) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
-            if clues.got is None:
-                yield replacing(kinds.NOT_RETURNED, 9, node, ast.Return(value))
-        case ast.Expr(value):
+            odds = 9 if clues.got is None else 4
+            yield replacing(kinds.NOT_RETURNED, odds, node, ast.Return(value))
+        case ast.Expr(value) if not isinstance(value, ast.Name) or value.id not in clues.defined:
             is_change = getattr(getattr(value, "func", None), "attr", "") in IN_PLACE
             if not is_change:
                 yield replacing(kinds.NOT_RETURNED, 12, node, ast.Return(value))
@@ -56,7 +56,7 @@ def _other_effects(node: ast.stmt, clues: Clues) -> Iterator[Edit]:
             apart = [ast.Expr(change), altered(node, value=owner)]
             yield replacing(kinds.IN_PLACE, 20, node, apart)
         case ast.Assign([ast.Name() | ast.Attribute() | ast.Subscript() as target], value):
-            odds = 6 if isinstance(value, ast.Constant | ast.UnaryOp | ast.List) else 2
+            odds = 6 if isinstance(value, ast.Constant | ast.UnaryOp | ast.List | ast.Tuple) else 2
             yield replacing(kinds.UPDATE, odds, node, ast.AugAssign(target, ast.Add(), value))
             if isinstance(value, ast.Constant) and value.value == 1:
                 yield replacing(kinds.UPDATE, 3, node, ast.AugAssign(target, ast.Sub(), value))
