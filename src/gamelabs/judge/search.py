@@ -19,7 +19,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.judge.runner import Runner
 from gamelabs.records import Feedback
 from gamelabs.sandbox.connection import Lost
-from gamelabs.sandbox.protocol import Metering, Reading
+from gamelabs.sandbox.protocol import Metering, Problem, Reading
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Call, Exercise, Failure
 
@@ -44,9 +44,18 @@ class Lead:
     cases: Cases  # Of the whole attempt.
 
     @property
+    def problem(self) -> Problem | None:
+        return self.failure.call.problem if self.failure.call else None
+
+    @property
     def never_ended(self) -> bool:
-        problem = self.failure.call.problem if self.failure.call else None
+        problem = self.problem
         return bool(problem and (problem.kind != "error" or problem.is_a("RecursionError")))
+
+    @property
+    def was_killed(self) -> bool:
+        """Then the meter could not stop it either, and each try would take seconds."""
+        return bool(self.problem and self.problem.lost)
 
 
 class Search:
@@ -61,7 +70,7 @@ class Search:
         has_cause = lead.why.diagnosis not in ("", *BROAD)
         most = limits.LINE_SEARCH_STEPS if has_cause else limits.SEARCH_STEPS
         pieces = suspects.pieces(self.stage, exercise, sound) if self.spent < most else []
-        if not pieces or self._could_do_harm(pieces):
+        if not pieces or lead.was_killed or self._could_do_harm(pieces):
             return None
         self.progress()
         written = {piece: piece.written for piece in pieces}
@@ -71,10 +80,14 @@ class Search:
             return None
         patience = min(max(SHORT_CALL, 4 * ran.longest), LONG_CALL)
         others = [item for check in exercise.checks for item in check.items if item != lead.item]
+        tried = set()
         for piece, edit in suspects.ranked(self.stage, pieces, lead.failure, lead.why.line, ran):
             if self.spent >= most:
                 break
-            edited = written | {piece: piece.text(edit.changes)}
+            if (text := piece.text(edit.changes)) in tried:
+                continue
+            tried.add(text)
+            edited = written | {piece: text}
             trying = _metering(edited, patience, most - self.spent)
             proving = _metering(edited, LONG_CALL, limits.SEARCH_STEPS)
             if self._run([lead.item], lead, trying)[0] and self._run(others, lead, proving)[0]:

@@ -137,6 +137,8 @@ def no_whole_number(site: Site) -> Iterator[Cause]:
     if found is None:
         return
     indexes = [node.slice for node in site.nodes if isinstance(node, ast.Subscript)]
+    slices = [each for each in indexes if isinstance(each, ast.Slice)]
+    indexes += [bound for each in slices for bound in (each.lower, each.upper) if bound]
     kinds = [found[1]] if found[1] else [site.seen(index).kind for index in indexes]
     for kind in (kind for kind in kinds if kind not in ("", "int")):
         if used := site.of_kind(kind, misused(site, kind)):

@@ -54,7 +54,7 @@ def _other_logic(node: ast.AST, clues: Clues) -> Iterator[Edit]:
     match node:
         case ast.BoolOp(op=written, values=values):
             meant = ast.Or() if isinstance(written, ast.And) else ast.And()
-            yield replacing(kinds.AND_OR, 8, node, ast.BoolOp(meant, values))
+            yield replacing(kinds.AND_OR, 11, node, ast.BoolOp(meant, values))
             if clues.raised:
                 turned = ast.BoolOp(written, [*values[1:], values[0]])
                 yield replacing(kinds.TEST_ORDER, 4, node, turned)

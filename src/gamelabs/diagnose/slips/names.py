@@ -45,13 +45,15 @@ def _other_variables(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edi
         return
     is_set = isinstance(node.ctx, ast.Store)
     uses = [each for each in piece.nodes if isinstance(each, ast.Name) and each.id == name]
+    is_repeated = not is_set and sum(each.lineno == node.lineno for each in uses) > 1
     for other in (each for each in variables if each != name):
-        odds = 1.0 if is_set else 2.0
-        odds *= 3 if (is_set and not piece.reads[name]) or not piece.reads[other] else 1
-        odds *= 1 + difflib.SequenceMatcher(None, name, other).quick_ratio() ** 2
+        likeness = difflib.SequenceMatcher(None, name, other).quick_ratio() ** 2
+        is_stray = is_unknown or (is_set and not piece.reads[name])
+        odds = (1.0 if is_set else 2.0) * (3 + 20 * likeness if is_stray else 1 + likeness)
+        odds *= (1 if piece.reads[other] else 3) * (2 if is_repeated else 1)
         changes = {each: altered(each, id=other) for each in (uses if is_unknown else [node])}
         if node is uses[0] or not is_unknown:
-            yield Edit(kinds.VARIABLE, odds * (10 if is_unknown else 1), node, changes)
+            yield Edit(kinds.VARIABLE, odds, node, changes)
 
 
 def _other_targets(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edit]:
@@ -60,7 +62,7 @@ def _other_targets(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edit]
         for name, reads in piece.reads.items():
             if name not in clues.defined and name not in piece.binds:
                 # Of two spellings, the rarer is the slip.
-                odds = 500 if reads > 1 and not piece.reads[node.id] else 15
+                odds = 500 if reads > 1 and not piece.reads[node.id] else 20
                 yield replacing(kinds.MISNAMED, odds, node, altered(node, id=name))
 
 
@@ -108,7 +110,9 @@ def _other_uses(piece: Piece, node: Any, clues: Clues) -> Iterator[Edit]:
         yield replacing(kinds.NO_COPY, 2, node, call("list", node))
         yield replacing(kinds.CONVERSION, 1, node, call("range", call("len", node)))
     elif isinstance(parent, ast.Assign) and not isinstance(node, ast.Call):
-        yield replacing(kinds.NO_COPY, 4, node, call("list", node))
+        yield replacing(
+            kinds.NO_COPY, 30 if clues.changed_argument else 4, node, call("list", node)
+        )
     if not isinstance(parent, ast.Attribute | ast.Expr | ast.Subscript | ast.FormattedValue):
         for name, odds in _conversions(parent, field, clues).items():
             if name != getattr(getattr(node, "func", None), "id", ""):
@@ -119,7 +123,7 @@ def _conversions(parent: ast.AST, field: str, clues: Clues) -> dict[str, float]:
     """A value of the wrong kind mostly raises, or is what comes back."""
     if isinstance(parent, ast.Return) and not clues.raised:
         kinds_due = [type(due).__name__ for due in clues.due if type(due) is not type(clues.got)]
-        return dict.fromkeys([*kinds_due, "len"] if kinds_due else ["int", "list"], 2)
+        return dict.fromkeys([*kinds_due, "len"], 12) if kinds_due else {"int": 2, "list": 2}
     if clues.raised:
         return dict.fromkeys(CONVERSIONS, 1.5) | {"len": 3}
     return dict.fromkeys(CONVERSIONS[:3], 0.7) if isinstance(parent, ast.Compare) else {}

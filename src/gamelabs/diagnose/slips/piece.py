@@ -38,16 +38,16 @@ def call(function: str, *args: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(function, ast.Load()), [*args], [])
 
 
-def _is_prose(statement: ast.stmt) -> bool:
-    """A docstring, or code that was put aside in quotes."""
+def _is_put_aside(statement: ast.stmt) -> bool:
+    """Lines in quotes, as a comment."""
     match statement:
-        case ast.Expr(ast.Constant(str())):
-            return True
+        case ast.Expr(ast.Constant(str(text))):
+            return "\n" in text
     return False
 
 
 class Piece:
-    """It has a syntax tree of its own, with the lines of the file and without prose."""
+    """It has a syntax tree of its own, with the lines of the file and without docstrings."""
 
     def __init__(self, source: Source, statement: ast.stmt) -> None:
         decorators = getattr(statement, "decorator_list", [])
@@ -60,7 +60,8 @@ class Piece:
 
     def _gather(self, parent: ast.AST) -> Iterator[ast.AST]:
         if isinstance(parent, ast.FunctionDef | ast.ClassDef):
-            parent.body = [each for each in parent.body if not _is_prose(each)] or parent.body
+            code = parent.body[ast.get_docstring(parent) is not None :]
+            parent.body = [each for each in code if not _is_put_aside(each)] or parent.body
         for field, value in ast.iter_fields(parent):
             for node in value if isinstance(value, list) else [value]:
                 if isinstance(node, ast.AST) and field not in LEFT_ALONE:
@@ -145,3 +146,4 @@ class Clues:
     due: tuple[Any, ...] = ()  # and what it should have, if that is known and can be written.
     due_error: str = ""
     raised: bool = False
+    changed_argument: bool = False

@@ -17,7 +17,7 @@ def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
         if isinstance(node, ast.FunctionDef):
             yield from _last_returns(piece, node, clues)
         if isinstance(node, ast.stmt):
-            yield from _other_effects(node, clues)
+            yield from _other_effects(piece, node, clues)
             yield from _other_flow(piece, node)
             yield from _moved_out(piece, node)
         for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
@@ -39,10 +39,10 @@ def _last_returns(piece: Piece, function: ast.FunctionDef, clues: Clues) -> Iter
         yield Edit(kinds.LAST_RETURN, 6, last, {last: [last, ending]}, last.end_lineno or 0)
 
 
-def _other_effects(node: ast.stmt, clues: Clues) -> Iterator[Edit]:
+def _other_effects(piece: Piece, node: ast.stmt, clues: Clues) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
-            odds = 9 if clues.got is None else 4
+            odds = 20 if clues.got is None and not clues.raised else 5
             yield replacing(kinds.NOT_RETURNED, odds, node, ast.Return(value))
         case ast.Expr(value) if not isinstance(value, ast.Name) or value.id not in clues.defined:
             is_change = getattr(getattr(value, "func", None), "attr", "") in IN_PLACE
@@ -57,15 +57,26 @@ def _other_effects(node: ast.stmt, clues: Clues) -> Iterator[Edit]:
             yield replacing(kinds.IN_PLACE, 20, node, apart)
         case ast.Assign([ast.Name() | ast.Attribute() | ast.Subscript() as target], value):
             odds = 6 if isinstance(value, ast.Constant | ast.UnaryOp | ast.List | ast.Tuple) else 2
-            yield replacing(kinds.UPDATE, odds, node, ast.AugAssign(target, ast.Add(), value))
-            if isinstance(value, ast.Constant) and value.value == 1:
-                yield replacing(kinds.UPDATE, 3, node, ast.AugAssign(target, ast.Sub(), value))
+            if isinstance(value, ast.Constant) and repr(value.value) == "1":
+                odds = 20 if piece.loop(node) else 12
+                yield replacing(kinds.UPDATE, 4, node, ast.AugAssign(target, ast.Sub(), value))
+            if not _is_first_setting(piece, target):
+                yield replacing(kinds.UPDATE, odds, node, ast.AugAssign(target, ast.Add(), value))
         case ast.AugAssign(target, _, value):
             yield replacing(kinds.UPDATE, 2, node, _assignment(node, target, value))
     if (error := clues.due_error) and (
         isinstance(node, ast.Return) or _calls(node, "print", error)
     ):
         yield replacing(kinds.NOT_RAISED, 7, node, ast.Raise(ast.Name(error)))
+
+
+def _is_first_setting(piece: Piece, target: ast.expr) -> bool:
+    """Of a plain variable, which has no value yet to build on."""
+    for node in piece.nodes:
+        names = getattr(node, "names", None) or [getattr(node, "id", getattr(node, "arg", ""))]
+        if isinstance(target, ast.Name) and target.id in names:
+            return node is target
+    return False
 
 
 def _calls(node: ast.stmt, *functions: str) -> bool:

@@ -24,6 +24,7 @@ OVERRULING = (mistakes.IS_FOR_EQUALS, mistakes.OR_CONSTANT)
 
 # How much likelier a slip is on a line, by what the failing test did there.
 BLAMED = 3.0  # It raised, or a diagnosis points to it.
+FEEDS_BLAMED = 2.0  # It sets a variable that the blamed line reads.
 ONLY_AT_THE_END = 1.5  # It ran in the last call, and in none of those that went well.
 EARLIER = 0.4
 AT_LOADING = 0.8
@@ -66,12 +67,20 @@ def ranked(
     weights = dict.fromkeys(ran.lines, EARLIER) | dict.fromkeys(ran.loading, AT_LOADING)
     weights |= dict.fromkeys(ran.lately, 1.0) | dict.fromkeys(ran.only_lately, ONLY_AT_THE_END)
     for piece in suspects:
+        near = {} if failure.call and failure.call.stopped_by else _near(piece, blamed)
         for edit in _edits(piece, clues):
             edit.line = edit.line or edit.at.lineno
             weight = max(weights.get(each, 0) for each in _lines_of(piece, edit))
-            if weight := weight * (BLAMED if edit.line == blamed else 1):
+            if weight := weight * near.get(edit.line, 1):
                 found.append((edit.odds * weight, piece, edit))
     return [(piece, edit) for _, piece, edit in sorted(found, key=lambda each: -each[0])]
+
+
+def _near(piece: Piece, blamed: int | None) -> dict[int | None, float]:
+    found = [node for node in piece.nodes if isinstance(node, ast.Name)]
+    read = {node.id for node in found if node.lineno == blamed}
+    feeding = [node.lineno for node in found if isinstance(node.ctx, ast.Store) and node.id in read]
+    return {**dict.fromkeys(feeding, FEEDS_BLAMED), blamed: BLAMED}
 
 
 def _edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
@@ -98,6 +107,7 @@ def _clues(stage: Stage, suspects: list[Piece], failure: Failure) -> Clues:
         due=_literal(due.what) if due and due.kind == "value" else (),
         due_error=due.what.partition(" or ")[0] if due and due.kind == "error" else "",
         raised=bool(call and call.problem and call.problem.kind == "error"),
+        changed_argument=bool(call and call.changed_args),
     )
 
 

@@ -40,7 +40,10 @@ def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
 
 def _other_arithmetic(node: Any) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp | ast.AugAssign):
+        operand = node.right if isinstance(node, ast.BinOp) else node.value
+        is_idle = isinstance(node.op, ast.Mult) and getattr(operand, "value", 0) == 1
         for meant, odds in MEANT.get(type(node.op), {}).items():
+            odds *= 4 if is_idle else 1
             yield replacing(kinds.ARITHMETIC, odds, node, altered(node, op=meant()))
     match node:
         case ast.BinOp(ast.BinOp(a, inner, b), outer, c) if type(inner) is not type(outer):
@@ -60,8 +63,9 @@ def _other_order(node: ast.AST) -> Iterator[Edit]:
             odds = 5 if isinstance(operator, ORDERED) else 1
             if odds > 1 or not any(map(_is_number, (left, right))):
                 yield replacing(kinds.ORDER, odds, node, ast.BinOp(right, operator, left))
-        case ast.Call(args=[first, second, *rest]):
-            yield replacing(kinds.ORDER, 4, node, altered(node, args=[second, first, *rest]))
+        case ast.Call(func, [first, second, *rest]) if getattr(func, "id", "") != "print":
+            odds = 6 if type(first) is type(second) else 2
+            yield replacing(kinds.ORDER, odds, node, altered(node, args=[second, first, *rest]))
         case ast.Tuple(elts=[first, second]):
             yield replacing(kinds.ORDER, 2, node, altered(node, elts=[second, first]))
         case ast.Assign(targets=[ast.Name() as target], value=ast.Name() as value):
@@ -77,12 +81,17 @@ def _one_more_or_less(node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(value=1)):
             yield replacing(kinds.OFF_BY_ONE, 8, node, left)
+        case ast.UnaryOp(ast.USub(), ast.Constant(value=1)):
+            yield replacing(kinds.OFF_BY_ONE, 7, node, _number(0))
         case ast.Call(ast.Name("range") | ast.Attribute(attr="randint" | "randrange"), args):
             counts = [(arg, 5) for arg in args[:2]]
+        case ast.Slice(None, None, None):
+            yield replacing(kinds.OFF_BY_ONE, 4, node, ast.Slice(None, _number(-1)))
+            yield replacing(kinds.OFF_BY_ONE, 4, node, ast.Slice(_number(1), None))
         case ast.Slice(lower, upper):
             counts = [(lower, 4), (upper, 4)]
         case ast.Subscript(slice=index) if not isinstance(index, ast.Slice):
-            counts = [(index, 2)]
+            counts = [(index, 4)]
         case ast.Return(value=value) | ast.Assign(value=value):
             counts = [(value, 2)]
         case ast.Compare(left, [ast.Eq() | ast.Lt() | ast.GtE()], [right]):
@@ -105,10 +114,11 @@ def _may_be_a_count(node: ast.AST) -> bool:
 
 
 def _other_numbers(piece: Piece, node: ast.AST, number: int) -> Iterator[Edit]:
-    is_index = piece.places[node][1] == "slice"
-    slip = kinds.POSITION if is_index else kinds.OFF_BY_ONE
-    for step in (-1, 1):
-        yield replacing(slip, 5, node, _number(number + step))
+    slip = kinds.POSITION if piece.places[node][1] == "slice" else kinds.OFF_BY_ONE
+    is_step = isinstance(piece.parent(node), ast.AugAssign)
+    for other in (number - 1, number + 1):
+        odds = {0: 1, 1: 15}.get(other, 3) if is_step else 5
+        yield replacing(slip, odds, node, _number(other))
 
 
 def _number(number: int) -> ast.expr:
