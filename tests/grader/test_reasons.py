@@ -106,6 +106,10 @@ ERRORS = [
     ("f([]) == 0", "def f(a):\n x = None\n if a: x = a.sort()\n return x[0] #!", "", "is None"),
     # Names
     ("f(1) == 0", "def f(n):\n total = n\n return totl #!", "misspelt name", "there is a `total`"),
+    ("f(1) == 0", "def f(date):\n days = 0\n return days + day #!", "ignores its parameter",
+     "`date` is never used"),
+    ("f([1]) == 0", "def f(a):\n half = len(a) / 2\n return a[:half] #!",
+     "no whole number where one is needed", "`half` is a number, 0.5"),
     ("f(1) == 0", "def f(n):\n return n and true #!", "misspelt name", "`True`"),
     ("f(1) == 0", "def f(n):\n import randon #!", "misspelt name", "`random`"),
     ("f(1) == 0", "def f(n):\n return math.sqrt(n) #!", "missing import", "`math`"),

@@ -12,7 +12,7 @@ import pytest
 
 from gamelabs import limits
 from gamelabs.diagnose.mistakes import BROAD
-from gamelabs.diagnose.reasons.cases import Cases
+from gamelabs.diagnose.reasons.cases import ONLY_ABSENT, ONLY_EMPTY, Cases
 from gamelabs.diagnose.slips import suspects
 from gamelabs.diagnose.slips.piece import Edit, Piece
 from gamelabs.errors import GraderFault
@@ -67,7 +67,7 @@ class Search:
 
     def slip(self, exercise: Exercise, lead: Lead, sound: Collection[str]) -> Edit | None:
         """The likeliest edit that mends an exercise. The `sound` ones are not edited."""
-        has_cause = lead.why.diagnosis not in ("", *BROAD)
+        has_cause = lead.why.diagnosis not in ("", *BROAD, ONLY_EMPTY.name, ONLY_ABSENT.name)
         most = limits.LINE_SEARCH_STEPS if has_cause else limits.SEARCH_STEPS
         pieces = suspects.pieces(self.stage, exercise, sound) if self.spent < most else []
         if not pieces or lead.was_killed or self._could_do_harm(pieces):

@@ -1,6 +1,8 @@
 """One call of student code, and the ways in which a check can find fault with it."""
 
+import ast
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, Literal, NoReturn
@@ -21,6 +23,14 @@ class Due:
 
     kind: Literal["finish", "value", "shape", "error"]
     what: Any = None
+
+    @property
+    def example(self) -> Any:
+        """The value. Of a matcher such as `exactly`, the one that messages show for it."""
+        with suppress(ValueError, SyntaxError, TypeError):
+            if type(self.what).__module__ != "builtins":
+                return ast.literal_eval(show(self.what))
+        return self.what
 
 
 class Failure(AssertionError):

@@ -82,7 +82,7 @@ def wrong_form(evidence: Evidence) -> Iterator[Cause]:
     if not (run and statement and statement.value and due and due.kind in ("value", "shape")):
         return
     node, line = statement.value, statement.lineno
-    wanted = type(due.what) if due.kind == "value" else due.what
+    wanted = type(due.example) if due.kind == "value" else due.what
     if wanted is str and type(got) is tuple:
         setters = run.function.setters(node.id) if isinstance(node, ast.Name) else [statement]
         for each in (s for s in setters if run.of(s) or s is statement):

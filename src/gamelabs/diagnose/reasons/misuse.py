@@ -9,7 +9,7 @@ from gamelabs.diagnose.reasons import nones
 from gamelabs.diagnose.reasons.calls import NOT_CALLED
 from gamelabs.diagnose.reasons.cause import Cause, code, counted, noun
 from gamelabs.diagnose.reasons.functions import parts
-from gamelabs.diagnose.reasons.operands import misused, names_kind, operands_of
+from gamelabs.diagnose.reasons.operands import indexes_in, misused, names_kind, operands_of
 from gamelabs.diagnose.reasons.site import COLLECTIONS, NUMBERS, SEQUENCES, UNKNOWN, Seen, Site
 from gamelabs.diagnose.reasons.unset import closest
 from gamelabs.suite import Mistake
@@ -136,10 +136,7 @@ def no_whole_number(site: Site) -> Iterator[Cause]:
     found = found or site.says(r"TypeError: \w+ indices must be integers.*?(?:not '?(\w+)'?)?$")
     if found is None:
         return
-    indexes = [node.slice for node in site.nodes if isinstance(node, ast.Subscript)]
-    slices = [each for each in indexes if isinstance(each, ast.Slice)]
-    indexes += [bound for each in slices for bound in (each.lower, each.upper) if bound]
-    kinds = [found[1]] if found[1] else [site.seen(index).kind for index in indexes]
+    kinds = [found[1]] if found[1] else [site.seen(index).kind for index in indexes_in(site.nodes)]
     for kind in (kind for kind in kinds if kind not in ("", "int")):
         if used := site.of_kind(kind, misused(site, kind)):
             if loop := loop_over_items(site, used.node):

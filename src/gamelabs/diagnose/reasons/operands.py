@@ -1,6 +1,7 @@
 """Which part of a statement a TypeError or an AttributeError is about."""
 
 import ast
+from collections.abc import Iterable
 
 from gamelabs.diagnose.reasons.site import Site
 
@@ -13,6 +14,13 @@ def operands_of(node: ast.AST) -> list[ast.expr]:
         case ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.Subscript() | ast.Attribute():
             return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
     return []
+
+
+def indexes_in(nodes: Iterable[ast.AST]) -> list[ast.expr]:
+    """What stands in square brackets as a position, or as the end of a slice."""
+    found = [node.slice for node in nodes if isinstance(node, ast.Subscript)]
+    ends = ([s.lower, s.upper, s.step] if isinstance(s, ast.Slice) else [s] for s in found)
+    return [each for some in ends for each in some if each]
 
 
 def _iterated(site: Site) -> list[ast.expr]:
@@ -47,7 +55,7 @@ def misused(site: Site, kind: str) -> list[ast.expr]:
         if site.says(r".*(operand|not supported between|concatenate|multiply)"):
             used = [each for node in operations for each in operands_of(node)]
         elif site.says(r".* indices must be"):
-            used = [node.slice for node in failing if isinstance(node, ast.Subscript)]
+            used = indexes_in(failing)
     if sure := site.of_kind(kind, used):
         return [sure.node]
     return [node for node in used if not site.seen(node).kind]

@@ -51,8 +51,8 @@ def cause_of(evidence: Evidence, cases: Cases) -> Cause | None:
         return next(endings.no_error(evidence), None)
     rules = (
         *(endings.maker_calls, endings.wrong_form, endings.lost_result, vain.never_equal),
-        *(loops.first_pass_only, vain.adds_parts, loops.loop_variable, vain.no_effect),
-        *(endings.no_result, loops.changed_in_loop, loops.last_pass_only, vain.never_among),
+        *(loops.first_pass_only, endings.no_result, vain.adds_parts, loops.loop_variable),
+        *(vain.no_effect, loops.changed_in_loop, loops.last_pass_only, vain.never_among),
         *(_unused_parameter, _reversed, _by_whole_items, vain.idle_branch),
     )
     cause, run = first_cause(rules, evidence), evidence.last_word

@@ -148,7 +148,7 @@ class Evidence:
 
     @property
     def expected(self) -> Any:
-        return self.due.what if self.due and self.due.kind == "value" else UNKNOWN
+        return self.due.example if self.due and self.due.kind == "value" else UNKNOWN
 
     def reached(self) -> Iterator[tuple[Run, Visit]]:
         """Of a function that ran often, the first few runs tell enough."""

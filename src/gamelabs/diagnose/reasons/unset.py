@@ -102,11 +102,13 @@ def unknown_name(site: Site) -> Iterator[Cause]:
     if is_called and (module := _module_with(name)) and not closest(name, at_top):
         mistake = NO_MODULE_NAME if module in at_top else MISSING_IMPORT
         yield site.cause(mistake, f"{lacks}. The {module} module has a function of that name")
-    if meant := closest(name, {*own, *at_top, *(vars(builtins) if is_called else ())}):
-        yield site.cause(mistakes.MISSPELT, f"{lacks}, but there is a `{meant}`")
     function = site.function
     unused = [each for each in function.parameters if each not in function.read] if function else []
-    if unused and not is_called and unused != ["self"]:
+    unused = [] if is_called else [each for each in unused if each != "self"]
+    meant = closest(name, {*own, *at_top, *(vars(builtins) if is_called else ())})
+    if meant and not (function and unused and meant in function.read):
+        yield site.cause(mistakes.MISSPELT, f"{lacks}, but there is a `{meant}`")
+    if unused:
         fact = f"{lacks}, and the parameter `{unused[-1]}` is never used"
         yield site.cause(PARAMETER_BY_ANOTHER_NAME, fact)
     yield from _set_elsewhere(site, name, is_called, is_owner)

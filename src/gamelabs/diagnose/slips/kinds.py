@@ -51,7 +51,7 @@ EXCEPTION = Mistake("wrong exception", "which kind of exception does the exercis
 
 NOT_RETURNED = Mistake("result not returned", "does this line hand its result back to the caller?")
 LAST_RETURN = Mistake(
-    "last return missing", "what should the function return when it gets past this line?"
+    "last return missing", "what should the function return when it reaches its end, below this?"
 )
 NOT_KEPT = Mistake("result not kept", "this line works out a value. Where does that value go?")
 IN_PLACE = Mistake(

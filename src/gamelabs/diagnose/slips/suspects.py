@@ -8,19 +8,22 @@ from typing import Any
 from gamelabs.analysis.names import bound_by
 from gamelabs.analysis.work import given_code
 from gamelabs.diagnose import mistakes
-from gamelabs.diagnose.slips import conditions, names, statements, values
+from gamelabs.diagnose.reasons import endings
+from gamelabs.diagnose.slips import conditions, kinds, names, statements, values
 from gamelabs.diagnose.slips.piece import Clues, Edit, Piece
 from gamelabs.records import Feedback
 from gamelabs.sandbox.child.library import PLAIN
 from gamelabs.sandbox.protocol import Reading
 from gamelabs.source import is_stub
-from gamelabs.suite import Exercise, Failure, exactly
+from gamelabs.suite import Exercise, Failure
 from gamelabs.suite.stage import Stage
 
 MOST_NODES = 3000  # Listing the edits of more code would take too long.
 BEYOND_MEMORY = {"open", "breakpoint", "exec", "eval", "__import__"}
 # Slips of the language, which lie behind what a suite takes for a mistake about its game.
 OVERRULING = (mistakes.IS_FOR_EQUALS, mistakes.OR_CONSTANT)
+# These say all that the slip would, and at a better line.
+ABOUT_THE_END = (endings.LOOP_ENDS.name, endings.NO_BRANCH.name)
 
 # How much likelier a slip is on a line, by what the failing test did there.
 BLAMED = 3.0  # It raised, or a diagnosis points to it.
@@ -104,7 +107,7 @@ def _clues(stage: Stage, suspects: list[Piece], failure: Failure) -> Clues:
         defined={*vars(builtins), *stage.work.names.builders},
         texts=[*dict.fromkeys(text for text in texts if type(text) is str)],
         got=call.value if call else None,
-        due=_literal(due.what) if due and due.kind == "value" else (),
+        due=_literal(due.example) if due and due.kind == "value" else (),
         due_error=due.what.partition(" or ")[0] if due and due.kind == "error" else "",
         raised=bool(call and call.problem and call.problem.kind == "error"),
         changed_argument=bool(call and call.changed_args),
@@ -113,7 +116,6 @@ def _clues(stage: Stage, suspects: list[Piece], failure: Failure) -> Clues:
 
 def _literal(value: Any) -> tuple[Any, ...]:
     """The value, if it is one that a student might have written out in a `return`."""
-    value = value.expected if type(value) is exactly else value
     is_empty = type(value) in (list, tuple) and not value
     return (value,) if is_empty or type(value) in (bool, int, float, str) else ()
 
@@ -125,6 +127,8 @@ def blame(why: Feedback, edit: Edit) -> None:
         why.diagnosis, why.hint = slip.name, slip.hint
     elif not why.diagnosis:
         why.diagnosis, why.hint = slip.name, question
+    elif slip is kinds.LAST_RETURN and why.diagnosis in ABOUT_THE_END:
+        return
     elif why.line != edit.line or why.diagnosis in mistakes.BROAD:
         why.hint += f" {question}"
     why.line = edit.line
