@@ -60,6 +60,21 @@ def toy(tmp_path):
 
 
 @pytest.fixture
+def toy_of(toy):
+    """A suite for `f`, of checks set apart by semicolons. `raises` asks for a ValueError."""
+
+    def toy_of(checks):
+        tests = ["import pytest\nfrom toy import f"]
+        for number, each in enumerate(checks.split("; ")):
+            call = each.removesuffix(" raises")
+            body = f"assert {call}" if call == each else f"with pytest.raises(ValueError): {call}"
+            tests.append(f"def test_{number}():\n{textwrap.indent(body, '    ')}")
+        return toy("\n".join(tests))
+
+    return toy_of
+
+
+@pytest.fixture
 def score(launcher):
     """Grade a program with a suite."""
 

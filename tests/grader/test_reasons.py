@@ -6,7 +6,6 @@ The program marks the line that is to be blamed with `#!`.
 
 import importlib
 import pkgutil
-import textwrap
 
 import pytest
 
@@ -244,24 +243,14 @@ RESULTS = [
 # fmt: on
 
 
-def suite_text(check):
-    """Several checks are set apart by semicolons, and `raises` asks for a ValueError."""
-    tests = ["import pytest\nfrom toy import f"]
-    for number, each in enumerate(check.split("; ")):
-        call = each.removesuffix(" raises")
-        body = f"assert {call}" if call == each else f"with pytest.raises(ValueError): {call}"
-        tests.append(f"def test_{number}():\n{textwrap.indent(body, '    ')}")
-    return "\n".join(tests)
-
-
 @pytest.fixture
-def feedback(toy, score, monkeypatch):
+def feedback(toy_of, score, monkeypatch):
     """Without the search by small edits, which has tests of its own."""
     monkeypatch.setattr("gamelabs.limits.SEARCH_STEPS", 0)
     monkeypatch.setattr("gamelabs.limits.LINE_SEARCH_STEPS", 0)
 
     def feedback(check, program, **options):
-        return score(toy(suite_text(check)), program, **options).exercises[0]
+        return score(toy_of(check), program, **options).exercises[0]
 
     return feedback
 

@@ -139,3 +139,7 @@ def test_no_returned_or_raised_value_breaks_a_suite(grade, name, code):
 def test_no_argument_or_global_breaks_a_suite(grade, name, function, code):
     result = grade(name, f"{PRELUDE}\n{function.format(code)}")
     assert result.score < result.max_score
+
+
+def test_a_tuple_of_one_is_shown_with_its_comma():
+    assert show([(1,), ((),), (1, 2)]) == "[(1,), ((),), (1, 2)]"

@@ -28,6 +28,7 @@ LOAD = 2500
 TEST = 1500
 OVERRUN = limits.SEARCH_STEPS  # The meter could not stop an edit, which was stuck in a library.
 
+FIRST_TRIES = 8  # These get twice the steps, since a test of thousands of calls takes many.
 SHORT_CALL = 6000  # An edit is given up as endless after so many, unless longer calls have ended.
 LONG_CALL = 300_000  # The same, once it has mended the failing test.
 
@@ -80,15 +81,16 @@ class Search:
             return None
         patience = min(max(SHORT_CALL, 4 * ran.longest), LONG_CALL)
         others = [item for check in exercise.checks for item in check.items if item != lead.item]
-        tried = set()
+        tried = set[str]()
         for piece, edit in suspects.ranked(self.stage, pieces, lead.failure, lead.why.line, ran):
-            if self.spent >= most:
+            room = min(most * (2 if len(tried) < FIRST_TRIES else 1), limits.SEARCH_STEPS)
+            if self.spent >= room:
                 break
             if (text := piece.text(edit.changes)) in tried:
                 continue
             tried.add(text)
             edited = written | {piece: text}
-            trying = _metering(edited, patience, most - self.spent)
+            trying = _metering(edited, patience, room - self.spent)
             proving = _metering(edited, LONG_CALL, limits.SEARCH_STEPS)
             if self._run([lead.item], lead, trying)[0] and self._run(others, lead, proving)[0]:
                 return edit

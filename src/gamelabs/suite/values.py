@@ -160,6 +160,8 @@ def _collection(value: Any, shown: Callable[[Any], str], depth: int) -> str:
         items = [*map(shown, islice(value, most))]
     if size > most:
         items.append(f"... {size - most} more" if most else "...")
+    elif size == 1 and brackets == "()":
+        items[0] += ","
     return shorten(brackets[0] + ", ".join(items) + brackets[1], 300)
 
 

@@ -12,6 +12,7 @@ from gamelabs.sandbox.protocol import Metering, Reading
 
 # In steps. One is about as much work as a pass of a short loop.
 CALL = 5
+CONSOLE = 8  # For each `print` or `input` in a loop.
 EXCHANGE = 400
 SWOLLEN = 150_000  # For a call whose steps grew ever slower.
 LOOK_SECONDS = 0.005
@@ -95,9 +96,13 @@ def _mark(node: ast.AST, by_line: bool) -> None:
             if by_line and field not in ("handlers", "cases"):
                 block[:] = [new for old in block for new in (_tell("__line__", old), old)]
     if isinstance(node, ast.For | ast.While | ast.FunctionDef):
-        steps = CALL if isinstance(node, ast.FunctionDef) else 1
+        steps = CALL if isinstance(node, ast.FunctionDef) else 1 + CONSOLE * _console_uses(node)
         after_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
         node.body.insert(after_docstring, _tell("__step__", node, steps))
+
+
+def _console_uses(loop: ast.AST) -> int:
+    return sum(getattr(node, "id", "") in ("print", "input") for node in ast.walk(loop))
 
 
 def _tell(function: str, node: ast.stmt, number: int = 0) -> ast.stmt:
