@@ -85,6 +85,21 @@ def test_a_runaway_costs_only_its_exercise(benches, body):
     assert bench.code() == code
 
 
+def test_a_slip_gets_its_line_past_edits_that_never_end(benches):
+    slip = """
+def index_of(item, items):
+    position = 0
+    while item not in items[: position + 1]:
+        position += 1
+    return len(items[: position + 1])
+"""
+    code = solution("cards", slip)
+    bench = benches("cards", code)
+    assert bench.press("check") == "Score: 28 of 30."
+    last = len(code.splitlines())
+    assert f"Line {last}: " in bench.page.locator(".result.failed").inner_text()
+
+
 def test_deep_recursion_is_judged_as_on_the_command_line(benches):
     deep_and_endless = """
 def index_of(item, items):
