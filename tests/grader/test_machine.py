@@ -237,6 +237,7 @@ class Unlucky:
 
     def __init__(self, launcher, at):
         self.launcher, self.at, self.turns = launcher, at, 0
+        self.unenforced = launcher.unenforced
 
     def connect(self):
         connection = self.launcher.connect()

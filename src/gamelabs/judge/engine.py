@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 
 from gamelabs.analysis.work import Work
 from gamelabs.diagnose import feedback, mistakes, notes, syntax
-from gamelabs.diagnose.slips.suspects import blame
+from gamelabs.diagnose.reasons.cause import Cause
+from gamelabs.diagnose.slips import suspects
+from gamelabs.diagnose.slips.piece import Edit
 from gamelabs.errors import GraderFault
 from gamelabs.judge.attempt import NOT_TRIED, Attempt, Verdict
 from gamelabs.judge.helps import Help, helps
@@ -76,6 +78,18 @@ class Standing:
         failures = [verdict.failed for verdict in self.verdicts if verdict.failed]
         return [self.result, *self.result.checks, *failures]
 
+    def tell(self, cause: Cause) -> None:
+        """Wherever the first failure is told."""
+        assert self.lead
+        for why in [self.lead.why, *self.feedback]:
+            if why.message == self.lead.why.message:
+                cause.tell(why)
+
+    def blame(self, edit: Edit) -> None:
+        for why in self.feedback:
+            if why.message not in ("", NOT_TRIED.message):
+                suspects.blame(why, edit)
+
 
 @dataclass
 class Grading:
@@ -137,8 +151,7 @@ class Grading:
             yield from self._run()
             self.result = LabResult(**about, **self._findings())
             if not (self.hurried or SEARCHING in self.fatal):
-                self._look_again()
-                self._find_slips()
+                self._explain()
             self.then(self)
             yield from (verdict for each in self.best.values() for verdict in each.verdicts)
         except Unloadable as error:
@@ -181,29 +194,27 @@ class Grading:
             "exercises": [each.result for each in best],
         }
 
-    def _look_again(self) -> None:
-        for exercise in self.exercises:
-            best = self.best[exercise.name]
-            if best.lead and is_open(best.lead):
-                self.progress(SEARCHING)
-                with suppress(Disturbed):
-                    if cause := second_look(
-                        FailedCall(self.runner, exercise, best.lead, self.seed)
-                    ):
-                        for why in [best.lead.why, *best.feedback]:
-                            if why.message == best.lead.why.message:
-                                cause.tell(why)
+    def _explain(self) -> None:
+        leads = [(e, lead) for e in self.exercises if (lead := self.best[e.name].lead)]
+        with suppress(GraderFault):  # The scores stand, and only a hint is lost.
+            for name, cause in dict(self._undisturbed(partial(self._causes, leads))).items():
+                if cause:
+                    self.best[name].tell(cause)
+            for name, edit in dict(self._undisturbed(partial(self._slips, leads))).items():
+                if edit:
+                    self.best[name].blame(edit)
 
-    def _find_slips(self) -> None:
+    def _causes(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Cause | None]]:
+        for exercise, lead in leads:
+            if is_open(lead):
+                self.progress(SEARCHING)
+                yield exercise.name, second_look(FailedCall(self.runner, exercise, lead, self.seed))
+
+    def _slips(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Edit | None]]:
         search = Search(self.runner, self.seed, lambda: self.progress(SEARCHING))
         sound = [name for name, best in self.best.items() if best.result.status == "passed"]
-        for exercise in self.exercises:
-            best = self.best[exercise.name]
-            with suppress(Disturbed):  # The scores stand, and only a hint is lost.
-                if best.lead and (edit := search.slip(exercise, best.lead, sound)):
-                    for why in best.feedback:
-                        if why.message not in ("", NOT_TRIED.message):
-                            blame(why, edit)
+        for exercise, lead in leads:
+            yield exercise.name, search.slip(exercise, lead, sound)
 
     def _undisturbed(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
         """Do `work` from its start again, whenever the machine has ended the student's process."""
