@@ -1,4 +1,4 @@
-"""Speed and memory, on Linux: `python benchmarks/speed.py check|endless|peers|scale`."""
+"""Speed and memory, on Linux: `python benchmarks/speed.py check|endless|search|peers|scale`."""
 
 import argparse
 import json
@@ -18,6 +18,8 @@ import psutil
 from gamelabs import course
 from gamelabs.author.programs import Program, read_programs
 from gamelabs.course.work import read_work
+from gamelabs.judge.engine import SEARCHING, grade_lab
+from gamelabs.sandbox.launch import open_launcher
 
 HERE = Path(__file__).parent
 GAMELABS = [sys.executable, "-m", "gamelabs"]
@@ -99,6 +101,27 @@ def endless(folder: Path) -> None:
             print(f"{suite.name:<8} {kind:<9} adds at most {worst:.1f} s ({name})")
 
 
+def search(_: Path) -> None:
+    """What the search for a cause and a line adds to a check, for each wrong labelled program."""
+    added, started = [], {}
+
+    def note(step: str) -> None:
+        started.setdefault(step, time.perf_counter())
+
+    with open_launcher() as launcher:
+        for suite in course.suites():
+            solution = read_work(course.ROOT / "solutions" / f"{suite.name}.py")
+            for program in read_programs(course.ROOT, suite.name):
+                text = program.submission(solution)
+                grade_lab(suite, text, "lab.py", launcher=launcher, progress=note)
+                if since := started.pop(SEARCHING, None):
+                    added.append((time.perf_counter() - since, program.path.name))
+    (median, _), (most, name) = statistics.median_low(added), max(added)
+    over = sum(seconds > 0.5 for seconds, _ in added)
+    print(f"{len(added)} searches, median {median:.2f} s, {over} over 0.5 s")
+    print(f"The longest took {most:.2f} s ({name}).")
+
+
 def peers(folder: Path) -> None:
     size = 300
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # Each grader gets the same one core.
@@ -153,7 +176,13 @@ def grader_memory(grader: psutil.Process) -> int:
 
 if __name__ == "__main__":
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # Plugins would slow pytest's side.
-    benchmarks = {"check": check, "endless": endless, "peers": peers, "scale": scale}
+    benchmarks = {
+        "check": check,
+        "endless": endless,
+        "search": search,
+        "peers": peers,
+        "scale": scale,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     chosen = benchmarks[parser.parse_args().benchmark]

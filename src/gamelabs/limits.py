@@ -20,8 +20,8 @@ FRAMES = 20_000
 STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
 
 # The work of the search for slips in one lab, in steps of about one pass of a short loop.
-SEARCH_STEPS = 600_000
-LINE_SEARCH_STEPS = 80_000  # Where the cause is known, and only its line is sought.
+SEARCH_STEPS = 450_000
+LINE_SEARCH_STEPS = 55_000  # Where the cause is known, and only its line is sought.
 
 TRACE_STEPS = 5_000  # Recorded of one call.
 PAGE_STEPS = 80  # The same, for a feedback page.

@@ -153,7 +153,7 @@ class Attempt:
             if status == "not_started":
                 hint = next(iter(self.exercise.hints), "")
             why = replace(why, hint=hint)
-        used = self.stage.replaced.used(self.stand_ins, self.variant, self.stage.work.names)
+        used = self.stage.replaced.used(self.stand_ins, self.variant, self.stage.work)
         return ExerciseResult(
             name=self.exercise.name,
             status=status,

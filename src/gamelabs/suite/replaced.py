@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gamelabs.analysis.names import Names
+from gamelabs.analysis.work import Work
 from gamelabs.sandbox.submission import Variant
 from gamelabs.suite.mistake import Mistake
 from gamelabs.suite.proxies import Mirror, Proxy
@@ -47,10 +47,11 @@ class Replaced:
         """A load may outlast an attempt, and so may what it has built."""
         self.called, self.tested = set(), {exercise}
 
-    def used(self, replaced: Sequence[str], variant: Variant, names: Names) -> list[str]:
+    def used(self, replaced: Sequence[str], variant: Variant, work: Work) -> list[str]:
         """Those of the `replaced` that the tested code called, or that went into what it reads."""
         if not replaced:
             return []
+        names = work.names
         reached = names.reach(self.tested.difference(replaced), short_of=replaced)
         tables = [
             statement.reads

@@ -83,7 +83,7 @@ class Host(Runtime):
             raise protocol.Garbled
         started = clock()
         if self.meter:
-            self.meter.request()
+            self.meter.request(request)
         if self.chance and (seed := self.codec.decode(request.seed)):
             self.chance.start(seed)
         if request.seed:  # A new test begins.

@@ -8,7 +8,7 @@ from typing import Any
 from gamelabs.sandbox.child import compiler
 from gamelabs.sandbox.child.alarm import Alarm, clock
 from gamelabs.sandbox.child.compiler import Compiled
-from gamelabs.sandbox.protocol import Metering, Reading
+from gamelabs.sandbox.protocol import Batch, Metering, Operation, Reading
 
 # In steps. One is about as much work as a pass of a short loop.
 CALL = 5
@@ -52,9 +52,12 @@ class Meter:
         self.first_run.setdefault(number, self.requests)
         self.last_run[number] = self.requests
 
-    def request(self) -> None:
+    def request(self, request: Batch | Operation) -> None:
+        arguments = request.rows if isinstance(request, Batch) else request.args
         self.requests += 1
-        self.steps += EXCHANGE
+        self.steps += EXCHANGE + len(
+            str(arguments)
+        )  # Copying one character across is about a step.
 
     def reading(self) -> Reading:
         last = max(self.last_run.values(), default=0)
