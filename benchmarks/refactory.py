@@ -71,11 +71,11 @@ def has_cause(result: LabResult) -> bool:
     return why.diagnosis not in ("", *mistakes.BROAD) or f"Line {why.line}: " in why.hint
 
 
-def causes(jobs: list[Job], sample: int) -> None:
+def causes(jobs: list[Job], sample: int, seed: int) -> None:
     results = zip(jobs, grade_all(jobs), strict=True)
     failed = [(job, result) for job, result in results if result.score < result.max_score]
     explained = [(job, result) for job, result in failed if has_cause(result)]
-    for job, result in random.Random(0).sample(explained, min(sample, len(explained))):
+    for job, result in random.Random(seed).sample(explained, min(sample, len(explained))):
         why = first_failed(result)
         lines = [f"{number:3} {line}" for number, line in enumerate(job.text.split("\n"), 1)]
         print(f"==== {job.name}", *lines, f"[{why.diagnosis}, line {why.line}]", sep="\n")
@@ -105,6 +105,7 @@ def main() -> None:
     parser.add_argument("--questions", default="12345", help="such as 124")
     parser.add_argument("--every", type=int, default=1, help="take only each nth program")
     parser.add_argument("--sample", type=int, default=0, help="print so many hints to be read")
+    parser.add_argument("--seed", type=int, default=0, help="for the sample of causes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as root:
         questions = [
@@ -117,7 +118,7 @@ def main() -> None:
         wrong = [job for each in questions for job in each.programs("wrong")]
         right = [each.programs("correct") for each in questions]
         if options.figure == "causes":
-            causes(wrong[:: options.every], options.sample)
+            causes(wrong[:: options.every], options.sample, options.seed)
         elif options.figure == "verdicts":
             verdicts([*wrong, *(job for jobs in right for job in jobs)][:: options.every])
         else:

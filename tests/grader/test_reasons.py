@@ -22,6 +22,8 @@ ERRORS = [
      "takes an item from an empty sequence", "`a[-1]` asks for position -1, but `a` is empty"),
     ("f([]) == 0", "def f(a):\n return max(a) #!", "takes an item from an empty sequence",
      "`max(a)` finds `a` empty"),
+    ("f([1, 2]) == 0", "def f(a):\n while True:\n  b = max(a) #!\n  a.remove(b)",
+     "takes more items than there are", "Line 4 takes items out of it"),
     ("f([5]) == 0", "def f(a):\n for x in a:\n  print(a[x]) #!", "uses an item as a position",
      "position 5"),
     ("f(['x']) == 0", "def f(a):\n for x in a:\n  print(a[x]) #!", "uses an item as a position",
@@ -178,6 +180,8 @@ RESULTS = [
     ("f('b') == 'a b'", "def f(s): #!\n return 'a' + s", "invisible difference", "missing space"),
     # Loops
     ("f([1, 2])", "def f(a):\n for x in a:\n  if x == 2:\n   return True\n  return False #!",
+     "loop always ends on its first pass", "here at line 5"),
+    ("f([1, 2])", "def f(a):\n for x in a:\n  while x:\n   break\n  return x == 2 #!",
      "loop always ends on its first pass", "here at line 5"),
     ("f([1])", "def f(a): #!\n for x in a:\n  return x == 2", "", ""),
     ("f([1, 1]) == []", "def f(a):\n for x in a:\n  a.remove(x) #!\n return a",

@@ -21,7 +21,7 @@ ONE_EMPTY = Mistake(
 )
 RUNS_OUT = Mistake(
     "takes more items than there are",
-    "The items ran out before the loop was done. Is there a look at what is left before each take?",
+    "The items ran out before the loop was done. When should the loop stop, and does it?",
 )
 PAST_THE_END = Mistake(
     "index past the end", "Positions start at 0, so the last one is one less than the length."
@@ -49,12 +49,12 @@ NO_FIRST_ENTRY = Mistake(
 DIVIDES_BY_ZERO = Mistake("divides by zero", "What should the result be when that is 0?")
 
 
-def _shrinking_loop(site: Site, items: ast.expr) -> int | None:
-    """The line that takes items out of a list, in a `for` loop whose range was its length."""
+def _shrinking_loop(site: Site, items: ast.expr, *, only_ranges: bool) -> int | None:
+    """The line that takes items out of a list, in a loop around the error."""
     name = getattr(items, "id", "")
     for loop in site.function.loops_around(site.line) if site.function else ():
-        is_counted = isinstance(loop, ast.For) and called_name(loop.iter) == "range"
-        for node in parts(loop.body) if is_counted else ():
+        is_range = isinstance(loop, ast.For) and called_name(loop.iter) == "range"
+        for node in parts(loop.body) if is_range or not only_ranges else ():
             is_deletion = isinstance(node, ast.Delete) and name in changed_by(node.targets)
             is_removal = isinstance(node, ast.Call) and name in changed_by([node], REMOVING)
             if is_deletion or is_removal:
@@ -77,7 +77,7 @@ def bad_index(site: Site) -> Iterator[Cause]:
     if loop and same(loop.iter, node.value):
         yield site.cause(ITEM_AS_INDEX, fact)
     is_fixed = isinstance(node.slice, ast.Constant | ast.UnaryOp)
-    if not is_fixed and (line := _shrinking_loop(site, node.value)):
+    if not is_fixed and (line := _shrinking_loop(site, node.value, only_ranges=True)):
         fact = f"{fact}. Line {line} takes items out of it during the loop"
         yield Cause(CHANGED_IN_LOOP, line, site.cause(None, fact).fact)
     if isinstance(node.ctx, ast.Store) and not items.size:
@@ -96,6 +96,8 @@ def _of_empty(site: Site, items: Seen, fact: str) -> Cause:
     if other and items.told.literal not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
         fact += f". It is {items.shown}, which {code(other)} on line {other.lineno} does not catch"
         return Cause(ONE_EMPTY, other.lineno, site.cause(None, fact).fact)
+    if line := _shrinking_loop(site, items.node, only_ranges=False):
+        return site.cause(RUNS_OUT, f"{fact}. Line {line} takes items out of it during the loop")
     return site.cause(ASSUMES_AN_ITEM, fact)
 
 

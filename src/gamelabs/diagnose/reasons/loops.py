@@ -56,11 +56,19 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
     return False
 
 
+def _exits(loop: ast.For | ast.While) -> list[ast.stmt]:
+    """Without a `break` that leaves only an inner loop."""
+    nodes = [*parts(loop.body)]
+    inner = {node for each in nodes if isinstance(each, Loop) for node in parts(each.body)}
+    exits = [node for node in nodes if isinstance(node, EXITS)]
+    return [each for each in exits if not (isinstance(each, ast.Break) and each in inner)]
+
+
 def first_pass_only(evidence: Evidence) -> Iterator[Cause]:
     for run, visit in evidence.reached():
         loop = visit.statement
         if isinstance(loop, Loop) and _always_leaves(loop.body) and _has_more(run, visit, loop):
-            exits = [node for node in parts(loop.body) if isinstance(node, EXITS)]
+            exits = _exits(loop)
             line = next((each for each in exits if run.of(each)), exits[-1]).lineno
             fact = f"Every way through the loop on line {loop.lineno} leaves it"
             yield Cause(FIRST_PASS, line, f"{fact}, here at line {line}.")
