@@ -17,7 +17,7 @@ from gamelabs.suite import Mistake
 ERRORS = [
     # Items and keys
     ("f([1, 2]) == 0", "def f(a):\n i = 1\n return a[0] + a[i + 1] #!", "index past the end",
-     "`a[i + 1]` asks for position 2, but `a` has 2 items"),
+     "`a[i + 1]` asks for position 2, but `a` has 2 items: [1, 2]"),
     ("f([]) == 0", "def f(a):\n return (a and a[0]) or a[-1] #!",
      "takes an item from an empty sequence", "`a[-1]` asks for position -1, but `a` is empty"),
     ("f([]) == 0", "def f(a):\n return max(a) #!", "takes an item from an empty sequence",
@@ -112,6 +112,8 @@ ERRORS = [
     ("f([1]) == 0", "def f(a):\n half = len(a) / 2\n return a[:half] #!",
      "no whole number where one is needed", "`half` is a number, 0.5"),
     ("f(1) == 0", "def f(n):\n return n and true #!", "misspelt name", "`True`"),
+    ("f(1) == 0", "def f(n):\n return n and Flase #!", "misspelt name", "`False`"),
+    ("f(1) == 0", "def f(n):\n return n and tree #!", "name that is never given a value", ""),
     ("f(1) == 0", "def f(n):\n import randon #!", "misspelt name", "`random`"),
     ("f(1) == 0", "def f(n):\n return math.sqrt(n) #!", "missing import", "`math`"),
     ("f([1]) == 0", "def f(a):\n return reduce(max, a) #!", "missing import", "functools"),

@@ -16,7 +16,10 @@ NOT_CALLED = Mistake(
     "function named but not called",
     "A function's name alone stands for the function itself. What makes it run, and give a result?",
 )
-SQUARE_BRACKETS = Mistake(NOT_CALLED.name, "Which kind of brackets calls a function?")
+SQUARE_BRACKETS = Mistake(
+    NOT_CALLED.name,
+    "Did you mean to call it, or to take an item from something else? Which brackets do which?",
+)
 CALLED_TOO_SOON = Mistake(
     "calls a function where it should hand it back",
     "Brackets run a function at once. Does the caller want its result, or the function itself?",

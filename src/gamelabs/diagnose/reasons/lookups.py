@@ -24,7 +24,9 @@ RUNS_OUT = Mistake(
     "The items ran out before the loop was done. When should the loop stop, and does it?",
 )
 PAST_THE_END = Mistake(
-    "index past the end", "Positions start at 0, so the last one is one less than the length."
+    "index past the end",
+    "The last position is one less than the length. "
+    "Is the position too large here, or are there fewer items than you expect?",
 )
 NO_SUCH_POSITION = Mistake(
     "assigns to a position that is not there",
@@ -84,6 +86,8 @@ def bad_index(site: Site) -> Iterator[Cause]:
         yield site.cause(NO_SUCH_POSITION, fact)
     if not items.size:
         yield _of_empty(site, items, fact)
+    if items.value is not UNKNOWN:
+        fact = f"{fact}: {items.shown}"
     yield site.cause(PAST_THE_END if index.value > 0 else None, fact)
 
 

@@ -105,7 +105,8 @@ def unknown_name(site: Site) -> Iterator[Cause]:
     function = site.function
     unused = [each for each in function.parameters if each not in function.read] if function else []
     unused = [] if is_called else [each for each in unused if each != "self"]
-    meant = closest(name, {*own, *at_top, *(vars(builtins) if is_called else ())})
+    jumbled = [each for each in ("True", "False") if sorted(each.lower()) == sorted(name.lower())]
+    meant = closest(name, {*own, *at_top, *(vars(builtins) if is_called else jumbled)})
     if meant and not (function and unused and meant in function.read):
         yield site.cause(mistakes.MISSPELT, f"{lacks}, but there is a `{meant}`")
     if unused:
