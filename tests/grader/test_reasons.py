@@ -122,6 +122,7 @@ ERRORS = [
     ("f('a') == 0", "def f(s):\n return string.upper() + s #!",
      "name that is never given a value", "`string`"),
     ("f(1) == 0", "def f(date):\n return day #!", "ignores its parameter", "`date` is never used"),
+    ("f(1, 2) == 0", "def f(date, rows):\n return day #!", "ignores its parameter", "`date` is"),
     ("f(1) == 0", "def g():\n k = 1\ndef f(n):\n return n + k #!", "variable of another function",
      "g has its own"),
     ("f('red') == 0", "def f(s):\n return s == red #!", "text without quotes", '"red"'),
@@ -284,7 +285,7 @@ def test_values_are_read_without_running_student_code(feedback, any_launcher):
             return spies[spies[0].n] and used[len(spies)]
     """
     why = feedback("f(0) == 0", program, launcher=any_launcher)
-    assert "asks for position 1, but `used` has 1 item." in why.message
+    assert "asks for position 1, but `used` has 1 item: [1]." in why.message
 
 
 def test_a_file_is_closed_as_soon_as_its_function_has_raised(toy, score):

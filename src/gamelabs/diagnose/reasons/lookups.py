@@ -21,7 +21,7 @@ ONE_EMPTY = Mistake(
 )
 RUNS_OUT = Mistake(
     "takes more items than there are",
-    "The items ran out before the loop was done. When should the loop stop, and does it?",
+    "Was it empty from the start, or has the loop gone on for too long?",
 )
 PAST_THE_END = Mistake(
     "index past the end",

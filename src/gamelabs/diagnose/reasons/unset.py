@@ -110,7 +110,8 @@ def unknown_name(site: Site) -> Iterator[Cause]:
     if meant and not (function and unused and meant in function.read):
         yield site.cause(mistakes.MISSPELT, f"{lacks}, but there is a `{meant}`")
     if unused:
-        fact = f"{lacks}, and the parameter `{unused[-1]}` is never used"
+        likeliest = difflib.get_close_matches(name, unused, 1, cutoff=0)[0]
+        fact = f"{lacks}, and the parameter `{likeliest}` is never used"
         yield site.cause(PARAMETER_BY_ANOTHER_NAME, fact)
     yield from _set_elsewhere(site, name, is_called, is_owner)
 
