@@ -246,6 +246,8 @@ class Tracer:
             sys.settrace(None)
             sys.setprofile(None)
             self.runtime.screen.copy = None
+            if self.order.at_once:  # The process may not live to say that the record was cut.
+                self._send()
             if self.order.then_stop:
                 self.runtime.alarm.stop("stopped")
 
