@@ -173,3 +173,7 @@ def names_in(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> Iterator
         yield from (
             n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)
         )
+
+
+def spans(node: ast.AST, line: int) -> bool:
+    return getattr(node, "lineno", 0) <= line <= getattr(node, "end_lineno", -1)

@@ -7,7 +7,6 @@ from functools import cached_property
 from gamelabs.source import Source, names_in
 
 Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 CHANGING = {"append", "extend", "insert", "add", "update", "setdefault", "sort", "reverse"}
 REMOVING = {"pop", "popleft", "popitem", "remove", "discard", "clear"}
 

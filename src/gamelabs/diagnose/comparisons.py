@@ -4,8 +4,9 @@ import ast
 from dataclasses import dataclass
 from typing import Any
 
-from gamelabs.diagnose.place import UNKNOWN, Place, last_name, spans
+from gamelabs.diagnose.place import UNKNOWN, Place, last_name
 from gamelabs.sandbox.plain import ATOMS
+from gamelabs.source import spans
 from gamelabs.suite import Call, Failure, Lab, exactly, show
 from gamelabs.suite.call import Due
 from gamelabs.suite.caller import Caller

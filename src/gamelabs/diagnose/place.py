@@ -9,7 +9,7 @@ from functools import cache
 from types import FrameType
 from typing import Any, Literal
 
-from gamelabs.source import parsed_file
+from gamelabs.source import parsed_file, spans
 from gamelabs.suite import active
 
 UNKNOWN = object()
@@ -26,10 +26,6 @@ def suite_frames(error: BaseException) -> list[tuple[FrameType, int]]:
 def last_name(node: ast.AST) -> str:
     """`f` for both `f` and `lab.f`."""
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
-
-
-def spans(node: Any, line: int) -> bool:
-    return bool(node.lineno <= line <= node.end_lineno)
 
 
 @cache

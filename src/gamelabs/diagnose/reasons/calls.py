@@ -50,7 +50,7 @@ def not_called(site: Site, used: Seen) -> Cause:
     match site.function.setters(ast.unparse(used.node)) if site.function else []:
         case [ast.Assign(value=ast.Name() | ast.Attribute() as value, lineno=line)]:
             fact = f"{used.code} is a function, as line {line} does not call {code(value)}"
-            return Cause(NOT_CALLED, line, site.cause(None, fact).fact)
+            return site.cause(NOT_CALLED, fact, mend_at=line)
     return site.cause(NOT_CALLED, f"{used.code} is a function, and is not called")
 
 
@@ -81,10 +81,9 @@ def not_callable(site: Site) -> Iterator[Cause]:
             is_parameter = site.function and name in site.function.parameters
             lines = [site.function.line] if site.function and is_parameter else []
             lines += [each.lineno for each in [*local, *definitions[-1:]]]
-            fact = f"{used}, and not the function of that name"
             if lines:
-                fact = site.cause(None, f"{fact}: line {lines[0]} makes it so").fact
-                yield Cause(HIDES_FUNCTION, lines[0], fact)
+                fact = f"{used}, and not the function of that name: line {lines[0]} makes it so"
+                yield site.cause(HIDES_FUNCTION, fact, mend_at=lines[0])
         yield site.cause(NO_FUNCTION, f"{used}, but is called like a function")
 
 

@@ -7,8 +7,9 @@ from gamelabs.diagnose import general, mistakes
 from gamelabs.diagnose.reasons import nones
 from gamelabs.diagnose.reasons.calls import CALLED_TOO_SOON, NOT_CALLED
 from gamelabs.diagnose.reasons.cause import Cause, code
-from gamelabs.diagnose.reasons.functions import Loop, around, called_name, is_none, spans
+from gamelabs.diagnose.reasons.functions import Loop, around, called_name, is_none
 from gamelabs.diagnose.reasons.runs import Evidence, Run, Visit
+from gamelabs.source import spans
 from gamelabs.suite import Mistake, show
 
 RETURNS_FOR_ERROR = Mistake(

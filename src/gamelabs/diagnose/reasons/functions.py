@@ -5,14 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from gamelabs.analysis.names import Scope, bound_by
-from gamelabs.source import Source
+from gamelabs.source import Source, spans
 
 Loop = ast.For | ast.While
 IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "add", "update", "clear"}
-
-
-def spans(node: ast.AST, line: int) -> bool:
-    return getattr(node, "lineno", 0) <= line <= getattr(node, "end_lineno", -1)
 
 
 def parts(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

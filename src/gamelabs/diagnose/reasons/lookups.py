@@ -81,7 +81,7 @@ def bad_index(site: Site) -> Iterator[Cause]:
     is_fixed = isinstance(node.slice, ast.Constant | ast.UnaryOp)
     if not is_fixed and (line := _shrinking_loop(site, node.value, only_ranges=True)):
         fact = f"{fact}. Line {line} takes items out of it during the loop"
-        yield Cause(CHANGED_IN_LOOP, line, site.cause(None, fact).fact)
+        yield site.cause(CHANGED_IN_LOOP, fact, mend_at=line)
     if isinstance(node.ctx, ast.Store) and not items.size:
         yield site.cause(NO_SUCH_POSITION, fact)
     if not items.size:
@@ -99,7 +99,7 @@ def _of_empty(site: Site, items: Seen, fact: str) -> Cause:
     other = guards.get({"list": "()", "tuple": "[]"}.get(items.kind, ""))
     if other and items.told.literal not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
         fact += f". It is {items.shown}, which {code(other)} on line {other.lineno} does not catch"
-        return Cause(ONE_EMPTY, other.lineno, site.cause(None, fact).fact)
+        return site.cause(ONE_EMPTY, fact, mend_at=other.lineno)
     if line := _shrinking_loop(site, items.node, only_ranges=False):
         return site.cause(RUNS_OUT, f"{fact}. Line {line} takes items out of it during the loop")
     return site.cause(ASSUMES_AN_ITEM, fact)

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from gamelabs.analysis.names import REMOVING, changed_by
 from gamelabs.diagnose.reasons.cause import Cause, code, listed
-from gamelabs.diagnose.reasons.functions import Loop, called_name, head, looped_over, parts, spans
+from gamelabs.diagnose.reasons.functions import Loop, called_name, head, looped_over, parts
 from gamelabs.diagnose.reasons.lookups import CHANGED_IN_LOOP
 from gamelabs.diagnose.reasons.runs import Evidence, Run, Visit
-from gamelabs.source import names_in
+from gamelabs.source import names_in, spans
 from gamelabs.suite import Mistake
 
 FIRST_PASS = Mistake(

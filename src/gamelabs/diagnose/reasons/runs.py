@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from gamelabs.diagnose.reasons.functions import Function, around, called_name, is_none, spans
+from gamelabs.diagnose.reasons.functions import Function, around, called_name, is_none
 from gamelabs.diagnose.reasons.site import UNKNOWN, literal
 from gamelabs.sandbox.protocol import TraceStep
-from gamelabs.source import Source
+from gamelabs.source import Source, spans
 from gamelabs.suite import Call
 from gamelabs.suite.call import Due
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamelabs.diagnose.reasons.cause import Cause, code, counted, noun
-from gamelabs.diagnose.reasons.functions import Function, around, head, spans
+from gamelabs.diagnose.reasons.functions import Function, around, head
 from gamelabs.sandbox.protocol import Inspect, Problem, Value
+from gamelabs.source import spans
 from gamelabs.suite import Mistake, show
 from gamelabs.suite.problem import headline
 from gamelabs.suite.stage import Stage
@@ -122,8 +123,9 @@ class Site:
         kind = "function" if kind in ("method", "builtin_function_or_method") else kind
         return next((seen for seen in map(self.seen, nodes) if seen.kind == kind), None)
 
-    def cause(self, mistake: Mistake | None, clause: str) -> Cause:
-        return Cause(mistake, self.line, f"On line {self.line}, {clause}.")
+    def cause(self, mistake: Mistake | None, clause: str, *, mend_at: int = 0) -> Cause:
+        """`mend_at` is the line to blame, if that is not the one which raised."""
+        return Cause(mistake, mend_at or self.line, f"On line {self.line}, {clause}.")
 
 
 def _operations(statement: ast.stmt) -> list[ast.AST]:

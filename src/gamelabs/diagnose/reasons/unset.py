@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from gamelabs.analysis.names import bound_by
 from gamelabs.diagnose import mistakes
 from gamelabs.diagnose.reasons.cause import Cause, code, listed
-from gamelabs.diagnose.reasons.functions import Function, around, looped_over, parts, spans
+from gamelabs.diagnose.reasons.functions import Function, around, looped_over, parts
 from gamelabs.diagnose.reasons.site import Site
+from gamelabs.source import spans
 from gamelabs.suite import Mistake
 
 # Beginners call the functions of these without the module's name.
@@ -188,7 +189,7 @@ def unset_variable(site: Site) -> Iterator[Cause]:
         isinstance(n, ast.Call) and getattr(n.func, "id", "") == name for n in site.nodes
     )
     if is_called and (name in site.source.definitions or hasattr(builtins, name)):
-        yield Cause(HIDES_FUNCTION, line, site.cause(None, f"{own}, and not the function").fact)
+        yield site.cause(HIDES_FUNCTION, f"{own}, and not the function", mend_at=line)
     for outer in site.functions[1:]:
         if name in outer.variables:
             yield site.cause(NO_NONLOCAL, f"{own}, apart from the one in {outer.name}")

@@ -55,9 +55,7 @@ class Meter:
     def request(self, request: Batch | Operation) -> None:
         arguments = request.rows if isinstance(request, Batch) else request.args
         self.requests += 1
-        self.steps += EXCHANGE + len(
-            str(arguments)
-        )  # Copying one character across is about a step.
+        self.steps += EXCHANGE + len(str(arguments))  # Each character is about a step to copy.
 
     def reading(self) -> Reading:
         last = max(self.last_run.values(), default=0)
