@@ -14,6 +14,8 @@ import pytest
 from gamelabs import course
 from gamelabs.author.drift import drift
 from gamelabs.author.programs import read_programs
+from gamelabs.author.verify import solution_problems, stub_problems
+from gamelabs.course import assemble
 from gamelabs.course.contents import package_files
 from gamelabs.course.work import read_work
 from gamelabs.diagnose import mistakes
@@ -71,9 +73,17 @@ def test_stub_and_solution_agree(name):
 
 
 @pytest.mark.parametrize("name", POINTS)
-def test_every_labelled_program_keeps_its_verdict(run, name):
-    done = run("verify", "--lab", name, cwd=course.ROOT)
-    assert (done.returncode, done.stdout.partition(" (")[0]) == (0, f"{name}: ok"), done.stdout
+def test_the_stub_scores_nothing_and_the_solution_everything(launcher, name):
+    (suite,) = course.suites([name])
+    assert stub_problems(suite, launcher) + solution_problems(suite, launcher) == []
+    assert suite.given.keys() <= suite.stub.definitions.keys()
+
+
+@pytest.mark.parametrize("name", POINTS)
+def test_every_mistake_of_a_lab_has_a_program(name):
+    (suite,) = course.suites([name])
+    shown = {program.labels.get("diagnosis") for program in read_programs(course.ROOT, name)}
+    assert {mistake.name for mistake in assemble.mistakes(suite)} - shown == set()
 
 
 def test_the_grader_names_no_game():

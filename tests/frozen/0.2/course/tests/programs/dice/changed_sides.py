@@ -1,0 +1,2 @@
+# note: SIDES
+SIDES = 3

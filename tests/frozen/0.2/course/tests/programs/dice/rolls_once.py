@@ -1,0 +1,4 @@
+# loses: pair
+# diagnosis: none
+def pair():
+    return 2 * roll()

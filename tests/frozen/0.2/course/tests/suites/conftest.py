@@ -1,0 +1,8 @@
+import pytest
+
+from dice import Tally
+
+
+@pytest.fixture
+def tally():
+    return Tally()
