@@ -1,7 +1,10 @@
 """Reading text that anyone may have saved, and showing text that anyone may have written."""
 
+import io
 import re
+import tokenize
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 
 # Unicode, and what Windows saves in around the world. Each further one adds wrong guesses.
@@ -32,10 +35,18 @@ def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> Decoded:
     """The one place where a file's bytes become text."""
     import chardet  # Slow to import, and `--help` has no need of it.
 
-    found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
+    candidates = None if _names_a_code_page(data) else encodings
+    found = chardet.detect(data, include_encodings=candidates, max_bytes=len(data) + 1)
     encoding = found["encoding"] or "utf-8"
     binary = "" if found["encoding"] else found["mime_type"] or ""
     return Decoded(data.decode(encoding, "replace"), encoding, binary)
+
+
+def _names_a_code_page(data: bytes) -> bool:
+    """Whether a `coding:` line names any but UTF-8. chardet obeys it only among its candidates."""
+    with suppress(SyntaxError):
+        return not tokenize.detect_encoding(io.BytesIO(data).readline)[0].startswith("utf-8")
+    return False
 
 
 def decode_source(data: bytes) -> str:

@@ -17,8 +17,20 @@ def test_encodings_and_line_ends(encoding, newline):
     assert decode_source(TEXT.replace("\n", newline).encode(encoding)) == TEXT
 
 
-def test_a_declared_encoding():
-    assert "я" in decode_source("# coding: cp1251\n# я".encode("cp1251"))
+@pytest.mark.parametrize("above", ["", "#!/usr/bin/env python\n"])
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("cp1251", "я"), ("cp1254", "Günaydın"), ("iso8859-15", "5 €"), ("big5", "你好")],
+)
+def test_a_declared_encoding(above, encoding, word):
+    text = f"{above}# -*- coding: {encoding} -*-\nword = '{word}'\n"
+    assert decode_source(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("declared", ["utf-8", "klingon", "rot13"])
+def test_a_false_declaration_is_passed_over(declared):
+    text = f"# coding: {declared}\n{TEXT}"
+    assert decode_source(text.encode()) == text
 
 
 def test_the_whole_file_decides_the_encoding():
