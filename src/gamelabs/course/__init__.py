@@ -163,14 +163,14 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def suites_hash(*, hidden: bool = False) -> str:
-    """Of all in the course that decides a score."""
-    course, digest = current(), hashlib.sha256()
+    """Hash all in the course that decides a score. A test may read a file's very bytes."""
+    course = current()
     paths = suite_files() + (files_in(course.root / "tests" / "hidden") if hidden else [])
-    for path in paths:
-        digest.update(path.name.encode() + decode_source(path.read_bytes()).encode())
+    settings = []
     for name, lab in course.settings.labs.items():
-        data = [course.root / "labs" / file for file in lab.files]
-        scoring: list[object] = [lab.points if hidden else lab.shown_points, lab.seconds]
-        scoring += [path.read_bytes() for path in data if path.is_file()]
-        digest.update(repr((name, scoring)).encode() if any(scoring) else b"")
-    return digest.hexdigest()[:16]
+        paths += [course.root / "labs" / file for file in lab.files]
+        points = lab.points if hidden else lab.shown_points
+        if points or lab.seconds or lab.files:
+            settings.append((name, points, lab.seconds, lab.files))
+    files = [(p.relative_to(course.root).as_posix(), p.read_bytes()) for p in paths if p.is_file()]
+    return hashlib.sha256(ascii((files, settings)).encode()).hexdigest()[:16]
