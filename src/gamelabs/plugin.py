@@ -1,13 +1,14 @@
 """Grading under a bare `pytest`. A project turns it on with `-p gamelabs.plugin`.
 
-pytest selects the items and reports on them as usual. Each is run by way of the engine, since it
-may have to wait for another check, or be run again with stand-ins.
+pytest selects the items and reports on them as usual. The engine gives each its verdict, from an
+import of its own, since it may have to wait for another check, or be run again with stand-ins.
 """
 
 import copy
+import io
 import textwrap
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack
+from collections.abc import Collection, Generator, Iterator
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,8 @@ from gamelabs.course.assemble import assemble
 from gamelabs.course.choosing import SETTINGS, chosen
 from gamelabs.course.fitting import fit
 from gamelabs.course.freshness import require_fresh_grader
-from gamelabs.course.hooks import SuiteHooks, lab_name
+from gamelabs.course.hooks import SuiteHooks, id_of, lab_name
+from gamelabs.course.importing import SuiteModules
 from gamelabs.course.settings import hidden_in_words
 from gamelabs.course.work import lab_files, read_lab
 from gamelabs.diagnose.wording import explanation
@@ -31,16 +33,43 @@ from gamelabs.judge.attempt import Verdict
 from gamelabs.judge.engine import Grading
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.suite import Suite
+from gamelabs.suite.declaration import ItemId
 from gamelabs.text import printable
 
+MODULES = pytest.StashKey[dict[Path, SuiteModules]]()  # By the folder of suites.
 
-def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+
+def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("gamelabs").addoption
     add("--submission", type=Path, metavar="DIR", help="the folder to grade (default: labs)")
     add("--seed", type=int, default=0, metavar="N", help="the seed for random checks")
     add("--in-process", action="store_true", help="stop at breakpoint(); use it with -s")
     add("--course", type=Path, metavar="DIR", help="the course whose points and files to use")
-    pluginmanager.register(SuiteHooks(), "gamelabs-suites")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None]:
+    with _modules(early_config, early_config.rootpath / "tests" / "suites").importable():
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    for folder in (collector.path, collector.path.parent):
+        if folder.name == "suites":
+            with _modules(collector.config, folder).importable():
+                return (yield)
+    return (yield)
+
+
+def _modules(config: pytest.Config, folder: Path) -> SuiteModules:
+    """The import from which pytest lists the items."""
+    known = config.stash.setdefault(MODULES, {})
+    if folder not in known:
+        known[folder] = SuiteModules(folder, config.known_args_namespace.seed, config)
+    return known[folder]
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
@@ -48,6 +77,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(SuiteHooks(config.getoption("seed")), "gamelabs-suites")
     config.pluginmanager.register(FrontEnd(config), "gamelabs-front-end")
 
 
@@ -60,19 +90,27 @@ class LabRun:
     is_whole: bool  # No check has been left out, so there can be a score.
     grading: Grading | None = None
     coming: Generator[Verdict] | None = None
-    given: dict[pytest.Item, Verdict] = field(default_factory=dict)
+    given: dict[ItemId, Verdict] = field(default_factory=dict)
     fault: str = ""
 
-    def failure(self, item: pytest.Item, launcher: Launcher) -> str:
-        """Why an item fails, or nothing if it passes."""
-        if item not in self.given and not self.fault:
+    def advance(self, config: pytest.Config, launcher: Launcher, until: ItemId | None) -> None:
+        """Grade until this item has its verdict, or with None, to the end."""
+        if until in self.given or self.fault:
+            return
+        with ExitStack() as stack:
+            if config.getoption("capture") != "no":  # What the suite itself prints.
+                stack.enter_context(redirect_stdout(io.StringIO()))
+                stack.enter_context(redirect_stderr(io.StringIO()))
             try:
-                for verdict in self._start(item.config, launcher):
+                for verdict in self._start(config, launcher):
                     self.given.setdefault(verdict.item, verdict)
-                    if item in self.given:
+                    if verdict.item == until:
                         break
             except (UsageError, GraderFault) as error:
                 self.fault = printable(f"{self.suite.name} could not be graded. {error}")
+
+    def failure(self, item: ItemId) -> str:
+        """Why an item fails, or nothing if it passes."""
         if item not in self.given:
             return self.fault
         why, exercise = self.given[item].failed, self.given[item].exercise
@@ -89,22 +127,12 @@ class LabRun:
             self.coming = self.grading.verdicts()
         return self.coming
 
-    def leave_for(self, item: pytest.Item | None) -> None:
-        """Make way for pytest's next item. Once all have had their verdicts, sum up."""
-        if self.grading and self.coming and self.given.keys() >= {*self.suite.items}:
-            for _ in self.coming:
-                pass
-        elif self.grading:
-            self.grading.runner.leave_for(item)
-
 
 class FrontEnd:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.suites: list[Suite] = []
         self.runs: dict[pytest.Item, LabRun] = {}
         self.open = ExitStack()
-        self.collected_all = not config.getoption("lf", False) and "::" not in str(config.args)
 
     @cached_property
     def folder(self) -> Path:
@@ -119,57 +147,60 @@ class FrontEnd:
     def pytest_report_header(self) -> str:
         return printable(f"gamelabs: the suites grade {self.folder}/")
 
-    @pytest.hookimpl(wrapper=True)
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
         """Like `check`, grade the labs that are there, in the order of the course."""
-        files: dict[pytest.Module, list[pytest.Item]] = {}
+        yield  # This is where `-k` and `--lf` leave items out.
+        files: dict[Path, dict[ItemId, pytest.Item]] = {}
         for item in items:
-            module = item.getparent(pytest.Module) if isinstance(item, pytest.Function) else None
-            if module and item.path.parent.name == "suites" and item.path.stem.startswith("test_"):
-                files.setdefault(module, []).append(item)
+            is_suite = item.path.parent.name == "suites" and item.path.stem.startswith("test_")
+            if is_suite and isinstance(item, pytest.Function):
+                files.setdefault(item.path, {})[id_of(item)] = item
         try:
-            suites = self._suites(files)
-            yield  # This is where `-k` leaves items out.
-            if selected := [s for s in suites if not {*s.items}.isdisjoint(items)]:
-                self._plan(sorted(selected, key=lambda suite: suite.order), items)
+            if files:
+                self._plan(self._suites([*files]), files, items)
         except (UsageError, GraderFault) as error:
             raise pytest.UsageError(
                 printable(str(error)).replace("--path", "--submission")
             ) from None
 
-    def _suites(self, files: dict[pytest.Module, list[pytest.Item]]) -> list[Suite]:
-        if not files:
-            return []
+    def _suites(self, paths: list[Path]) -> list[Suite]:
         top = self.config.rootpath
         told = self.config.getoption("course") or (top if (top / SETTINGS).is_file() else None)
         self.open.enter_context(chosen(told))
         handout = require_fresh_grader(self.folder)
-        suites = [assemble(*file, whole=self.collected_all) for file in files.items()]
+        suites = [assemble(path, self.config.getoption("seed")) for path in paths]
         for suite in suites:
             fit(suite, course.current())
             if handout and suite.path.is_relative_to(handout):
                 _require_current(suite)
-        return suites
+        return sorted(suites, key=lambda suite: suite.order)
 
-    def _plan(self, suites: list[Suite], items: list[pytest.Item]) -> None:
+    def _plan(
+        self,
+        suites: list[Suite],
+        selected: dict[Path, dict[ItemId, pytest.Item]],
+        items: list[pytest.Item],
+    ) -> None:
         files = lab_files([lab_name(suite.path) for suite in suites], self.folder, required=False)
         absent = {suite.path for suite in suites if suite.name not in files}
         self.config.hook.pytest_deselected(items=[item for item in items if item.path in absent])
         for suite in suites:
             if suite.name in files:
-                part = _narrowed(suite, set(items))
-                is_whole = self.collected_all and part.items == suite.items
-                self.runs |= dict.fromkeys(part.items, LabRun(part, files[suite.name], is_whole))
+                part = _narrowed(suite, selected[suite.path])
+                run = LabRun(part, files[suite.name], is_whole=part.items == suite.items)
+                self.runs |= {selected[suite.path][item]: run for item in part.items}
         items[:] = [i for i in items if i.path not in absent and i not in self.runs] + [*self.runs]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
-        if (run := self.runs.get(item)) is None:
+        if (run := self.runs.get(item)) is None or not isinstance(item, pytest.Function):
             return None
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         started = perf_counter()
-        failure = run.failure(item, self.launcher)
-        run.leave_for(nextitem)
+        is_last = nextitem is None or self.runs.get(nextitem) is not run
+        run.advance(self.config, self.launcher, until=None if is_last else id_of(item))
+        failure = run.failure(id_of(item))
         for when in ("setup", "call", "teardown"):
             report = pytest.TestReport(item.nodeid, item.location, {}, "passed", None, when)
             if when == "call":
@@ -216,7 +247,7 @@ def _require_current(suite: Suite) -> None:
         )
 
 
-def _narrowed(suite: Suite, selected: set[pytest.Item]) -> Suite:
+def _narrowed(suite: Suite, selected: Collection[ItemId]) -> Suite:
     """The suite with only these items. An exercise may be left with no checks."""
     part = copy.copy(suite)
     part.exercises = []

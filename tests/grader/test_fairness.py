@@ -10,6 +10,7 @@ import pytest
 
 from gamelabs import course, limits
 from gamelabs.author.programs import read_programs
+from gamelabs.course.collect import collect
 from gamelabs.course.work import read_work
 from gamelabs.judge.engine import grade_lab
 from gamelabs.sandbox.protocol import Batch
@@ -113,7 +114,7 @@ def test_fitted_programs_lose_on_another_seed_too(grade, name):
 
 
 def test_any_table_that_war_may_draw_is_a_fair_deal_and_soon_won():
-    suite = vars(course.suites(["cards"])[0].modules["test_cards"])
+    suite = vars(collect(course.suite_path("cards"), seed=0).module)
     place, chance = suite["PLACE"].get, random.Random(0)
     for n in range(2, 53):
         for seat in range(n):

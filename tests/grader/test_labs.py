@@ -16,6 +16,7 @@ from gamelabs.author.drift import drift
 from gamelabs.author.programs import read_programs
 from gamelabs.author.verify import solution_problems, stub_problems
 from gamelabs.course import assemble
+from gamelabs.course.collect import collect
 from gamelabs.course.contents import package_files
 from gamelabs.course.work import read_work
 from gamelabs.diagnose import mistakes
@@ -148,7 +149,7 @@ def test_the_simulation_agrees_with_the_exact_odds(capsys):
 
 
 def test_the_deals_of_war_end_quickly_in_every_fair_order():
-    suite = vars(course.suites(["cards"])[0].modules["test_cards"])
+    suite = vars(collect(course.suite_path("cards"), seed=0).module)
     place, chance = suite["PLACE"].get, random.Random(0)
 
     def tricks(hands, pick_up):

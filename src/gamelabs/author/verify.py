@@ -129,14 +129,14 @@ def solution_problems(suite: Suite, launcher: Launcher) -> list[str]:
 
 def _file_problems(suite: Suite) -> list[str]:
     with open_launcher() as launcher:
-        found = stub_problems(suite, launcher) + _memory_problems(suite, launcher)
+        found = stub_problems(suite, launcher) + _repeat_problems(suite, launcher)
     defined = Source(read_work(course.stub_path(suite.name))).definitions
     found += [f"labs/{suite.name}.py lacks the given {n}" for n in suite.given if n not in defined]
     return found + [f"{e.name} has no hints" for e in suite.exercises if e.declared and not e.hints]
 
 
-def _memory_problems(suite: Suite, launcher: Launcher) -> list[str]:
-    """Tests run again for every student, so they must keep nothing from one to the next."""
+def _repeat_problems(suite: Suite, launcher: Launcher) -> list[str]:
+    """Grade two files twice. A fresh import does not undo what a test has written to a file."""
     texts = [solution_of(suite.name) or "", read_work(course.stub_path(suite.name))]
     scores = [_grade(suite, text, "lab.py", launcher=launcher).score for text in texts * 2]
     if scores[:2] == scores[2:]:

@@ -3,37 +3,36 @@
 import inspect
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-from gamelabs.course.hooks import importing_from, lab_name, modules_of, read_stub
+from gamelabs.course.collect import Collected, collect, loading
+from gamelabs.course.hooks import id_of, lab_name
+from gamelabs.course.importing import read_stub
 from gamelabs.errors import GraderFault
 from gamelabs.source import to_write
 from gamelabs.suite import Failure, Mistake, Suite
-from gamelabs.suite.declaration import Check, Exercise, check_name
-from gamelabs.suite.imports import LabModule, imported_names
+from gamelabs.suite.declaration import Check, Exercise, ItemId, check_name
+from gamelabs.suite.imports import imported_names
 from gamelabs.suite.mistake import Diagnosis
 
 
-def assemble(file: pytest.Module, items: Sequence[pytest.Item], *, whole: bool = True) -> Suite:
-    """`whole` says that no test of the file has been left out of `items`."""
-    path, namespace = file.path, vars(file.obj)
-    name = lab_name(path)
-    suite = next((v for v in namespace.values() if type(v) is Suite), None) or Suite(name)
-    suite.name, suite.path, suite.stub = name, path, read_stub(path)
+def assemble(path: Path, seed: int = 0) -> Suite:
+    """Read what a test file declares. No test of this import is ever run."""
+    collected, name = collect(path, seed), lab_name(path)
+    suite = _declared_in(collected.module) or Suite(name)
+    suite.name, suite.path, suite.stub, suite.seed = name, path, read_stub(path.parent, name), seed
     suite.folder = f"{path.parent}{os.sep}"
-    suite.imports_failure = any(value is Failure for value in namespace.values())
-    suite.modules = {
-        key: module
-        for key, module in modules_of(file.config, path.parent).items()
-        if key == name or not (isinstance(module, LabModule) or _is_other_suite(key, path.stem))
-    } | {path.stem: file.obj}
+    suite.imports_failure = any(value is Failure for value in vars(collected.module).values())
     flaws, declared = [], bool(suite.exercises)
-    for test, its in _tests(items).items():
+    for test, its in _tests(collected.items.values()).items():
         if declared and not its[0].get_closest_marker("exercise"):
             flaws.append(f"{test} belongs to no exercise")
             continue
@@ -41,22 +40,26 @@ def assemble(file: pytest.Module, items: Sequence[pytest.Item], *, whole: bool =
             _add_check(suite, test, its)
         except (TypeError, AttributeError) as error:
             flaws.append(f"{test} has a mark with the wrong arguments ({error})")
-    _name_definitions(suite)
-    if flaws := [*flaws, *_flaws(suite), *(_gaps(suite) if whole else ())]:
+        if inspect.iscoroutinefunction(its[0].obj):
+            flaws.append(f"{test} is async, and no coroutine can cross")
+    for exercise in suite.exercises:
+        exercise.stand_in_file = path
+    modules = collected.modules.by_name
+    _name_definitions(suite, imported_names(modules.get(name)))
+    if flaws := [*flaws, *_flaws(suite, modules.values())]:
         raise GraderFault(f"The suite {path} is not sound: {'; '.join(flaws)}.")
     return suite
 
 
-def _is_other_suite(module: str, own: str) -> bool:
-    name = module.rpartition(".")[2]
-    return name.startswith("test_") and name != own
+def _declared_in(module: ModuleType) -> Suite | None:
+    return next((value for value in vars(module).values() if type(value) is Suite), None)
 
 
-def _tests(items: Sequence[pytest.Item]) -> dict[str, list[pytest.Function]]:
+def _tests(items: Iterable[pytest.Function]) -> dict[str, list[pytest.Function]]:
     """The items of each test function. One that is marked to be skipped or to fail is no check."""
     tests: dict[str, list[pytest.Function]] = {}
     for item in items:
-        if isinstance(item, pytest.Function) and not _is_excused(item):
+        if not _is_excused(item):
             owner = f"{item.cls.__name__}." if item.cls else ""
             tests.setdefault(owner + item.originalname, []).append(item)
     return tests
@@ -75,6 +78,8 @@ def _add_check(suite: Suite, name: str, items: list[pytest.Function]) -> None:
 
     args, keywords = arguments("exercise", suite.name)
     exercise = _exercise(suite, *args, **keywords)
+    if exercise.stand_in is None and "stand_in" in keywords:
+        exercise.stand_in, exercise.stand_in_item = keywords["stand_in"], id_of(items[0])
     exercise.is_definition &= bool(items[0].get_closest_marker("exercise"))
     args, keywords = arguments("points", 1)
     points = _number(*args, **keywords)
@@ -82,7 +87,7 @@ def _add_check(suite: Suite, name: str, items: list[pytest.Function]) -> None:
     if owner := name.rpartition(".")[0]:  # A method may name its neighbour without the class.
         neighbours = [check.name for check in exercise.checks]
         after = [f"{owner}.{test}" if f"{owner}.{test}" in neighbours else test for test in after]
-    exercise.checks.append(Check(name, _description(items[0]), points, after, items))
+    exercise.checks.append(Check(name, _description(items[0]), points, after, [*map(id_of, items)]))
 
 
 def _number(number: float) -> float:
@@ -98,7 +103,6 @@ def _exercise(
         suite.exercises.append(exercise := Exercise(str.__str__(name)))
     exercise.hints = exercise.hints or ([hints] if isinstance(hints, str) else hints)
     exercise.needs = exercise.needs or ([needs] if isinstance(needs, str) else needs)
-    exercise.stand_in = stand_in if exercise.stand_in is None else exercise.stand_in
     return exercise
 
 
@@ -108,8 +112,7 @@ def _description(item: pytest.Function) -> str:
     return (inspect.getdoc(item.function) or f"{words[0].upper()}{words[1:]}.").split("\n")[0]
 
 
-def _name_definitions(suite: Suite) -> None:
-    imported = imported_names(suite.modules.get(suite.name))
+def _name_definitions(suite: Suite, imported: list[str]) -> None:
     for exercise in suite.exercises:
         if suite.stub.text:
             exercise.is_definition &= exercise.name in suite.stub.definitions
@@ -121,26 +124,15 @@ def _name_definitions(suite: Suite) -> None:
     suite.definitions = [*dict.fromkeys([*names, *imported])]
 
 
-def _flaws(suite: Suite) -> Iterator[str]:
+def _flaws(suite: Suite, modules: Iterable[ModuleType]) -> Iterator[str]:
     """Whatever would make a score wrong."""
-    for exercise in suite.exercises:
-        if isinstance(exercise.stand_in, type) and exercise.stand_in.__module__ != "builtins":
-            yield f"the stand_in of {exercise.name} is a class, whose instances cannot cross"
-        for check in exercise.checks:
-            points = check.points
-            if not isinstance(points, int | float) or points <= 0 or points * 4 % 1:
-                yield f"{check.name} must be worth a positive multiple of 0.25 points"
-            if any(inspect.iscoroutinefunction(item.obj) for item in check.items):
-                yield f"{check.name} is async, and no coroutine can cross"
-
-
-def _gaps(suite: Suite) -> Iterator[str]:
-    """The flaws that show only when every test has been collected."""
     if not suite.exercises:
         yield "it has no tests"
     replaceable = [exercise.name for exercise in suite.exercises if exercise.stand_in is not None]
-    tests = [value for module in suite.modules.values() for value in _members(module)]
+    tests = [value for module in modules for value in _members(module)]
     for exercise in suite.exercises:
+        if isinstance(exercise.stand_in, type) and exercise.stand_in.__module__ != "builtins":
+            yield f"the stand_in of {exercise.name} is a class, whose instances cannot cross"
         if not exercise.checks:
             yield f"{exercise.name} has no checks"
         for need in sorted(set(exercise.needs).difference(replaceable)):
@@ -150,6 +142,9 @@ def _gaps(suite: Suite) -> Iterator[str]:
             if not (kept and test.__name__.startswith("test")):
                 yield f"{test.__name__} must have a name of its own that starts with test_"
         for position, check in enumerate(exercise.checks):
+            points = check.points
+            if not isinstance(points, int | float) or points <= 0 or points * 4 % 1:
+                yield f"{check.name} must be worth a positive multiple of 0.25 points"
             if not {*check.after} <= {earlier.name for earlier in exercise.checks[:position]}:
                 yield f"{check.name} comes after what is no earlier check of its exercise"
 
@@ -162,23 +157,53 @@ def _wraps(function: Any, test: Any) -> bool:
     return inspect.unwrap(function, stop=lambda each: each is test) is test
 
 
-def diagnoses(suite: Suite) -> list[Diagnosis]:
-    """The file that holds them is read only when they are first needed."""
-    name = suite.diagnoses_file.removesuffix(".py")
-    if name and name not in suite.modules:
-        path, module = suite.path.with_name(suite.diagnoses_file), ModuleType(name)
-        module.__file__ = str(path)
-        try:
-            with importing_from(path.parent, suite.modules):
-                exec(compile(path.read_bytes(), path, "exec"), vars(module))
-        except Exception as error:
-            raise GraderFault(f"The diagnoses in {path} cannot be loaded: {error!r}") from error
-        suite.modules[name] = module
+def exercises_on_seed(suite: Suite, seed: int) -> list[Exercise]:
+    """The suite's exercises, with the items that their checks have on this seed."""
+    if seed == suite.seed:
+        return suite.exercises
+    items, exercises = _items_on_seed(suite.path, seed), []
+    for exercise in suite.exercises:
+        if gone := [check.name for check in exercise.checks if check.name not in items]:
+            raise GraderFault(f"The check {gone[0]} has nothing to run on the seed {seed}.")
+        checks = [replace(check, items=items[check.name]) for check in exercise.checks]
+        exercises.append(replace(exercise, checks=checks))
+    return exercises
+
+
+@lru_cache
+def _items_on_seed(path: Path, seed: int) -> dict[str, list[ItemId]]:
+    tests = _tests(collect(path, seed).items.values())
+    return {name: [*map(id_of, items)] for name, items in tests.items()}
+
+
+def fresh_stand_ins(exercises: Sequence[Exercise], seed: int) -> dict[str, Any]:
+    """These exercises' stand-ins, by name, from an import that no student's code has met."""
+    stand_ins = {}
+    for path in {exercise.stand_in_file for exercise in exercises}:
+        marked = {e.name: e.stand_in_item for e in exercises if e.stand_in_file == path}
+        collected = collect(path, seed, [item for item in marked.values() if item])
+        suite = _declared_in(collected.module)
+        declared = {each.name: each.stand_in for each in suite.exercises} if suite else {}
+        for name, item in marked.items():
+            mark = collected.items[item].get_closest_marker("exercise") if item else None
+            stand_ins[name] = mark.kwargs["stand_in"] if mark else declared[name]
+    return stand_ins
+
+
+def diagnoses(collected: Collected) -> list[Diagnosis]:
+    """Those of this import. The file that holds them is read only when they are needed."""
+    if (suite := _declared_in(collected.module)) is None:
+        return []
+    if suite.diagnoses_file:
+        path = collected.path.with_name(suite.diagnoses_file)
+        with loading(path), collected.modules.importable():
+            collected.modules.load(path)
     return suite.diagnoses
 
 
+@lru_cache
 def mistakes(suite: Suite) -> list[Mistake]:
     """Every mistake that a suite declares."""
-    found = [diagnosis.mistake for diagnosis in diagnoses(suite)]
-    constants = vars(suite.modules[suite.path.stem]).values()
-    return found + [value for value in constants if type(value) is Mistake]
+    collected = collect(suite.path, suite.seed, only=[])
+    found = [diagnosis.mistake for diagnosis in diagnoses(collected)]
+    return found + [value for value in vars(collected.module).values() if type(value) is Mistake]

@@ -6,18 +6,18 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from gamelabs.course import Course, hidden_path
-from gamelabs.course.collect import collect
+from gamelabs.course.assemble import assemble
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.records import HIDDEN
 from gamelabs.suite import Exercise, Suite
 
 
 def fitted(paths: Sequence[Path], course: Course) -> list[Suite]:
-    suites = collect(paths)
+    suites = [assemble(path) for path in paths]
     for suite in suites:
         fit(suite, course)
         if (path := hidden_path(suite.name, course.root)).is_file():
-            _add_hidden(suite, collect([path.resolve()])[0], course)
+            _add_hidden(suite, assemble(path.resolve()), course)
         known = suite.all_exercises
         for name in course.settings.of(suite.name).points:
             if name not in known and course.file:
@@ -46,6 +46,7 @@ def _add_hidden(suite: Suite, hidden: Suite, course: Course) -> None:
         _scale(exercise, suite.name, exercise.name + HIDDEN, course)
         if twin := shown.pop(exercise.name, None):
             exercise.needs, exercise.stand_in = twin.needs, twin.stand_in
+            exercise.stand_in_file, exercise.stand_in_item = twin.stand_in_file, twin.stand_in_item
     hidden.exercises += [replace(other, checks=[]) for other in shown.values()]  # For stand-ins.
     hidden.definitions = [*dict.fromkeys([*suite.definitions, *hidden.definitions])]
     hidden.given = {**suite.given, **hidden.given}

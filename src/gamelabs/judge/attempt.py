@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pytest
-
 from gamelabs.course.assemble import diagnoses
 from gamelabs.diagnose import causes, definitions, doubts, feedback, symptoms
 from gamelabs.diagnose.reasons import raised
@@ -15,14 +13,14 @@ from gamelabs.judge.search import Lead
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status, total
 from gamelabs.sandbox.protocol import Problem
 from gamelabs.sandbox.submission import Variant
-from gamelabs.suite.declaration import Check, Exercise
+from gamelabs.suite.declaration import Check, Exercise, ItemId
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
 
 
 @dataclass
 class Verdict:
-    item: pytest.Function
+    item: ItemId
     exercise: str
     failed: Feedback | None
 
@@ -33,7 +31,6 @@ class Attempt:
     exercise: Exercise
     variant: Variant
     stand_ins: list[str]
-    seed: int
     every_item: bool  # Run the rest of a check's items, even once one has failed.
 
     def __post_init__(self) -> None:
@@ -48,8 +45,7 @@ class Attempt:
         self._unstoppable = False  # And its process had to be killed, which takes long.
 
     def run(self, progress: Callable[[str], None]) -> Iterator[Verdict]:
-        self.runner.leave_for(None)
-        self.runner.start_afresh()
+        self.runner.start_afresh(self.exercise.items)
         self.stage.submission.isolate()
         self.stage.replaced.begin_attempt(self.exercise.name)
         for check in self.exercise.checks:
@@ -60,8 +56,8 @@ class Attempt:
                     break
                 why: Feedback | None = NOT_TRIED
                 if open_ and not self._unstoppable:
-                    trial = self.runner.run(item, self.variant, self.seed)
-                    why = self._judge(check, trial)
+                    trial = self.runner.run(item, self.variant)
+                    why = self._judge(check, item, trial)
                     printed = printed or trial.caller.printed
                 if disturbance := self.stage.submission.disturbance:
                     raise disturbance
@@ -75,7 +71,7 @@ class Attempt:
         shut = {result.name for result in self.checks if not result.passed}
         return not check.after or not shut.issuperset(check.after)
 
-    def _verdict(self, item: pytest.Function, why: Feedback | None) -> Verdict:
+    def _verdict(self, item: ItemId, why: Feedback | None) -> Verdict:
         if why and self.every_item and not any(check.passed for check in self.checks):
             why = self._about_definition()[1] or why
         return Verdict(item, self.exercise.name, why)
@@ -86,18 +82,17 @@ class Attempt:
         score = 0 if failed else check.points
         self.checks.append(CheckResult(score=score, max_score=check.points, **about, **vars(why)))
 
-    def _judge(self, check: Check, trial: Trial) -> Feedback | None:
+    def _judge(self, check: Check, item: ItemId, trial: Trial) -> Feedback | None:
         caller, failure = trial.caller, trial.failure
         self.notes += caller.notes
         self.cases.note(caller.calls, failure)
         last_call = caller.calls[-1] if caller.calls else None  # A diagnosis may make more.
         if failure and trial.error:
             cause = raised.cause_of(self.stage, failure, self.exercise)  # Before any more calls.
+            declared = diagnoses(self.runner.collected)
             with caller.running():
                 where = (check.name, self.exercise.name)
-                shown = symptoms.first_shown(
-                    diagnoses(self.stage.suite), where, failure, trial.error
-                )
+                shown = symptoms.first_shown(declared, where, failure, trial.error)
                 lacking = definitions.of_look_up(failure, self.stage)
                 why = lacking or feedback.of_failure(failure, shown, self.stage, self.exercise)
         self.runaway |= any(problem.runaway for problem in caller.problems)
@@ -112,7 +107,7 @@ class Attempt:
             cause = cause if explained is why else None
             explained = raised.explain(explained, cause, failure, self.stage, shown)
         runaways = [*caller.runaways]
-        lead = Lead(trial.item, self.variant, failure, explained, runaways, self.cases, last_call)
+        lead = Lead(item, self.variant, failure, explained, runaways, self.cases, last_call)
         self.leads.setdefault(check.name, lead)
         return explained
 

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from gamelabs.analysis.work import Work
+from gamelabs.course.assemble import exercises_on_seed
 from gamelabs.diagnose import feedback, mistakes, notes, syntax
 from gamelabs.diagnose.reasons.cause import Cause
 from gamelabs.diagnose.slips import suspects
@@ -61,7 +62,7 @@ def _unchecked(exercise: Exercise, status: Status, why: Feedback) -> ExerciseRes
 
 
 def _all_failed(exercise: Exercise, why: Feedback) -> list[Verdict]:
-    return [Verdict(item, exercise.name, why) for check in exercise.checks for item in check.items]
+    return [Verdict(item, exercise.name, why) for item in exercise.items]
 
 
 @dataclass
@@ -136,9 +137,9 @@ class Grading:
             on_close=lambda: self.stage.renew(),
         )
         self.stage = Stage(self.suite, work, self.submission, Objects())
-        self.runner = Runner(self.stage)
+        self.runner = Runner(self.stage, self.seed)
         # Under pytest, an exercise may have had all its checks left out.
-        self.exercises = [exercise for exercise in self.suite.exercises if exercise.checks]
+        self.exercises = [each for each in exercises_on_seed(self.suite, self.seed) if each.checks]
         self.best: dict[str, Standing] = {}
         self.advice = [
             f"{path} is given, so your changes to it are not used."
@@ -177,7 +178,8 @@ class Grading:
         except OSError as error:
             raise GraderFault(f"The grader could not run the student's code: {error}") from error
         finally:
-            self.runner.leave_for(None)
+            self.runner.tear_down()
+            self.stage.objects.undo_writes()
             self.submission.close()
 
     def load(self) -> None:
@@ -221,10 +223,10 @@ class Grading:
         for exercise, lead in leads:
             if is_open(lead):
                 self.progress(SEARCHING)
-                yield exercise.name, second_look(FailedCall(self.runner, exercise, lead, self.seed))
+                yield exercise.name, second_look(FailedCall(self.runner, exercise, lead))
 
     def _slips(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Edit | None]]:
-        search = Search(self.runner, self.seed, lambda: self.progress(SEARCHING))
+        search = Search(self.runner, lambda: self.progress(SEARCHING))
         sound = [name for name, best in self.best.items() if best.result.status == "passed"]
         for exercise, lead in leads:
             yield exercise.name, search.slip(exercise, lead, sound)
@@ -333,7 +335,7 @@ class Grading:
             self.best[name] = Standing(result, _all_failed(exercise, why))
             return
         variant = help.variant(self.stage.source.text, stand_ins)
-        attempt = Attempt(self.runner, exercise, variant, [*stand_ins], self.seed, self.every_item)
+        attempt = Attempt(self.runner, exercise, variant, [*stand_ins], self.every_item)
         yield from attempt.run(self.progress)
         result = attempt.summary()
         self.advice += attempt.notes

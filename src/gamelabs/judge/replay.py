@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 
-import pytest
-
 from gamelabs import limits
 from gamelabs.diagnose.trace import Trace, clean_up, repeating
 from gamelabs.errors import GraderFault
@@ -16,6 +14,7 @@ from gamelabs.sandbox.plain import ATOMS
 from gamelabs.sandbox.protocol import Tracing
 from gamelabs.sandbox.submission import Unloadable
 from gamelabs.suite import Call, Exercise
+from gamelabs.suite.declaration import ItemId
 from gamelabs.suite.follower import Follower
 from gamelabs.suite.story import Step
 from gamelabs.text import printable, shorten
@@ -34,7 +33,6 @@ class FailedCall:
     runner: Runner
     exercise: Exercise
     lead: Lead
-    seed: int
 
     @property
     def call(self) -> Call | None:
@@ -74,35 +72,34 @@ class FailedCall:
                     return self._record(again) if again.steps else None
         return None
 
-    def _earlier(self) -> list[pytest.Function]:
-        items = [item for check in self.exercise.checks for item in check.items]
+    def _earlier(self) -> list[ItemId]:
+        items = self.exercise.items
         return items[: items.index(self.lead.item)]
 
-    def _again(self, order: Tracing, earlier: list[pytest.Function]) -> Follower | None:
+    def _again(self, order: Tracing, earlier: list[ItemId]) -> Follower | None:
         call, runner = self.call, self.runner
         if call is None or call.address is None or (call.problem and call.problem.kind in TOO_LONG):
             return None
         endless = [each.address for each in self.lead.runaways if each.address and each is not call]
         follower = Follower(call.address, order, endless)
-        with self._afresh():
+        with self._afresh([*earlier, self.lead.item]):
             for item in earlier:
-                runner.run(item, self.lead.variant, self.seed)
+                runner.run(item, self.lead.variant)
             with suppress(GraderFault):  # The test was not written to be broken off.
-                runner.run(self.lead.item, self.lead.variant, self.seed, follower)
+                runner.run(self.lead.item, self.lead.variant, follower)
         is_same = follower.call and follower.call.written() == call.written()
         return follower if is_same else None
 
     @contextmanager
-    def _afresh(self) -> Iterator[None]:
+    def _afresh(self, items: list[ItemId]) -> Iterator[None]:
         runner, unread = self.runner, io.StringIO()
         with redirect_stdout(unread), redirect_stderr(unread):  # What the suite itself prints.
-            runner.leave_for(None)
-            runner.start_afresh()
+            runner.start_afresh(items)
             runner.submission.isolate()
             try:
                 yield
             finally:
-                runner.leave_for(None)
+                runner.tear_down()
 
     def _ends_alike(self, again: Follower) -> bool:
         assert self.call and again.call

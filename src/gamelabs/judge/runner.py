@@ -1,15 +1,16 @@
-"""Having pytest run one collected item on a student's file, as often as that is needed.
+"""Having pytest run a suite's items on a student's file.
 
-pytest has no public way to run an item again, so its private names are gathered here.
+Each attempt, and each new load of the file, gets a fresh import of the suite. So nothing that
+student code has done to a test's data can reach another attempt, or another student.
 """
 
-import random
 import sys
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -17,16 +18,18 @@ from _pytest.assertion import util as assertion
 from _pytest.runner import runtestprotocol
 
 from gamelabs import limits
+from gamelabs.course.assemble import fresh_stand_ins
+from gamelabs.course.collect import Collected, collect
 from gamelabs.diagnose.assertions import Comparison, as_failure
 from gamelabs.errors import GraderFault
-from gamelabs.judge.memory import memory_of
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Failure
 from gamelabs.suite.batches import Calls
 from gamelabs.suite.caller import Caller
+from gamelabs.suite.declaration import ItemId
 from gamelabs.suite.follower import Follower
-from gamelabs.suite.imports import deferred_values, importable, resolve
-from gamelabs.suite.scene import Streams, seed_both
+from gamelabs.suite.imports import deferred_values, put_in_place, resolve
+from gamelabs.suite.scene import Streams, seeded
 from gamelabs.suite.stage import Stage
 
 PLUGIN = "gamelabs-trials"
@@ -100,38 +103,41 @@ def _explain(trial: Trial, error: BaseException) -> None:
 
 
 class Runner:
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.submission = stage, stage.submission
-        self.memory = memory_of(stage.suite)
-        self.session = stage.suite.items[0].session
-        plugins = self.session.config.pluginmanager
-        if not plugins.has_plugin(PLUGIN):
-            plugins.register(Hooks(), PLUGIN)
-        self.hooks: Any = plugins.get_plugin(PLUGIN)
+    collected: Collected  # The latest import, once there is one.
+
+    def __init__(self, stage: Stage, seed: int) -> None:
+        self.stage, self.submission, self.seed = stage, stage.submission, seed
+        self.items: Sequence[ItemId] = ()  # Those that may be run next.
+        self.session: pytest.Session | None = None  # While it may have fixtures to tear down.
         self.is_stale = False  # The file must be loaded again before the next item.
         self.bound_to = 0  # The load whose values the suite's imported names have.
         self.shared_value = False  # A fixture that outlives its test has had one from student code.
 
-    def run(
-        self, item: pytest.Function, variant: Variant, seed: int, follower: Follower | None = None
-    ) -> Trial:
+    def start_afresh(self, items: Sequence[ItemId]) -> None:
+        """Have these items run next, in an import of the suite that no test has used."""
+        self.tear_down()
+        self.items, self.bound_to = items, 0
+
+    def run(self, which: ItemId, variant: Variant, follower: Follower | None = None) -> Trial:
         """Raises `GraderFault` if the test went wrong for a reason of its own."""
-        self.submission.prepare(variant, anew=self.is_stale)
-        self.is_stale = False
-        with importable(self.stage.suite.modules):
-            self._bind()
-            self.leave_for(item)
-            trial = Trial(item, Caller(self.stage, f"{seed} student {item.name}", follower))
+        self.load(variant)
+        item = self.collected.items[which]
+        with self.collected.modules.importable():
+            self.tear_down(but_for=item)
+            trial = Trial(item, Caller(self.stage, f"{self.seed} student {item.name}", follower))
             trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
             self.stage.story.begin_test()
-            random.seed(f"{seed} suite {item.name}")
-            with trial.caller.running(), self._lent_to(trial):
+            with (
+                seeded(f"{self.seed} suite {item.name}"),
+                trial.caller.running(),
+                self._lent_to(trial),
+            ):
                 runtestprotocol(item, log=False, nextitem=item.parent)  # type: ignore[arg-type]
                 if trial.error is None and trial.caller.ending:
                     _explain(trial, trial.caller.ending)
         self.shared_value |= trial.caller.had_value
         if trial.caller.problems:  # Code that was cut short may have left a message half sent.
-            self.start_afresh()
+            self.bound_to = 0
         if trial.caller.has_set:
             self._unset(trial)
         if self.submission.disturbance:
@@ -151,33 +157,49 @@ class Runner:
                 return
         self.is_stale = True
 
-    def start_afresh(self) -> None:
-        """Have the next item find the suite's data and fixtures as no test has used them."""
-        self.bound_to = 0
-
-    def leave_for(self, item: pytest.Item | None) -> None:
-        """Tear down the fixtures that `item` does not share with the last one."""
+    def tear_down(self, but_for: pytest.Item | None = None) -> None:
+        """Tear down the fixtures of the last item, but for those that this one shares."""
+        if self.session is None:
+            return
         state = self.session._setupstate
-        if [*state.stack] != (item.listchain() if item else [])[: len(state.stack)]:
+        if [*state.stack] != (but_for.listchain() if but_for else [])[: len(state.stack)]:
             # The checks that they served are over, whatever student code does to them now.
             with Caller(self.stage).running(), suppress(Exception, pytest.fail.Exception):
-                state.teardown_exact(item)
+                state.teardown_exact(but_for)
+
+    def load(self, variant: Variant, *, anew: bool = False) -> None:
+        """Load the student's file and import the suite, unless both are ready."""
+        self.submission.prepare(variant, anew=anew or self.is_stale)
+        self.is_stale = False
+        if self.submission.loaded and self.bound_to == self.submission.loads:
+            return
+        self.tear_down()
+        suite = self.stage.suite
+        replaced = [exercise for exercise in suite.exercises if exercise.name in variant.functions]
+        self.stage.stand_ins = fresh_stand_ins(replaced, self.seed)
+        self.collected = collect(suite.path, self.seed, self.items)
+        self.session = self.collected.session
+        with self.collected.modules.importable(), seeded(f"{self.seed} load"):
+            self._bind()
+        self.bound_to, self.shared_value = self.submission.loads, False
 
     def _bind(self) -> None:
         """Load the file, and give the suite's imported names the student's values."""
-        if self.submission.loaded and self.bound_to == self.submission.loads:
-            return
-        self.leave_for(None)
-        waiting = [*deferred_values(self.stage.suite.modules.get(self.stage.suite.name))]
+        modules = self.collected.modules.by_name
+        waiting = [*deferred_values(modules.get(self.stage.suite.name))]
         while True:
             Caller(self.stage).load()
             self.stage.renew()
             if (fatal := self._work_out(waiting)) is None:
                 break
             del waiting[fatal]
-        with Caller(self.stage).running():
-            self.memory.restore(self.stage.resolved)
-        self.bound_to, self.shared_value = self.submission.loads, False
+        if self.stage.resolved:
+            files = [module for module in modules.values() if type(module) is ModuleType]
+            items = self.collected.items.values()
+            roots = [vars(module) for module in files]
+            roots += [item.callspec.params for item in items if hasattr(item, "callspec")]
+            with Caller(self.stage).running():
+                put_in_place(self.stage.resolved, roots, [module.__name__ for module in files])
 
     def _work_out(self, values: list[Any]) -> int | None:
         """One that fails stays deferred, and fails in its test. Tells which, if any, is fatal."""
@@ -190,7 +212,7 @@ class Runner:
 
     @contextmanager
     def _lent_to(self, trial: Trial) -> Iterator[None]:
-        """Make the item as good as new, and point what pytest and Python offer it at this trial."""
+        """Point what pytest and Python offer the item at this trial."""
 
         def compared(operator: str, left: Any, right: Any) -> None:
             trial.comparison = Comparison(operator, left, right)
@@ -198,19 +220,16 @@ class Runner:
         def share() -> Path:
             return self.submission.folder.share()
 
-        item = trial.item
+        item, plugins = trial.item, trial.item.config.pluginmanager
         if item.cls:
-            for name in ("_instance", "_obj", "_excinfo"):
-                vars(item).pop(name, None)
             vars(item)["failfast"] = True
-        item.user_properties.clear()
-        item._report_sections.clear()
+        if not plugins.has_plugin(PLUGIN):
+            plugins.register(Hooks(), PLUGIN)
         changes = [
-            (self.hooks, "trial", trial),
+            (Hooks, "trial", trial),
             (assertion, "_reprcompare", compared),
             (vars(item.config)["_tmp_path_factory"], "getbasetemp", share),
             (tempfile, "gettempdir", lambda: str(share())),
-            (random, "seed", seed_both),
         ]
         usual = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]
         depth = sys.getrecursionlimit()

@@ -8,8 +8,6 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import pytest
-
 from gamelabs import limits
 from gamelabs.diagnose.mistakes import BROAD
 from gamelabs.diagnose.reasons.cases import ONLY_ABSENT, ONLY_EMPTY, Cases
@@ -22,6 +20,7 @@ from gamelabs.sandbox.connection import Lost
 from gamelabs.sandbox.protocol import Metering, Problem, Reading
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Call, Exercise, Failure
+from gamelabs.suite.declaration import ItemId
 
 # What the judge's own work counts as, in the steps of `sandbox.child.meter`.
 LOAD = 2500
@@ -37,7 +36,7 @@ LONG_CALL = 300_000  # The same, once it has mended the failing test.
 class Lead:
     """The first failure of a check."""
 
-    item: pytest.Function
+    item: ItemId
     variant: Variant
     failure: Failure
     why: Feedback
@@ -63,8 +62,8 @@ class Lead:
 class Search:
     """For one lab, whose exercises share its steps in their order."""
 
-    def __init__(self, runner: Runner, seed: int, progress: Callable[[], None]) -> None:
-        self.runner, self.stage, self.seed, self.progress = runner, runner.stage, seed, progress
+    def __init__(self, runner: Runner, progress: Callable[[], None]) -> None:
+        self.runner, self.stage, self.progress = runner, runner.stage, progress
         self.spent = 0
 
     def slip(self, exercise: Exercise, lead: Lead, sound: Collection[str]) -> Edit | None:
@@ -81,7 +80,7 @@ class Search:
         if passes:  # It fails only after other tests, so any edit would seem to mend it.
             return None
         patience = min(max(SHORT_CALL, 4 * ran.longest), LONG_CALL)
-        others = [item for check in exercise.checks for item in check.items if item != lead.item]
+        others = [item for item in exercise.items if item != lead.item]
         tried = set[str]()
         for piece, edit in suspects.ranked(self.stage, pieces, lead.failure, lead.why.line, ran):
             room = min(most * (2 if len(tried) < FIRST_TRIES else 1), limits.SEARCH_STEPS)
@@ -102,9 +101,7 @@ class Search:
         is_confined = not self.stage.submission.launcher.unenforced
         return not is_confined and suspects.reaches_out(self.stage, pieces)
 
-    def _run(
-        self, items: list[pytest.Function], lead: Lead, metering: Metering
-    ) -> tuple[bool, Reading]:
+    def _run(self, items: list[ItemId], lead: Lead, metering: Metering) -> tuple[bool, Reading]:
         """Whether all the items pass, and what that took."""
         passes, submission = False, self.stage.submission
         with suppress(Unloadable, GraderFault):
@@ -117,10 +114,11 @@ class Search:
         self.spent += LOAD + max(reading.steps, 0)
         return passes, reading
 
-    def _all_pass(self, items: list[pytest.Function], variant: Variant) -> bool:
+    def _all_pass(self, items: list[ItemId], variant: Variant) -> bool:
         """One that fails moves to the front, since it is likely to fail the next edit too."""
+        self.runner.start_afresh([*items])
         for position, item in enumerate(items):
-            trial = self.runner.run(item, variant, self.seed)
+            trial = self.runner.run(item, variant)
             overran = any(each.kind in ("time", "idle") for each in trial.caller.problems)
             self.spent += OVERRUN if overran else TEST
             if trial.error:

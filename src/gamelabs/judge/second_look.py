@@ -56,8 +56,8 @@ def _from_earlier_call(failed: FailedCall, failure: Failure) -> Cause | None:
 
 def _afresh(failed: FailedCall, call: Call, number: int) -> Call | None:
     runner = failed.runner
-    runner.submission.prepare(failed.lead.variant, anew=True)
-    caller = Caller(runner.stage, f"{failed.seed} afresh {number}")
-    with caller.running(), suppress(Failure, GraderFault, Unloadable):
-        return Lab().call(call.name, *call.args, **call.keywords)
+    with suppress(Failure, GraderFault, Unloadable):
+        runner.load(failed.lead.variant, anew=True)
+        with Caller(runner.stage, f"{runner.seed} afresh {number}").running():
+            return Lab().call(call.name, *call.args, **call.keywords)
     return None

@@ -58,7 +58,7 @@ def _of_check(name: str, check: str, grading: Grading) -> Trace:
     if lead.failure.call is None:
         lead = replace(lead, failure=Failure(lead.failure.message, None, lead.last_call))
     (exercise,) = (each for each in grading.exercises if each.name == name)
-    trace = FailedCall(grading.runner, exercise, lead, grading.seed).trace()
+    trace = FailedCall(grading.runner, exercise, lead).trace()
     if trace is None or not trace.steps:
         trace = Trace(note=NO_CALL)
     return replace(trace, exercise=name, message=lead.why.message)
@@ -95,7 +95,7 @@ def _failed_call(grading: Grading, name: str) -> FailedCall | None:
     if not (best and best.lead and best.result.status == "failed"):
         return None
     (exercise,) = (each for each in grading.exercises if each.name == name)
-    return FailedCall(grading.runner, exercise, best.lead, grading.seed)
+    return FailedCall(grading.runner, exercise, best.lead)
 
 
 def _of_error(filename: str, error: Feedback) -> Trace:

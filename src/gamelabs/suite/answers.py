@@ -61,8 +61,8 @@ class Answers:
 
     def reset(self) -> None:
         """Leave only the stand-ins for prerequisites."""
-        functions = self.caller.submission.variant.functions
-        self.stand_ins = {name: StandIn(function) for name, function in functions.items()}
+        functions, fresh = self.caller.submission.variant.functions, self.caller.stage.stand_ins
+        self.stand_ins = {name: StandIn(fresh.get(name, functions[name])) for name in functions}
 
     def while_loading(self, question: Question) -> Answer:
         """Top-level code is no part of any check, and so gets nothing that a check has scripted."""

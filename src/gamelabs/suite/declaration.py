@@ -4,8 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pytest
 
@@ -24,6 +23,14 @@ MARKS = (
 )
 
 
+class ItemId(NamedTuple):
+    """Names the same pytest item in any import of a suite."""
+
+    names: tuple[str, ...]  # Of its classes, if any, and of its function.
+    number: int  # Among that function's sets of parameters,
+    out_of: int  # of which there are so many.
+
+
 @dataclass
 class Check:
     """A test function. It earns its points if each of its items passes."""
@@ -32,7 +39,7 @@ class Check:
     description: str
     points: float
     after: Sequence[str]
-    items: list[pytest.Function]
+    items: list[ItemId]
 
 
 @dataclass
@@ -41,6 +48,8 @@ class Exercise:
     hints: Sequence[str] = ()
     needs: Sequence[str] = ()
     stand_in: Any = None
+    stand_in_file: Path = Path()  # The test file that gives the stand-in,
+    stand_in_item: ItemId | None = None  # and the item whose mark does, if one does.
     declared: bool = False  # By `Suite.exercise`, rather than by a mark or by default.
     is_definition: bool = True  # It is named after what the student writes, and not just a title.
     checks: list[Check] = field(default_factory=list)
@@ -50,6 +59,10 @@ class Exercise:
     @property
     def points(self) -> float:
         return total(check.points for check in self.checks)
+
+    @property
+    def items(self) -> list[ItemId]:
+        return [item for check in self.checks for item in check.items]
 
     def check(
         self, *, points: float = 1, after: Sequence[Callable[..., Any]] = ()
@@ -97,7 +110,7 @@ class Suite:
         self.imports_failure = False
         self.stub = Source("")
         self.definitions: list[str] = []  # The names that a student is to define.
-        self.modules: dict[str, ModuleType] = {}  # What `import` gives its tests, the lab included.
+        self.seed = 0  # Its checks have the items of this one.
         # And the course, these.
         self.seconds = limits.CALL_SECONDS
         self.files: dict[str, bytes] = {}  # Beside the student's code, by path.
@@ -130,9 +143,8 @@ class Suite:
         return {**own, **{path: decode_source(data) for path, data in given.items()}}
 
     @property
-    def items(self) -> list[pytest.Function]:
-        checks = [check for exercise in self.exercises for check in exercise.checks]
-        return [item for check in checks for item in check.items]
+    def items(self) -> list[ItemId]:
+        return [item for exercise in self.exercises for item in exercise.items]
 
     def exercise(
         self,

@@ -1,16 +1,16 @@
 """What a test file gets when it imports its lab.
 
-The file is imported once, before there is any student. So each name that it takes from the lab
-is at first `Deferred`, and is looked up in the student's file before the tests run.
+No student's code runs while the file is imported, where one missing name would cost every test.
+So each name that it takes from the lab is at first `Deferred`, and is looked up afterwards.
 """
 
 import operator
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Mapping
 from types import ModuleType
 from typing import Any
 
+from gamelabs.sandbox import plain
 from gamelabs.source import Source
 from gamelabs.suite import active
 
@@ -108,6 +108,41 @@ def resolve(value: Any) -> Any:
     return known[id(value)][1]
 
 
+def put_in_place(
+    resolved: Mapping[int, tuple[Any, Any]], roots: Iterable[Any], modules: Collection[str]
+) -> None:
+    """Replace what is deferred by the student's own values, as `isinstance` and `except` need.
+
+    It looks in the `roots`, their containers, and the classes and instances of these `modules`.
+    """
+    seen = {id(__builtins__)}
+
+    def replaced(value: Any) -> Any:
+        kind = type(value)
+        if id(value) in resolved:
+            return resolved[id(value)][1]
+        if kind in (tuple, frozenset):
+            items = [*map(replaced, value)]
+            return value if all(map(operator.is_, items, value)) else kind(items)
+        if kind in plain.ATOMS or id(value) in seen:
+            return value
+        seen.add(id(value))
+        if (base := plain.base_of(value)) in plain.CONTAINERS:
+            contents = tuple(plain.contents(value, base))
+            if (new := replaced(contents)) is not contents:
+                plain.fill(value, base, [*new])
+        elif issubclass(kind, type) and value.__module__ in modules:
+            for name, old in [*vars(value).items()]:
+                if (new := replaced(old)) is not old:
+                    setattr(value, name, new)
+        elif kind.__module__ in modules:
+            replaced(getattr(value, "__dict__", None))
+        return value
+
+    for root in roots:
+        replaced(root)
+
+
 def read_name(name: str) -> Any:
     caller = active.caller()
     value = caller.operate("get", (None, name))
@@ -164,16 +199,3 @@ def deferred_name(value: Any) -> str:
     """The name in the student's file that `value` stands for, if it is merely that."""
     is_name = issubclass(type(value), Deferred) and value._action is read_name
     return value._args[0] if is_name else ""
-
-
-@contextmanager
-def importable(modules: Mapping[str, ModuleType]) -> Iterator[None]:
-    """Have `import` give these modules, for the length of a `with` block."""
-    hidden = {name: sys.modules[name] for name in modules if name in sys.modules}
-    sys.modules.update(modules)
-    try:
-        yield
-    finally:
-        for name in modules:
-            sys.modules.pop(name, None)
-        sys.modules.update(hidden)

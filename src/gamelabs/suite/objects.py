@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 from types import FunctionType
 from typing import Any
@@ -10,6 +11,7 @@ from gamelabs import limits
 from gamelabs.sandbox import plain
 from gamelabs.sandbox.codec import Codec, Table
 from gamelabs.sandbox.connection import Lost
+from gamelabs.sandbox.links import Link
 from gamelabs.sandbox.protocol import SPECIAL_METHODS, News, Wire
 from gamelabs.suite import active
 from gamelabs.suite.imports import Deferred, resolve
@@ -56,11 +58,18 @@ class Objects(Codec):
         self.reading = False  # A message is half read, so nothing may be asked.
         self.hashes: dict[int, int] = {}  # By the proxy's id.
         self._aliased = False
+        self._originals: dict[int, Link] = {}  # Containers as they were before student code wrote.
 
     def renew(self) -> None:
         """Let go of the student's objects."""
         self.epoch, self.foreign, self.hashes = self.epoch + 1, Table(), {}
         self.links.keep_first(0)
+
+    def undo_writes(self) -> None:
+        """Take back all that student code wrote here. A library's data outlives any import."""
+        while self._originals:
+            _, link = self._originals.popitem()
+            plain.fill(link.container, link.base, link.known)
 
     def describe(self, value: Any, depth: int, live: bool) -> Wire:
         kind = type(value)
@@ -97,10 +106,15 @@ class Objects(Codec):
         self.reading, self._aliased = True, False
         try:
             value = self.decode(wire)
-            changed = [self.links.by_number[n].container for n, _ in news.changed] if news else []
+            links = [self.links.by_number[number] for number, _ in news.changed] if news else []
+            changed = [link.container for link in links]
+            for link in links:
+                self._originals.setdefault(id(link.container), replace(link))
             self.hear(news)
             # A few lists that hold each other twice over are small to send, and endless to show.
-            is_huge = self._aliased and plain.weight([value, changed]) > ROOM
+            is_huge = (
+                self._aliased and plain.weight([value, changed]) > ROOM
+            )
         except NONSENSE:
             raise Lost("crash") from None
         finally:

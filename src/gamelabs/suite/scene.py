@@ -4,22 +4,41 @@ import builtins
 import random
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from gamelabs.sandbox.child.library import Chance
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.protocol import News
 from gamelabs.suite import active
 
-_seed = random.seed
+_chance = Chance()
+_seeded_names = {name: new for _, name, new in _chance.changes}
 
 
 def seed_both(*args: Any, **keywords: Any) -> None:
     """`random.seed` during a test, which may want the student's draws repeated."""
-    _seed(*args, **keywords)
+    _seeded_names["seed"](*args, **keywords)
     if active.current and active.current.is_suite(sys._getframe(1)):
         active.current.seed = random.getstate()
+
+
+SEEDED_RANDOM = _seeded_names | {"seed": seed_both}
+
+
+@contextmanager
+def seeded(seed: str) -> Iterator[None]:
+    """Have all that the suite draws from `random` and `secrets` follow from this seed."""
+    usual, state = {name: vars(random)[name] for name in SEEDED_RANDOM}, random.getstate()
+    vars(random).update(SEEDED_RANDOM)
+    _chance.start(seed)
+    try:
+        yield
+    finally:
+        vars(random).update(usual)
+        random.setstate(state)
 
 
 class Library:
@@ -27,7 +46,7 @@ class Library:
 
     def __init__(self) -> None:
         self.usual = {module: vars(module).copy() for module in (builtins, random, time)}
-        self.usual[random]["seed"] = seed_both
+        self.usual[random] |= SEEDED_RANDOM
 
     def patches(self) -> list[tuple[str, str, Any]]:
         return [

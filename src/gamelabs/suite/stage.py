@@ -27,6 +27,7 @@ class Stage:
     library: Library = field(default_factory=Library)
     replaced: Replaced = field(default_factory=Replaced)
     endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
+    stand_ins: dict[str, Any] = field(default_factory=dict)  # From the latest import, by name.
     scene: Scene | None = None  # The last that was sent.
     script: bool = False  # A test has run the file as a script.
     doubts: dict[str, None] = field(default_factory=dict)  # For the record, each once.
