@@ -219,3 +219,29 @@ def test_a_class_gets_the_same_results_in_any_order(toy, score):
         assert [score(shared, text) for text in texts] == [alone[text] for text in texts]
 
     in_this_order()
+
+
+TICKET = "n = 0\ndef ticket():\n    global n\n    n += 1\n    return f'Nr {n}'"
+DIAGNOSED = {
+    "declared": """
+        suite = Suite("Toy")
+        def test_first(lab): assert lab.ticket() == "No. 1"
+        @suite.mistake("wrong prefix", test_first)
+        def prefix(lab):
+            "Look at the prefix."
+            return not lab.ticket().startswith("No.")
+        """,
+    "on the spot": """
+        PREFIX = Mistake("wrong prefix", "Look at the prefix.")
+        def test_first(lab):
+            lab.call("ticket").returns("No. 1", lambda: {PREFIX: lab.ticket()[:3] != "No."})
+        """,
+}
+
+
+@pytest.mark.parametrize("way", DIAGNOSED)
+def test_a_diagnosis_changes_no_score(toy, score, way):
+    second = "def test_second(lab): assert lab.ticket().endswith('2')"
+    head = "from gamelabs.suite import Mistake, Suite"
+    (exercise,) = score(toy(head + textwrap.dedent(DIAGNOSED[way]) + second), TICKET).exercises
+    assert (exercise.score, exercise.diagnosis) == (1, "wrong prefix")

@@ -16,14 +16,21 @@ from gamelabs.suite.problem import is_language_error
 from gamelabs.suite.replaced import REFUSED
 
 
+def is_worth_diagnosing(failure: Failure) -> bool:
+    """Whether the suite's diagnoses get a say. A runaway would only take as long again."""
+    problem = failure.call.problem if failure.call else None
+    is_settled = problem and (problem.refusal or problem.kind not in ("error", "stopped"))
+    return not (failure.mistake or is_settled)
+
+
 def first_shown(
     diagnoses: Sequence[Diagnosis], where: Collection[str], failure: Failure, error: BaseException
 ) -> Mistake | None:
     """`where` has the names of the check and its exercise, and `error` is what the test raised."""
     problem = failure.call.problem if failure.call else None
-    if failure.mistake or (problem and problem.kind not in ("error", "stopped")):
-        return failure.mistake  # Calling a runaway again would only take as long again.
-    if problem and problem.refusal:
+    if not is_worth_diagnosing(failure):
+        if failure.mistake or not (problem and problem.refusal):
+            return failure.mistake
         is_count = general.behind_problem(problem) is WRONG_PARAMETERS
         return WRONG_PARAMETERS if is_count else REFUSED
     facts: dict[str, Any] = {}

@@ -1,6 +1,6 @@
 """One attempt at one exercise: running its checks, and summing up what they found."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +13,9 @@ from gamelabs.judge.search import Lead
 from gamelabs.records import CheckResult, ExerciseResult, Feedback, Status, total
 from gamelabs.sandbox.protocol import Problem
 from gamelabs.sandbox.submission import Variant
+from gamelabs.suite import Failure
 from gamelabs.suite.declaration import Check, Exercise, ItemId
+from gamelabs.suite.mistake import Diagnosis
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
 
@@ -23,6 +25,7 @@ class Verdict:
     item: ItemId
     exercise: str
     failed: Feedback | None
+    awaits_diagnosis: bool = False  # The suite may yet name the mistake.
 
 
 @dataclass
@@ -35,7 +38,7 @@ class Attempt:
 
     def __post_init__(self) -> None:
         self.stage = self.runner.stage
-        self.checks: list[CheckResult] = []
+        self.outcomes: list[tuple[Check, Feedback | None, str]] = []  # With failure and output.
         self.verdicts: list[Verdict] = []
         self.notes: list[str] = []
         self.problems: list[Problem] = []  # Those that checks have failed on.
@@ -43,10 +46,13 @@ class Attempt:
         self.cases = Cases()
         self.runaway = False  # Code overran a limit.
         self._unstoppable = False  # And its process had to be killed, which takes long.
+        self._used: list[str] = []  # Of the stand-ins.
+        self._to_rerun: dict[ItemId, Check] = {}  # What ran, but for runaways that failed.
+        self._undiagnosed: dict[ItemId, tuple[Failure, Feedback]] = {}
 
     def run(self, progress: Callable[[str], None]) -> Iterator[Verdict]:
-        self.runner.start_afresh(self.exercise.items)
-        self.stage.submission.isolate()
+        """Score the checks. None of the suite's diagnoses runs, as they may call student code."""
+        self._start(self.exercise.items)
         self.stage.replaced.begin_attempt(self.exercise.name)
         for check in self.exercise.checks:
             progress(self.exercise.name)
@@ -64,52 +70,79 @@ class Attempt:
                 failed = failed or why
                 self.verdicts.append(self._verdict(item, why))
                 yield self.verdicts[-1]
-            self._record(check, failed, printed)
+            self.outcomes.append((check, failed, printed))
+        self._used = self.stage.replaced.used(self.stand_ins, self.variant, self.stage.work)
+
+    def diagnose(self) -> None:
+        """Run the items again, up to the last failure, and let the suite name the mistakes.
+
+        That changes only the wording, and only of an item that fails just as it did.
+        """
+        items = [*self._to_rerun]
+        while items and items[-1] not in self._undiagnosed:
+            items.pop()
+        self._start(items)
+        for item in items:
+            trial = self.runner.run(item, self.variant, diagnosing=True)
+            if trial.failure and item in self._undiagnosed:
+                failure, why = self._undiagnosed[item]
+                if trial.failure.message == failure.message:
+                    declared = diagnoses(self.runner.collected)
+                    vars(why).update(vars(self._feedback(self._to_rerun[item], trial, declared)))
+
+    @property
+    def awaits_diagnosis(self) -> bool:
+        return bool(self.leads and self._undiagnosed)
+
+    def _start(self, items: list[ItemId]) -> None:
+        self.runner.start_afresh(items)
+        self.stage.submission.isolate()
 
     def _is_open(self, check: Check) -> bool:
         """A gate that pytest was told to leave out holds nothing back."""
-        shut = {result.name for result in self.checks if not result.passed}
+        shut = {earlier.name for earlier, failed, _ in self.outcomes if failed}
         return not check.after or not shut.issuperset(check.after)
 
     def _verdict(self, item: ItemId, why: Feedback | None) -> Verdict:
-        if why and self.every_item and not any(check.passed for check in self.checks):
+        if why and self.every_item and all(failed for _, failed, _ in self.outcomes):
             why = self._about_definition()[1] or why
-        return Verdict(item, self.exercise.name, why)
-
-    def _record(self, check: Check, failed: Feedback | None, printed: str) -> None:
-        why = failed or Feedback(printed=feedback.excerpt(printed))
-        about: dict[str, Any] = {"name": check.name, "description": check.description}
-        score = 0 if failed else check.points
-        self.checks.append(CheckResult(score=score, max_score=check.points, **about, **vars(why)))
+        return Verdict(item, self.exercise.name, why, item in self._undiagnosed)
 
     def _judge(self, check: Check, item: ItemId, trial: Trial) -> Feedback | None:
-        caller, failure = trial.caller, trial.failure
+        caller, failure, suite = trial.caller, trial.failure, self.stage.suite
         self.notes += caller.notes
         self.cases.note(caller.calls, failure)
-        last_call = caller.calls[-1] if caller.calls else None  # A diagnosis may make more.
-        if failure and trial.error:
-            cause = raised.cause_of(self.stage, failure, self.exercise)  # Before any more calls.
-            declared = diagnoses(self.runner.collected)
-            with caller.running():
-                where = (check.name, self.exercise.name)
-                shown = symptoms.first_shown(declared, where, failure, trial.error)
-                lacking = definitions.of_look_up(failure, self.stage)
-                why = lacking or feedback.of_failure(failure, shown, self.stage, self.exercise)
-        self.runaway |= any(problem.runaway for problem in caller.problems)
+        self.runaway |= any(each.runaway for each in caller.problems)
+        self._to_rerun[item] = check
         if failure is None:
             return None
+        last_call = caller.calls[-1] if caller.calls else None
+        why = self._feedback(check, trial, [])
+        has_diagnoses = suite.diagnoses or suite.diagnoses_file
+        if caller.has_suspects or (has_diagnoses and symptoms.is_worth_diagnosing(failure)):
+            self._undiagnosed[item] = failure, why
+        elif caller.runaways:
+            del self._to_rerun[item]
         problem = failure.call.problem if failure.call else None
         self.problems += [problem] if problem else []
-        lost = bool(problem and problem.lost)
-        self._unstoppable = lost and self.runaway
-        explained = lacking or causes.explain(why, failure, self.stage, self.exercise.name)
-        if not lacking:
-            cause = cause if explained is why else None
-            explained = raised.explain(explained, cause, failure, self.stage, shown)
-        runaways = [*caller.runaways]
-        lead = Lead(item, self.variant, failure, explained, runaways, self.cases, last_call)
+        self._unstoppable = bool(problem and problem.lost) and self.runaway
+        lead = Lead(item, self.variant, failure, why, [*caller.runaways], self.cases, last_call)
         self.leads.setdefault(check.name, lead)
-        return explained
+        return why
+
+    def _feedback(self, check: Check, trial: Trial, declared: Sequence[Diagnosis]) -> Feedback:
+        """Word a failure, with the first of the `declared` diagnoses that sees its mistake."""
+        failure, stage, exercise = trial.failure, self.stage, self.exercise
+        assert failure and trial.error
+        cause = raised.cause_of(stage, failure, exercise)  # Before any more calls.
+        with trial.caller.running():
+            where = (check.name, exercise.name)
+            shown = symptoms.first_shown(declared, where, failure, trial.error)
+            if lacking := definitions.of_look_up(failure, stage):
+                return lacking
+            why = feedback.of_failure(failure, shown, stage, exercise)
+        explained = causes.explain(why, failure, stage, exercise.name)
+        return raised.explain(explained, cause if explained is why else None, failure, stage, shown)
 
     def _subjects(self) -> list[str]:
         return [self.exercise.name] if self.exercise.is_definition else self.stage.suite.definitions
@@ -131,7 +164,7 @@ class Attempt:
         return [*doubts.of_exercise(self.stage, result, self.problems)]
 
     def summary(self) -> ExerciseResult:
-        checks = self.checks
+        checks = [_check_result(*outcome) for outcome in self.outcomes]
         score = total(check.score for check in checks)
         failed = next((check for check in checks if not check.passed), None)
         status: Status = "failed" if failed else "passed"
@@ -148,13 +181,19 @@ class Attempt:
             if status == "not_started":
                 hint = next(iter(self.exercise.hints), "")
             why = replace(why, hint=hint)
-        used = self.stage.replaced.used(self.stand_ins, self.variant, self.stage.work)
         return ExerciseResult(
             name=self.exercise.name,
             status=status,
             score=score,
             max_score=self.exercise.points,
-            stand_ins=[] if instead else used,
+            stand_ins=[] if instead else self._used,
             checks=checks,
             **vars(why),
         )
+
+
+def _check_result(check: Check, failed: Feedback | None, printed: str) -> CheckResult:
+    why = failed or Feedback(printed=feedback.excerpt(printed))
+    about: dict[str, Any] = {"name": check.name, "description": check.description}
+    score = 0 if failed else check.points
+    return CheckResult(score=score, max_score=check.points, **about, **vars(why))

@@ -32,7 +32,7 @@ from gamelabs.suite.stage import Stage
 from gamelabs.text import printable
 
 MOST_DISTURBANCES = 5  # For one lab.
-SEARCHING = "for slips"  # The last step of `progress`.
+DIAGNOSING, SEARCHING = "for mistakes", "for slips"  # The last steps of `progress`.
 
 T = TypeVar("T")
 
@@ -75,6 +75,7 @@ class Standing:
     doubts: list[str] = field(default_factory=list)
     leads: dict[str, Lead] = field(default_factory=dict)  # By check.
     replaced: Collection[str] = ()  # The prerequisites that had stand-ins, used or not.
+    attempt: Attempt | None = None
 
     @property
     def lead(self) -> Lead | None:
@@ -115,7 +116,7 @@ class Grading:
     progress: Callable[[str], None] = lambda step: None
     fatal: Collection[str] = ()
     every_item: bool = False
-    hurried: bool = False  # Run no test but to judge it, and tell of a failure as soon as can be.
+    hurried: bool = False  # Search for no cause or slip, and tell of a failure as soon as can be.
     then: Callable[["Grading"], None] = lambda _: None  # With a result, while the process lives.
     result: LabResult | None = field(default=None, init=False)  # Once every verdict is given.
 
@@ -162,7 +163,9 @@ class Grading:
         self.submission.give_up(map(int, lines))
         try:
             self.load()
-            yield from self._run()
+            yield from (verdict for verdict in self._run() if not verdict.awaits_diagnosis)
+            if DIAGNOSING not in self.fatal:
+                self._diagnose()
             self.result = LabResult(**about, **self._findings())
             if not (self.hurried or SEARCHING in self.fatal):
                 self._explain()
@@ -186,7 +189,7 @@ class Grading:
         """Raises `Unloadable`."""
         list(self._undisturbed(self._load))
 
-    def _load(self) -> list[Verdict]:
+    def _load(self) -> None:
         try:
             Caller(self.stage).load()
         except Unloadable as error:
@@ -195,7 +198,6 @@ class Grading:
             self.stage.work = self.stage.work.without_flaws(self.suite.stub, self.suite.definitions)
             self.submission.prepare(Variant(self.stage.source.text))
             Caller(self.stage).load()
-        return []
 
     def _findings(self) -> dict[str, Any]:
         best = [self.best[exercise.name] for exercise in self.exercises]
@@ -208,6 +210,15 @@ class Grading:
             "doubts": [*dict.fromkeys(doubts)],
             "exercises": [each.result for each in best],
         }
+
+    def _diagnose(self) -> None:
+        """Let the suite name the mistakes. Every score is final by now."""
+        for best in self.best.values():
+            if best.attempt and best.attempt.awaits_diagnosis:
+                self.progress(DIAGNOSING)
+                with suppress(GraderFault, Unloadable):  # Only a hint is lost.
+                    list(self._undisturbed(best.attempt.diagnose))
+                best.result = best.attempt.summary()
 
     def _explain(self) -> None:
         leads = [(e, lead) for e in self.exercises if (lead := self.best[e.name].lead)]
@@ -231,11 +242,11 @@ class Grading:
         for exercise, lead in leads:
             yield exercise.name, search.slip(exercise, lead, sound)
 
-    def _undisturbed(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
+    def _undisturbed(self, work: Callable[[], Iterable[T] | None]) -> Iterator[T]:
         """Do `work` from its start again, whenever the machine has ended the student's process."""
         while True:
             try:
-                yield from work()
+                yield from work() or ()
                 if not self.submission.disturbance:
                     return
             except Disturbed as disturbance:
@@ -276,8 +287,7 @@ class Grading:
             if best := self.best.get(exercise.name):
                 may_change = self._broken(exercise) or self._to_come(exercise)
                 if not self._may_gain(exercise) or exercise.name in self.retried or not may_change:
-                    verdicts, best.verdicts = best.verdicts, []
-                    yield from verdicts
+                    yield from best.verdicts
 
     def _may_gain(self, exercise: Exercise) -> bool:
         return exercise.name not in self.best or self.best[exercise.name].result.status == "failed"
@@ -345,4 +355,6 @@ class Grading:
         # On a tie, stand-ins give the better feedback: it is about this exercise alone.
         if result.score > earlier or (result.score == earlier and stand_ins and help == Help()):
             doubts, leads = attempt.doubts(result), attempt.leads
-            self.best[name] = Standing(result, attempt.verdicts, help, doubts, leads, stand_ins)
+            self.best[name] = Standing(
+                result, attempt.verdicts, help, doubts, leads, stand_ins, attempt
+            )

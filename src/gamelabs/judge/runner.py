@@ -118,7 +118,14 @@ class Runner:
         self.tear_down()
         self.items, self.bound_to = items, 0
 
-    def run(self, which: ItemId, variant: Variant, follower: Follower | None = None) -> Trial:
+    def run(
+        self,
+        which: ItemId,
+        variant: Variant,
+        follower: Follower | None = None,
+        *,
+        diagnosing: bool = False,
+    ) -> Trial:
         """Raises `GraderFault` if the test went wrong for a reason of its own."""
         self.load(variant)
         item = self.collected.items[which]
@@ -126,6 +133,7 @@ class Runner:
             self.tear_down(but_for=item)
             trial = Trial(item, Caller(self.stage, f"{self.seed} student {item.name}", follower))
             trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
+            trial.caller.is_diagnosing = diagnosing
             self.stage.story.begin_test()
             with (
                 seeded(f"{self.seed} suite {item.name}"),

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from gamelabs.suite import active
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -22,13 +24,15 @@ class Diagnosis:
 
 
 # One mistake, or several with their symptoms, of which the first that shows is meant.
-# A function that gives the several is called only after a failure, so it may make more calls.
+# A function that gives the several is called only once scores are final, so it may make more calls.
 Suspects = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, object]] | None
 
 
 def likeliest(suspects: Suspects) -> Mistake | None:
     if callable(suspects):
-        suspects = suspects()
+        caller = active.caller()
+        caller.has_suspects = True
+        suspects = suspects() if caller.is_diagnosing else None
     if isinstance(suspects, Mapping):
         return next((mistake for mistake, shows in suspects.items() if shows), None)
     return suspects

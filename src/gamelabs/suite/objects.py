@@ -112,9 +112,7 @@ class Objects(Codec):
                 self._originals.setdefault(id(link.container), replace(link))
             self.hear(news)
             # A few lists that hold each other twice over are small to send, and endless to show.
-            is_huge = (
-                self._aliased and plain.weight([value, changed]) > ROOM
-            )
+            is_huge = self._aliased and plain.weight([value, changed]) > ROOM
         except NONSENSE:
             raise Lost("crash") from None
         finally:
