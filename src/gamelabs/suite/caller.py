@@ -1,5 +1,6 @@
 """Doing to a student's code what one test asks for, and keeping track of how that went."""
 
+import ast
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -81,6 +82,14 @@ class Caller:
 
     def knows(self, proxy: Any) -> bool:
         return id(proxy) in self.objects.foreign.numbers
+
+    def is_class_of_the_lab(self, mirror: type) -> bool:
+        """Whether this class, or a base of it, is in the stub or has been named by a test."""
+        stub, named = self.stage.suite.stub, self.stage.story.names
+        return any(
+            id(kind) in named or isinstance(stub.definition(kind.__name__), ast.ClassDef)
+            for kind in mirror.__mro__
+        )
 
     def origin(self, error: BaseException) -> Call | None:
         """The call in which student code raised this exception, if it did."""

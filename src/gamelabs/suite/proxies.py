@@ -6,6 +6,7 @@ A proxy holds nothing. Whatever is done to it is done to the object, by the runn
 import sys
 import types
 from collections.abc import Callable
+from numbers import Number
 from typing import Any
 
 from gamelabs import limits
@@ -27,11 +28,32 @@ PASSES_FOR = {
     for kind in (types.FunctionType, types.GeneratorType, types.MethodType, map, filter, zip)
 }
 ALWAYS_HERE = ("__eq__", "__ne__", "__hash__", "__repr__", "__str__")
+MEASURING = ("__lt__", "__le__", "__gt__", "__ge__", "__sub__", "__rsub__")
 
 
 def _special(name: str) -> Callable[..., Any]:
     def method(self: Any, /, *args: Any, **keywords: Any) -> Any:
         return active.caller().operate(name, (self, *args), keywords)
+
+    return method
+
+
+def _measuring(name: str) -> Callable[..., Any]:
+    """An operator by which a test may measure a result against a plain number.
+
+    One that agreed with everything would pass, so only a class that the lab asks for is trusted.
+    """
+
+    def method(self: Any, other: Any) -> Any:
+        caller, base = active.caller(), plain.base_of(self)
+        if isinstance(other, Number) and not isinstance(other, Proxy):
+            is_trusted = caller.is_class_of_the_lab(type(self))
+            # To a library, such as `pytest.approx`, a number is always its value.
+            if base in (int, float) and not (is_trusted and caller.is_suite(sys._getframe(1))):
+                return getattr(base, name)(self, other)
+            if not is_trusted:
+                return NotImplemented
+        return caller.operate(name, (self, other))
 
     return method
 
@@ -157,7 +179,9 @@ def make_mirror(
     if error := plain.library_error(module, name):  # So that `except JSONDecodeError` works.
         real = [error]
     namespace: dict[str, Any] = {
-        method: _special(method) for method in methods if method not in ALWAYS_HERE
+        method: _measuring(method) if method in MEASURING else _special(method)
+        for method in methods
+        if method not in ALWAYS_HERE
     }
     if (module, name) == ("builtins", "function"):  # In a class of the test's, it is a method.
         namespace["__get__"] = lambda self, owner, _=None: (
