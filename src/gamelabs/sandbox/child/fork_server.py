@@ -18,7 +18,7 @@ from contextlib import suppress
 from os import setsid  # Student code gets one that does nothing.
 
 from gamelabs.sandbox import protocol
-from gamelabs.sandbox.child import account, confine
+from gamelabs.sandbox.child import confine, file_calls
 from gamelabs.sandbox.child.ending import CRASHED, end_process
 from gamelabs.sandbox.child.host import Host
 from gamelabs.sandbox.child.serve import prepare, serve
@@ -50,7 +50,7 @@ def main(library: list[str]) -> None:
     layers, gaps = confine.try_layers()
     prepare()
     for name in ("chmod", "utime"):  # `shutil.copy` and `shelve` call these.
-        account.pretend_to_set(name)
+        file_calls.pretend_to_set(name)
     _rehearse()
     host = Host(str)
     gc.freeze()  # A child's collections would otherwise copy every page.
