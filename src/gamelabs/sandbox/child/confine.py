@@ -37,16 +37,17 @@ CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 FILTER_MODE = 2
 INSTRUCTION_BYTES = 8
-LOCKING = (fcntl.F_GETLK, fcntl.F_SETLK)  # For `sqlite3`.
+LOCKING = (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 PUBLIC_TABLES = ("/usr/share/zoneinfo", "/etc/mime.types")  # The library reads these too.
 
 # What Python needs in order to compute, import, start threads and use files. All else is refused.
 SYSTEM_CALLS = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
-    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-    getdents64 getcwd chdir unlink unlinkat rename renameat rmdir
-    brk mmap munmap mremap mprotect madvise
+    preadv pwritev preadv2 pwritev2 sendfile copy_file_range fadvise64 flock
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd chdir fchdir unlink unlinkat rename renameat rmdir
+    brk mmap munmap mremap mprotect madvise msync
     futex set_robust_list rseq sched_yield sched_getaffinity exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack poll ppoll select pselect6
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
@@ -129,6 +130,7 @@ def _filter_rules() -> Any:
     ):
         allow("openat", 2, pyseccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags)
         allow("open", 1, pyseccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags)
+    allow("fallocate", 1, pyseccomp.EQ, 0)  # Other modes pass the limit on a file's size.
     # A folder that its owner cannot enter could not be swept.
     allow("mkdir", 1, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)
     allow("mkdirat", 2, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)
@@ -138,6 +140,8 @@ def _filter_rules() -> Any:
     allow("clone", 0, pyseccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")  # The C library then uses `clone`.
     rules.add_rule(pyseccomp.ERRNO(errno.ENOTSUP), "listxattr")  # `shutil.copy2` accepts this.
+    for name in ("fchmod", "fchown"):  # These succeed and do nothing, as in `file_calls`.
+        rules.add_rule(pyseccomp.ERRNO(0), name)
     return rules
 
 

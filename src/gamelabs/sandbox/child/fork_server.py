@@ -49,8 +49,7 @@ def main(library: list[str]) -> None:
     tempfile.tempdir = os.fsdecode(judge.recv(4096))
     layers, gaps = confine.try_layers()
     prepare()
-    for name in ("chmod", "utime"):  # `shutil.copy` and `shelve` call these.
-        file_calls.pretend_to_set(name)
+    file_calls.install()
     _rehearse()
     host = Host(str)
     gc.freeze()  # A child's collections would otherwise copy every page.
