@@ -45,14 +45,14 @@ class Process:
         self.disturbance = ""  # or else what the machine did.
         self.evidence = Evidence()
         self.closed = threading.Event()
-        hello = None
+        hello, line = None, self._hear()
         with suppress(Garbled):
-            hello = protocol.read(self._hear())
+            hello = protocol.read(line)
         if not isinstance(hello, Hello):
             self.close()
             if self.disturbance:
                 raise Disturbed(self.disturbance)
-            raise GraderFault("The process for the student's code did not start.")
+            raise GraderFault(f"The process for the student's code did not start. {line}".strip())
         self.pid, self.folder = hello.pid, ScratchFolder(Path(hello.folder))
         threading.Thread(target=self._watch, daemon=True).start()
 
