@@ -19,5 +19,12 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[dev]"
+      - name: Confinement holds, with Landlock on Linux and Seatbelt on macOS
+        if: runner.os != 'Windows'
+        env:
+          GAMELABS_CI: 1  # The tests fail, and do not skip, where confinement is missing.
+        run: >-
+          python -m pytest tests/grader/test_canary.py tests/grader/test_confinement.py
+          tests/grader/test_scratch_files.py tests/grader/test_library_calls.py
       - run: python -m pytest solutions tests/grader tests/classroom tests/shipping
       - run: python -m gamelabs verify

@@ -20,7 +20,8 @@ from gamelabs.sandbox import launch
 from gamelabs.sandbox.child import AS_ROOT
 from gamelabs.sandbox.launch import Spawner, open_launcher
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no confinement")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 @pytest.fixture
@@ -67,6 +68,7 @@ def secret():
         "os.chmod(path, 0o600)",
         "os.utime(path, (0, 0))",
         "os.symlink(path, 'link'); open('link').read()",
+        "os.link(path, 'link')",
     ],
 )
 def test_files_outside_are_out_of_reach(outcome, secret, attempt):
@@ -86,7 +88,19 @@ def test_the_environment_is_not_passed_on(outcome, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "hush")
     with open_launcher() as fresh:
         assert "returned None" in outcome("return os.environ.get('COURSE_TOKEN')", fresh)
+
+
+@linux
+def test_the_graders_environment_cannot_be_read_on_linux(outcome):
     expect_refusal(outcome, f"open('/proc/{os.getpid()}/environ').read()")
+
+
+@pytest.mark.skipif(sys.platform != "darwin", reason="needs macOS")
+def test_the_graders_environment_cannot_be_read_on_macos(outcome):
+    name = f"(ctypes.c_int * 3)(1, 49, {os.getpid()}), 3"  # CTL_KERN, KERN_PROCARGS2
+    room = "ctypes.create_string_buffer(200_000), ctypes.byref(ctypes.c_size_t(200_000))"
+    call = f"ctypes.CDLL(None).sysctl({name}, {room}, None, ctypes.c_size_t(0))"
+    expect_refusal(outcome, f"if {call}: raise PermissionError")
 
 
 def test_the_scratch_folder_is_usable_and_then_removed(outcome):
@@ -126,24 +140,29 @@ def test_no_process_is_left_behind(outcome):
     assert set(psutil.Process().children(recursive=True)) == before
 
 
+@linux
 def test_student_code_is_not_root(outcome):
     assert f"returned {os.geteuid() or 65534}," in outcome("return os.geteuid()")
 
 
+@linux
 @pytest.mark.parametrize(
     ("attempt", "refusal"),
     [
         ("bytes(400_000_000)", "kept taking memory"),  # Untouched, so no poll could see it.
         ("import mmap; mmap.mmap(-1, 1_100_000_000)", "Cannot allocate memory"),
         ("open('big', 'w').truncate(11_000_000)", "File too large"),
+        ("os.truncate(open('big', 'w').name, 11_000_000)", "File too large"),
+        ("os.posix_fallocate(os.open('big', os.O_CREAT | os.O_RDWR), 0, 11_000_000)", "too large"),
     ],
-    ids=["data", "address space", "file size"],
+    ids=["data", "address space", "file size", "truncate", "fallocate"],
 )
 def test_the_kernel_holds_the_limits(outcome, attempt, refusal):
     assert refusal in outcome(attempt)
     assert '"done"' in outcome(attempt, Spawner())
 
 
+@linux
 def test_the_limits_cannot_be_raised_and_no_core_is_dumped(launcher):
     with closing(launcher.connect()) as connection:
         table = Path(f"/proc/{connection.pid}/limits").read_text()
@@ -152,6 +171,7 @@ def test_the_limits_cannot_be_raised_and_no_core_is_dumped(launcher):
         assert re.search(rf"Max {kind} +(\d+) +\1 ", table)
 
 
+@linux
 def test_no_folder_is_beyond_the_judge(outcome, toy, score):
     expect_refusal(outcome, "os.mkdir('closed', 0)")
     assert "Error" in outcome("os.umask(0o777)")
@@ -173,10 +193,12 @@ def gaps_with(monkeypatch, prelude):
         return fresh.unenforced
 
 
+@linux
 def test_the_layers_need_no_ldconfig_or_compiler(outcome, monkeypatch):
     assert gaps_with(monkeypatch, "import subprocess; subprocess.Popen = None") == []
 
 
+@linux
 @pytest.mark.parametrize(
     ("prelude", "layer", "cause"),
     [

@@ -1,4 +1,4 @@
-"""Starting a process for a student's file: confined on Linux, plainly elsewhere."""
+"""Starting a process for a student's file: confined on Linux and macOS, plainly elsewhere."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from gamelabs.errors import GraderFault
+from gamelabs.sandbox.canary import broken_promises
 from gamelabs.sandbox.connection import Disturbed, Launcher
 from gamelabs.sandbox.folder import temporary_folder
 from gamelabs.sandbox.process import Process
@@ -33,19 +34,34 @@ main(library)
 """
 NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
 STARTS = 3  # Tries at starting a process, which the machine may end before it has said a word.
+NO_CONFINEMENT = "any confinement of files, network, signals or processes (needs {})"
 
 
 @contextmanager
 def open_launcher() -> Iterator[Launcher]:
     """The most confining launcher that this system has. It runs one process at a time."""
-    if sys.platform == "linux" and hasattr(os, "fork"):
+    system = sys.platform if hasattr(os, "fork") else None
+    if system == "linux":
         server = ForkServer()
         try:
             yield server
         finally:
             server.close()
+    elif system == "darwin":
+        yield _seatbelt_if_it_holds()
     else:
         yield Spawner()
+
+
+def _seatbelt_if_it_holds() -> Launcher:
+    """Seatbelt if it passes the canary, or else no confinement.
+
+    A profile that is too tight for this Mac would otherwise fail right programs.
+    """
+    launcher = SeatbeltSpawner()
+    if broken := broken_promises(launcher):
+        return Spawner(needs=f"Seatbelt: {' '.join(broken)}")
+    return launcher
 
 
 def _start(module: str, packages: list[str], home: dict[str, str], **options: Any) -> Any:
@@ -79,8 +95,12 @@ def _tie(process: Process, ending: ExitStack) -> None:
 
 
 class Spawner:
-    def __init__(self) -> None:
-        self.unenforced = ["any confinement of files, network, signals or processes (needs Linux)"]
+    """Starts a new Python for each process, and confines nothing."""
+
+    module = "serve"
+
+    def __init__(self, needs: str = "Linux or macOS") -> None:
+        self.unenforced = [NO_CONFINEMENT.format(needs)]
         self.temp = tempfile.gettempdir()
 
     def connect(self) -> Process:
@@ -90,7 +110,7 @@ class Spawner:
         ending = ExitStack()
         scratch = ending.enter_context(temporary_folder(self.temp))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        child = _start("serve", ["gamelabs"], {}, cwd=scratch, **pipes)
+        child = _start(self.module, ["gamelabs"], {}, cwd=scratch, **pipes)
 
         @ending.callback
         def end() -> None:
@@ -101,6 +121,16 @@ class Spawner:
         process = Process(child.stdin, child.stdout, ending.close, child.poll)
         _tie(process, ending)
         return process
+
+
+class SeatbeltSpawner(Spawner):
+    """Starts a new Python for each process, which confines itself or does not start."""
+
+    module = "seatbelt"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.unenforced = []
 
 
 class ForkServer:
