@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.errors import UsageError
+from gamelabs.errors import GraderFault, UsageError
 from gamelabs.sandbox import canary, launch
 from gamelabs.sandbox.canary import broken_promises, require_confinement
 from gamelabs.sandbox.launch import Spawner, open_launcher
@@ -100,6 +100,18 @@ def test_a_missing_layer_shows_with_its_cause(trial, prelude, as_root, as_user, 
 def test_keeping_root_breaks_no_promise(trial):
     assert trial(NO_NOBODY) == []
     assert trial(NO_LANDLOCK)[0] == could(READ, CHANGE)
+
+
+@linux
+def test_a_new_fork_server_may_not_lack_another_layer(confined, monkeypatch):
+    usual = launch.BOOTSTRAP
+    monkeypatch.setattr(launch, "BOOTSTRAP", NO_SECCOMP + usual)
+    with open_launcher() as launcher:
+        launcher.connect().close()
+        launcher.server.kill()
+        monkeypatch.setattr(launch, "BOOTSTRAP", NO_LANDLOCK + usual)
+        with pytest.raises(GraderFault, match=r"No longer enforced.*Landlock"):
+            launcher.connect()
 
 
 @linux

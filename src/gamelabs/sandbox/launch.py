@@ -134,7 +134,10 @@ class SeatbeltSpawner(Spawner):
 
 
 class ForkServer:
-    """Has `child.fork_server` start each process, and starts that again if it is killed."""
+    """Has `child.fork_server` start each process, and starts that again if it is killed.
+
+    A new server may lack no layer that the last one had, so that a trial of the first still holds.
+    """
 
     def __init__(self) -> None:
         self.temp = tempfile.gettempdir()
@@ -172,7 +175,7 @@ class ForkServer:
             if not (greeting := self._hear()):
                 raise Disturbed("The server that starts processes for students' code has stopped.")
             gaps, self._allows_processes = json.loads(greeting)
-            if self._gaps is not None and len(gaps) > len(self._gaps):  # Nobody was warned of it.
+            if self._gaps is not None and _without_causes(gaps) - _without_causes(self._gaps):
                 self._state = "gone"
                 raise GraderFault(f"No longer enforced on this system: {', '.join(gaps)}.")
             self._gaps, self._state = gaps, "ready"
@@ -223,6 +226,10 @@ class ForkServer:
     def close(self) -> None:
         self.socket.close()
         self.server.wait()
+
+
+def _without_causes(gaps: list[str]) -> set[str]:
+    return {gap.partition(" (")[0] for gap in gaps}
 
 
 def _is_private(folder: Path) -> bool:
