@@ -211,9 +211,10 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", type=Path, metavar="DIR")
     add("--lab", dest="labs", action="append", default=[], metavar="NAME", help="start this lab")
 
-    add = command("grade", _grade, "grade a class", "--lab", "--seed")
+    add = command("grade", _grade, "grade a class", "--lab")
     add("source", type=Path, metavar="SOURCE", help="a folder or zip of the class's work")
     add("--out", type=Path, required=True, metavar="DIR", help="where to write the results")
+    add("--seed", type=int, metavar="N", help="default: drawn once, and then kept in --out")
     add("--jobs", type=_positive, metavar="N", help="workers (default: one a core, up to 8)")
     add("--gradebook", type=Path, metavar="CSV", help="the platform's sheet, for upload.csv")
     add("--column", metavar="TITLE", help="the gradebook's column, if several could be meant")

@@ -22,6 +22,7 @@ from gamelabs.classroom.roll.members import Earlier, Member, Names
 from gamelabs.classroom.roll.survey import nothing_found, survey
 from gamelabs.classroom.roll.teams import Teams, count_work
 from gamelabs.classroom.rows import Run
+from gamelabs.classroom.seeds import draw_seed
 from gamelabs.errors import UsageError
 from gamelabs.records import total
 from gamelabs.suite import Suite
@@ -31,7 +32,7 @@ from gamelabs.suite import Suite
 class Options:
     labs: Sequence[str] = ()
     jobs: int | None = None
-    seed: int = 0
+    seed: int | None = None
     gradebook: Path | None = None
     column: str | None = None
     overrides: Path | None = None
@@ -108,7 +109,8 @@ def planned(source: Path, out: Path, options: Options) -> Iterator[Plan]:
             works, present = survey(download.submissions, suites, broken, shelf)
         if not (suites := [suite for suite in suites if labs or suite.name in present]):
             raise nothing_found(works)
-        run = _run(suites, options.seed)
+        seed = earlier.head.seed if options.seed is None else options.seed
+        run = _run(suites, draw_seed() if seed is None else seed)
         if options.update:
             check_same_course(out, earlier, run.max_score)
         roll = match(works, book, kept, teams.names() if teams else set())

@@ -30,6 +30,7 @@ class Head:
     strays: list[str] = field(default_factory=list)
     with_late_policy: list[str] = field(default_factory=list)  # Labs.
     awaited: list[Awaited] = field(default_factory=list)
+    seed: int | None = None  # Up to gamelabs 0.2, only results.json had it.
 
 
 @dataclass
@@ -54,6 +55,8 @@ def read_earlier(out: Path, shelf: IO[bytes]) -> EarlierRun:
         with (out / KEPT).open("rb") as file:
             head = _head(out, json.loads(next(file)))
             students = [_earlier(_revive(json.loads(line), Student), shelf) for line in file]
+        if head.seed is None and (out / "results.json").is_file():
+            head.seed = json.loads((out / "results.json").read_bytes())["seed"]
     elif (out / "results.json").is_file():
         head = _head(out, results := json.loads((out / "results.json").read_bytes()))
         students = [_earlier(student, shelf) for student in students_in_results(out, results)]

@@ -83,6 +83,7 @@ def _head(plan: Plan) -> Head:
         strays=plan.strays,
         with_late_policy=[*filter(is_enforced, labs)],
         awaited=[Awaited(member.person, member.decisions) for member in absent],
+        seed=plan.run.seed,
     )
 
 

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from gamelabs import __version__
 from gamelabs.classroom.remarks import count
+from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.sheets import figure
 from gamelabs.classroom.state import LISTED_LINES
 from gamelabs.diagnose.wording import parts
@@ -51,7 +52,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals.update(LISTED_LINES=LISTED_LINES)
+TEMPLATES.globals.update(LISTED_LINES=LISTED_LINES, how_to_repeat=how_to_repeat)
 TEMPLATES.filters.update(
     counted=count, figure=figure, parts=parts, shorten=shorten, signed=signed, with_code=with_code
 )

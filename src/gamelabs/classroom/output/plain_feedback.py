@@ -3,6 +3,7 @@
 import textwrap
 
 from gamelabs.classroom.rows import Run
+from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.sheets import figure
 from gamelabs.classroom.state import Final
 from gamelabs.diagnose.wording import explanation
@@ -10,7 +11,7 @@ from gamelabs.records import Feedback, LabResult
 
 
 def summary(run: Run, final: Final) -> str:
-    """The score, and all that people decided about it."""
+    """The score, all that people decided about it, and how to repeat its failures."""
     row = final.row
     lines = [f"{figure(row.total or 0)} out of {figure(run.max_score)}."]
     for lab in final.labs:
@@ -26,7 +27,9 @@ def summary(run: Run, final: Final) -> str:
         if changes or final.labs[1:]:
             scores = f"{figure(lab.score)} of {figure(lab.max_score)}"
             lines += [f"{lab.name}: {scores} for the exercises.", *map(str.strip, changes)]
-    return "\n".join([*lines, *(remark.text for remark in final.student.remarks)])
+    lines += [remark.text for remark in final.student.remarks]
+    lines += filter(None, (how_to_repeat(lab, final.student.graded.seed) for lab in final.labs))
+    return "\n".join(lines)
 
 
 def details(final: Final) -> str:

@@ -1,0 +1,100 @@
+"""A class is graded with a seed that no student could know, and that every regrade keeps."""
+
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from gamelabs.classroom.plan import Options, planned
+from gamelabs.classroom.state import KEPT
+from gamelabs.cli import main
+
+RELEASED = Path(__file__).parent / "graded-by-0.1"
+SUITE = """
+import random
+from twice import twice
+
+def test_any_number():
+    number = random.randrange(10**9)
+    assert twice(number) == 2 * number
+"""
+COURSE = {
+    "course.toml": "[labs.twice]",
+    "labs/twice.py": '"""Twice."""',
+    "tests/suites/test_twice.py": SUITE,
+}
+
+
+@pytest.fixture
+def gamelabs(tree, tmp_path, monkeypatch, capsys):
+    """Runs a command on a course of one lab, and gives what it printed."""
+    tree(COURSE, "cs")
+    tree({"a_101_5001_twice.py": "def twice(n): return 0"})
+    monkeypatch.chdir(tmp_path)
+
+    def run(command):
+        assert main([*command.split(), "--course", "cs"]) in (0, 1)
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def grade(gamelabs):
+    def run(flags="", out="out"):
+        gamelabs(f"grade class --out {out} --jobs 1 {flags}")
+        return json.loads(Path(out, "results.json").read_bytes())
+
+    return run
+
+
+def test_it_is_drawn_once_for_each_folder(grade):
+    seed = grade()["seed"]
+    assert seed > 10**9
+    assert [grade(flags)["seed"] for flags in ("", "--update", "--fresh")] == [seed] * 3
+    assert grade(out="other")["seed"] != seed
+
+
+def test_one_that_is_given_is_kept(grade):
+    grade()
+    assert [grade(flags)["seed"] for flags in ("--seed 0", "")] == [0, 0]
+
+
+def test_a_program_fitted_to_check_fails(gamelabs, grade, tree):
+    tree({"twice.py": "def twice(n): return 0"}, "labs")
+    (answer,) = re.findall(r"should return (\d+)", gamelabs("check"))
+    fitted = f"def twice(n): return {answer}"
+    tree({"twice.py": fitted}, "labs")
+    tree({"a_101_5001_twice.py": fitted})
+    assert "Full marks" in gamelabs("check")
+    assert grade()["students"][0]["score"] == 0
+
+
+def test_feedback_has_the_command_that_repeats_a_failure(gamelabs, grade, tree):
+    tree({"b_102_5002_twice.py": "def twice(n): return n + n"})
+    wrong, right = grade()["students"]
+    page = Path("out", wrong["feedback"]).read_text("utf-8")
+    (command,) = re.findall(r"<code>gamelabs (check .*?)</code>", page)
+    tree({"twice.py": "def twice(n): return 0"}, "labs")
+    assert wrong["labs"][0]["exercises"][0]["message"] in gamelabs(command)
+    with zipfile.ZipFile("out/feedback.zip") as archive:
+        assert command in archive.read("a_101_5001_twice.py").decode()
+    assert "gamelabs check" not in Path("out", right["feedback"]).read_text("utf-8")
+
+
+def test_a_folder_of_the_second_release_keeps_its_seed(grade):
+    grade("--seed 7")
+    head, *students = Path("out", KEPT).read_text("utf-8").splitlines(keepends=True)
+    assert ', "seed": 7' in head
+    Path("out", KEPT).write_text("".join([head.replace(', "seed": 7', ""), *students]), "utf-8")
+    with planned(Path("class"), Path("out"), Options(labs=["rpsls"])) as plan:
+        assert plan.run.seed == 7
+
+
+def test_a_folder_of_the_first_release_keeps_its_seed(tmp_path):
+    folder = shutil.copytree(RELEASED, tmp_path / "released")
+    with planned(folder / "class", folder / "results", Options(labs=["rpsls"])) as plan:
+        assert plan.run.seed == 0
