@@ -71,7 +71,8 @@ def cs(write, gamelabs):
         return json.loads(gamelabs(*command, code=code))["labs"][0]
 
     def grade(*options):
-        gamelabs("grade", "class", "--course", "cs", "--out", "graded", "--jobs", 1, *options)
+        usual = "--course", "cs", "--out", "graded", "--jobs", 1, "--seed", 0
+        gamelabs("grade", "class", *usual, *options)
         students = json.loads(Path("graded/results.json").read_text("utf-8"))["students"]
         return {student["student"]: student for student in students}
 

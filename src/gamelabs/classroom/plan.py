@@ -39,6 +39,7 @@ class Options:
     adjustments: Sequence[Path] = ()
     extensions: Path | None = None
     teams: Path | None = None
+    show_hidden: bool = False
     update: bool = False
     fresh: bool = False
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from gamelabs.classroom.remarks import Remark
 from gamelabs.diagnose import trace_rows
-from gamelabs.records import PYTHON, Status
+from gamelabs.records import PYTHON, ExerciseResult, Status
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ class Row:
     scores: dict[str, float] = field(default_factory=dict)  # By lab, and final.
     handed_in: list[str] = field(default_factory=list)  # The labs with more than the stub.
     exercises: list[Outcome] = field(default_factory=list)
+    hidden_failures: list[tuple[str, ExerciseResult]] = field(default_factory=list)  # With the lab.
     late: list[Lateness] = field(default_factory=list)
     adjustments: list[Adjustment] = field(default_factory=list)
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gamelabs.classroom.decisions.lateness import lateness
 from gamelabs.classroom.decisions.overrides import apply_overrides
 from gamelabs.classroom.intake.finder import LabFile
+from gamelabs.classroom.marking.labs import doubts_on
 from gamelabs.classroom.output.reports import page_path
 from gamelabs.classroom.remarks import Remark, count
 from gamelabs.classroom.rows import Outcome, Row
@@ -13,6 +15,7 @@ from gamelabs.classroom.sheets import figure
 from gamelabs.classroom.state import Final, Student, digest
 from gamelabs.classroom.times import Stamp
 from gamelabs.course.saved import has_work
+from gamelabs.judge.hidden import for_student, hidden_failures
 from gamelabs.records import ExerciseResult, LabResult, total
 from gamelabs.text import shorten
 
@@ -27,6 +30,9 @@ def settle(student: Student) -> Final:
         return Final(student, row, [])
     labs = [apply_overrides(lab, decided.overrides) for lab in student.graded.labs]
     row.adjustments = decided.adjustments
+    row.hidden_failures = [
+        (lab.name, e) for lab in student.graded.labs for e in hidden_failures(lab)
+    ]
     for lab in labs:
         file, score = student.files.get(lab.name), lab.score
         if lab.file and (not file or has_work(file.text, lab.name)):
@@ -41,6 +47,17 @@ def settle(student: Student) -> Final:
     row.total = total(row.scores.values())
     row.remarks += _remarks(student, row)
     return Final(student, row, labs)
+
+
+def without_hidden(student: Student) -> Student:
+    """Return what the student's feedback is made from, unless hidden checks are to be shown."""
+    graded = student.graded
+    labs = [for_student(lab) for lab in graded.labs]
+    withheld = {remark for lab in graded.labs for remark in doubts_on(lab)}
+    withheld -= {remark for lab in labs for remark in doubts_on(lab)}
+    remarks = [remark for remark in student.remarks if remark not in withheld]
+    fault = graded.fault and "your instructor has the cause."  # It may quote a hidden check.
+    return replace(student, remarks=remarks, graded=replace(graded, labs=labs, fault=fault))
 
 
 def _outcome(lab: LabResult, exercise: ExerciseResult, file: LabFile | None) -> Outcome:

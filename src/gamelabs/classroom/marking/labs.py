@@ -39,7 +39,7 @@ def remarks_on(findings: Findings, labs: Sequence[LabResult]) -> Iterator[Remark
         if lab.error:
             cause = shorten(lab.error.strip().partition("\n")[0], 200).rstrip(".")
             yield Remark(f"Python cannot run {lab.file}. {cause}.", doubt=True)
-        yield from (Remark(f"{lab.file}: {doubt}", doubt=True) for doubt in lab.doubts)
+        yield from doubts_on(lab)
     zeros = [lab for lab in labs if not lab.score]
     for lab in zeros:
         if file := findings.files.get(lab.name):
@@ -51,6 +51,10 @@ def remarks_on(findings: Findings, labs: Sequence[LabResult]) -> Iterator[Remark
         yield Remark("No file was handed in, other than hidden or ignored ones.", doubt=True)
     elif zeros and (others or not findings.files):
         yield Remark(f"Handed in, but not graded: {some(others or findings.unused)}.", doubt=True)
+
+
+def doubts_on(lab: LabResult) -> list[Remark]:
+    return [Remark(f"{lab.file}: {doubt}", doubt=True) for doubt in lab.doubts]
 
 
 def _why_zero(lab: LabResult, file: LabFile, *, is_all: bool) -> Remark:

@@ -10,7 +10,7 @@ from gamelabs.classroom.decisions.lateness import is_enforced
 from gamelabs.classroom.earlier.kept import Head, keep
 from gamelabs.classroom.gradebook.book import Grade
 from gamelabs.classroom.gradebook.comments import as_comment
-from gamelabs.classroom.marking.final import settle
+from gamelabs.classroom.marking.final import settle, without_hidden
 from gamelabs.classroom.output import plain_feedback
 from gamelabs.classroom.output.feedback_zip import FeedbackZip
 from gamelabs.classroom.output.look_alikes import LookAlikes
@@ -55,10 +55,11 @@ def write_students(draft: Path, plan: Plan, students: Iterable[tuple[Member, Stu
             student.is_resubmission |= plan.options.update and member.counted is not None
             results.add(final)
             keep(kept, student)
-            _feed_back(draft, plan, [replies, news] if is_news else [replies], member, final)
             look_alikes.add(final)
+            shown = final if plan.options.show_hidden else settle(without_hidden(student))
+            _feed_back(draft, plan, [replies, news] if is_news else [replies], member, shown)
             if plan.book:
-                grade = _grade(run, member, final, in_full=not replies.platform)
+                grade = _grade(run, member, shown, in_full=not replies.platform)
                 grades.append(replace(grade, is_news=is_news))
             if (student.graded.suites, student.graded.seed) != (run.suites, run.seed):
                 written.other_suites.append(member.person.label)
