@@ -7,6 +7,7 @@ pytest takes long to import, so it waits until a suite is asked for.
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,14 @@ if TYPE_CHECKING:
 PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parents[1]
 STORED_SETTINGS = "course.json"  # What `course.toml` becomes in a handout, a site or an autograder.
+LITTER = re.compile(
+    r"""
+    ~$ | ^~\$ | ^\#.*\#$ | ^(thumbs\.db|desktop\.ini)$
+    | \.(bak|backup|old|orig|rej|save|sw[op]|tmp|pyc)\d*(\.|$)
+    | ^copy\ of\  | \ copy(\ \d+)?(\.|$) | \((\d+|.*\bcopy\b.*)\)(\.|$)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -96,7 +105,8 @@ def stub_text(path: Path) -> str:
 
 def names_in(folder: Path) -> list[str]:
     """The labs that have a suite in a folder."""
-    return [path.stem.removeprefix("test_") for path in sorted(folder.glob("test_*.py"))]
+    paths = [path for path in sorted(folder.glob("test_*.py")) if not LITTER.search(path.name)]
+    return [path.stem.removeprefix("test_") for path in paths]
 
 
 def lab_names(root: Path | None = None) -> list[str]:
@@ -160,6 +170,11 @@ def files_in(folder: Path) -> list[Path]:
         for path in paths
         if path.is_file() and not any(p.startswith(litter) for p in path.relative_to(folder).parts)
     ]
+
+
+def is_litter(name: str | Path) -> bool:
+    """Whether a relative path is of a backup or a copy, as editors and file managers name them."""
+    return any(map(LITTER.search, Path(name).parts))
 
 
 def suites_hash(*, hidden: bool = False) -> str:
