@@ -118,11 +118,14 @@ def _grade(args: Arguments) -> int:
 def _handout(args: Arguments) -> int:
     from gamelabs.export.handout import make_handout
 
-    make_handout(args.dest, args.labs, with_stubs=not args.update)
+    labs, earlier = make_handout(args.dest, args.labs, with_stubs=not args.update)
+    print(printable(f"Made {args.dest}, with {', '.join(labs)}."))
+    if earlier:
+        print(printable(f"Its grader also has the labs that come before: {', '.join(earlier)}."))
     if args.update:
-        print(printable(f"Made {args.dest}. It has no stubs, so it can go over a student's work."))
+        print("It has no stubs, so it can go over a student's work.")
     else:
-        print(printable(f"Made {args.dest}. Its README.md tells a student how to start."))
+        print("Its README.md tells a student how to start.")
         print("For students who have begun these labs, use --update, which replaces no work.")
     return 0
 
@@ -148,10 +151,12 @@ def _new(args: Arguments) -> int:
 
 
 def _site(args: Arguments) -> int:
+    from gamelabs import course
     from gamelabs.export.site import make_site
 
     make_site(args.out)
-    print(printable(f"Made {args.out}. Copy it to any host of plain files, or look at it with:"))
+    print(printable(f"Made {args.out}, with {', '.join(course.lab_names())}."))
+    print("Copy it to any host of plain files, or look at it with:")
     print(printable(f'    python -m http.server --directory "{args.out}"'))
     return 0
 

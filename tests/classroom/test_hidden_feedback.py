@@ -33,9 +33,8 @@ DOWNLOADS = {
     "Brightspace": "10{0}-900 - Student {0} - Oct 24, 2026 900 PM/twice.py",
     "Blackboard": "Lab_student-0{0}_attempt_2026-03-02-13-15-00_twice.py",
 }
-BLACKBOARD = (
-    "Last Name,First Name,Username,Lab [Total Pts: 3 Score] |1,Feedback to Learner,Feedback Format\n"
-) + "".join(f"Student,{n},student-0{n},,,\n" for n in range(len(PROGRAMS)))
+BLACKBOARD = "Last Name,First Name,Username,Lab [Total Pts: 3 Score] |1,Feedback to Learner\n"
+BLACKBOARD += "".join(f"Student,{n},student-0{n},,\n" for n in range(len(PROGRAMS)))
 
 
 @pytest.fixture

@@ -144,10 +144,16 @@ def test_a_broken_draft_stops_no_other_lab(cs, write, gamelabs, draft, listed):
     assert "2/2" in gamelabs("check", "--course", "cs", "--path", "class/student-01")
     assert "Hints for war" in gamelabs("hint", "war", "--course", "cs")
     said = gamelabs("handout", "out", "--course", "cs", "--lab", "pig")
-    assert ("draft is left out" in said) == bool(listed)
+    assert "draft is left out" not in said
     with zipfile.ZipFile(next(Path("out/grader").iterdir())) as wheel:
         names = [*wheel.namelist(), *map(str, Path("out").rglob("*"))]
     assert not [name for name in names if re.search("draft|hangman", name)]
+
+
+def test_a_broken_earlier_lab_is_left_out_with_a_warning(cs, write, gamelabs):
+    write("cs/tests/suites/test_draft.py", BROKEN[0])
+    write("cs/course.toml", "[labs.draft]\n[labs.rpsls]")
+    assert "draft is left out" in gamelabs("handout", "out", "--course", "cs", "--lab", "rpsls")
 
 
 def test_work_on_a_broken_lab_is_never_passed_over(cs, write, gamelabs, tmp_path):
@@ -161,6 +167,6 @@ def test_work_on_a_broken_lab_is_never_passed_over(cs, write, gamelabs, tmp_path
 
 def test_a_constant_answer_is_no_leak_but_code_is(cs, write, gamelabs):
     gamelabs("handout", "out", "--course", "cs")
-    write("cs/tests/suites/model.py", cs.solution)
+    write("cs/tests/suites/conftest.py", cs.solution)
     said = gamelabs("handout", "again", "--course", "cs", code=2)
     assert re.findall(r"solution's code for (\w+)", said) == ["best"]

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from gamelabs import course
 from gamelabs.course import Course
-from gamelabs.course.contents import hidden_files, shown_files
+from gamelabs.course.contents import all_files, hidden_files
 from gamelabs.course.own_modules import imported
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.text import decode_source
@@ -74,7 +74,7 @@ def _put_together(folder: Path, root: Path) -> Course:
     _refuse_misplaced_checks(folder, known)
     files: dict[str, Path] = {}
     for top in layers:
-        files |= shown_files(top, labs, settings, others=set(known) - set(labs))
+        files |= all_files(top, labs, settings, others=set(known) - set(labs))
     helpers = {name: path for name, path in files.items() if _is_helper(name)}
     texts = [decode_source(path.read_bytes()) for path in helpers.values() if path.suffix == ".py"]
     settings.shared_imports = [lab for lab in known if any(lab in imported(t) for t in texts)]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gamelabs import __version__, course
 from gamelabs.course.settings import LabSettings, Settings
+from gamelabs.course.support_files import used_by
 
 if TYPE_CHECKING:
     from gamelabs.suite import Suite
@@ -15,15 +16,27 @@ if TYPE_CHECKING:
 WHOLE_COURSE = "course"  # Its folder in an autograder.
 
 
-def shown_files(
+def all_files(
     root: Path, labs: Sequence[str], settings: Settings, others: Collection[str]
 ) -> dict[str, Path]:
-    """What students may see of these labs, by path from `root`. `others` are the labs left out."""
-    paths = _without(course.suite_files(root), others)
-    for lab in labs:
-        paths += [course.stub_path(lab, root), *course.earlier_stubs(lab, root)]
-        paths += [root / "labs" / name for name in settings.of(lab).files]
+    """Return what grading these labs may need, hidden checks aside, by path from `root`."""
+    paths = _without(course.suite_files(root), others) + _in_labs_folder(root, labs, settings)
     return _by_name(paths, root)
+
+
+def shown_files(labs: Sequence[str]) -> dict[str, Path]:
+    """Return what students get of these labs of the course in use, by path from its root."""
+    root, settings = course.current().root, course.current().settings
+    return _by_name(used_by(labs) + _in_labs_folder(root, labs, settings), root)
+
+
+def _in_labs_folder(root: Path, labs: Sequence[str], settings: Settings) -> list[Path]:
+    paths = []
+    for lab in labs:
+        earlier = [p for p in course.earlier_stubs(lab, root) if not course.is_litter(p.name)]
+        paths += [course.stub_path(lab, root), *earlier]
+        paths += [root / "labs" / name for name in settings.of(lab).files]
+    return paths
 
 
 def hidden_files(root: Path, labs: Sequence[str]) -> dict[str, Path]:
@@ -45,34 +58,44 @@ def _by_name(paths: Iterable[Path], root: Path) -> dict[str, Path]:
 
 def course_files(suites: Sequence["Suite"]) -> dict[str, bytes]:
     """The course in use, with these labs, and with nothing that students may not see."""
-    root, settings = course.current().root, course.current().settings
-    labs = [suite.name for suite in suites]
-    paths = shown_files(root, labs, settings, set(course.lab_names()) - set(labs))
-    files = {name: path.read_bytes() for name, path in paths.items()}
+    settings, labs = course.current().settings, [suite.name for suite in suites]
+    files = {name: path.read_bytes() for name, path in shown_files(labs).items()}
     shown = replace(settings, order=[lab for lab in settings.order if lab in labs], labs={})
     for suite in suites:
         lab = settings.of(suite.name)
         lab = replace(lab, points=lab.shown_points, hidden_points=suite.hidden_points)
         shown.labs |= {suite.name: lab} if lab != LabSettings() else {}
+    shown.shared_imports = [lab for lab in settings.shared_imports if _mentions(files, lab)]
     return files | ({course.STORED_SETTINGS: shown.to_json()} if shown != Settings() else {})
 
 
-def whole_course(suites: Sequence["Suite"]) -> dict[str, bytes]:
-    """The course in use, with the hidden checks of these labs. It is for no student's eyes."""
+def whole_course(labs: Sequence[str]) -> dict[str, bytes]:
+    """The course in use, with these labs and their hidden checks. It is for no student's eyes."""
     root, settings = course.current().root, course.current().settings
-    sound = [suite.name for suite in course.sound_suites()[0]]
-    paths = shown_files(root, sound, settings, set(course.lab_names()) - set(sound))
-    paths |= hidden_files(root, [suite.name for suite in suites])
-    stored = replace(settings, order=[lab for lab in settings.order if lab in sound]).to_json()
-    return {n: path.read_bytes() for n, path in paths.items()} | {course.STORED_SETTINGS: stored}
+    paths = all_files(root, labs, settings, set(course.lab_names()) - set(labs))
+    files = {name: path.read_bytes() for name, path in (paths | hidden_files(root, labs)).items()}
+    for name in filter(course.is_litter, [*files]):
+        if name.startswith("tests/") and not _mentions(files, Path(name).name):
+            del files[name]
+    stored = replace(settings, order=[lab for lab in settings.order if lab in labs])
+    return files | {course.STORED_SETTINGS: stored.to_json()}
+
+
+def _mentions(files: Mapping[str, bytes], word: str) -> bool:
+    return any(word.encode() in data for name, data in files.items() if name.endswith(".py"))
+
+
+def grader_files() -> dict[str, bytes]:
+    """Return gamelabs itself with no course, by each file's name in a wheel."""
+    paths = _by_name(course.files_in(course.PACKAGE), course.PACKAGE)
+    names = [name for name in paths if not (name.startswith("data/") or course.is_litter(name))]
+    return {f"gamelabs/{name}": paths[name].read_bytes() for name in names}
 
 
 def package_files(suites: Sequence["Suite"]) -> dict[str, bytes]:
     """Every file of a student's grader, by its name in a wheel."""
-    paths = _by_name(course.files_in(course.PACKAGE), course.PACKAGE)
-    files = {n: path.read_bytes() for n, path in paths.items() if not n.startswith("data/")}
-    files |= {f"data/{name}": data for name, data in course_files(suites).items()}
-    return {f"gamelabs/{name}": files[name] for name in sorted(files)}
+    labs = {f"gamelabs/data/{name}": data for name, data in course_files(suites).items()}
+    return dict(sorted((grader_files() | labs).items()))
 
 
 def version_of(files: Mapping[str, bytes]) -> str:

@@ -21,7 +21,7 @@ def require_fresh_grader(path: Path | None) -> Path | None:
         listing = folder / "requirements.txt"
         found = WHEEL.search(listing.read_text("utf-8", "replace")) if listing.is_file() else None
         if found and (folder / found[0]).is_file() and not found[1].startswith(BEFORE_COURSES):
-            if found[1] != _installed_version() and found[1] != _version_by_contents():
+            if found[1] != _installed_version() and found[1] not in _versions_by_contents():
                 raise UsageError(_advice(folder, found[0]))
             return folder
     return None
@@ -35,11 +35,12 @@ def _installed_version() -> str:
 
 
 @cache
-def _version_by_contents() -> str:
-    """That of the handouts which this very grader would make."""
+def _versions_by_contents() -> list[str]:
+    """Return those of the handouts that this very grader would make, up to each of its labs."""
     from gamelabs.course.contents import package_files, version_of
 
-    return version_of(package_files(course.sound_suites()[0]))
+    suites = course.sound_suites()[0]
+    return [version_of(package_files(suites[: last + 1])) for last in range(len(suites))]
 
 
 def _advice(folder: Path, wheel: str) -> str:

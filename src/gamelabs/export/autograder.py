@@ -28,8 +28,7 @@ FAULT = "The autograder failed on {}, so this is NOT your grade. Please tell you
 
 def run(root: Path, labs: Sequence[str]) -> None:
     """The results are written after each lab, so that a time-out loses only what is left."""
-    if (whole := root / "source" / WHOLE_COURSE).is_dir():
-        course.use(course.at(whole.resolve()))
+    course.use(course.at((root / "source" / WHOLE_COURSE).resolve()))
     suites = course.suites(labs)
     findings = find_in_folder(root / "submission", suites)
     results: list[LabResult] = []  # All that students are told at once comes from these alone.

@@ -4,14 +4,13 @@ import base64
 import hashlib
 import io
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.course.contents import package_files, version_of
+from gamelabs.course.contents import version_of
 from gamelabs.errors import UsageError
-from gamelabs.suite import Suite
 
 Files = Mapping[str, bytes]
 
@@ -33,10 +32,9 @@ def instructors_folder(name: str) -> Path:
     return course.ROOT / name
 
 
-def grader(suites: Sequence[Suite]) -> Files:
-    """A wheel with these labs, and the `requirements.txt` that installs it."""
-    files = package_files(suites)
-    version = version_of(files)
+def grader(package: Files) -> Files:
+    """A wheel with these files, and the `requirements.txt` that installs it."""
+    files, version = dict(package), version_of(package)
     info, installed = f"gamelabs-{version}.dist-info", metadata.distribution("gamelabs")
     fields = ["Metadata-Version: 2.1", "Name: gamelabs", f"Version: {version}"]
     fields += [f"Requires-Python: {installed.metadata['Requires-Python']}"]

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamelabs.course.contents import WHOLE_COURSE, whole_course
+from gamelabs.course.contents import WHOLE_COURSE, grader_files, whole_course
 from gamelabs.errors import UsageError
 from gamelabs.export.bundle import grader, template, write_new, zipped
 from gamelabs.export.leaks import labs_to_ship
@@ -20,9 +20,10 @@ def make_autograder(dest: Path, labs: Sequence[str]) -> float:
     files = {
         "setup.sh": template("setup.sh"),
         "run_autograder": template("run_autograder").replace(b"@LABS@", names),
-        **grader(shipped),
+        **grader(grader_files()),
     }
-    if any(suite.hidden for suite in suites):  # They stay out of the wheel, and of its folders.
-        files |= {f"{WHOLE_COURSE}/{name}": data for name, data in whole_course(suites).items()}
+    # Student code can read the installed wheel, so the course lies beside it.
+    whole = whole_course([suite.name for suite in shipped])
+    files |= {f"{WHOLE_COURSE}/{name}": data for name, data in whole.items()}
     write_new({dest: zipped(files)})
     return total(suite.full_score for suite in suites)

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 
 from gamelabs import course
-from gamelabs.course.contents import shown_files
+from gamelabs.course.contents import package_files, shown_files
 from gamelabs.course.settings import hidden_in_words
 from gamelabs.export.bundle import grader, template, write_new, zipped
 from gamelabs.export.leaks import labs_to_ship
@@ -14,26 +14,28 @@ from gamelabs.judge.loading import ENTRY
 from gamelabs.suite import Suite
 
 
-def make_handout(dest: Path, labs: Sequence[str], *, with_stubs: bool = True) -> None:
+def make_handout(
+    dest: Path, labs: Sequence[str], *, with_stubs: bool = True
+) -> tuple[list[str], list[str]]:
+    """Write the handout, and return its labs and the earlier ones that only its grader has."""
     suites, shipped = labs_to_ship(labs)
     files = {
         "README.md": _read_me(suites),
         "check.py": template("check.py"),
         "pytest.ini": template("pytest.ini.txt"),
-        **grader(shipped),
+        **grader(package_files(shipped)),
     }
-    root, names = course.current().root, [suite.name for suite in suites]
-    others = set(course.lab_names()) - set(names)
+    names = [suite.name for suite in suites]
     withheld = [path for name in names for path in course.earlier_stubs(name)]
     withheld += [] if with_stubs else map(course.stub_path, names)
-    diagnoses = {s.diagnoses_file for s in shipped} - {s.diagnoses_file for s in suites}
-    for name, path in shown_files(root, names, course.current().settings, others).items():
-        if path not in withheld and path.name not in diagnoses:
+    for name, path in shown_files(names).items():
+        if path not in withheld:
             files[name] = path.read_bytes()
     if dest.suffix.lower() == ".zip":
         write_new({dest: zipped(files)})
     else:
         write_new({dest / name: data for name, data in files.items()})
+    return names, [suite.name for suite in shipped if suite not in suites]
 
 
 def _read_me(suites: Sequence[Suite]) -> bytes:

@@ -3,26 +3,39 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from gamelabs import course
 from gamelabs.author.drift import answers
 from gamelabs.author.strays import unlisted
 from gamelabs.author.verify import solution_of, solution_problems, stub_problems
 from gamelabs.course.choosing import in_own_words
-from gamelabs.course.contents import course_files
+from gamelabs.course.contents import all_files, course_files
 from gamelabs.errors import GraderFault, UsageError
+from gamelabs.export.bundle import write_new
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.suite import Suite
 from gamelabs.text import printable
 
+NAME_IT = "If a suite needs one, write its name there in quotes."
+INCOMPLETE = "Nothing was made, since a suite needs a file that is not its lab's to hand out."
+
 
 def labs_to_ship(names: Sequence[str]) -> tuple[list[Suite], list[Suite]]:
-    """The labs that were asked for, which must be fit to go out, and all that are."""
+    """Return the labs that were asked for, and those together with the ones before them.
+
+    The first must be fit to go out. An earlier lab that is not is left out, with a warning.
+    """
     _warn(unlisted())
     wanted = course.suites(names)
     suites, faults = course.sound_suites()
-    unfit = {lab: str(fault) for lab, fault in faults.items()}
+    later = [suite for suite in suites if suite not in wanted and suite.order >= wanted[-1].order]
+    suites = [suite for suite in suites if suite not in later]
+    listed_before = takewhile(lambda lab: lab != wanted[-1].name, course.lab_names())
+    unfit = {lab: str(faults[lab]) for lab in listed_before if lab in faults}
     with open_launcher() as launcher:
         for suite in suites:
             if suite not in wanted and (problems := _problems_of_other(suite, launcher)):
@@ -30,11 +43,32 @@ def labs_to_ship(names: Sequence[str]) -> tuple[list[Suite], list[Suite]]:
         shipped = [suite for suite in suites if suite.name not in unfit]
         problems = [problem for suite in wanted for problem in stub_problems(suite, launcher)]
         _warn(problem for suite in wanted for problem in solution_problems(suite, launcher))
-    if problems := problems + _leaks(shipped):
+    if problems := problems + _leaks(shipped, later):
         listed = "".join(f"\n  - {problem}" for problem in problems)
         raise UsageError(f"Nothing was made, since students must get untouched stubs:{listed}")
     _warn(f"{lab} is left out of the grader. {why}" for lab, why in unfit.items())
+    _require_same_checks(shipped)
     return wanted, shipped
+
+
+def _require_same_checks(shipped: Sequence[Suite]) -> None:
+    """Collect the suites again from only the files that go out, and say which do not go."""
+    files, labs = course_files(shipped), [suite.name for suite in shipped]
+    here = course.current()
+    usable = all_files(here.root, labs, here.settings, set(course.lab_names()) - set(labs))
+    if left_out := [name for name in usable if name not in files]:
+        _warn([f"Students do not get what these labs do not use: {', '.join(left_out)}. {NAME_IT}"])
+    with TemporaryDirectory(prefix="gamelabs-course-", ignore_cleanup_errors=True) as folder:
+        root = Path(folder).resolve()
+        write_new({root / name: data for name, data in files.items()})
+        try:
+            copies = course.suites(labs, root)
+        except GraderFault as fault:
+            why = str(fault).replace(str(root), str(here.home))
+            raise UsageError(f"{INCOMPLETE} {why}") from None
+    for suite, copy in zip(shipped, copies, strict=True):
+        if len(copy.items) != len(suite.items):
+            raise UsageError(f"{INCOMPLETE} Without it, {suite.name} has other checks.")
 
 
 def _warn(warnings: Iterable[str]) -> None:
@@ -49,14 +83,14 @@ def _problems_of_other(suite: Suite, launcher: Launcher) -> list[str]:
         return [str(error)]
 
 
-def _leaks(shipped: Sequence[Suite]) -> list[str]:
+def _leaks(shipped: Sequence[Suite], later: Sequence[Suite] = ()) -> list[str]:
     texts = {
         name: _squeezed(data.decode(errors="replace"))
         for name, data in course_files(shipped).items()
     }
     return [
         f"{name} holds the solution's code for {exercise}"
-        for suite in shipped
+        for suite in (*shipped, *later)
         for exercise, code in answers(suite, solution_of(suite.name) or "").items()
         for name, text in texts.items()
         if _squeezed(code) in text

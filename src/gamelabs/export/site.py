@@ -87,6 +87,9 @@ def _gather_pages(scratch: Path) -> None:
         own = {n: path for n, path in own.items() if n.startswith((*FOR_STUDENTS, "labs/"))}
     pages = {f"labs/{suite.name}.md": suite for suite in course.suites()}
     for name, source in (files | own).items():
+        # Sphinx publishes any other file only if a page refers to it.
+        if course.is_litter(name) and (name.endswith(".md") or name.startswith("_static/")):
+            continue
         (docs / name).parent.mkdir(parents=True, exist_ok=True)
         if not name.endswith(".md"):
             shutil.copyfile(source, docs / name)

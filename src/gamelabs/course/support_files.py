@@ -1,0 +1,67 @@
+"""Which of the files beside the suites some labs use, so that no other goes out with them.
+
+A file's *names* are whatever it imports, and each piece of it between quotes or slashes.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from gamelabs import course
+from gamelabs.course.own_modules import imported
+from gamelabs.text import decode_source
+
+LOADED_BY_PYTEST = ("conftest.py", "__init__.py")
+WORD = re.compile(r"[^\W\d_]+")
+
+
+def used_by(labs: Collection[str]) -> list[Path]:
+    """Return the suites of these labs, and the files beside them that they use."""
+    root, home = course.current().root, course.current().home
+    own_suites = home / "tests" / "suites"  # Only there are those of labs that are not listed.
+    ours = _names(root, [*LOADED_BY_PYTEST, *(f"test_{lab}.py" for lab in labs)])
+    others = {*course.lab_names(), *course.names_in(own_suites)}.difference(labs)
+    other_suites = [f"test_{lab}.py" for lab in others]
+    hidden_checks = (home / "tests" / "hidden").glob("*.py")
+    theirs = _names(root, other_suites) | _names(home, other_suites)
+    theirs |= _names(root, [name for path in hidden_checks for name in _names_in(path)])
+    theirs -= ours
+    words = set(WORD.findall(" ".join(ours)))
+
+    def is_used(path: Path) -> bool:
+        if path.name in other_suites or not theirs.isdisjoint(path.parts):
+            return False
+        if path.name in ours:
+            return True
+        if course.is_litter(path) or _named_after(path, [*labs, *others]) in others:
+            return False
+        if path.suffix == ".py":
+            return path.with_suffix("").parts[0] in ours
+        # Its name may be put together, as in f"case{n}.txt" or glob("*.txt").
+        return not words.isdisjoint(WORD.findall(path.as_posix()))
+
+    folder = root / "tests" / "suites"
+    return [path for path in course.suite_files(root) if is_used(path.relative_to(folder))]
+
+
+def _names(root: Path, start: Iterable[str]) -> set[str]:
+    """Return `start`, the names in those of the suites' Python files, and so on from there."""
+    folder, names = root / "tests" / "suites", set(start)
+    unread = {path for path in course.suite_files(root) if path.suffix == ".py"}
+    while found := {path for path in unread if path.relative_to(folder).parts[0] in names}:
+        unread -= found
+        names.update(*map(_names_in, found))
+    return names
+
+
+def _names_in(path: Path) -> set[str]:
+    text = decode_source(path.read_bytes())
+    modules = imported(text)
+    return {*re.split(r"""["'/\\]""", text), *modules, *(f"{name}.py" for name in modules)}
+
+
+def _named_after(path: Path, labs: Iterable[str]) -> str:
+    """Return the lab whose name is a word of the path, such as exam for data/exam_1.txt."""
+    text = path.as_posix()
+    found = [lab for lab in labs if re.search(rf"(?i)(?<![a-z]){re.escape(lab)}(?![a-z])", text)]
+    return max(found, key=len, default="")
