@@ -44,21 +44,27 @@ def is_enforced(lab: str) -> bool:
 
 def lateness(lab: LabResult, stamp: Stamp, extension: str) -> Lateness | None:
     """None if there is nothing to say."""
-    settings = course.current().settings
     if not is_enforced(lab.name):
         return None
-    due, zone = datetime.fromisoformat(extension or settings.of(lab.name).due), _zone(lab.name)
+    due = datetime.fromisoformat(extension or course.current().settings.of(lab.name).due)
     if stamp.by_canvas:
         return Lateness(lab.name, 0, CANVAS, due=due.isoformat())
-    moment = stamp.moment(zone)
+    return deduction(lab, stamp.moment(_zone(lab.name)), due, is_extended=bool(extension))
+
+
+def deduction(
+    lab: LabResult, moment: datetime | None, due: datetime, *, is_extended: bool
+) -> Lateness | None:
+    """Apply the course's policy to work handed in at `moment`. None if there is nothing to say."""
+    settings, zone = course.current().settings, _zone(lab.name)
     if moment is None or bool(moment.tzinfo) != bool(due.tzinfo):
         why = NO_ZONE if moment else "no trustworthy time of handing in is known"
         reason = f"Nothing was taken off for lateness, since {why}."
         return Lateness(lab.name, 0, reason, due=due.isoformat())
     overdue = _elapsed(due, moment)
-    if overdue <= timedelta() and not extension:
+    if overdue <= timedelta() and not is_extended:
         return None
-    whose = "With your extension, it was" if extension else "It was"
+    whose = "With your extension, it was" if is_extended else "It was"
     reason = f"Handed in on {_in_words(moment, zone)}. {whose} due on {_in_words(due, zone)}."
     times = due.isoformat(), moment.isoformat()
     if overdue <= timedelta(minutes=settings.grace_minutes):
