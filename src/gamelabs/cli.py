@@ -131,10 +131,14 @@ def _handout(args: Arguments) -> int:
 
 
 def _gradescope(args: Arguments) -> int:
+    from gamelabs.classroom.seeds import draw_seed
     from gamelabs.export.gradescope import make_autograder
 
-    points = make_autograder(args.dest, args.labs)
-    print(printable(f"Made {args.dest}. Set the autograder's points to {points:g} and upload it."))
+    seed = draw_seed() if args.seed is None else args.seed
+    suites = make_autograder(args.dest, args.labs, seed)
+    labs, points = ", ".join(s.name for s in suites), sum(s.full_score for s in suites)
+    print(printable(f"Made {args.dest}, which grades {labs} with the seed {seed}."))
+    print(f"Set the autograder's points to {points:g} and upload it.")
     return 0
 
 
@@ -244,6 +248,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("gradescope", _gradescope, "make a Gradescope autograder", "--lab")
     add("dest", type=Path, metavar="DEST.zip")
+    add("--seed", type=int, metavar="N", help="for random checks (default: a new one)")
 
     add = command("site", _site, "build the course's site")
     add("out", type=Path, metavar="OUT")

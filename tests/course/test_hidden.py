@@ -73,8 +73,12 @@ def test_no_handout_has_them(hidden, gamelabs):
     assert b"zebra" not in inside and b"7771" not in inside
 
 
-def test_gradescope_shows_nothing_of_them_until_grades_are_published(hidden, gamelabs, tmp_path):
-    assert "points to 5" in gamelabs("gradescope", "a.zip", "--course", "cs", "--lab", "pig")
+def test_gradescope_shows_nothing_of_them_until_grades_are_published(
+    hidden, gamelabs, tmp_path, capsys
+):
+    assert "points to 5" in gamelabs(
+        "gradescope", "a.zip", "--course", "cs", "--lab", "pig", "--seed", 1
+    )
     shutil.unpack_archive("a.zip", "source")
     assert b"zebra" not in everything_in(next(Path("source/grader").iterdir()).read_bytes())
     shutil.rmtree("cs")
@@ -92,6 +96,8 @@ def test_gradescope_shows_nothing_of_them_until_grades_are_published(hidden, gam
         told.append((results["output"], shown))
     assert told[0] == told[1]
     assert "hidden checks are worth 3 more" in results["output"]
+    assert "0 of 3: Zebra." in secret["output"] and "7771" not in json.dumps(results)
+    assert "7771" in capsys.readouterr().out and results["stdout_visibility"] == "hidden"
 
 
 def test_one_mistake_costs_once_in_them_too(cs, write):

@@ -19,6 +19,7 @@ from gamelabs import course
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
 MEMORY = 768_000_000
+SEED = "314159265358"
 SOLUTION = (course.ROOT / "solutions" / "rpsls.py").read_text("utf-8")
 
 # Runs a command as on a system that has neither Landlock nor seccomp filters.
@@ -38,7 +39,8 @@ def root(sh):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         root.chmod(0o755)
-        sh(sys.executable, "-m", "gamelabs", "gradescope", root / "a.zip", "--lab", "rpsls")
+        options = "--lab", "rpsls", "--seed", SEED
+        sh(sys.executable, "-m", "gamelabs", "gradescope", root / "a.zip", *options)
         shutil.unpack_archive(root / "a.zip", root / "source")
         sh(
             "bash",
@@ -57,6 +59,8 @@ def submit(root, files, prefix=()):
         shutil.rmtree(root / name, ignore_errors=True)
         (root / name).mkdir()
         (root / name).chmod(0o777)
+    (root / "submission_metadata.json").write_text("{}")
+    (root / "submission_metadata.json").chmod(0o644)
     for name, text in files.items():
         (root / "submission" / name).parent.mkdir(exist_ok=True)
         (root / "submission" / name).write_text(text, "utf-8")
@@ -92,6 +96,7 @@ def test_scores_and_hints_are_those_of_check(root, sh):
         "gamelabs",
         "check",
         "--json",
+        f"--seed={SEED}",
         "--path",
         root / "submission/week 1",
     ]
@@ -102,6 +107,13 @@ def test_scores_and_hints_are_those_of_check(root, sh):
         assert (test["score"], test["status"]) == (exercise["score"], exercise["status"])
         assert exercise["message"] in test["output"]
         assert exercise["hint"] in test["output"]
+
+
+def test_all_that_is_installed_is_pinned(root, sh):
+    pins = (root / "source" / "requirements.txt").read_text("utf-8").lower()
+    installed = sh(root / "venv/bin/python", "-m", "pip", "freeze", "--exclude", "gamelabs")
+    assert "pytest==" in installed
+    assert [line for line in installed.lower().replace("_", "-").split() if line not in pins] == []
 
 
 def test_nothing_gradable_gets_a_message(root):
@@ -134,6 +146,23 @@ def name_to_number(name):
     assert "needs Landlock" in results["log"]
     assert "returned (65534, [])" in results["tests"][0]["output"]
     assert results["score"] == 16
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can change user")
+@pytest.mark.parametrize("prefix", [[], [sys.executable, "-c", BARE_KERNEL]], ids=["all", "bare"])
+def test_student_code_cannot_read_the_metadata_or_the_seed(root, prefix):
+    targets = [root / "submission_metadata.json", root / "source/seed.txt"]
+    probe = f"""
+def name_to_number(name):
+    read = []
+    for path in {list(map(str, targets))}:
+        try: read.append(open(path).read())
+        except PermissionError: read.append("closed")
+    return read
+"""
+    results = submit(root, {"rpsls.py": SOLUTION + probe}, prefix)
+    assert "returned ['closed', 'closed']" in results["tests"][0]["output"].replace('"', "'")
+    assert SEED not in (root / "run_autograder").read_text("utf-8")
 
 
 @pytest.mark.parametrize("broken", ["judge/engine.py", "sandbox/child/host.py"])

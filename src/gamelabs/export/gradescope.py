@@ -6,13 +6,14 @@ from pathlib import Path
 
 from gamelabs.course.contents import WHOLE_COURSE, grader_files, whole_course
 from gamelabs.errors import UsageError
+from gamelabs.export.autograder import SEED
 from gamelabs.export.bundle import grader, template, write_new, zipped
 from gamelabs.export.leaks import labs_to_ship
-from gamelabs.records import total
+from gamelabs.suite import Suite
 
 
-def make_autograder(dest: Path, labs: Sequence[str]) -> float:
-    """Write the autograder, and return the points that it can give."""
+def make_autograder(dest: Path, labs: Sequence[str], seed: int) -> list[Suite]:
+    """Write the autograder, and return the labs that it grades."""
     if dest.suffix.lower() != ".zip":
         raise UsageError(f"Gradescope takes a zip, so name it {dest}.zip")
     suites, shipped = labs_to_ship(labs)
@@ -20,10 +21,12 @@ def make_autograder(dest: Path, labs: Sequence[str]) -> float:
     files = {
         "setup.sh": template("setup.sh"),
         "run_autograder": template("run_autograder").replace(b"@LABS@", names),
+        SEED: f"{seed}\n".encode(),
         **grader(grader_files()),
     }
+    files["requirements.txt"] += template("pins.txt")
     # Student code can read the installed wheel, so the course lies beside it.
     whole = whole_course([suite.name for suite in shipped])
     files |= {f"{WHOLE_COURSE}/{name}": data for name, data in whole.items()}
     write_new({dest: zipped(files)})
-    return total(suite.full_score for suite in suites)
+    return suites
