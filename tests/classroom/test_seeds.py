@@ -98,3 +98,16 @@ def test_a_folder_of_the_first_release_keeps_its_seed(tmp_path):
     folder = shutil.copytree(RELEASED, tmp_path / "released")
     with planned(folder / "class", folder / "results", Options(labs=["rpsls"])) as plan:
         assert plan.run.seed == 0
+
+
+def test_student_code_cannot_find_it_in_its_own_process(grade, tree):
+    searching = """
+import random
+def twice(n):
+    kept = [getattr(cell.cell_contents, "__dict__", {}) for cell in random.seed.__closure__]
+    return [text[:20] for each in kept for text in each.values() if type(text) is str]
+"""
+    tree({"a_101_5001_twice.py": searching})
+    results = grade()
+    message = results["students"][0]["labs"][0]["exercises"][0]["message"]
+    assert re.search(r"returned \[.\w", message) and str(results["seed"]) not in message

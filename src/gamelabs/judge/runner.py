@@ -25,7 +25,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.sandbox.submission import Unloadable, Variant
 from gamelabs.suite import Failure
 from gamelabs.suite.batches import Calls
-from gamelabs.suite.caller import Caller
+from gamelabs.suite.caller import Caller, masked
 from gamelabs.suite.declaration import ItemId
 from gamelabs.suite.follower import Follower
 from gamelabs.suite.imports import deferred_values, put_in_place, resolve
@@ -131,7 +131,8 @@ class Runner:
         item = self.collected.items[which]
         with self.collected.modules.importable():
             self.tear_down(but_for=item)
-            trial = Trial(item, Caller(self.stage, f"{self.seed} student {item.name}", follower))
+            student_seed = f"{masked(self.seed)} student {item.name}"
+            trial = Trial(item, Caller(self.stage, student_seed, follower))
             trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
             trial.caller.is_diagnosing = diagnosing
             self.stage.story.begin_test()

@@ -12,7 +12,7 @@ from gamelabs.judge.replay import FailedCall
 from gamelabs.judge.search import Lead
 from gamelabs.sandbox.submission import Unloadable
 from gamelabs.suite import Call, Failure, Lab
-from gamelabs.suite.caller import Caller
+from gamelabs.suite.caller import Caller, masked
 from gamelabs.suite.values import same
 
 FRESH_LOADS = 3  # Each with a seed of its own, so that chance is not taken for a cause.
@@ -58,6 +58,6 @@ def _afresh(failed: FailedCall, call: Call, number: int) -> Call | None:
     runner = failed.runner
     with suppress(Failure, GraderFault, Unloadable):
         runner.load(failed.lead.variant, anew=True)
-        with Caller(runner.stage, f"{runner.seed} afresh {number}").running():
+        with Caller(runner.stage, f"{masked(runner.seed)} afresh {number}").running():
             return Lab().call(call.name, *call.args, **call.keywords)
     return None

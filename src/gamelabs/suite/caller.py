@@ -1,6 +1,7 @@
 """Doing to a student's code what one test asks for, and keeping track of how that went."""
 
 import ast
+import hashlib
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -40,6 +41,11 @@ KEPT_CALLS = 50
 SEARCHED_FRAMES = 12
 
 Reply = TypeVar("Reply", Results, Outcome)
+
+
+def masked(seed: int) -> str:
+    """Return a seed for student code that does not give away the run's. Everyone knows 0."""
+    return hashlib.sha256(str(seed).encode()).hexdigest() if seed else "0"
 
 
 class Caller:
