@@ -14,6 +14,7 @@ from gamelabs.classroom.output.reports import feedback_page
 from gamelabs.classroom.people import Person
 from gamelabs.classroom.rows import Run
 from gamelabs.classroom.state import Student
+from gamelabs.course.contents import whole_course
 from gamelabs.export import autograder
 from gamelabs.judge import engine
 from gamelabs.records import ExerciseResult, Feedback, LabResult
@@ -99,7 +100,12 @@ def gives(monkeypatch):
 def on_gradescope(tree):
     def run(files):
         root = tree({"results/": ""} | {f"submission/{n}": t for n, t in files.items()}, "root")
-        autograder.run(root, RUN.labs)
+        packed = {f"course/{name}": data for name, data in whole_course(RUN.labs).items()}
+        tree(packed | {autograder.SEED: "0"}, "root/source")
+        try:
+            autograder.run(root, RUN.labs)
+        finally:
+            course.use(None)
         return json.loads((root / "results/results.json").read_bytes())
 
     return run
