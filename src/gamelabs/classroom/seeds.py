@@ -16,6 +16,6 @@ def how_to_repeat(lab: LabResult, seed: int) -> str:
     if not any(exercise.status == "failed" and exercise.message for exercise in shown):
         return ""
     return (
-        "To repeat these checks with the same inputs, open a terminal as your handout's README.md "
+        "To repeat your handout's checks with the same inputs, open a terminal as its README.md "
         f"says, and run `gamelabs check {lab.name} --seed {seed}`"
     )
