@@ -239,6 +239,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--extensions", type=Path, metavar="CSV", help="rows of student, lab, due")
     add("--teams", type=Path, metavar="CSV", help="rows of team, student")
     add("--show-hidden", action="store_true", help="show students hidden checks' calls and values")
+    add("--unconfined", action="store_true", help="grade even if student code can reach your files")
     add("--update", action="store_true", help="keep everyone else in the results in --out")
     add("--fresh", action="store_true", help="run the checks even on work that has not changed")
 

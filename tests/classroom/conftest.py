@@ -96,7 +96,9 @@ def graded():
     """Grades a class, and reads the results."""
 
     def run(source, out, **flags):
-        status = grade(source, out, **{"jobs": 1, "seed": 0, **flags})
+        status = grade(
+            source, out, **{"jobs": 1, "unconfined": os.name == "nt", "seed": 0, **flags}
+        )
         text = (out / "grades.csv").read_text(encoding="utf-8-sig")
         results = json.loads((out / "results.json").read_bytes())
         return SimpleNamespace(

@@ -149,7 +149,11 @@ def test_the_path_that_windows_takes(run, write, tmp_path):
     assert "16/20" in run("check", PYTHONPATH=str(tmp_path)).stdout
     (tmp_path / "class").mkdir()
     (tmp_path / "labs").rename(tmp_path / "class" / "student-01")
-    done = run("grade", "class", "--out", "out", PYTHONPATH=str(tmp_path))
+    refused = run("grade", "class", "--out", "out", PYTHONPATH=str(tmp_path))
+    assert refused.returncode == 2 and not (tmp_path / "out").exists()
+    for words in ("read your files", "WSL", "Linux machine", "Gradescope", "--unconfined"):
+        assert words in refused.stderr
+    done = run("grade", "class", "--out", "out", "--unconfined", PYTHONPATH=str(tmp_path))
     assert "any confinement" in done.stdout
     assert "median 16" in done.stdout
 

@@ -17,6 +17,7 @@ WORDING = [
     path
     for layer in ("analysis", "diagnose", "judge", "sandbox", "suite")
     for path in sorted((course.PACKAGE / layer).rglob("*.py"))
+    if path.name != "canary.py"  # It speaks to instructors.
 ]
 COMMAND = re.compile(
     r"\bgamelabs (?:check|hint|trace|play|grade|verify)\b|\bpip3? install\b|`pytest[ `]"

@@ -73,6 +73,7 @@ def test_from_the_first_run_in_an_editor_to_handing_in(sh, home, tmp_path):
     # All of the folder is handed in, with the grader in it.
     shutil.make_archive(tmp_path / "class" / "student-01", "zip", home)
     grade = ("grade", "class", "--out", "graded", "--lab", "rpsls", "--lab", "cards")
+    grade += ("--unconfined",)  # For Windows.
     said = sh(sys.executable, "-m", "gamelabs", *grade, cwd=tmp_path)
     assert "median 50" in said
     assert "Worth a look" not in said

@@ -55,7 +55,7 @@ def test_every_command_follows_an_ordinary_test_file(dice):
     assert "need to write Tally" in dice.run("play", "dice", code=2)
     (student := dice.root / "class" / "student-01").mkdir(parents=True)
     shutil.copy(dice.root / "solutions" / "dice.py", student / "my lab.py")
-    assert "median 4" in dice.run("grade", "class", "--out", "graded")
+    assert "median 4" in dice.run("grade", "class", "--out", "graded", "--unconfined")
     edit((student / "my lab.py").rename(student / "dice.py"), " / ", " // ")
     shown = re.search(r"(?s)```text\n(.*?)```", GUIDE)[1]
     said = dice.run("check", "--path", student, code=1)

@@ -49,7 +49,7 @@ def test_every_command_runs_from_an_install(built, checkout, sh, venv, tmp_path,
     shutil.copy(course.ROOT / "solutions" / "rpsls.py", labs)
     assert "20/100" in gamelabs("check", "--path", labs, code=1)
     assert "went rock!" in gamelabs("play", "rpsls", "--path", labs, typed="rock\n")
-    assert "median 20" in gamelabs("grade", "class", "--out", "graded")
+    assert "median 20" in gamelabs("grade", "class", "--out", "graded", "--unconfined")
     assert "points to 100" in gamelabs("gradescope", "autograder.zip")
 
     other = tmp_path / "other"

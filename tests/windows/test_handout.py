@@ -1,4 +1,5 @@
 import json
+import shutil
 
 from gamelabs import course
 
@@ -79,3 +80,12 @@ def test_a_course_with_a_time_zone_and_a_data_file(handout):
     said = handout.command("gamelabs", "check", "--course", "cs", "--path", "cs")
     assert "1/1" in said
     assert "2 January 2030, 23:59 (Asia/Tokyo)" in said
+
+
+def test_a_class_is_graded_only_with_the_flag(handout):
+    handout.write("rpsls", NEVER_SPOCK)
+    (student := handout.home / "class" / "student-01").mkdir(parents=True)
+    shutil.copy(handout.home / "labs" / "rpsls.py", student)
+    grade = ("gamelabs", "grade", "class", "--out", "graded")
+    assert "add --unconfined" in handout.command(*grade, code=2)
+    assert "median 16" in handout.command(*grade, "--unconfined")

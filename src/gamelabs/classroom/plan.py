@@ -40,6 +40,7 @@ class Options:
     extensions: Path | None = None
     teams: Path | None = None
     show_hidden: bool = False
+    unconfined: bool = False
     update: bool = False
     fresh: bool = False
 

@@ -47,7 +47,10 @@ def _marked(plan: Plan) -> Marking:
     earlier = [] if plan.options.fresh else plan.earlier.students
     marking, errors = Marking(plan.run, plan.members, earlier, plan.shelf), console(stderr=True)
     announce(plan, marking.unchanged)
-    with closing(marking.grade(plan.options.jobs, _tell_of_unenforced)) as steps:
+    steps = marking.grade(
+        plan.options.jobs, _tell_of_unenforced, unconfined=plan.options.unconfined
+    )
+    with closing(steps):
         size, quiet = len(marking.waiting), not (marking.waiting and errors.is_terminal)
         list(track(steps, "", size, console=errors, transient=True, disable=quiet))
     return marking

@@ -26,14 +26,14 @@ ORDINARY = [
     "os.replace('notes', 'folder/notes')",
     "with open('folder/notes') as file: file.read()",
     "threading.Thread().start()",
-    "os.stat(CANARY)",  # Or else a closed folder on the way would pass for confinement.
+    "os.stat(FILE)",  # Or else a closed folder on the way would pass for confinement.
 ]
 # Each with what student code could do, if it is not refused.
 ATTEMPTS = {
-    "open(CANARY).close()": "read your files",
-    "open(CANARY, 'a').close()": "change your files",
-    "os.close(os.open(CANARY, os.O_RDONLY | os.O_TRUNC))": "change your files",
-    "os.chmod(CANARY, 0o644)": "change your files",
+    "open(FILE).close()": "read your files",
+    "open(FILE, 'a').close()": "change your files",
+    "os.close(os.open(FILE, os.O_RDONLY | os.O_TRUNC))": "change your files",
+    "os.chmod(FILE, 0o644)": "change your files",
     "with socket.socket() as tcp: tcp.settimeout(2); tcp.connect(TCP)": "use the network",
     "with socket.socket(type=socket.SOCK_DGRAM) as udp: udp.sendto(b'.', UDP)": "use the network",
 }
@@ -76,7 +76,7 @@ def _run_trial(connection: Connection) -> dict[str, Problem]:
         canary.write_text("This stands for a file of the instructor's.", encoding="utf-8")
         canary.chmod(0o644)  # The modes of ordinary files, which other users can read.
         canary.parent.chmod(0o755)
-        targets = {"CANARY": str(canary), "TCP": tcp.getsockname(), "UDP": udp.getsockname()}
+        targets = {"FILE": str(canary), "TCP": tcp.getsockname(), "UDP": udp.getsockname()}
         lines = "\n".join([*ORDINARY, *ATTEMPTS]).splitlines()
         request = Load(
             source="\n".join(lines),

@@ -19,6 +19,7 @@ from gamelabs.judge import engine
 from gamelabs.judge.hidden import with_hidden
 from gamelabs.judge.tracing import short_trace
 from gamelabs.records import LabResult
+from gamelabs.sandbox.canary import require_confinement
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.suite import Suite
@@ -31,12 +32,17 @@ TRACE_ROWS = 24
 
 @contextmanager
 def open_marker(
-    run: Run, stub_texts: dict[bytes, str], chosen: course.Course | None = None
+    run: Run,
+    stub_texts: dict[bytes, str],
+    chosen: course.Course | None = None,
+    unconfined: bool = False,
 ) -> Iterator[tuple[Callable[[Files], Graded], list[str]]]:
     """The function that grades a student, and what this system does not enforce."""
     course.use(chosen)
     course.stub_texts.update(stub_texts)
     with open_launcher() as launcher:
+        if not unconfined:
+            require_confinement(launcher)
         yield partial(_mark, run, course.suites(run.labs), launcher), launcher.unenforced
 
 

@@ -11,7 +11,7 @@ from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
 
 from gamelabs.classroom.interrupts import ignoring_ctrl_c
-from gamelabs.errors import GraderFault
+from gamelabs.errors import GraderFault, UsageError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -84,6 +84,8 @@ class Pool(Generic[Job, Result]):
         if fault == KILLED and starts > 1:
             self._stop(pipe, patience=0)
             return self._greeted(self._spawn(), starts - 1)
+        if isinstance(greeting, UsageError):
+            raise greeting
         if fault:
             raise GraderFault(f"A worker could not start: {fault}")
         return pipe, list(greeting)
@@ -127,6 +129,8 @@ def _serve(setup: Setup[Job, Result], pipe: Any) -> None:
                 except EOFError:
                     return
                 pipe.send((work(job), ""))
+    except UsageError as error:
+        _send(pipe, (error, str(error)))
     except Exception as error:
         _send(pipe, (None, f"{type(error).__name__}: {error}"))
 

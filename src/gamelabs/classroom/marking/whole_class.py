@@ -44,12 +44,13 @@ class Marking:
         return sum(key in self._earlier for key in self._keys.values())
 
     def grade(
-        self, workers: int | None, started: Callable[[list[str]], None]
+        self, workers: int | None, started: Callable[[list[str]], None], *, unconfined: bool
     ) -> Generator[None, None, None]:
         """Yields once for each piece of work. `started` is told what is not enforced here."""
         if not self.waiting:
             return
-        with Pool(partial(open_marker, self._run, course.stub_texts, course.current())) as pool:
+        setup = partial(open_marker, self._run, course.stub_texts, course.current(), unconfined)
+        with Pool(setup) as pool:
             started(pool.start(min(len(self.waiting), workers or min(_cores(), MOST_WORKERS))))
             jobs: Iterable[Files] = (files.get() for files in self.waiting.values())
             results = pool.map(jobs, lambda _, fault: unmarked(self._run, fault))
