@@ -102,6 +102,7 @@ def test_scores_and_hints_are_those_of_check(root, sh):
     ]
     (lab,) = json.loads(sh(*check, code=1))["labs"]
     assert results["score"] == lab["score"] == 12
+    assert str(SEED) not in json.dumps([results["output"], results["tests"]])
     assert results["output_format"] == results["test_output_format"] == "text"
     for test, exercise in zip(results["tests"], lab["exercises"], strict=True):
         assert (test["score"], test["status"]) == (exercise["score"], exercise["status"])

@@ -12,7 +12,6 @@ from gamelabs import __version__, course
 from gamelabs.classroom.intake.finder import Findings, LabFile, find_in_folder
 from gamelabs.classroom.marking.labs import grade_file, remarks_on
 from gamelabs.classroom.rows import Lateness
-from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.course.contents import WHOLE_COURSE
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault
@@ -134,7 +133,6 @@ def _told_at_once(progress: Progress, late: list[Lateness]) -> Iterator[str]:
     yield from (remark.text for remark in progress.findings.remarks)
     yield from (remark.text for remark in remarks_on(progress.findings, results))
     yield from (f"Note on {lab.file}, {note}" for lab in results for note in lab.notes)
-    yield from filter(None, (how_to_repeat(lab, progress.seed) for lab in results))
     yield f"Graded with Python {PYTHON}."
 
 
