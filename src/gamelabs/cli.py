@@ -24,6 +24,8 @@ NOT_USED = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _fix_string_hashes()
     set_up_streams()
     args = _parser().parse_args(argv)
     try:
@@ -49,6 +51,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             message = "A suite or the grader has a fault."
         print(printable(f"{message}\n{error}"), file=sys.stderr)
     return 2
+
+
+def _fix_string_hashes() -> None:
+    """Start again with fixed hashes, so that a suite's sets have the same order in every run.
+
+    Windows cannot replace a process, so there it holds only for the workers.
+    """
+    if os.environ.get("PYTHONHASHSEED") != "0":
+        os.environ["PYTHONHASHSEED"] = "0"
+        if os.name == "posix":
+            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def _course_of(args: Arguments) -> AbstractContextManager[None]:

@@ -1,6 +1,7 @@
 """Nothing that student code has touched reaches another student, or another attempt."""
 
 import keyword
+import os
 import textwrap
 
 import pytest
@@ -245,3 +246,14 @@ def test_a_diagnosis_changes_no_score(toy, score, way):
     head = "from gamelabs.suite import Mistake, Suite"
     (exercise,) = score(toy(head + textwrap.dedent(DIAGNOSED[way]) + second), TICKET).exercises
     assert (exercise.score, exercise.diagnosis) == (1, "wrong prefix")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace a process")
+def test_a_suites_sets_have_one_order(toy, run, tmp_path):
+    suite = toy("""
+        import random, string, toy
+        def test_it(): assert toy.f("".join(random.sample(list(set(string.ascii_letters)), 9)))
+        """)
+    (tmp_path / "toy.py").write_text("def f(text): return False")
+    first, second = (run("check", "--course", suite.root, PYTHONHASHSEED=n).stdout for n in "12")
+    assert "returned False" in first and first == second
