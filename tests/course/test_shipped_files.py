@@ -144,3 +144,11 @@ def test_a_later_handouts_grader_checks_an_earlier_handout(term, write, gamelabs
     command = [sys.executable, "-m", "gamelabs", "check", "--path", tmp_path / "first"]
     done = subprocess.run(command, cwd="installed", capture_output=True, encoding="utf-8")
     assert "1/1" in done.stdout, done.stderr
+
+
+def test_a_file_that_a_test_needs_only_as_it_runs_is_missed_too(cs, write, gamelabs):
+    write("cs/tests/suites/2031", "8")
+    due = "int(open(f'tests/suites/{2030 + 1}').read())"
+    write("cs/tests/suites/test_pig.py", f"import pig\ndef test_it(): assert pig.best() == {due}")
+    said = gamelabs("handout", "out", "--course", "cs", "--lab", "pig", code=2)
+    assert "needs a file that is not its lab's" in said

@@ -15,6 +15,7 @@ from gamelabs.course.choosing import in_own_words
 from gamelabs.course.contents import all_files, course_files
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.export.bundle import write_new
+from gamelabs.judge.engine import grade_lab
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.suite import Suite
@@ -62,13 +63,20 @@ def _require_same_checks(shipped: Sequence[Suite]) -> None:
         root = Path(folder).resolve()
         write_new({root / name: data for name, data in files.items()})
         try:
-            copies = course.suites(labs, root)
+            for suite, copy in zip(shipped, course.suites(labs, root), strict=True):
+                if len(copy.items) != len(suite.items) or (left_out and _differ(suite, copy)):
+                    raise UsageError(f"{INCOMPLETE} Without it, {suite.name} has other checks.")
         except GraderFault as fault:
             why = str(fault).replace(str(root), str(here.home))
             raise UsageError(f"{INCOMPLETE} {why}") from None
-    for suite, copy in zip(shipped, copies, strict=True):
-        if len(copy.items) != len(suite.items):
-            raise UsageError(f"{INCOMPLETE} Without it, {suite.name} has other checks.")
+
+
+def _differ(suite: Suite, copy: Suite) -> bool:
+    """Whether two suites give the solution, or else the stub, different scores."""
+    text = solution_of(suite.name) or suite.stub.text
+    with open_launcher() as launcher:
+        results = [grade_lab(each, text, "lab.py", launcher=launcher) for each in (suite, copy)]
+    return results[0].score != results[1].score
 
 
 def _warn(warnings: Iterable[str]) -> None:
