@@ -90,11 +90,10 @@ def test_the_site_follows_a_new_lab(request, lab, text):
 
 HINTLESS = "\n@suite.exercise('x', hints=[]).check()\ndef test_x(): roll()"
 REMEMBERS = """
-import functools
-runs = functools.cache(list)
 def test_twice():
-    runs().append(Tally().add(1))
-    assert len(runs()) < 2
+    Tally().add(1)
+    with open("runs.txt", "a") as file:
+        assert file.write("x") == file.tell()
 """
 
 
