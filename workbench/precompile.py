@@ -24,7 +24,8 @@ with (
     importlib.invalidate_caches()
     sys.dont_write_bytecode = False  # So that pytest keeps the suites as it has rewritten them.
     importlib.import_module("glue")
-    importlib.import_module("gamelabs.course").suites()
+    for suite in importlib.import_module("gamelabs.course").suites():
+        importlib.import_module("gamelabs.course.assemble").mistakes(suite)  # Its diagnoses.
     files = {getattr(module, "__file__", None) or "" for module in [*sys.modules.values()]}
     for path in map(Path, sorted(files)):
         if path.is_relative_to(PACKAGES):

@@ -148,6 +148,7 @@ def test_a_later_handouts_grader_checks_an_earlier_handout(term, write, gamelabs
 
 def test_a_file_that_a_test_needs_only_as_it_runs_is_missed_too(cs, write, gamelabs):
     write("cs/tests/suites/2031", "8")
+    write("cs/solutions/pig.py", cs.solution.replace("PIPS = 21", "PIPS = 0"))
     due = "int(open(f'tests/suites/{2030 + 1}').read())"
     write("cs/tests/suites/test_pig.py", f"import pig\ndef test_it(): assert pig.best() == {due}")
     said = gamelabs("handout", "out", "--course", "cs", "--lab", "pig", code=2)

@@ -129,7 +129,7 @@ def test_private_temporary_files_do_not_pass_for_confinement(trial, monkeypatch,
 @root
 def test_a_canary_that_a_closed_folder_hides_proves_nothing(trial, monkeypatch):
     monkeypatch.setattr(Path, "chmod", lambda path, mode: None)
-    assert "`os.stat(CANARY)` gave PermissionError" in trial(NO_LANDLOCK)[0]
+    assert "`os.stat(FILE)` gave PermissionError" in trial(NO_LANDLOCK)[0]
 
 
 @pytest.mark.parametrize(
