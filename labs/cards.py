@@ -131,7 +131,8 @@ def war(n: int) -> int:
 
     Beware: if tricks are always picked up in seat order, the same cards keep
     meeting and the game almost never ends. Pick them up in any order that lets
-    it end: a random one always does.
+    it end: a random one always does. Do not give up on a long game: it must
+    be able to go on for 6,000 tricks.
 
     Here the given `scripted` makes `deal` give each player a whole suit, in
     the same order. Player 2 has the spades, and takes every trick.

@@ -450,6 +450,25 @@ def stopped_early(call, referee):
     return not call.problem and referee.tricks and len(referee.playing()) > 1
 
 
+GIVES_UP = "war gives up on a long game"
+
+
+@war.mistake(GIVES_UP)
+def gives_up_in_long_game(gives_up):
+    """Real games can last for thousands of tricks. Can anything end your loop, or leave it, while
+    two players still have cards?
+    """
+    return gives_up
+
+
+@war.mistake(GIVES_UP)
+def deals_again(call, referee):
+    """It deals again in the middle of a game. Real games can last for thousands of tricks, and
+    this one has to be played out.
+    """
+    return call.stopped_by == "deal" and referee.tricks > 100 and len(referee.playing()) > 1
+
+
 @war.mistake("a trick is added as one card")
 def trick_as_one_card(referee, bad_trick):
     """append() adds one item to a list. What adds several?"""
@@ -530,6 +549,18 @@ def ends_early(call, referee):
 def one_trick(call, referee):
     """What makes the tricks go on, and does the `return` wait until they are over?"""
     return stopped_early(call, referee) and referee.tricks == 1
+
+
+@war.mistake(GIVES_UP)
+def stops_at_a_count(lab, call, referee):
+    """It stops after just as many tricks in another game. Real games can last for thousands. Can
+    anything end your loop, or leave it, while two players still have cards?
+    """
+    # Without picking up, the hands run out after 26 tricks in any game.
+    if call.stopped_by or referee.tricks <= 26 or len(referee.playing()) == 1:
+        return False
+    other, stalling = checks.stalled_game(lab)
+    return not other.stopped_by and stalling.tricks == referee.tricks
 
 
 @war.mistake("cards vanish or go astray in war")

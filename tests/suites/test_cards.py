@@ -439,6 +439,8 @@ CIRCLING = [
     "3♦ 10♣ 4♦ 6♠ 5♣ 4♠ 4♣ 2♥ Q♠ 10♥ 6♥ 2♠ Q♥ 2♣ 7♦ 6♣ J♣ 6♦ 9♠ 9♣ 9♥ 3♥ 3♣ 5♦ 7♥ 2♦",
 ]
 
+LONG_GAME = 6_000  # Tricks. With shuffled pick-ups, about one real game in 100,000 lasts longer.
+
 
 @war.check(points=2)
 @pytest.mark.parametrize("seat", [1, 0])
@@ -458,12 +460,13 @@ def test_more_players(lab):
 
 
 @war.check(points=2, after=[test_two_players])
-@pytest.mark.parametrize("seat", [0, 1])
-def test_the_game_ends(lab, seat):
-    """A game that would go in circles in seat order still ends."""
+def test_the_game_ends(lab):
+    """A game is played to its end, even a long one, or one that circles in seat order."""
     hands = [hand.split() for hand in CIRCLING]
-    call = refereed_war(lab, hands[::-1] if seat else hands)
-    assert call.value == exactly(seat)
+    for seat in (0, 1):
+        call = refereed_war(lab, hands[::-1] if seat else hands)
+        assert call.value == exactly(seat)
+    assert_plays_on(lab)
 
 
 def refereed_war(lab, hands):
@@ -471,14 +474,21 @@ def refereed_war(lab, hands):
     try:
         return follow_game(lab, Referee(hands, list))
     except AssertionError:
-        # This war may count on the deques or tuples that the student's own deal returns.
-        lab.reload()
-        own = None
-        with suppress(Failure):
-            own = lab.call("deal", CARDS, 2).value
-        if not (isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque)):
+        own = own_container(lab)
+        if own is list:
             raise
-        return follow_game(lab, Referee(hands, type(own[0])))
+        return follow_game(lab, Referee(hands, own))
+
+
+def own_container(lab):
+    """The type of hand that the student's own deal returns. Their war may count on it."""
+    lab.reload()
+    own = None
+    with suppress(Failure):
+        own = lab.call("deal", CARDS, 2).value
+    if isinstance(own, list | tuple | deque) and own and type(own[0]) in (tuple, deque):
+        return type(own[0])
+    return list
 
 
 def follow_game(lab, referee):
@@ -533,14 +543,21 @@ class Referee:
         played = [hand[0].intersection(cards) for hand in playing] if is_cards(cards) else []
         if not played or len(cards) != len(playing) or any(len(top) != 1 for top in played):
             self.refuse(cards)
-        places = [PLACE[card] for card in cards]
-        best = places.index(min(places))
+        best = self.decide(cards)
         self.last = frozenset(cards)
         for hand, top in zip(playing, played, strict=True):
             if rest := hand.popleft() - top:
                 hand.appendleft(rest)
             if cards[best] in top:
                 hand.append(self.last)
+        self.stop_if_due(playing)
+        return best
+
+    def decide(self, cards):
+        places = [PLACE[card] for card in cards]
+        return places.index(min(places))
+
+    def stop_if_due(self, playing):
         position = tuple(map(tuple, self.hands))
         self.sightings[position] += 1
         if len(playing) == 1 and self.sightings[position] > 1:
@@ -549,7 +566,6 @@ class Referee:
             self.is_circling = True
             after = f"after {self.tricks:,} tricks"
             raise Failure(f"is going in circles: {after}, the same hands keep coming.")
-        return best
 
     def refuse(self, bad_trick):
         due = [" or ".join(sorted(hand[0], key=PLACE.get)[:4]) for hand in self.playing()]
@@ -560,3 +576,75 @@ class Referee:
 
 def is_cards(cards):
     return isinstance(cards, list | tuple | deque) and all(type(card) is str for card in cards)
+
+
+# No deal makes a long game in every order of picking up. So here battle shares the tricks out
+# between two players, whatever their cards, until the check calls the game off.
+
+
+def assert_plays_on(lab):
+    if plays_on_by_script(lab):
+        return
+    call, referee = stalled_game(lab)
+    # Code that notices the odd verdicts does so within one pass through a hand. Neither that
+    # nor meeting a limit of the grader's is giving up.
+    chose_to_stop = not call.problem or call.problem.kind == "error"
+    gives_up = chose_to_stop and referee.tricks > 26 and not call.raised(RecursionError)
+    assert not gives_up, f"It stopped after trick {referee.tricks:,}, when both players had cards."
+
+
+def call_off(*args):
+    raise Failure("has played for long enough.")
+
+
+def plays_on_by_script(lab):
+    """A quick way to pass, with battle's answers sent ahead. False proves nothing.
+
+    The answers take turns. If war mixes a trick before battle sees it, they fall at random, and
+    it takes hands of several decks for nobody to run out.
+    """
+    for decks in (1, 10):
+        lab.reload()
+        lab.stand_in("deal", call_off, first=[[CARDS[::2] * decks, CARDS[1::2] * decks]])
+        lab.stand_in("battle", call_off, first=[0, 1] * (LONG_GAME // 2))
+        try:
+            call = lab.call("war", 2)
+        except Failure as failure:
+            return failure.call.stopped_by == "battle"
+        if call.problem and call.problem.kind == "time":
+            # Under 100 tricks in the time for a call: a long game would take minutes.
+            return call.stand_ins_called.count("battle") < 100
+    return False
+
+
+def stalled_game(lab):
+    """A call of war that is given no reason to end, and the referee that followed it."""
+    for container in dict.fromkeys([own_container(lab), list]):
+        referee = StallingReferee([hand.split() for hand in CIRCLING], container)
+        lab.reload()
+        lab.stand_in("deal", referee.deal)
+        lab.stand_in("battle", referee.battle, progress=True)
+        try:
+            call = lab.call("war", 2, when="in a game that the check made a long one")
+        except Failure as failure:
+            call = failure.call
+            if call.stopped_by and 100 < referee.tricks < LONG_GAME:
+                raise  # It went along with the verdicts for that long, and then broke a rule.
+        if referee.tricks > 1:
+            break
+    return call, referee
+
+
+class StallingReferee(Referee):
+    """Gives tricks at random, more often to the smaller hand. The highest card still wins."""
+
+    def decide(self, cards):
+        if CARDS[0] in cards:
+            return cards.index(CARDS[0])
+        first, second = self.hands
+        taker = first if random.randrange(52) >= sum(map(len, first)) else second
+        return 0 if cards[0] in taker[0] else 1
+
+    def stop_if_due(self, playing):
+        if self.tricks == LONG_GAME:
+            call_off()
