@@ -236,6 +236,22 @@ def too_few_moves(times_there, made):
     return times_there / made > 0.1
 
 
+@shuffle.mistake("shuffle keeps neighbours together", FAIRNESS)
+def keeps_neighbours(times_next, made):
+    """Cutting a deck, turning it over or riffling it a few times moves its cards in runs. Does each
+    card get a random place of its own?
+    """
+    return times_next / made > 0.1
+
+
+@shuffle.mistake("shuffle has few orders", FAIRNESS)
+def few_orders(repeats):
+    """A deck has so many orders that a fair shuffle never gives one twice. Does each card get a
+    random number of its own, or do a few numbers, or a seed, settle the whole order?
+    """
+    return repeats
+
+
 @shuffle.mistake("shuffle is not random")
 def not_random(counts):
     """The order never changes. Does each call draw new random numbers for the cards, and is the
@@ -406,6 +422,14 @@ def drops_the_shuffle(lab, call, varies):
     _, unmixed = dealt_after(lab, call, list)
     _, mixed = dealt_after(lab, call, lambda cards: cards[::-1])
     return mixed.value == unmixed.value
+
+
+@deal.mistake("deal mixes too little", checks.test_deal_shuffles)
+def mixes_too_little(call, times_there=0, times_next=0, repeats=0, fixed=""):
+    """The hands vary, but far less than after a real shuffle. A cut, a riffle or a few swaps are
+    not enough. Does each card of the whole deck get a random place before any is dealt?
+    """
+    return not call.problem and (times_there or times_next or repeats or fixed)
 
 
 # ---- battle ----

@@ -1,10 +1,12 @@
 """The checks for cards."""
 
 import ast
+import operator
 import random
 from collections import Counter, deque
 from contextlib import suppress
-from itertools import permutations, product
+from functools import partial
+from itertools import combinations, pairwise, permutations, product
 
 import pytest
 
@@ -227,7 +229,7 @@ def test_shuffle_leaves_its_argument(lab):
 def test_no_order_is_favoured(lab):
     """No order is clearly favoured, for any number of cards."""
     assert_orders_are_even(lab, SPADES[:3])
-    assert_positions_are_even(lab, CARDS)
+    assert_deck_is_mixed(lab, partial(shuffles, lab, CARDS))
     for cards in [random.sample(CARDS, size) for size in (2, 3, 4, 5)] + some_hands():
         assert_every_card_moves(lab, cards)
 
@@ -256,22 +258,41 @@ def assert_orders_are_even(lab, cards):
     expect_no_cycle(lab, orders, chance=0.23)
 
 
-def assert_positions_are_even(lab, cards):
-    # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time.
-    # Two looks at 2,704 counts fail it with a chance below 1 in 10^8.
+def assert_deck_is_mixed(lab, more_orders):
+    # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time, and after
+    # its old neighbour less often. Two looks at 5,356 counts fail it with a chance below
+    # 2 in 10^8. That it repeats an order is far less likely still.
     orders = []
     for times, enough in ((200, 30), (800, 0)):
-        orders += shuffles(lab, cards, times, enough)
-        commonest = [Counter(column).most_common(1)[0] for column in zip(*orders, strict=True)]
-        place, (card, times_there) = max(enumerate(commonest), key=lambda pair: pair[1][1])
-        rate, made = times_there / len(orders), len(orders)
-        assert rate <= 0.1 or tail_chance(times_there, made, 0.04) > 1e-12, (
-            f"It put {show(card)} at position {place} in {rate:.1%} of {made:,} "
-            "shuffles, but 10% is the most allowed."
-        )
-        if rate <= 0.08:
+        orders += more_orders(times, enough)
+        highest_rates = checked_position_rate(orders), checked_neighbour_rate(orders)
+        if max(highest_rates) <= 0.08:
             break
     expect_no_cycle(lab, orders, chance=0.1)
+    repeats = len(orders) - len(set(orders))
+    assert not repeats, f"It gave the very same order more than once in {len(orders):,} shuffles."
+
+
+def checked_position_rate(orders):
+    commonest = [Counter(column).most_common(1)[0] for column in zip(*orders, strict=True)]
+    place, (card, times_there) = max(enumerate(commonest), key=lambda pair: pair[1][1])
+    rate, made = times_there / len(orders), len(orders)
+    assert rate <= 0.1 or tail_chance(times_there, made, 0.04) > 1e-12, (
+        f"It put {show(card)} at position {place} in {rate:.1%} of {made:,} "
+        "shuffles, but 10% is the most allowed."
+    )
+    return rate
+
+
+def checked_neighbour_rate(orders):
+    neighbours = Counter(pair for order in orders for pair in pairwise(order))
+    (card, follower), times_next = neighbours.most_common(1)[0]
+    rate, made = times_next / len(orders), len(orders)
+    assert rate <= 0.1 or tail_chance(times_next, made, 0.04) > 1e-12, (
+        f"It put {show(follower)} straight after {show(card)} in {rate:.1%} of {made:,} "
+        "shuffles, but 10% is the most allowed."
+    )
+    return rate
 
 
 def assert_every_card_moves(lab, cards):
@@ -342,16 +363,60 @@ def test_hands_are_even(lab):
 
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
 def test_deal_shuffles(lab):
-    """The hands differ from deal to deal."""
+    """The cards are shuffled well before they are dealt."""
+    halves = varied_deals(lab, CARDS, 2, times=50)
+    varied_deals(lab, random.sample(CARDS, random.randint(32, 51)), random.randint(3, 4), times=20)
+    assert_deck_is_mixed(lab, partial(dealt_orders, lab))
+    assert_halves_are_mixed(lab, halves)
+
+
+def splits(lab, cards, n, times, enough=None):
+    """Which cards share a hand, in each of many deals."""
+    calls = lab.repeat(times, "deal", cards, n, enough=enough)
+    return [frozenset(map(frozenset, call.returns_a(list[list[str]]))) for call in calls]
+
+
+def varied_deals(lab, cards, n, times):
     # Even a mere cut splits these cards in 8 ways or more, and shows under three of them in
     # 20 deals with a chance below 28 * (2/8)^20, which is under 1 in 10^10.
-    drawn = random.sample(CARDS, random.randint(32, 51)), random.randint(3, 4)
-    for (cards, n), times in (((CARDS, 2), 50), (drawn, 20)):
-        dealt = [call.returns_a(list[list[str]]) for call in lab.repeat(times, "deal", cards, n)]
-        splits = [frozenset(map(frozenset, hands)) for hands in dealt]
-        varies = len(set(splits)) >= 3
-        assert varies, f"It kept giving the same hands in {times} deals, but should shuffle."
-        expect_no_cycle(lab, splits, chance=1 / 4)
+    found = splits(lab, cards, n, times)
+    varies = len(set(found)) >= 3
+    assert varies, f"It kept giving the same hands in {times} deals, but should shuffle."
+    expect_no_cycle(lab, found, chance=1 / 4)
+    return found
+
+
+def dealt_orders(lab, times, enough):
+    """With a hand for each card, a deal shows the order that it has put the deck in."""
+    orders = []
+    for call in lab.repeat(times, "deal", CARDS, 52, enough=enough):
+        order = tuple(card for hand in call.returns_a(list[list[str]]) for card in hand)
+        assert same_cards(order, CARDS), "Each card should be in exactly one hand."
+        orders.append(order)
+    return orders
+
+
+def assert_halves_are_mixed(lab, halves):
+    # A deck can be halved in over 10^14 ways, so 50 fair deals repeat one with a chance below
+    # 1 in 10^10. They keep some two cards together, or apart, with a chance as small.
+    if fixed_pair(halves) or len(set(halves)) < len(halves):
+        halves = halves + splits(lab, CARDS, 2, times=150, enough=1)
+        repeats = len(halves) - len(set(halves))
+        assert not repeats, f"It gave the very same hands more than once in {len(halves)} deals."
+        fixed = fixed_pair(halves)
+        assert not fixed, f"It dealt {fixed} in all of {len(halves)} deals."
+
+
+def fixed_pair(halves):
+    """Words for two cards that are always together or always apart, if there are any."""
+    first_hands = [min(split, key=sorted) for split in halves]
+    sides = {card: [card in hand for hand in first_hands] for card in CARDS}
+    for a, b in combinations(CARDS, 2):
+        if sides[a] == sides[b]:
+            return f"{show(a)} and {show(b)} to the same hand"
+        if all(map(operator.ne, sides[a], sides[b])):
+            return f"{show(a)} and {show(b)} to different hands"
+    return ""
 
 
 @deal.check(points=1, after=[test_every_card_is_dealt_once])
