@@ -1,7 +1,7 @@
 # loses: main
 # diagnosis: menu does not ask again
 def main():
-    while (item := input()) in ("x", "", "se", "es", "0", "9"):
+    while (item := input("s or e? ")) in ("x", "", "se", "es", "0", "9"):
         print("No such item")
     if item == "s":
         play_round()

@@ -7,5 +7,5 @@ def play_round():
         score["player"] += beats(a, b)
         score["agent"] += beats(b, a)
         print("{player}:{agent}".format(**score))
-    print("Game over")
+    print("You win" if score["player"] == 5 else "You lose")
     return max(score, key=score.get)

@@ -1,6 +1,6 @@
 # loses: main
 # diagnosis: menu does the wrong thing for an item
 def main():
-    while input() not in ("s", "e"):
+    while input("s or e? ") not in ("s", "e"):
         print("No")
     play_round()

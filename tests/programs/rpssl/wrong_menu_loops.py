@@ -1,5 +1,5 @@
 # loses: main
 # diagnosis: menu comes back after the end
 def main():
-    while (item := input()) != "e":
+    while (item := input("s or e? ")) != "e":
         play_round() if item == "s" else print("No")

@@ -1,7 +1,7 @@
 # loses: main
 # diagnosis: menu does not ask again
 def main():
-    item = input()
+    item = input("s or e? ")
     if item == "s":
         play_round()
     elif item != "e":

@@ -2,7 +2,7 @@
 # diagnosis: or with a bare value
 def main():
     while True:
-        item = input()
+        item = input("s or e? ")
         if item == "s" or "S":
             play_round()
             return

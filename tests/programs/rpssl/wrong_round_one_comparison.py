@@ -10,5 +10,5 @@ def play_round():
         elif beats(b, a):
             theirs += 1
         print(f"{mine}:{theirs}")
-    print("Game over")
+    print("You win" if mine > theirs else "You lose")
     return "player" if mine > theirs else "agent"

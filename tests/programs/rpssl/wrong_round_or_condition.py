@@ -7,5 +7,5 @@ def play_round():
         mine += beats(a, b)
         theirs += beats(b, a)
         print(f"{mine}:{theirs}")
-    print("Game over")
+    print("You win" if mine > theirs else "You lose")
     return "player" if mine > theirs else "agent"
