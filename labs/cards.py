@@ -76,8 +76,9 @@ def shuffle(cards: list[str]) -> list[str]:
 
     No order may be clearly favoured. In 3,000 shuffles of three cards, each of
     the six orders must come up 11% to 23% of the time. In 1,000 shuffles of a
-    deck, no order may come up twice, and no card may land in one position, or
-    straight after one other card, over 10% of the time. A cut is no shuffle.
+    deck, no card may land in one position, or straight after one other card,
+    over 10% of the time, and the top half may not hold the same cards twice.
+    So a cut is no shuffle.
 
     >>> hand = ["A♠", "K♠", "Q♠"]
     >>> sorted(shuffle(hand))
@@ -100,8 +101,9 @@ def deal(cards: list[str], n: int) -> list[list[str]]:
     differ by at most one, so some hands may be empty. Which hands get the
     extra cards is up to you. Leave `cards` as it was.
 
-    Mix the whole deck as well as `shuffle` must: a cut is not enough. Any two
-    cards must sometimes share a hand and sometimes not, in a deal for two.
+    Mix the whole deck as well as `shuffle` must: a cut is not enough. In 200
+    deals of a deck to two players, the same hands may not come up twice, and
+    any two cards must sometimes share a hand and sometimes not.
 
     >>> sorted([len(hand) for hand in deal(DECK, 3)])
     [17, 17, 18]

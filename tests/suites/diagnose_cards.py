@@ -246,8 +246,8 @@ def keeps_neighbours(times_next, made):
 
 @shuffle.mistake("shuffle has few orders", FAIRNESS)
 def few_orders(repeats):
-    """A deck has so many orders that a fair shuffle never gives one twice. Does each card get a
-    random number of its own, or do a few numbers, or a seed, settle the whole order?
+    """A deck has so many orders that a fair shuffle never does that. Can each card go anywhere,
+    by a random number of its own? A few numbers, or a seed from a small range, are not enough.
     """
     return repeats
 

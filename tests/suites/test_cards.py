@@ -261,7 +261,7 @@ def assert_orders_are_even(lab, cards):
 def assert_deck_is_mixed(lab, more_orders):
     # The worst that must pass, 100 random swaps, leaves a card in place 4% of the time, and after
     # its old neighbour less often. Two looks at 5,356 counts fail it with a chance below
-    # 2 in 10^8. That it repeats an order is far less likely still.
+    # 2 in 10^8.
     orders = []
     for times, enough in ((200, 30), (800, 0)):
         orders += more_orders(times, enough)
@@ -269,8 +269,11 @@ def assert_deck_is_mixed(lab, more_orders):
         if max(highest_rates) <= 0.08:
             break
     expect_no_cycle(lab, orders, chance=0.1)
-    repeats = len(orders) - len(set(orders))
-    assert not repeats, f"It gave the very same order more than once in {len(orders):,} shuffles."
+    # A deck has over 10^14 top halves, so 1,000 fair shuffles repeat one with a chance near 10^-9.
+    repeats = len(orders) - len({frozenset(order[:26]) for order in orders})
+    assert not repeats, (
+        f"It put the same 26 cards in the top half more than once in {len(orders):,} shuffles."
+    )
 
 
 def checked_position_rate(orders):
@@ -397,8 +400,8 @@ def dealt_orders(lab, times, enough):
 
 
 def assert_halves_are_mixed(lab, halves):
-    # A deck can be halved in over 10^14 ways, so 50 fair deals repeat one with a chance below
-    # 1 in 10^10. They keep some two cards together, or apart, with a chance as small.
+    # Fifty fair deals repeat their hands, or keep some two cards together or apart, with a chance
+    # below 1 in 10^10. More are dealt to spare a deal that is only somewhat uneven.
     if fixed_pair(halves) or len(set(halves)) < len(halves):
         halves = halves + splits(lab, CARDS, 2, times=150, enough=1)
         repeats = len(halves) - len(set(halves))
