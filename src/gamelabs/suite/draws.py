@@ -1,10 +1,10 @@
 """Statistical checks of code that should draw at random. `docs/suites.md` has their bounds."""
 
 import math
-import operator
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 
 from gamelabs.suite.batches import Calls, Group
 from gamelabs.suite.call import Call
@@ -14,6 +14,8 @@ from gamelabs.suite.values import show
 
 DRAWS = 3000
 ENOUGH_DRAWS = 250  # Of a slow function.
+LOOKS = 5  # At the rates, at most. The draws are doubled between one look and the next.
+LOOKS_UNEVEN = 0.013  # A choice's rate that is this far from its chance calls for another look.
 FALSE_ALARM = 1e-8  # For each test: of the rates, for a cycle, and for a typed list.
 
 SAME_DRAW = Mistake(
@@ -47,18 +49,18 @@ PATTERN = Mistake(
 
 def expect_fair_draws(lab: Lab, name: str, choices: range) -> None:
     """Require that the function `name` draws evenly and afresh from 2 to 20 `choices`."""
-    caller, draws = lab._caller, list[int]()
-    for group in Calls(caller, "call", name, count=DRAWS, enough=ENOUGH_DRAWS).in_groups():
-        if set(map(type, group.values)) != {int} or not set(group.values).issubset(choices):
-            _fail_on_stray(group, choices)
-        draws += group.values
-    caller.calls.append(group.last)
-    _expect_even_rates(group.last, draws, choices)
+    draws, last = _draw(lab, name, choices, DRAWS, ENOUGH_DRAWS)
+    _expect_even_rates(last, draws, choices)
     expect_no_cycle(lab, draws, 1 / len(choices))
-    work = caller.stage.work
-    _expect_not_typed(
-        group.last, draws, choices, work.source.text + "".join(work.module_texts.values())
-    )
+    work = lab._caller.stage.work
+    _expect_not_typed(last, draws, choices, work.source.text + "".join(work.module_texts.values()))
+    for look in range(LOOKS - 1):
+        is_slow = len(draws) < DRAWS * 2**look
+        if is_slow or not _looks_uneven(draws, choices):
+            return
+        more, last = _draw(lab, name, choices, len(draws), enough=1)
+        draws += more
+        _expect_even_rates(last, draws, choices)
 
 
 def expect_no_cycle(lab: Lab, answers: Sequence[Hashable], chance: float) -> None:
@@ -81,14 +83,33 @@ def tail_chance(count: int, trials: int, chance: float) -> float:
     return math.exp(-sum(seen * math.log(seen / due) for seen, due in sides if seen))
 
 
+def _draw(lab: Lab, name: str, choices: range, count: int, enough: int) -> tuple[list[int], Call]:
+    """The answers of so many calls, each of which must be one of `choices`, and the last call."""
+    caller, draws = lab._caller, list[int]()
+    for group in Calls(caller, "call", name, count=count, enough=enough).in_groups():
+        if set(map(type, group.values)) != {int} or not set(group.values).issubset(choices):
+            _fail_on_stray(group, choices)
+        draws += group.values
+    caller.calls.append(group.last)
+    return draws, group.last
+
+
+def _looks_uneven(draws: list[int], choices: range) -> bool:
+    rates = [draws.count(choice) / len(draws) for choice in choices]
+    return any(abs(rate - 1 / len(choices)) > LOOKS_UNEVEN for rate in rates)
+
+
 def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
     counts, made, chance = Counter(draws), len(draws), 1 / len(choices)
     if len(counts) == 1:
         call.fail(f"returned {draws[0]} in every one of {made:,} calls.", SAME_DRAW)
-    # In fair draws, each one repeats the one before with the same chance, independently.
+    # In fair draws, the steps round the choices from each answer to the next are fair draws too.
+    steps = Counter((b - a) // choices.step % len(choices) for a, b in pairwise(draws))
     events = {f"returned {choice}": (counts[choice], made) for choice in choices}
-    events["repeated its last answer"] = sum(map(operator.eq, draws, draws[1:])), made - 1
-    too_rare = FALSE_ALARM / (2 * len(events))
+    events["repeated its last answer"] = steps[0], made - 1
+    for step in range(1, len(choices)):
+        events[f"went {step} on from its last answer, counting round,"] = steps[step], made - 1
+    too_rare = FALSE_ALARM / (2 * len(events) * LOOKS)
     missing = [choice for choice in choices if choice not in counts]
     if missing and tail_chance(0, made, chance) < too_rare:
         has_gap = any(min(counts) < choice < max(counts) for choice in missing)

@@ -1,0 +1,2 @@
+def computer_choice():
+    return random.getrandbits(16) % 5 + 1

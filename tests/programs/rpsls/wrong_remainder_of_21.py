@@ -1,0 +1,4 @@
+# loses: computer_choice
+# diagnosis: uneven draws
+def computer_choice():
+    return random.randint(0, 20) % 5 + 1
