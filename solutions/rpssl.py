@@ -171,7 +171,9 @@ def play_round() -> str:
     new `read_shape()` against a new `agent_choice()`. Its winner scores a
     point; in a tie, nobody does. After every comparison, ties too, print the
     score as the player's points, a colon and the agent's points, without
-    spaces: `1:0`. After the last score, print an announcement of the winner.
+    spaces: `1:0`. After the last score, print an announcement of the winner,
+    in any language or in emoji. Each side needs one of its own, which differs
+    in more than its figures, and does not name the wrong winner.
 
     Here rock (0) meets scissors (2) every time. Each side has nine shapes
     ready, and the round needs only five:
@@ -202,6 +204,9 @@ def play_round() -> str:
 
 def main() -> None:
     """Show the menu and read an item with `input()`, as in your flowchart.
+
+    The menu comes before the first read, printed or in the prompt. A bare
+    prompt such as `> ` is no menu.
 
     Item `s` calls `play_round()` once and ends. Item `e` ends. Anything else
     gets an error message and another try, as often as it takes. End with

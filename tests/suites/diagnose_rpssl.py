@@ -262,7 +262,29 @@ def no_announcement(announces):
     return not announces
 
 
+@play_round.mistake("announces the wrong winner")
+def wrong_announcement(names_the_loser):
+    """The function returns the right side, but the player reads otherwise. Which test chooses the
+    message, and does each branch print the one that belongs to it?
+    """
+    return names_the_loser
+
+
+@play_round.mistake("same announcement for both sides")
+def same_announcement(same_for_both):
+    """After the last score, each side needs an announcement of its own, in more than figures. Which
+    test chooses between the two, and is exactly one of them printed?
+    """
+    return same_for_both
+
+
 # ---- main ----
+
+
+@main.mistake("no menu")
+def no_menu(shows_no_menu):
+    """How does the player know what to type? Print the items first, or put them in the prompt."""
+    return shows_no_menu
 
 
 @main.mistake("menu comes back after the end")

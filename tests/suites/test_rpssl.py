@@ -2,9 +2,10 @@
 
 import random
 import re
+import string
 from collections import Counter
 from contextlib import suppress
-from itertools import accumulate, cycle, product
+from itertools import accumulate, cycle, permutations, product
 
 import pytest
 
@@ -252,7 +253,7 @@ def retries():
     """Runs of bad entries, each with a key at its end."""
     numbers = random.randint(6, 8), random.randint(13, 89), random.randint(-99, -2)
     drawn = [nonsense(), *map(str, numbers)]
-    yield from ([bad, "4"] for bad in BAD_KEYS + drawn)
+    yield from ([bad, "4"] for bad in [*BAD_KEYS, *drawn, "44"])
     yield from (["x", "9", "0"], ["9", "x", "2"])
     yield [*random.choices(BAD_KEYS + drawn, k=random.randint(26, 40)), random.choice("0123")]
 
@@ -302,6 +303,9 @@ AGAINST_SCISSORS = ["00000", "33333", "300000", "200000", "233333", "030303030",
 AGAINST_SCISSORS += ["2" * 40 + "00000"]
 ROUNDS = [([*map(int, keys)], [2] * len(keys)) for keys in AGAINST_SCISSORS]
 ROUNDS += [([*KEYS, *[min(a for a, b in WINS if b == key)] * 3], [key] * 8) for key in KEYS]
+# The player's keys against scissors, and who wins: by 5:0, and by 5:4 from behind.
+ANNOUNCED_ROUNDS = [([0] * 5, "player"), ([3] * 5, "agent")]
+ANNOUNCED_ROUNDS += [([3] * 4 + [0] * 5, "player"), ([0] * 4 + [3] * 5, "agent")]
 VARIED_ROUND = [0, 0, 1, 0, 3, 2, 0, 4], [1, 3, 4, 0, 2, 3, 2, 0]
 
 
@@ -382,16 +386,106 @@ def assert_scores_are_printed(lab, keys, agents):
 
 
 @play_round.check(points=1, after=[test_first_to_five_wins])
-@pytest.mark.parametrize(("keys", "agents"), ROUNDS[:2], ids=["player", "agent"])
-def test_the_winner_is_announced(lab, keys, agents):
+def test_the_winner_is_announced(lab):
     """The winner is announced after the last score."""
-    lab.reload()
+    seed, announced = random.random(), []
+    for keys, winner in ANNOUNCED_ROUNDS:
+        lab.reload()
+        random.seed(seed)  # So a remark that is picked at random is the same in every round.
+        text = announcement(lab, keys, [2] * len(keys))
+        named = named_winners(text)
+        names_the_loser = named and winner not in named
+        assert not names_the_loser, f"The {winner} won, but it announced {show(text)}."
+        announced.append((winner, text))
+        assert_announcements_differ(announced)
+
+
+def assert_announcements_differ(announced):
+    for (winner, text), (other_winner, other_text) in permutations(announced, 2):
+        same_for_both = winner != other_winner and wording(text) <= wording(other_text)
+        assert not same_for_both, (
+            f"All that it announces when the {winner} wins is {show(text)}. "
+            f"It prints those words when the {other_winner} wins too."
+        )
+
+
+def announcement(lab, keys, agents):
+    """The lines after the last score, but for those that follow the score before it too."""
     *_, usual, last = play(lab, keys, agents).printed_between("read_shape")
-    score = scores(keys, agents)[-1]
-    pieces = re.split(score.replace(":", r"\s*:\s*"), last)
+    *_, earlier, score = scores(keys, agents)
     nothing_new = re.sub(r"[\d\s]", "", usual).startswith(re.sub(r"[\d\s]", "", last))
-    announces = "".join(pieces[1:] or pieces).strip() and not nothing_new
+    lines = lines_after(score, last)
+    for line in lines_after(earlier, usual):
+        if line in lines:
+            lines.remove(line)
+    announces = lines and not nothing_new
     assert announces, f"It announced no winner after the last score, {score}."
+    return "\n".join(lines)
+
+
+def lines_after(score, text):
+    """The lines that follow this score. All of them, if it is printed in some other form."""
+    pattern = score.replace(":", r"\s*:\s*")
+    rest = re.split(rf"(?<!\d){pattern}(?!\d)", text, maxsplit=1)[-1]
+    return [line.strip() for line in rest.splitlines() if line.strip()]
+
+
+def wording(text):
+    """Its lines, without figures. A number up to 2 stays, since "Player 1" may name a side."""
+    return Counter(re.sub(r"\d+\s*[:-]\s*\d+|\d\d+|[3-9]", "#", text).splitlines())
+
+
+# The wording is the student's own, so only a whole clause in one of these English forms counts.
+PLAYER = r"(?:you|(?:the )?(?:human player|player|human|user))"
+AGENT = r"(?:the )?(?:computer player|agent|computer|robot|bot|cpu|ai|machine)"
+SIDE = rf"(?:{PLAYER}|{AGENT})"
+ROUND = r"(?:the|this) (?:round|game|match)"
+IS = r"(?: is| are|'re| was| were| has| have|'ve)?(?: been)?"
+WINNER_CLAUSES = [
+    rf"({SIDE}){IS} (?:wins?|won|victorious|(?:the )?(?:winner|champion))",
+    rf"({SIDE}){IS} (?:beats?|beaten|defeats?|defeated) {SIDE}",
+    rf"({SIDE}) (?:takes?|took) {ROUND}",
+    rf"(?:the )?(?:winner|champion)(?: of {ROUND})?(?: is)?[ ,:]+({SIDE})",
+    rf"(?:victory|(?:the )?(?:round|game|match|win)) (?:for|to|goes to|won by) ({SIDE})",
+]
+LOSER_CLAUSES = [
+    rf"({SIDE}){IS} (?:loses?|lost|(?:the )?loser)(?: (?:to|against) {SIDE})?",
+    rf"({SIDE})(?: is| are|'re| was| were| has been| have been|'ve been) (?:beaten|defeated)",
+    rf"(?:the )?loser(?: is)?[ ,:]+({SIDE})",
+]
+OPENING = r"(?:^|[,:]) ?(?:(?:and|so|sorry|congratulations|congrats|game over|oh no|yay) )*"
+ENDING = rf"(?: {ROUND})?(?: again)?(?: (?:with|by|after) .*|$|[ :]*,(?![ ,]*\d))"
+DOUBTS = r"\?|\b(?:next|last|if|not|nothing|never|false|maybe|almost|kidding|dreams?)\b"
+AGENT_AS_YOU = rf"\b{AGENT}[ ,]+you\b|\byou \w+, {AGENT}$"
+ALL_THAT_IS_SAID = {  # Forms that are plain only if they are the whole announcement.
+    "player": r"player|[👫🧑👤] ?(?:🏆|wins|won)|(?:🏆|winner:) ?[👫🧑👤]",
+    "agent": r"agent|🤖 ?(?:🏆|wins|won)|(?:🏆|winner:) ?🤖",
+    "nobody": r"(?:it is a |it's a )?(?:tie|draw)(?: game)?",
+}
+
+
+def named_winners(text):
+    """The sides that a text plainly calls the winner. Most often that is one, or none."""
+    text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    named = {
+        side for side, form in ALL_THAT_IS_SAID.items() if re.fullmatch(form, text.strip("!."))
+    }
+    for sentence in plain_sentences(text):
+        for clause in WINNER_CLAUSES + LOSER_CLAUSES:
+            for side in re.findall(OPENING + clause + ENDING, sentence):
+                is_player = bool(re.fullmatch(PLAYER, side))
+                named.add("player" if is_player == (clause in WINNER_CLAUSES) else "agent")
+    return named
+
+
+def plain_sentences(text):
+    """Those that mean what they say, with a comma in place of each score, emoji or other mark."""
+    text = re.sub(r"\d+ ?(?::|-|to) ?\d+|\.\.\.", ",", text)
+    text = re.sub(rf"({AGENT})!+ *(?=you)", r"\1, ", text)
+    for sentence in re.findall(r"[^.!?\n]+\??", text):
+        sentence = " ".join(re.sub(r"[^\w\s':?]", ",", sentence).split())
+        if not re.search(DOUBTS, sentence) and not re.search(AGENT_AS_YOU, sentence):
+            yield sentence
 
 
 # ---- main ----
@@ -432,7 +526,7 @@ def test_menu_plays_on_s(lab, winner):
 
 @main.check(points=1)
 def test_menu_tries_again(lab):
-    """Any other item gets an error message and another try."""
+    """The menu is shown, and any other item gets an error message and another try."""
     valid = {}
     for item in "es":  # An item that is broken costs its own point, and not this one.
         with suppress(AssertionError):
@@ -441,11 +535,22 @@ def test_menu_tries_again(lab):
     runs = [["x", item] for item in valid]
     drawn = [nonsense(), str(random.randint(1, 99))]
     many = random.choices(["x", *drawn], k=random.randint(26, 40))
-    for bad, item in zip((["", "se", "es"], ["0", *drawn], many), cycle(valid), strict=False):
+    bad_runs = ["", "se", "es"], ["0", *drawn, "1", "2", "q"], many
+    for bad, item in zip(bad_runs, cycle(valid), strict=False):
         runs.append([*bad, item])
     for entries in runs:
         missed = unremarked(run_menu(lab, entries), entries, valid)
         assert not missed, f"It gave no error message after {show(missed[0])}."
+    assert_menu_is_shown(lab, run_menu(lab, [min(valid)]))
+
+
+def assert_menu_is_shown(lab, call):
+    before_reading = call.printed_between("input")[0]
+    shows_no_menu = not before_reading.strip(string.whitespace + string.punctuation)
+    assert not shows_no_menu, "It showed no menu before it read the item."
+    words = set(re.findall("[a-z]+", before_reading.lower()))
+    if words and not words & {"s", "e"}:
+        lab.note("main does not show s and e before it reads. Can the player tell what to type?")
 
 
 @main.check(points=1, after=[test_menu_plays_on_s, test_menu_tries_again])

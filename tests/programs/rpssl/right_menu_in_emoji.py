@@ -1,0 +1,6 @@
+def main():
+    print("🇸 🎮  🇪 🚪")
+    while (item := input()) not in ("s", "e"):
+        print("Type s to play, or e to exit.")
+    if item == "s":
+        play_round()

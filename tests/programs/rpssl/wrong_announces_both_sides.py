@@ -1,0 +1,13 @@
+# loses: play_round
+# diagnosis: same announcement for both sides
+def play_round():
+    mine = theirs = 0
+    while mine < 5 and theirs < 5:
+        a, b = read_shape(), agent_choice()
+        mine += beats(a, b)
+        theirs += beats(b, a)
+        print(f"{mine}:{theirs}")
+    if theirs > mine:
+        print("Agent won!")
+    print("Player won!")
+    return "player" if mine > theirs else "agent"

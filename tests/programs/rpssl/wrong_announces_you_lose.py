@@ -1,0 +1,11 @@
+# loses: play_round
+# diagnosis: announces the wrong winner
+def play_round():
+    mine = theirs = 0
+    while mine < 5 and theirs < 5:
+        a, b = read_shape(), agent_choice()
+        mine += beats(a, b)
+        theirs += beats(b, a)
+        print(f"{mine}:{theirs}")
+    print(f"Sorry, you lose {mine}:{theirs}." if mine > theirs else "*** You win! ***")
+    return "player" if mine > theirs else "agent"
