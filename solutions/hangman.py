@@ -111,6 +111,7 @@ def player1_maker() -> Player:
 
     - `"type"`: return `"player1"`.
     - `"pick-new!"`: start a new game, on a random word, with `new_game()`.
+      Each of `WORDS` must be equally likely.
     - `"you-win!"`: count one more win. Return whatever you like.
     - `"show"`: return the number of wins.
     - `"show-percent"`, `total`: return the wins as a percentage (0 to 100) of

@@ -43,6 +43,7 @@ def verdict(launcher):
 
 def test_every_lab_has_its_released_stub():
     assert {f"{lab}.0.1.0" for lab in SUITES} <= {path.stem for _, path in EARLIER}
+    assert {"cards.0.2.0", "rpssl.0.2.0", "hangman.0.2.0"} <= {path.stem for _, path in EARLIER}
 
 
 @each_earlier_stub

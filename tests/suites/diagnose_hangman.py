@@ -57,17 +57,27 @@ def keeps_the_player(call):
 @suite.mistake("another message changes the count", *PLAYERS)
 def count_disturbed(call, before=None, now=None, percentage=None):
     """Only "you-win!" should assign to the count."""
+    if now != before:
+        return not call.problem or call.raised(ValueError)
     if call.problem:
         return False
     if percentage:
         return percentage.is_repeat and percentage.own_count != percentage.wins
-    return now != before or call.when.endswith('and one "show"')
+    return call.when.endswith('and one "show"')
 
 
 @player1.mistake("pick-new! starts no new game")
 def no_new_game(is_new, varies=True):
     """The given new_game() picks the word and resets the rest."""
     return not (is_new and varies)
+
+
+@player1.mistake("words are not equally likely")
+def uneven_words(favours_words):
+    """With no argument, the given new_game() picks fairly from all of WORDS. What does your player
+    do that narrows or tilts the choice?
+    """
+    return favours_words
 
 
 @player2.mistake("player 2 picks letters its own way")
@@ -158,7 +168,7 @@ def rounded_down(call, percentage):
 @suite.mistake("unknown message ignored", *REFUSING)
 def message_ignored(call):
     """What happens when none of your branches matches the message?"""
-    may_match = call.args[0].startswith(("sho", "you-win", "pick"))
+    may_match = call.args[0].startswith(("sho", "you-win", "pick", "typ", "percent"))
     return call.value is None and not call.problem and not may_match
 
 

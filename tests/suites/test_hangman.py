@@ -1,10 +1,11 @@
 """The checks for hangman."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from itertools import zip_longest
 
-from gamelabs.suite import Failure, Suite, exactly, expect_no_cycle, show
+from gamelabs.suite import Failure, Suite, exactly, expect_no_cycle, show, tail_chance
 
 ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 WORDS = ("a", "ox", "be", "zoo", "egg", "cat", "bee", "jazz", "noon", "maze", "lambda", "puzzle")
@@ -42,19 +43,22 @@ def test_player1_starts_a_game(lab):
     leaving_game(lab, "player1_maker")
     player = make(lab, 1)
     # A student may have pinned the given new_game to one word while testing.
-    usual = [call.state[:1] for call in lab.call_each("new_game", [()] * 10, then_read=GAME)]
-    pinned = usual[0] if usual.count(usual[0]) == 10 else ()
+    usual = [call.state for call in lab.call_each("new_game", [()] * 10, then_read=GAME)]
+    pinned = usual[0][:1] if all(state[:1] == usual[0][:1] for state in usual) else ()
     for _ in range(2):
         set_game(lab, UNDER_WAY)
         call = lab.call(player, "pick-new!", then_read=GAME)
         call.finishes()
         word, guessed, misses = call.state
-        is_new = type(word) is str and word in WORDS + pinned and not guessed and not misses
+        is_reset = (guessed, misses) in [(set(), 0), usual[0][1:]]
+        is_new = type(word) is str and word in WORDS + pinned and is_reset
         assert is_new, (
             f"It should start a new game, but left the word {show(word)}, "
             f"guesses {show(guessed)} and misses {show(misses)}."
         )
-    picked = []
+        lab.call(player, "you-win!")  # As between the games of a simulation.
+    seed, picked = random.random(), []
+    random.seed(seed)
     for call in lab.call_each(player, [["pick-new!"]] * 150, then_read=["game.word"], enough=100):
         call.finishes()
         assert call.state[0] in WORDS + pinned, (
@@ -65,6 +69,8 @@ def test_player1_starts_a_game(lab):
         varies = len(set(picked)) > 1
         assert varies, f"It picked {show(picked[0])} {len(picked)} times in a row."
         expect_no_cycle(lab, picked, chance=1 / 2)
+        if not picks_as_new_game_does(lab, seed, picked):
+            assert_words_are_even(picked + words_picked(lab, player, ["pick-new!"], 5000))
     assert_count_is_kept(lab, 1, "pick-new!")
 
 
@@ -91,6 +97,7 @@ def test_player1_shows_a_percentage(lab):
     """Player 1 gives its wins out of a total on "show-percent"."""
     for call, percentage in percentages(lab, 1):
         assert call.value == percentage
+    assert_count_is_kept(lab, 1, "show-percent", 8)
 
 
 @player1.check(points=2, after=PLAYER1_WORKS)
@@ -99,6 +106,7 @@ def test_player1_refuses_other_messages(lab):
     for call in each_leaving_game(lab, make(lab, 1), unknown_messages()):
         message, text = call.args[0], call.raises(ValueError)
         assert message in text, f"That should contain {show(message)}."
+    assert_count_is_kept(lab, 1, "dance")
 
 
 # ---- player2_maker ----
@@ -165,6 +173,7 @@ def test_player2_shows_a_percentage(lab):
     """Player 2 gives its wins out of a total on "show-percent"."""
     for call, percentage in percentages(lab, 2):
         assert call.value == percentage
+    assert_count_is_kept(lab, 2, "show-percent", 8)
 
 
 @player2.check(points=2, after=PLAYER2_WORKS)
@@ -173,6 +182,7 @@ def test_player2_refuses_other_messages(lab):
     for call in each_leaving_game(lab, make(lab, 2), unknown_messages()):
         message, text = call.args[0], call.raises(ValueError)
         assert message in text, f"That should contain {show(message)}."
+    assert_count_is_kept(lab, 2, "dance")
 
 
 # ---- hangman_guess_sim ----
@@ -263,10 +273,35 @@ def leaving_game(lab, target, *args, when=""):
     return next(each_leaving_game(lab, target, [args], [when]))
 
 
+def words_picked(lab, target, args, times):
+    calls = lab.call_each(target, [args] * times, then_read=["game.word"], enough=20)
+    return [call.state[0] for call in calls if not call.problem]
+
+
+def picks_as_new_game_does(lab, seed, picked):
+    """Whether new_game gives the same words from the same seed. If so, they need no counting."""
+    random.seed(seed)
+    given = words_picked(lab, "new_game", [], len(picked))
+    return bool(given) and given == picked[: len(given)]
+
+
+def assert_words_are_even(picked):
+    # Counting both sides of twelve words, fair picks fail with a chance below 1 in 10^8.
+    counts = Counter(picked)
+    luck = {word: tail_chance(counts[word], len(picked), 1 / len(WORDS)) for word in WORDS}
+    oddest = min(luck, key=luck.get)
+    favours_words = luck[oddest] < 1e-10
+    assert not favours_words, (
+        f"It picked {show(oddest)} in {counts[oddest]:,} of {len(picked):,} games, "
+        f"but each of the {len(WORDS)} words should be equally likely."
+    )
+
+
 def unknown_messages():
-    """Each with its arguments. The last is from the seed, and has no vowel to make it a word."""
+    """Each with its arguments. One is from the seed, and has no vowel to make it a word."""
     nonsense = "".join(random.choices("bcdfghjklmnpqrtvwz", k=random.randint(3, 9)))
-    return [["dance"], ["sho"], ["show-off"], ["you-win"], ["pick"], ["jump", 3], [nonsense]]
+    near_misses = [["sho"], ["show-off"], ["you-win"], ["pick"], ["typ"], ["percent", 4]]
+    return [["dance"], ["jump", 3], [nonsense], *near_misses]
 
 
 def count(lab, player):
@@ -289,10 +324,10 @@ def winner(lab, number, wins):
     return player
 
 
-def assert_count_is_kept(lab, number, message):
+def assert_count_is_kept(lab, number, *message):
     player = winner(lab, number, 2)
     before = count(lab, player)
-    lab.call(player, message)
+    lab.call(player, *message)
     if count(lab, player) == before:
         return
     # Another fault of the count may be why, so read each count only once, on a fresh file.
@@ -300,7 +335,7 @@ def assert_count_is_kept(lab, number, message):
     before = count(lab, winner(lab, number, 2))
     lab.reload()
     player = winner(lab, number, 2)
-    call = lab.call(player, message, when=after(2))  # noqa: F841 (a failure is about this call)
+    call = lab.call(player, *message, when=after(2))  # noqa: F841 (a failure is about this call)
     now = count(lab, player)
     assert now == before, f"It changed the count from {before} to {now}."
 

@@ -1,0 +1,15 @@
+# loses: player2_maker
+# diagnosis: another message changes the count
+def player2_maker():
+    wins = 0
+    def player(message, *args):
+        nonlocal wins
+        if message == "type": return "player2"
+        elif message == "pick-new!": return get_new_letter()
+        elif message == "you-win!": wins += 1
+        elif message == "show": return wins
+        elif message == "show-percent":
+            percent, wins = 100 * wins / args[0], 0
+            return percent
+        else: raise ValueError(message)
+    return player
