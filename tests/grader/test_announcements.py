@@ -1,5 +1,7 @@
 """The console game's announcement is held against it only where it plainly names a side."""
 
+import runpy
+
 import pytest
 
 from gamelabs import course
@@ -66,7 +68,7 @@ NOT_PLAIN = [
 
 @pytest.fixture(scope="module")
 def named_winners():
-    return course.suites(["rpssl"])[0].modules["test_rpssl"].named_winners
+    return runpy.run_path(str(course.suite_path("rpssl")))["named_winners"]
 
 
 @pytest.mark.parametrize(

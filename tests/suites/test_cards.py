@@ -680,8 +680,8 @@ def plays_on_by_script(lab):
         except Failure as failure:
             return failure.call.stopped_by == "battle"
         if call.problem and call.problem.kind == "time":
-            # Under 100 tricks in the time for a call: a long game would take minutes.
-            return call.stand_ins_called.count("battle") < 100
+            # Code that is as slow as this is spared a long game, which could take minutes.
+            return len(call.stand_ins_called) < 1000
     return False
 
 

@@ -541,7 +541,7 @@ def test_menu_tries_again(lab):
     for entries in runs:
         missed = unremarked(run_menu(lab, entries), entries, valid)
         assert not missed, f"It gave no error message after {show(missed[0])}."
-    assert_menu_is_shown(lab, run_menu(lab, [min(valid)]))
+    assert_menu_is_shown(lab, valid[min(valid)])
 
 
 def assert_menu_is_shown(lab, call):
