@@ -507,7 +507,7 @@ CIRCLING = [
     "3♦ 10♣ 4♦ 6♠ 5♣ 4♠ 4♣ 2♥ Q♠ 10♥ 6♥ 2♠ Q♥ 2♣ 7♦ 6♣ J♣ 6♦ 9♠ 9♣ 9♥ 3♥ 3♣ 5♦ 7♥ 2♦",
 ]
 
-LONG_GAME = 6_000  # Tricks. With shuffled pick-ups, about one real game in 100,000 lasts longer.
+LONG_GAME = 6_000  # Tricks. With shuffled pick-ups, about one real game in 50,000 lasts longer.
 
 
 @war.check(points=2)
