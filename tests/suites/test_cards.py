@@ -125,19 +125,18 @@ card_lt = suite.exercise(
     ],
 )
 
-# Close cards come first, since they make the simplest examples.
-PAIRS = tuple(
-    sorted(permutations(CARDS, 2), key=lambda p: (abs(PLACE[p[0]] - PLACE[p[1]]), -PLACE[p[0]]))
-)
-SAME_SUIT = tuple((a, b) for a, b in PAIRS if a[-1] == b[-1])
-SAME_VALUE = tuple((a, b) for a, b in PAIRS if a[:-1] == b[:-1])
-ALL_DIFFERENT = tuple((a, b) for a, b in PAIRS if a[-1] != b[-1] and a[:-1] != b[:-1])
+
+def pairs():
+    """Every two cards. Close ones come first, since they make the simplest examples."""
+    both_ways = permutations(CARDS, 2)
+    return sorted(both_ways, key=lambda p: (abs(PLACE[p[0]] - PLACE[p[1]]), -PLACE[p[0]]))
 
 
 @card_lt.check(points=2)
 def test_values_within_a_suit(lab):
     """Within a suit, the higher value wins."""
-    for call in lab.call_each("card_lt", SAME_SUIT, enough=ENOUGH):
+    same_suit = [(a, b) for a, b in pairs() if a[-1] == b[-1]]
+    for call in lab.call_each("card_lt", same_suit, enough=ENOUGH):
         a, b = call.args
         assert call.value is (PLACE[a] > PLACE[b])
 
@@ -145,7 +144,8 @@ def test_values_within_a_suit(lab):
 @card_lt.check(points=1)
 def test_suits_within_a_value(lab):
     """Between equal values, the higher suit wins."""
-    for call in lab.call_each("card_lt", SAME_VALUE):
+    same_value = [(a, b) for a, b in pairs() if a[:-1] == b[:-1]]
+    for call in lab.call_each("card_lt", same_value):
         a, b = call.args
         assert call.value is (PLACE[a] > PLACE[b])
 
@@ -153,7 +153,8 @@ def test_suits_within_a_value(lab):
 @card_lt.check(points=1)
 def test_value_before_suit(lab):
     """When value and suit both differ, the value decides."""
-    for call in lab.call_each("card_lt", ALL_DIFFERENT, enough=ENOUGH):
+    all_different = [(a, b) for a, b in pairs() if a[-1] != b[-1] and a[:-1] != b[:-1]]
+    for call in lab.call_each("card_lt", all_different, enough=ENOUGH):
         a, b = call.args
         assert call.value is (PLACE[a] > PLACE[b])
 
@@ -440,11 +441,14 @@ battle = suite.exercise(
     ],
 )
 
-# A trick is written as its cards' places in CARDS, so the lowest number wins. The duels have
-# every two suits within a value, and every two values with the suits for and against them.
-DUELS = tuple(
-    (PLACE[a], PLACE[b]) for a, b in PAIRS if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}
-)
+# A trick is written as its cards' places in CARDS, so the lowest number wins.
+
+
+def duels():
+    """Every two suits within a value, and every two values with the suits for and against them."""
+    return [
+        (PLACE[a], PLACE[b]) for a, b in pairs() if a[:-1] == b[:-1] or {a[-1], b[-1]} == {"♠", "♣"}
+    ]
 
 
 def tricks():
@@ -464,7 +468,7 @@ def battles(lab, tricks):
 @battle.check(points=2)
 def test_highest_card_wins(lab):
     """The highest card's position comes back, wherever it is."""
-    for some in ([[51], *DUELS], list(tricks())):
+    for some in ([[51], *duels()], list(tricks())):
         for places, call in zip(some, battles(lab, some), strict=False):
             assert call.value == exactly(places.index(min(places)))
 
