@@ -51,7 +51,7 @@ def test_each_zip_has_its_own_seed_unless_one_is_given(submit, cs):
     assert first != second and first > 10**9
     results = submit({}, text=cs.answering("return 0"), options=["--seed", 7])
     assert results["extra_data"]["seed"] == 7
-    assert "`gamelabs check pig --seed 7`" in results["output"]
+    assert "seed" not in results["output"]
 
 
 @pytest.mark.parametrize(

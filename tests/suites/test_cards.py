@@ -675,13 +675,17 @@ def plays_on_by_script(lab):
     The answers take turns. If war mixes a trick before battle sees it, they fall at random, and
     it takes hands of several decks for nobody to run out.
     """
-    for decks in (1, 10):
+    for decks, scripts_shuffle in ((1, True), (1, False), (10, False)):
         lab.reload()
+        if scripts_shuffle:  # If shuffle has a stand-in, asking that at every trick is slow.
+            lab.stand_in("shuffle", call_off, first=[CARDS[:2]] * LONG_GAME)
         lab.stand_in("deal", call_off, first=[[CARDS[::2] * decks, CARDS[1::2] * decks]])
         lab.stand_in("battle", call_off, first=[0, 1] * (LONG_GAME // 2))
         try:
             call = lab.call("war", 2)
         except Failure as failure:
+            if failure.call.stopped_by == "shuffle":
+                continue
             return failure.call.stopped_by == "battle"
         if call.problem and call.problem.kind == "time":
             # Code that is as slow as this is spared a long game, which could take minutes.

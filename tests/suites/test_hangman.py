@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from gamelabs.suite import Failure, Suite, exactly, expect_no_cycle, show, tail_chance
 
@@ -275,7 +275,7 @@ def leaving_game(lab, target, *args, when=""):
 
 def words_picked(lab, target, args, times):
     calls = lab.call_each(target, [args] * times, then_read=["game.word"], enough=20)
-    return [call.state[0] for call in calls if not call.problem]
+    return [call.state[0] for call in takewhile(lambda call: not call.problem, calls)]
 
 
 def picks_as_new_game_does(lab, seed, picked):
