@@ -26,5 +26,5 @@ jobs:
         run: >-
           python -m pytest tests/grader/test_canary.py tests/grader/test_confinement.py
           tests/grader/test_scratch_files.py tests/grader/test_library_calls.py
-      - run: python -m pytest solutions tests/grader tests/classroom tests/shipping
+      - run: python -m pytest -n auto solutions tests/grader tests/classroom tests/shipping
       - run: python -m gamelabs verify

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import os
-import shutil
 import tarfile
 import zipfile
 from pathlib import Path
@@ -120,24 +119,6 @@ def snapshot():
         path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes()
         for path in folder.rglob("*")
     }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import Error, sync_playwright
-    except ImportError:
-        (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(
-            "playwright is not installed"
-        )
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        try:
-            chromium = playwright.chromium.launch(executable_path=path)
-        except Error as error:
-            (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(f"no Chromium: {error}")
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture

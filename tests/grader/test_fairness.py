@@ -12,7 +12,7 @@ from gamelabs import course, limits
 from gamelabs.author.programs import read_programs
 from gamelabs.course.collect import collect
 from gamelabs.course.work import read_work
-from gamelabs.judge.engine import grade_lab
+from gamelabs.judge.engine import DIAGNOSING, SEARCHING, grade_lab
 from gamelabs.sandbox.protocol import Batch
 from gamelabs.sandbox.submission import Submission
 from gamelabs.suite import any_of, any_order, first_that, from_table, tail_chance
@@ -60,12 +60,15 @@ def is_library_import(node):
     return ast.unparse(node).split()[1].partition(".")[0] in sys.stdlib_module_names
 
 
+HINTS = (DIAGNOSING, SEARCHING)  # Steps to leave out, since only the points matter here.
+
+
 def earned_by_pasting(suite, text, launcher):
     names = [exercise.name for exercise in suite.exercises if not exercise.name.isupper()]
     return [
         (exercise.name, pasted)
         for pasted, file in pastes(text, names)
-        for exercise in grade_lab(suite, file, "lab.py", launcher=launcher).exercises
+        for exercise in grade_lab(suite, file, "lab.py", launcher=launcher, fatal=HINTS).exercises
         if exercise.score
     ]
 

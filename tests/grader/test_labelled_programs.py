@@ -15,7 +15,13 @@ PROGRAMS = sorted(f"{path.parent.name}/{path.name}" for path in TESTS.glob("prog
 RELEASED = json.loads((TESTS / "frozen/0.2/scores.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.one_python] if number % 10 else [])
+        for number, name in enumerate(PROGRAMS)
+    ],
+)
 def test_a_program_keeps_its_verdict(launcher, name):
     program = Program.read(TESTS / "programs" / name)
     (suite,) = course.suites([program.path.parent.name])

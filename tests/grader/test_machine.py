@@ -65,7 +65,8 @@ def ending(toy, score, monkeypatch):
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT"])
 @pytest.mark.parametrize("delay", [0, 0.05], ids=["between turns", "in a call"])
-def test_a_kill_from_outside_is_the_machines(ending, where, name, delay):
+def test_a_kill_from_outside_is_the_machines(ending, where, monkeypatch, name, delay):
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 1)  # The second try sleeps until then.
     if os.name == "nt" and name != "SIGTERM":
         pytest.skip("Windows has one way to kill")
 

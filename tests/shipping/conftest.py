@@ -14,7 +14,7 @@ from gamelabs import course
 from gamelabs.author.drift import answers
 from gamelabs.course.work import read_work
 
-LITTER = (".*", "__pycache__", "node_modules", "build", "dist", "graded")
+LITTER = (".*", "*-pytest-*.pyc", "node_modules", "build", "dist", "graded", "frozen", "programs")
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +26,7 @@ def sh():
             list(map(str, command)),
             cwd=cwd,
             input=typed,
-            env={**os.environ, "PYTHONUTF8": "1", **env},
+            env={**os.environ, "PYTHONUTF8": "1", "PIP_COMPILE": "0", **env},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -44,6 +44,8 @@ def checkout(tmp_path, sh):
     root = shutil.copytree(
         course.ROOT, tmp_path / "checkout", ignore=shutil.ignore_patterns(*LITTER)
     )
+
+    (root / "tests" / "programs").mkdir()
 
     def run(*args, module="gamelabs", **options):
         return sh(

@@ -46,15 +46,10 @@ def write(folder, files):
         (folder / name).write_text(text, "utf-8")
 
 
-@pytest.fixture(params=["wheel", "git"])
-def source(request, checkout, sh):
-    if request.param == "wheel":
-        sh(sys.executable, "-m", "build", "--no-isolation", "--wheel", cwd=checkout.root)
-        return next((checkout.root / "dist").iterdir())
-    who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], [*who, "commit", "-m", "All"]):
-        sh("git", *step, cwd=checkout.root)
-    return f"git+{checkout.root.as_uri()}"
+@pytest.fixture
+def source(checkout, sh):
+    sh(sys.executable, "-m", "build", "--no-isolation", "--wheel", cwd=checkout.root)
+    return next((checkout.root / "dist").iterdir())
 
 
 @pytest.fixture

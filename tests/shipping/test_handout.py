@@ -26,7 +26,7 @@ def test_a_handout_is_all_that_a_student_needs(sh, tmp_path, venv, leaks):
     assert sorted(path.name for path in (home / "labs").iterdir()) == ["cards.py", "rpsls.py"]
     assert len((home / "README.md").read_text().splitlines()) < 30
     before = size(venv.folder)
-    sh(venv.bin / "pip", "install", "-r", "requirements.txt", cwd=home)
+    sh(venv.bin / "pip", "install", "-r", "requirements.txt", cwd=home, PIP_COMPILE="1")
     assert size(venv.folder) - before < 40_000_000
     assert "0/50" in sh(venv.bin / "gamelabs", "check", cwd=home, code=1)
     assert "0/50" in sh(venv.bin / "python", home / "check.py", code=1)  # With no second install.

@@ -16,22 +16,19 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PACKAGES = ROOT / "workbench" / "node_modules"
 SUB_PATH = "courses/first year"
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-
-def require(present, what):
-    if not present:
-        (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(f"needs {what}")
 
 
 @pytest.fixture(scope="session")
 def www(tmp_path_factory):
-    """The folder that the server serves."""
-    return tmp_path_factory.mktemp("www")
+    """The folder that the server serves. The workers of one run share it."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "www"
+    folder.mkdir(exist_ok=True)
+    return folder
 
 
 @pytest.fixture(scope="session")
-def build(www, tmp_path_factory):
+def build(www, tmp_path_factory, require):
     """Builds a checkout's site into a folder of `www`. Returns the folder and the warnings."""
     installed = all(map(importlib.util.find_spec, ["sphinx", "myst_parser", "furo"]))
     require(installed, "Sphinx: pip install -e '.[docs]'")
@@ -53,8 +50,14 @@ def build(www, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site(build):
-    return build(SUB_PATH)[0]
+def site(build, www):
+    from filelock import FileLock
+
+    with FileLock(www / "site.lock"):
+        if not (built := www / "site.built").exists():
+            assert build(SUB_PATH)[1] == ""
+            built.touch()
+    return www / SUB_PATH
 
 
 @pytest.fixture(scope="session")
@@ -63,7 +66,7 @@ def copy_checkout(tmp_path_factory):
 
     def copy_checkout():
         copy = tmp_path_factory.mktemp("checkout")
-        ignore = shutil.ignore_patterns("node_modules", "__pycache__")
+        ignore = shutil.ignore_patterns("node_modules", "*-pytest-*.pyc")
         for folder in ("docs", "labs", "src", "tests/suites", "workbench"):
             shutil.copytree(ROOT / folder, copy / folder, ignore=ignore)
         for file in ("conf.py", "pyproject.toml", "README.md"):
@@ -85,17 +88,10 @@ def origin(www):
         server.shutdown()
 
 
-# Not for the session: Playwright's event loop would still be running during other tests.
 @pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    require(chromium, "Chromium on PATH")
-    require(importlib.util.find_spec("playwright"), "playwright: pip install -e '.[dev]'")
+def browser(browser, require):
     require(PACKAGES.is_dir(), "the npm packages: npm ci --prefix workbench")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+    return browser
 
 
 @pytest.fixture(scope="module")

@@ -48,6 +48,11 @@ def test_scores_and_hints_are_those_of_the_command_line(benches, lab, program, t
         assert exercise["hint"].replace("`", "") in row.text_content()
 
 
+def test_a_recursive_war_plays_the_long_game(solved):
+    war = (ROOT / "tests/programs/cards/right_recursive_war.py").read_text(encoding="utf-8")
+    assert solved("cards", war).press("check").startswith("Score: 30 of 30.")
+
+
 @pytest.mark.parametrize(
     "body",
     [
