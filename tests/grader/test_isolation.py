@@ -257,3 +257,16 @@ def test_a_suites_sets_have_one_order(toy, run, tmp_path):
     (tmp_path / "toy.py").write_text("def f(text): return False")
     first, second = (run("check", "--course", suite.root, PYTHONHASHSEED=n).stdout for n in "12")
     assert "returned False" in first and first == second
+
+
+def test_a_stand_in_has_the_classes_of_the_tests(toy, score):
+    suite = toy("""
+        import enum, pytest, toy
+        Colour = enum.Enum("Colour", "RED GREEN")
+        @pytest.mark.exercise("is_red", stand_in=lambda colour: colour is Colour.RED)
+        def test_is_red(): assert toy.is_red(Colour.RED)
+        @pytest.mark.exercise("stops", needs=["is_red"])
+        def test_stops(): assert toy.stops(Colour.RED)
+        """)
+    program = "def is_red(colour): return False\ndef stops(colour): return is_red(colour)"
+    assert score(suite, program).score == 1

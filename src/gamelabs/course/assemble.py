@@ -176,18 +176,26 @@ def _items_on_seed(path: Path, seed: int) -> dict[str, list[ItemId]]:
     return {name: [*map(id_of, items)] for name, items in tests.items()}
 
 
-def fresh_stand_ins(exercises: Sequence[Exercise], seed: int) -> dict[str, Any]:
-    """These exercises' stand-ins, by name, from an import that no student's code has met."""
-    stand_ins = {}
-    for path in {exercise.stand_in_file for exercise in exercises}:
-        marked = {e.name: e.stand_in_item for e in exercises if e.stand_in_file == path}
-        collected = collect(path, seed, [item for item in marked.values() if item])
-        suite = _declared_in(collected.module)
-        declared = {each.name: each.stand_in for each in suite.exercises} if suite else {}
-        for name, item in marked.items():
-            mark = collected.items[item].get_closest_marker("exercise") if item else None
-            stand_ins[name] = mark.kwargs["stand_in"] if mark else declared[name]
-    return stand_ins
+def collect_with_stand_ins(
+    path: Path, seed: int, items: Sequence[ItemId], replaced: Sequence[Exercise]
+) -> tuple[Collected, dict[str, Any]]:
+    """Import a test file for these items, and give that import's stand-ins for the `replaced`.
+
+    Hidden checks borrow stand-ins from the other suite, which is then imported afresh too.
+    """
+    wanted = {path: [*items]}
+    for exercise in replaced:
+        wanted.setdefault(exercise.stand_in_file, []).extend(filter(None, [exercise.stand_in_item]))
+    imports = {file: collect(file, seed, only) for file, only in wanted.items()}
+    return imports[path], {e.name: _stand_in(e, imports[e.stand_in_file]) for e in replaced}
+
+
+def _stand_in(exercise: Exercise, collected: Collected) -> Any:
+    if item := exercise.stand_in_item:
+        return next(collected.items[item].iter_markers("exercise")).kwargs["stand_in"]
+    suite = _declared_in(collected.module)
+    assert suite
+    return next(each.stand_in for each in suite.exercises if each.name == exercise.name)
 
 
 def diagnoses(collected: Collected) -> list[Diagnosis]:

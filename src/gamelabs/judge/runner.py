@@ -18,8 +18,8 @@ from _pytest.assertion import util as assertion
 from _pytest.runner import runtestprotocol
 
 from gamelabs import limits
-from gamelabs.course.assemble import fresh_stand_ins
-from gamelabs.course.collect import Collected, collect
+from gamelabs.course.assemble import collect_with_stand_ins
+from gamelabs.course.collect import Collected
 from gamelabs.diagnose.assertions import Comparison, as_failure
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.submission import Unloadable, Variant
@@ -185,8 +185,9 @@ class Runner:
         self.tear_down()
         suite = self.stage.suite
         replaced = [exercise for exercise in suite.exercises if exercise.name in variant.functions]
-        self.stage.stand_ins = fresh_stand_ins(replaced, self.seed)
-        self.collected = collect(suite.path, self.seed, self.items)
+        self.collected, self.stage.stand_ins = collect_with_stand_ins(
+            suite.path, self.seed, self.items, replaced
+        )
         self.session = self.collected.session
         with self.collected.modules.importable(), seeded(f"{self.seed} load"):
             self._bind()
