@@ -36,8 +36,6 @@ from gamelabs.suite import Suite
 from gamelabs.suite.declaration import ItemId
 from gamelabs.text import printable
 
-MODULES = pytest.StashKey[dict[Path, SuiteModules]]()  # By the folder of suites.
-
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("gamelabs").addoption
@@ -49,7 +47,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None]:
-    with _modules(early_config, early_config.rootpath / "tests" / "suites").importable():
+    modules = SuiteModules(early_config.rootpath / "tests" / "suites", early_config)
+    with modules.importing(early_config.known_args_namespace.seed):
         return (yield)
 
 
@@ -57,19 +56,15 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 def pytest_make_collect_report(
     collector: pytest.Collector,
 ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-    for folder in (collector.path, collector.path.parent):
-        if folder.name == "suites":
-            with _modules(collector.config, folder).importable():
-                return (yield)
-    return (yield)
-
-
-def _modules(config: pytest.Config, folder: Path) -> SuiteModules:
-    """The import from which pytest lists the items."""
-    known = config.stash.setdefault(MODULES, {})
-    if folder not in known:
-        known[folder] = SuiteModules(folder, config.known_args_namespace.seed, config)
-    return known[folder]
+    """Import a suite as the engine will, so that pytest lists the same items."""
+    folder = collector.path if isinstance(collector, pytest.Directory) else collector.path.parent
+    if folder.name != "suites":
+        return (yield)
+    modules = SuiteModules(folder, collector.config)
+    with modules.importing(collector.config.getoption("seed")):
+        if isinstance(collector, pytest.Module):
+            modules.load_conftest()  # It may draw, or set the seed.
+        return (yield)
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:

@@ -1,13 +1,16 @@
 """Nothing that student code has touched reaches another student, or another attempt."""
 
+import gc
 import keyword
 import os
 import textwrap
+import weakref
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gamelabs.course.collect import collect
 from gamelabs.errors import GraderFault
 from gamelabs.judge.engine import grade_lab
 
@@ -270,3 +273,32 @@ def test_a_stand_in_has_the_classes_of_the_tests(toy, score):
         """)
     program = "def is_red(colour): return False\ndef stops(colour): return is_red(colour)"
     assert score(suite, program).score == 1
+
+
+def test_a_conftests_hooks_see_the_whole_collection(toy, score):
+    suite = toy(
+        """
+        import pytest, random, toy
+        DRAWN = random.random()
+        @pytest.mark.exercise("first")
+        def test_first(pytestconfig): assert toy.f() == pytestconfig.count
+        @pytest.mark.exercise("second")
+        def test_second(): assert toy.f() == 2 and DRAWN == random.Random(5).random()
+        """,
+        conftest="""
+        import pytest, random
+        random.seed(5)
+        def pytest_itemcollected(item): item.add_marker(pytest.mark.points(3))
+        def pytest_collection_modifyitems(items): {i.name: i for i in items}["test_second"]
+        def pytest_collection_finish(session): session.config.count = len(session.items)
+        """,
+    )
+    assert score(suite, "def f(): return 2").score == 6
+
+
+def test_an_old_import_is_not_kept(toy):
+    path = toy("def test_it(): pass", conftest="def kept(): pass").path
+    kept = weakref.ref(collect(path, seed=0).modules.by_name["conftest"].kept)
+    collect(path, seed=0)
+    gc.collect()
+    assert kept() is None

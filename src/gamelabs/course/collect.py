@@ -52,7 +52,7 @@ def collect(path: Path, seed: int, only: Collection[ItemId] | None = None) -> Co
     Tests of an earlier import from the same folder cannot be run afterwards.
     """
     names = None if only is None else {item.names[0] for item in only}
-    collected = _collector(path.parent).collect(path, seed, names)
+    collected = _session_for(path.parent).collect(path, seed, names)
     for item in only or ():
         if item not in collected.items:
             name = ".".join(item.names)
@@ -81,7 +81,7 @@ def loading(path: Path) -> Iterator[None]:
         raise GraderFault(f"The suite {path} cannot be loaded{where}: {why}") from error
 
 
-class Collector:
+class OpenSession:
     """A pytest session for one folder, which has collected nothing and stays open."""
 
     def __init__(self, folder: Path) -> None:
@@ -114,24 +114,31 @@ class Collector:
 
     def collect(self, path: Path, seed: int, names: Collection[str] | None) -> Collected:
         self._forget_last_import()
-        self.hooks.seed, modules = seed, SuiteModules(path.parent, seed, self.config)
-        with loading(path), modules.importable():
+        self.hooks.seed, modules = seed, SuiteModules(path.parent, self.config)
+        hooks = self.config.hook
+        with loading(path), modules.importing(seed):
             with self._adding_plugins():
-                if (conftest := path.with_name("conftest.py")).is_file():
-                    self.config.pluginmanager.register(modules.load(conftest))
+                if conftest := modules.load_conftest():
+                    self.config.pluginmanager.register(conftest)
                 module = modules.load(path)
                 self.config.pluginmanager.consider_module(module)
+            names = None if self.added else names  # A plugin's hooks may look for any test.
             file = TestFile.from_parent(self.session, path=path, module=module, names=names)
             items = [*_items_in(file)]
-            self.config.hook.pytest_collection_modifyitems(
+            for item in items:
+                hooks.pytest_itemcollected(item=item)
+            self.session.items = [*items]
+            hooks.pytest_collection_modifyitems(
                 session=self.session, config=self.config, items=items
             )
+            hooks.pytest_collection_finish(session=self.session)
         return Collected(path, self.session, modules, module, {id_of(item): item for item in items})
 
     def _forget_last_import(self) -> None:
         """Leave the session with pytest's own plugins and fixtures, and no others."""
         for plugin in self.added:
             self.config.pluginmanager.unregister(plugin)
+        self.config.hook.pytest_plugin_registered._call_history = []  # It would keep them alive.
         manager = self.session._fixturemanager
         manager._node_autousenames.clear()
         manager._arg2node2fixturedefs.clear()
@@ -153,7 +160,7 @@ class Collector:
             self.added = manager.get_plugins() - before
 
 
-_collector = cache(Collector)
+_session_for = cache(OpenSession)
 
 
 class TestFile(pytest.Module):

@@ -31,8 +31,8 @@ class SuiteModules:
     They are in `sys.modules` only within `importable()`, so each instance runs every file anew.
     """
 
-    def __init__(self, folder: Path, seed: int, config: pytest.Config) -> None:
-        self.folder, self.seed, self.config = folder, seed, config
+    def __init__(self, folder: Path, config: pytest.Config) -> None:
+        self.folder, self.config = folder, config
         self.by_name: dict[str, ModuleType] = {
             lab: LabModule(lab, lambda lab=lab: read_stub(folder, lab))  # type: ignore[misc]
             for lab in self._labs()
@@ -51,7 +51,9 @@ class SuiteModules:
     @contextmanager
     def importable(self) -> Iterator[None]:
         """Have `import` give these modules, and add to them what it finds in the folder."""
-        self._hidden = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        self._displaced = {
+            name: sys.modules.pop(name) for name in self._names if name in sys.modules
+        }
         sys.modules.update(self.by_name)
         usual_path, sys.path = sys.path, self._search_path
         sys.meta_path.insert(0, self)
@@ -61,14 +63,24 @@ class SuiteModules:
             sys.meta_path.remove(self)
             sys.path = usual_path
             self.by_name = {n: sys.modules.pop(n) for n in self._names if n in sys.modules}
-            sys.modules.update(self._hidden)
+            sys.modules.update(self._displaced)
+
+    @contextmanager
+    def importing(self, seed: int) -> Iterator[None]:
+        """As `importable()`, with `random` seeded for the files' top-level code."""
+        with self.importable(), seeded(f"{seed} import {self.folder.name}"):
+            yield
+
+    def load_conftest(self) -> ModuleType | None:
+        path = self.folder / "conftest.py"
+        return self.load(path) if path.is_file() else None
 
     def load(self, path: Path) -> ModuleType:
         """Import a file of the folder by its path. Use it within `importable()`."""
         if path.stem in self._names and path.stem in sys.modules:
             return sys.modules[path.stem]
         if path.stem in sys.modules:  # Such as another project's `conftest`.
-            self._hidden[path.stem] = sys.modules[path.stem]
+            self._displaced[path.stem] = sys.modules[path.stem]
         self._names.add(path.stem)
         spec = spec_from_file_location(path.stem, path, loader=self)  # type: ignore[arg-type]
         assert spec
@@ -105,8 +117,7 @@ class SuiteModules:
         is_first = file not in compiled
         if is_first:
             compiled[file] = _compile(Path(file), self.config)
-        with seeded(f"{self.seed} import {Path(file).name}"):
-            exec(compiled[file], vars(module))
+        exec(compiled[file], vars(module))
         if not is_first:  # pytest refuses to have the same options added twice.
             vars(module).pop("pytest_addoption", None)
 

@@ -119,7 +119,7 @@ class Attempt:
         last_call = caller.calls[-1] if caller.calls else None
         why = self._feedback(check, trial, [])
         has_diagnoses = suite.diagnoses or suite.diagnoses_file
-        if caller.has_suspects or (has_diagnoses and symptoms.is_worth_diagnosing(failure)):
+        if caller.can_name_mistake or (has_diagnoses and symptoms.is_worth_diagnosing(failure)):
             self._undiagnosed[item] = failure, why
         elif caller.runaways:
             del self._to_rerun[item]

@@ -64,7 +64,7 @@ class Caller:
         self.notes: list[str] = []
         self.had_value = False
         self.is_diagnosing = False  # This run of the test is for a hint, and earns no points.
-        self.has_suspects = False  # The test has a function that would then name a mistake.
+        self.can_name_mistake = False  # The test has a function for that, which was not called.
         self.has_set = False  # The test has used `lab.set`.
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
         self.cpu, self._steps = 0.0, 0

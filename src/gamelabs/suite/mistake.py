@@ -31,7 +31,7 @@ Suspects = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, ob
 def likeliest(suspects: Suspects) -> Mistake | None:
     if callable(suspects):
         caller = active.caller()
-        caller.has_suspects = True
+        caller.can_name_mistake = True
         suspects = suspects() if caller.is_diagnosing else None
     if isinstance(suspects, Mapping):
         return next((mistake for mistake, shows in suspects.items() if shows), None)
