@@ -19,7 +19,7 @@ import pytest
 
 from gamelabs import course
 from gamelabs.commands.check import launcher_for
-from gamelabs.course.assemble import assemble
+from gamelabs.course.assemble import assemble, exercises_on_seed
 from gamelabs.course.choosing import SETTINGS, chosen
 from gamelabs.course.fitting import fit
 from gamelabs.course.freshness import require_fresh_grader
@@ -164,9 +164,10 @@ class FrontEnd:
         told = self.config.getoption("course") or (top if (top / SETTINGS).is_file() else None)
         self.open.enter_context(chosen(told))
         handout = require_fresh_grader(self.folder)
-        suites = [assemble(path, self.config.getoption("seed")) for path in paths]
+        suites, seed = [assemble(path) for path in paths], self.config.getoption("seed")
         for suite in suites:
             fit(suite, course.current())
+            suite.exercises, suite.seed = exercises_on_seed(suite, seed), seed
             if handout and suite.path.is_relative_to(handout):
                 _require_current(suite)
         return sorted(suites, key=lambda suite: suite.order)

@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from gamelabs import course
 from gamelabs.author.drift import drift
 from gamelabs.author.programs import Program, read_programs
 from gamelabs.author.strays import orphans, unlisted
-from gamelabs.course.assemble import mistakes
+from gamelabs.course.assemble import exercises_on_seed, mistakes
 from gamelabs.course.choosing import SETTINGS, chosen, in_own_words
 from gamelabs.course.work import read_work
 from gamelabs.errors import GraderFault, UsageError
@@ -27,6 +28,7 @@ from gamelabs.source import Source
 from gamelabs.suite import Suite
 from gamelabs.text import printable
 
+SEEDS_TO_COLLECT = 20
 BATCH = 8  # Trials for each start of a launcher.
 
 Trial = Program | int  # A program, or a seed for the solution.
@@ -127,7 +129,14 @@ def solution_problems(suite: Suite, launcher: Launcher) -> list[str]:
     return [scores] if result.score < result.max_score else []
 
 
+def require_same_checks_on(seeds: Iterable[int], suite: Suite) -> None:
+    """Raise `GraderFault` if a check comes or goes with the seed, which `grade` draws anew."""
+    for seed, part in product(seeds, filter(None, (suite, suite.hidden))):
+        exercises_on_seed(part, seed)
+
+
 def _file_problems(suite: Suite) -> list[str]:
+    require_same_checks_on(range(SEEDS_TO_COLLECT), suite)
     with open_launcher() as launcher:
         found = stub_problems(suite, launcher) + _repeat_problems(suite, launcher)
     defined = Source(read_work(course.stub_path(suite.name))).definitions

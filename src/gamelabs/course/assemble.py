@@ -24,11 +24,11 @@ from gamelabs.suite.imports import imported_names
 from gamelabs.suite.mistake import Diagnosis
 
 
-def assemble(path: Path, seed: int = 0) -> Suite:
+def assemble(path: Path) -> Suite:
     """Read what a test file declares. No test of this import is ever run."""
-    collected, name = collect(path, seed), lab_name(path)
+    collected, name = collect(path, seed=0), lab_name(path)
     suite = _declared_in(collected.module) or Suite(name)
-    suite.name, suite.path, suite.stub, suite.seed = name, path, read_stub(path.parent, name), seed
+    suite.name, suite.path, suite.stub = name, path, read_stub(path.parent, name)
     suite.folder = f"{path.parent}{os.sep}"
     suite.imports_failure = any(value is Failure for value in vars(collected.module).values())
     flaws, declared = [], bool(suite.exercises)
@@ -162,9 +162,12 @@ def exercises_on_seed(suite: Suite, seed: int) -> list[Exercise]:
     if seed == suite.seed:
         return suite.exercises
     items, exercises = _items_on_seed(suite.path, seed), []
+    if odd := items.keys() ^ {check.name for e in suite.exercises for check in e.checks}:
+        raise GraderFault(
+            f"In {suite.path}, the check {min(odd)} exists on one of the seeds 0 and {seed} only, "
+            "so the lab's points would differ. Give it a name and some parameters on every seed."
+        )
     for exercise in suite.exercises:
-        if gone := [check.name for check in exercise.checks if check.name not in items]:
-            raise GraderFault(f"The check {gone[0]} has nothing to run on the seed {seed}.")
         checks = [replace(check, items=items[check.name]) for check in exercise.checks]
         exercises.append(replace(exercise, checks=checks))
     return exercises

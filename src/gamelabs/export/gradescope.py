@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from gamelabs.author.verify import require_same_checks_on
 from gamelabs.course.contents import WHOLE_COURSE, grader_files, whole_course
 from gamelabs.errors import UsageError
 from gamelabs.export.autograder import SEED
@@ -17,6 +18,8 @@ def make_autograder(dest: Path, labs: Sequence[str], seed: int) -> list[Suite]:
     if dest.suffix.lower() != ".zip":
         raise UsageError(f"Gradescope takes a zip, so name it {dest}.zip")
     suites, shipped = labs_to_ship(labs)
+    for suite in suites:
+        require_same_checks_on([seed], suite)
     names = shlex.join(suite.name for suite in suites).encode()
     files = {
         "setup.sh": template("setup.sh"),
