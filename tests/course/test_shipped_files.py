@@ -110,7 +110,7 @@ def test_a_file_that_a_suite_names_is_no_litter(term, write, gamelabs):
 def test_a_suite_that_needs_a_later_labs_file_is_refused(term, write, gamelabs, imports, paths):
     write("cs/tests/suites/test_first.py", SUITE.format(lab="first", imports=imports, paths=paths))
     said = gamelabs("handout", "out", "--course", "cs", "--lab", "first", code=2)
-    assert "needs a file that is not its lab's" in said
+    assert "needs a file that students would not get" in said
     assert not Path("out").exists()
 
 
@@ -152,4 +152,19 @@ def test_a_file_that_a_test_needs_only_as_it_runs_is_missed_too(cs, write, gamel
     due = "int(open(f'tests/suites/{2030 + 1}').read())"
     write("cs/tests/suites/test_pig.py", f"import pig\ndef test_it(): assert pig.best() == {due}")
     said = gamelabs("handout", "out", "--course", "cs", "--lab", "pig", code=2)
-    assert "needs a file that is not its lab's" in said
+    assert "needs a file that students would not get" in said
+
+
+def test_a_file_does_not_go_out_for_sharing_a_word_or_a_suffix(cs, write, gamelabs):
+    suite = """
+        import pig
+        def test_the_data(): assert pig.best() == 8, "see scores.txt"
+        def test_cases(): assert pig.best() == int(open(f"tests/suites/case{1}.txt").read())
+        """
+    write("cs/tests/suites/test_pig.py", suite)
+    write("cs/solutions/pig.py", cs.solution.replace("PIPS = 21", "PIPS = 0"))
+    for name in ("answers.txt", "data/key.json", "case1.txt"):
+        write(f"cs/tests/suites/{name}", "8")
+    said = gamelabs("handout", "out.zip", "--course", "cs", "--lab", "pig")
+    assert beside_suites(files_of("out.zip")) == {"test_pig.py", "case1.txt"}
+    assert "folder or pattern: tests/suites/case1.txt." in said

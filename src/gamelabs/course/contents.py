@@ -65,7 +65,7 @@ def course_files(suites: Sequence["Suite"]) -> dict[str, bytes]:
         lab = settings.of(suite.name)
         lab = replace(lab, points=lab.shown_points, hidden_points=suite.hidden_points)
         shown.labs |= {suite.name: lab} if lab != LabSettings() else {}
-    shown.shared_imports = [lab for lab in settings.shared_imports if _mentions(files, lab)]
+    shown.shared_imports = [lab for lab in settings.shared_imports if is_mentioned(files, lab)]
     return files | ({course.STORED_SETTINGS: shown.to_json()} if shown != Settings() else {})
 
 
@@ -75,13 +75,13 @@ def whole_course(labs: Sequence[str]) -> dict[str, bytes]:
     paths = all_files(root, labs, settings, set(course.lab_names()) - set(labs))
     files = {name: path.read_bytes() for name, path in (paths | hidden_files(root, labs)).items()}
     for name in filter(course.is_litter, [*files]):
-        if name.startswith("tests/") and not _mentions(files, Path(name).name):
+        if name.startswith("tests/") and not is_mentioned(files, Path(name).name):
             del files[name]
     stored = replace(settings, order=[lab for lab in settings.order if lab in labs])
     return files | {course.STORED_SETTINGS: stored.to_json()}
 
 
-def _mentions(files: Mapping[str, bytes], word: str) -> bool:
+def is_mentioned(files: Mapping[str, bytes], word: str) -> bool:
     return any(word.encode() in data for name, data in files.items() if name.endswith(".py"))
 
 

@@ -5,6 +5,7 @@ A file's *names* are whatever it imports, and each piece of it between quotes or
 
 import re
 from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from gamelabs import course
@@ -12,7 +13,7 @@ from gamelabs.course.own_modules import imported
 from gamelabs.text import decode_source
 
 LOADED_BY_PYTEST = ("conftest.py", "__init__.py")
-WORD = re.compile(r"[^\W\d_]+")
+FIELD = re.compile(r"\{[^{}]*\}")  # Of an f-string.
 
 
 def used_by(labs: Collection[str]) -> list[Path]:
@@ -26,7 +27,8 @@ def used_by(labs: Collection[str]) -> list[Path]:
     theirs = _names(root, other_suites) | _names(home, other_suites)
     theirs |= _names(root, [name for path in hidden_checks for name in _names_in(path)])
     theirs -= ours
-    words = set(WORD.findall(" ".join(ours)))
+    # A name may be put together, as in f"case{n}.txt" or glob("*.txt").
+    patterns = [each for each in (FIELD.sub("*", name) for name in ours) if re.search(r"\w", each)]
 
     def is_used(path: Path) -> bool:
         if path.name in other_suites or not theirs.isdisjoint(path.parts):
@@ -35,10 +37,9 @@ def used_by(labs: Collection[str]) -> list[Path]:
             return True
         if course.is_litter(path) or _named_after(path, [*labs, *others]) in others:
             return False
-        if path.suffix == ".py":
-            return path.with_suffix("").parts[0] in ours
-        # Its name may be put together, as in f"case{n}.txt" or glob("*.txt").
-        return not words.isdisjoint(WORD.findall(path.as_posix()))
+        if path.parts[0] in ours:
+            return True
+        return path.suffix != ".py" and any(fnmatchcase(path.name, each) for each in patterns)
 
     folder = root / "tests" / "suites"
     return [path for path in course.suite_files(root) if is_used(path.relative_to(folder))]

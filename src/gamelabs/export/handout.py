@@ -9,7 +9,7 @@ from gamelabs import course
 from gamelabs.course.contents import package_files, shown_files
 from gamelabs.course.settings import hidden_in_words
 from gamelabs.export.bundle import grader, template, write_new, zipped
-from gamelabs.export.leaks import labs_to_ship
+from gamelabs.export.leaks import labs_to_ship, require_all_files
 from gamelabs.judge.loading import ENTRY
 from gamelabs.suite import Suite
 
@@ -19,6 +19,7 @@ def make_handout(
 ) -> tuple[list[str], list[str]]:
     """Write the handout, and return its labs and the earlier ones that only its grader has."""
     suites, shipped = labs_to_ship(labs)
+    require_all_files(shipped)
     files = {
         "README.md": _read_me(suites),
         "check.py": template("check.py"),

@@ -12,7 +12,7 @@ from gamelabs.author.drift import answers
 from gamelabs.author.strays import unlisted
 from gamelabs.author.verify import solution_of, solution_problems, stub_problems
 from gamelabs.course.choosing import in_own_words
-from gamelabs.course.contents import all_files, course_files
+from gamelabs.course.contents import all_files, course_files, is_mentioned
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.export.bundle import write_new
 from gamelabs.judge.engine import grade_lab
@@ -22,13 +22,13 @@ from gamelabs.suite import Suite
 from gamelabs.text import printable
 
 NAME_IT = "If a suite needs one, write its name there in quotes."
-INCOMPLETE = "Nothing was made, since a suite needs a file that is not its lab's to hand out."
+INCOMPLETE = "Nothing was made, since a suite needs a file that students would not get."
 
 
 def labs_to_ship(names: Sequence[str]) -> tuple[list[Suite], list[Suite]]:
     """Return the labs that were asked for, and those together with the ones before them.
 
-    The first must be fit to go out. An earlier lab that is not is left out, with a warning.
+    An unfit lab is refused if it was asked for, and otherwise left out with a warning.
     """
     _warn(unlisted())
     wanted = course.suites(names)
@@ -48,17 +48,21 @@ def labs_to_ship(names: Sequence[str]) -> tuple[list[Suite], list[Suite]]:
         listed = "".join(f"\n  - {problem}" for problem in problems)
         raise UsageError(f"Nothing was made, since students must get untouched stubs:{listed}")
     _warn(f"{lab} is left out of the grader. {why}" for lab, why in unfit.items())
-    _require_same_checks(shipped)
     return wanted, shipped
 
 
-def _require_same_checks(shipped: Sequence[Suite]) -> None:
-    """Collect the suites again from only the files that go out, and say which do not go."""
+def require_all_files(shipped: Sequence[Suite]) -> None:
+    """Collect the suites again from only the files that go out, and name the doubtful ones."""
     files, labs = course_files(shipped), [suite.name for suite in shipped]
     here = course.current()
     usable = all_files(here.root, labs, here.settings, set(course.lab_names()) - set(labs))
     if left_out := [name for name in usable if name not in files]:
         _warn([f"Students do not get what these labs do not use: {', '.join(left_out)}. {NAME_IT}"])
+    data = [name for name in files if name.startswith("tests/") and not name.endswith(".py")]
+    if guessed := [name for name in data if not is_mentioned(files, Path(name).name)]:
+        _warn(
+            [f"Students get these, as a suite has their folder or pattern: {', '.join(guessed)}."]
+        )
     with TemporaryDirectory(prefix="gamelabs-course-", ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve()
         write_new({root / name: data for name, data in files.items()})

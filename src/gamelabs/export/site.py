@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from gamelabs import course
 from gamelabs.errors import UsageError
 from gamelabs.export.bundle import instructors_folder
-from gamelabs.export.leaks import labs_to_ship
+from gamelabs.export.leaks import labs_to_ship, require_all_files
 from gamelabs.text import decode_source, printable
 
 DOCS_EXTRA = {"furo": "furo", "myst_parser": "myst-parser", "sphinx": "sphinx"}
@@ -43,7 +43,8 @@ PAGE = "# {title}\n\n## Exercises\n\n```{{exercises}} {lab}\n```\n\n```{{workben
 def make_site(out: Path) -> None:
     _require_tools()
     earlier = _earlier_build(out)
-    labs_to_ship([])
+    _, shipped = labs_to_ship([])
+    require_all_files(shipped)
     with TemporaryDirectory(prefix="gamelabs-site-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
         _gather_pages(scratch)
