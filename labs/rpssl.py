@@ -150,7 +150,7 @@ def play_round() -> str:
     score as the player's points, a colon and the agent's points, without
     spaces: `1:0`. After the last score, print an announcement of the winner,
     in any language or in emoji. Each side needs one of its own, which differs
-    in more than its figures, and does not name the wrong winner.
+    in more than the score, and does not name the wrong winner.
 
     Here rock (0) meets scissors (2) every time. Each side has nine shapes
     ready, and the round needs only five:

@@ -84,7 +84,7 @@ def shuffle(cards: list[str]) -> list[str]:
     No order may be clearly favoured. In 3,000 shuffles of three cards, each of
     the six orders must come up 11% to 23% of the time. In 1,000 shuffles of a
     deck, no card may land in one position, or straight after one other card,
-    over 10% of the time, and the top half may not hold the same cards twice.
+    over 10% of the time, and no two of them may have the same 26 cards on top.
     So a cut is no shuffle.
 
     >>> hand = ["A♠", "K♠", "Q♠"]

@@ -402,7 +402,7 @@ def test_the_winner_is_announced(lab):
 
 def assert_announcements_differ(announced):
     for (winner, text), (other_winner, other_text) in permutations(announced, 2):
-        same_for_both = winner != other_winner and wording(text) <= wording(other_text)
+        same_for_both = winner != other_winner and is_within(wording(text), wording(other_text))
         assert not same_for_both, (
             f"All that it announces when the {winner} wins is {show(text)}. "
             f"It prints those words when the {other_winner} wins too."
@@ -432,7 +432,13 @@ def lines_after(score, text):
 
 def wording(text):
     """Its lines, without figures. A number up to 2 stays, since "Player 1" may name a side."""
-    return Counter(re.sub(r"\d+\s*[:-]\s*\d+|\d\d+|[3-9]", "#", text).splitlines())
+    return re.sub(r"\d+\s*[:-]\s*\d+|\d\d+|[3-9]", "#", text).splitlines()
+
+
+def is_within(lines, other_lines):
+    """Whether all the lines are among the others, in the same order."""
+    rest = iter(other_lines)
+    return all(line in rest for line in lines)
 
 
 # The wording is the student's own, so only a whole clause in one of these English forms counts.
@@ -457,6 +463,8 @@ OPENING = r"(?:^|[,:]) ?(?:(?:and|so|sorry|congratulations|congrats|game over|oh
 ENDING = rf"(?: {ROUND})?(?: again)?(?: (?:with|by|after) .*|$|[ :]*,(?![ ,]*\d))"
 DOUBTS = r"\?|\b(?:next|last|if|not|nothing|never|false|maybe|almost|kidding|dreams?)\b"
 AGENT_AS_YOU = rf"\b{AGENT}[ ,]+you\b|\byou \w+, {AGENT}$"
+# As in "computer-player" or "🤖 player", where "player" need not mean the human.
+AGENT_AS_PLAYER = rf"(?:{AGENT}|🤖)[^\w\n.!?]+player|player[^\w\n.!?]+(?:{AGENT}|🤖)"
 ALL_THAT_IS_SAID = {  # Forms that are plain only if they are the whole announcement.
     "player": r"player|[👫🧑👤] ?(?:🏆|wins|won)|(?:🏆|winner:) ?[👫🧑👤]",
     "agent": r"agent|🤖 ?(?:🏆|wins|won)|(?:🏆|winner:) ?🤖",
@@ -467,6 +475,7 @@ ALL_THAT_IS_SAID = {  # Forms that are plain only if they are the whole announce
 def named_winners(text):
     """The sides that a text plainly calls the winner. Most often that is one, or none."""
     text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    text = re.sub(AGENT_AS_PLAYER, "someone", text)
     named = {
         side for side, form in ALL_THAT_IS_SAID.items() if re.fullmatch(form, text.strip("!."))
     }

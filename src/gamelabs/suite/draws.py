@@ -108,7 +108,10 @@ def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
     events = {f"returned {choice}": (counts[choice], made) for choice in choices}
     events["repeated its last answer"] = steps[0], made - 1
     for step in range(1, len(choices)):
-        events[f"went {step} on from its last answer, counting round,"] = steps[step], made - 1
+        events[f"returned the choice {step} after its last answer, wrapping round at the end,"] = (
+            steps[step],
+            made - 1,
+        )
     too_rare = FALSE_ALARM / (2 * len(events) * LOOKS)
     missing = [choice for choice in choices if choice not in counts]
     if missing and tail_chance(0, made, chance) < too_rare:
