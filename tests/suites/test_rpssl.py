@@ -464,7 +464,9 @@ ENDING = rf"(?: {ROUND})?(?: again)?(?: (?:with|by|after) .*|$|[ :]*,(?![ ,]*\d)
 DOUBTS = r"\?|\b(?:next|last|if|not|nothing|never|false|maybe|almost|kidding|dreams?)\b"
 AGENT_AS_YOU = rf"\b{AGENT}[ ,]+you\b|\byou \w+, {AGENT}$"
 # As in "computer-player" or "🤖 player", where "player" need not mean the human.
-AGENT_AS_PLAYER = rf"(?:{AGENT}|🤖)[^\w\n.!?]+player|player[^\w\n.!?]+(?:{AGENT}|🤖)"
+MARKS = r"[^\w\n.!?]+"
+AGENT_AS_PLAYER = rf"\b(?!(?:the )?computer player){AGENT}{MARKS}player|🤖 ?player"
+AGENT_AS_PLAYER += rf"|player{MARKS}(?:{AGENT}|🤖)"
 ALL_THAT_IS_SAID = {  # Forms that are plain only if they are the whole announcement.
     "player": r"player|[👫🧑👤] ?(?:🏆|wins|won)|(?:🏆|winner:) ?[👫🧑👤]",
     "agent": r"agent|🤖 ?(?:🏆|wins|won)|(?:🏆|winner:) ?🤖",
