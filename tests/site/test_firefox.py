@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -51,15 +50,15 @@ def only_through(origin):
 
 
 @pytest.fixture(scope="module")
-def firefox(origin):
+def firefox(origin, require):
     needs = {
         "Firefox on PATH": (binary := shutil.which("firefox-esr") or shutil.which("firefox")),
         "geckodriver on PATH": (driver := shutil.which("geckodriver")),
         "selenium: pip install -e '.[dev]'": importlib.util.find_spec("selenium"),
         "the npm packages: npm ci --prefix workbench": (ROOT / "workbench/node_modules").is_dir(),
     }
-    if missing := [what for what, present in needs.items() if not present]:
-        (pytest.fail if os.environ.get("GAMELABS_CI") else pytest.skip)(f"needs {missing[0]}")
+    for what, present in needs.items():
+        require(present, what)
     from selenium import webdriver
 
     options = webdriver.FirefoxOptions()

@@ -97,7 +97,10 @@ def _number(number: float) -> float:
 def _exercise(
     suite: Suite, name: str, *, hints: Any = (), needs: Any = (), stand_in: Any = None
 ) -> Exercise:
-    """The exercise that a mark names. Any one of its marks may give the rest."""
+    """The exercise that a mark names. Any one of its marks may give the rest.
+
+    `stand_in` is only accepted here. `_add_check` keeps it, together with the item that it is on.
+    """
     exercise = next((each for each in suite.exercises if each.name == name), None)
     if exercise is None:
         suite.exercises.append(exercise := Exercise(str.__str__(name)))
@@ -202,7 +205,7 @@ def _stand_in(exercise: Exercise, collected: Collected) -> Any:
 
 
 def diagnoses(collected: Collected) -> list[Diagnosis]:
-    """Those of this import. The file that holds them is read only when they are needed."""
+    """Return the diagnoses that this import declares, after loading their file if it has one."""
     if (suite := _declared_in(collected.module)) is None:
         return []
     if suite.diagnoses_file:

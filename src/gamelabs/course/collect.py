@@ -62,7 +62,10 @@ def collect(path: Path, seed: int, only: Collection[ItemId] | None = None) -> Co
 
 @contextmanager
 def loading(path: Path) -> Iterator[None]:
-    """Run a suite's top-level code: in the course's folder, in silence, and at its own risk."""
+    """Run a suite's top-level code in the course's folder, with its output hidden.
+
+    Whatever it raises becomes a `GraderFault` that names the file and the line.
+    """
     unread = io.StringIO()
     try:
         with (

@@ -28,11 +28,11 @@ def first_shown(
 ) -> Mistake | None:
     """`where` has the names of the check and its exercise, and `error` is what the test raised."""
     problem = failure.call.problem if failure.call else None
-    if not is_worth_diagnosing(failure):
-        if failure.mistake or not (problem and problem.refusal):
-            return failure.mistake
+    if problem and problem.refusal and not failure.mistake:
         is_count = general.behind_problem(problem) is WRONG_PARAMETERS
         return WRONG_PARAMETERS if is_count else REFUSED
+    if not is_worth_diagnosing(failure):
+        return failure.mistake
     facts: dict[str, Any] = {}
     for each in filter(None, (error, error.__cause__)):
         for frame, _ in suite_frames(each):

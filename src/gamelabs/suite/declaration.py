@@ -110,7 +110,7 @@ class Suite:
         self.imports_failure = False
         self.stub = Source("")
         self.definitions: list[str] = []  # The names that a student is to define.
-        self.seed = 0  # Its checks have the items of this one.
+        self.seed = 0  # The seed for which the checks' `items` were listed.
         # And the course, these.
         self.seconds = limits.CALL_SECONDS
         self.files: dict[str, bytes] = {}  # Beside the student's code, by path.
