@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.output import class_report
-from gamelabs.classroom.output.destination import check_destination, drafting
+from gamelabs.classroom.reports import class_report
+from gamelabs.classroom.reports.destination import check_destination, drafting
 from gamelabs.errors import UsageError
 
 # Workers import the main module again, so they too get this engine, which obeys comments.

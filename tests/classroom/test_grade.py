@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.output.reports import page_path
+from gamelabs.classroom.reports.results import page_path
 from gamelabs.errors import UsageError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -6,11 +6,11 @@ import io
 
 import pytest
 
-from gamelabs.classroom.gradebook.book import Grade
-from gamelabs.classroom.gradebook.comments import as_comment
-from gamelabs.classroom.gradebook.reading import read_gradebook
-from gamelabs.classroom.people import Person
-from gamelabs.classroom.sheets import FORMULA, inert
+from gamelabs.classroom.names import Person
+from gamelabs.classroom.platforms.base import Grade
+from gamelabs.classroom.platforms.comments import as_comment
+from gamelabs.classroom.platforms.reading import read_gradebook
+from gamelabs.classroom.tables import FORMULA, inert
 from gamelabs.errors import UsageError
 
 CANVAS = """\

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs.classroom.decisions.lateness import lateness
+from gamelabs.classroom.lateness import lateness
 from gamelabs.classroom.times import Stamp
 from gamelabs.errors import UsageError
 from gamelabs.records import ExerciseResult, LabResult

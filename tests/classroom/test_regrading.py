@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.marking import whole_class
+from gamelabs.classroom.checking import whole_class
 from gamelabs.classroom.state import KEPT
 from gamelabs.errors import UsageError
 

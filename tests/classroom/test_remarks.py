@@ -6,12 +6,12 @@ import platform
 import pytest
 
 from gamelabs import course
+from gamelabs.classroom.checking.final import settle
+from gamelabs.classroom.checking.labs import remarks_on
+from gamelabs.classroom.checking.worker import open_marker
 from gamelabs.classroom.intake.finder import find_in_folder
-from gamelabs.classroom.marking.final import settle
-from gamelabs.classroom.marking.labs import remarks_on
-from gamelabs.classroom.marking.marker import open_marker
-from gamelabs.classroom.output.reports import feedback_page
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.names import Person
+from gamelabs.classroom.reports.results import feedback_page
 from gamelabs.classroom.rows import Run
 from gamelabs.classroom.state import Student
 from gamelabs.course.contents import whole_course

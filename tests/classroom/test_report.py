@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs.classroom.output.class_report import misconceptions, write_index
-from gamelabs.classroom.output.pages import render, with_code
 from gamelabs.classroom.remarks import Remark
+from gamelabs.classroom.reports.class_report import misconceptions, write_index
+from gamelabs.classroom.reports.pages import render, with_code
 from gamelabs.classroom.rows import (
     Absent,
     Adjustment,

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom.marking.assembly import handed_in
+from gamelabs.classroom.checking.assembly import handed_in
 from gamelabs.classroom.plan import Options, planned
 from gamelabs.course.choosing import chosen
 from gamelabs.errors import UsageError

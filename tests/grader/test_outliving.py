@@ -22,7 +22,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from gamelabs import course, limits
-from gamelabs.classroom.marking.pool import Pool
+from gamelabs.classroom.checking.pool import Pool
 from gamelabs.commands.forks import share_out
 from gamelabs.judge.engine import grade_lab
 from gamelabs.sandbox import launch
@@ -132,7 +132,7 @@ POOL = """
 import os, signal
 from contextlib import contextmanager
 from pathlib import Path
-from gamelabs.classroom.marking.pool import Pool
+from gamelabs.classroom.checking.pool import Pool
 
 @contextmanager
 def setup():

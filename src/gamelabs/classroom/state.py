@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gamelabs import __version__
 from gamelabs.classroom.intake.finder import LabFile
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.names import Person
 from gamelabs.classroom.remarks import Remark
 from gamelabs.classroom.rows import Adjustment, Row, Steps
 from gamelabs.classroom.times import Stamp

@@ -4,11 +4,11 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamelabs.classroom.output import class_report
 from gamelabs.classroom.plan import Plan
 from gamelabs.classroom.remarks import count, some
+from gamelabs.classroom.reports import class_report
 from gamelabs.classroom.rows import Overview, Row, Run
-from gamelabs.classroom.sheets import figure
+from gamelabs.classroom.tables import figure
 from gamelabs.commands.terminal import console
 from gamelabs.course.choosing import in_own_words
 from gamelabs.text import printable

@@ -7,12 +7,12 @@ from typing import Any
 
 from rich.progress import track
 
-from gamelabs.classroom.marking.overview import overview, steps_after
-from gamelabs.classroom.marking.whole_class import Marking
-from gamelabs.classroom.marking.writing import write_students
-from gamelabs.classroom.output import class_report, reports
-from gamelabs.classroom.output.destination import archive_for, check_destination, drafting
+from gamelabs.classroom.checking.overview import overview, steps_after
+from gamelabs.classroom.checking.whole_class import Marking
+from gamelabs.classroom.checking.writing import write_students
 from gamelabs.classroom.plan import Options, Plan, planned
+from gamelabs.classroom.reports import class_report, results
+from gamelabs.classroom.reports.destination import archive_for, check_destination, drafting
 from gamelabs.commands.class_summary import announce, say, summarise
 from gamelabs.commands.terminal import console
 from gamelabs.errors import UsageError
@@ -29,7 +29,7 @@ def grade(source: Path, out: Path, **flags: Any) -> int:
                 written = write_students(draft, plan, _marked(plan).students())
                 told = overview(plan, written, archive.name if archive else "")
                 rows = [*written.rows.values()]
-                reports.write_grades(draft, plan.run, rows)
+                results.write_grades(draft, plan.run, rows)
                 class_report.write_index(draft, plan.run, rows, told)
     except OSError as error:
         where = error.filename or f"{out} or the temporary folder"

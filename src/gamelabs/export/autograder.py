@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs import __version__, course
+from gamelabs.classroom.checking.labs import grade_file, remarks_on
 from gamelabs.classroom.intake.finder import Findings, LabFile, find_in_folder
-from gamelabs.classroom.marking.labs import grade_file, remarks_on
 from gamelabs.classroom.rows import Lateness
 from gamelabs.course.contents import WHOLE_COURSE
 from gamelabs.diagnose.wording import explanation

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.classroom.decisions.lateness import deduction
+from gamelabs.classroom.lateness import deduction
 from gamelabs.classroom.rows import Lateness
 from gamelabs.classroom.times import FRACTION
 from gamelabs.records import LabResult

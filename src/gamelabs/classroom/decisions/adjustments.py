@@ -8,7 +8,7 @@ from pathlib import Path
 from gamelabs.classroom.decisions.rows import Scope
 from gamelabs.classroom.roll.members import Member
 from gamelabs.classroom.rows import Adjustment
-from gamelabs.classroom.sheets import fold, number, read_table
+from gamelabs.classroom.tables import fold, number, read_table
 from gamelabs.errors import UsageError
 from gamelabs.text import printable
 

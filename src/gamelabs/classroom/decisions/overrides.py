@@ -9,8 +9,8 @@ from pathlib import Path
 from gamelabs import course
 from gamelabs.classroom.decisions.rows import Scope
 from gamelabs.classroom.roll.members import Member
-from gamelabs.classroom.sheets import figure, fold, number, read_table
 from gamelabs.classroom.state import Override
+from gamelabs.classroom.tables import figure, fold, number, read_table
 from gamelabs.errors import UsageError
 from gamelabs.records import LabResult
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamelabs.classroom.decisions.adjustments import read_adjustments, sheet_names
-from gamelabs.classroom.decisions.lateness import read_extensions
 from gamelabs.classroom.decisions.overrides import check_still_possible, read_overrides
 from gamelabs.classroom.decisions.rows import Scope
+from gamelabs.classroom.lateness import read_extensions
 from gamelabs.classroom.roll.members import Member
 from gamelabs.classroom.state import Decisions
 

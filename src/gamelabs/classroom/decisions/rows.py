@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gamelabs import course
 from gamelabs.classroom.roll.members import Member, Names
-from gamelabs.classroom.sheets import fold
+from gamelabs.classroom.tables import fold
 from gamelabs.errors import UsageError
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamelabs.classroom.decisions.lateness import is_enforced
 from gamelabs.classroom.earlier.kept import EarlierRun
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.lateness import is_enforced
+from gamelabs.classroom.names import Person
 from gamelabs.classroom.roll.members import Earlier, Member
-from gamelabs.classroom.sheets import figure
+from gamelabs.classroom.tables import figure
 from gamelabs.errors import UsageError
 
 

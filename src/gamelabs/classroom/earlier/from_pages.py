@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs.classroom.intake.finder import LabFile
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.names import Person
 from gamelabs.classroom.remarks import Remark
 from gamelabs.classroom.rows import Adjustment
 from gamelabs.classroom.state import Decisions, Graded, Override, Student

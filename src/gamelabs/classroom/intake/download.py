@@ -11,10 +11,10 @@ from pathlib import Path
 from gamelabs import course
 from gamelabs.classroom.intake.archives import ARCHIVE_BYTES, Unpacker
 from gamelabs.classroom.intake.files import ARCHIVE_SUFFIX, HIDDEN, Entry, list_as_one, list_folder
-from gamelabs.classroom.intake.gradescope import METADATA
 from gamelabs.classroom.intake.labelling import label_tops
 from gamelabs.classroom.intake.platforms import Label
-from gamelabs.classroom.people import Directory, Person
+from gamelabs.classroom.names import Directory, Person
+from gamelabs.classroom.platforms.gradescope import METADATA
 from gamelabs.classroom.remarks import Remark
 from gamelabs.course.saved import Unreadable
 from gamelabs.errors import UsageError

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from gamelabs.classroom.intake import platforms
 from gamelabs.classroom.intake.files import MB, Entry
-from gamelabs.classroom.intake.gradescope import gradescope_labels
 from gamelabs.classroom.intake.platforms import Label
+from gamelabs.classroom.platforms.gradescope import gradescope_labels
 from gamelabs.classroom.times import Stamp
 from gamelabs.course.saved import Unreadable
 from gamelabs.text import decode_source, printable

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from gamelabs.classroom.people import Person, words
+from gamelabs.classroom.names import Person, words
 from gamelabs.classroom.times import Stamp
 
 # Students in no group share a folder that has no number.

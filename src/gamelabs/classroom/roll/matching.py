@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from gamelabs.classroom.gradebook.book import Gradebook, Seat
 from gamelabs.classroom.intake.platforms import is_test_student
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.names import Person
+from gamelabs.classroom.platforms.base import Gradebook, Seat
 from gamelabs.classroom.remarks import Remark
 from gamelabs.classroom.roll.members import Member, Work
 from gamelabs.classroom.roll.updating import merged
-from gamelabs.classroom.sheets import fold
+from gamelabs.classroom.tables import fold
 
 
 @dataclass

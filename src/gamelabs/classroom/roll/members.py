@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from gamelabs.classroom.gradebook.book import Seat
 from gamelabs.classroom.intake.download import Submission
 from gamelabs.classroom.intake.finder import Findings
-from gamelabs.classroom.people import Directory, Person
+from gamelabs.classroom.names import Directory, Person
+from gamelabs.classroom.platforms.base import Seat
 from gamelabs.classroom.remarks import Remark, some
-from gamelabs.classroom.sheets import fold
 from gamelabs.classroom.shelf import Shelved
 from gamelabs.classroom.state import Address, Decisions, Student
+from gamelabs.classroom.tables import fold
 from gamelabs.classroom.times import Stamp
 from gamelabs.errors import UsageError
 

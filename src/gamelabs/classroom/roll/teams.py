@@ -8,11 +8,11 @@ from datetime import timezone
 from pathlib import Path
 
 from gamelabs.classroom.intake.finder import SAME_TIME
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.names import Person
 from gamelabs.classroom.remarks import Remark, some
 from gamelabs.classroom.roll.matching import Roll
 from gamelabs.classroom.roll.members import Member, Names, Work
-from gamelabs.classroom.sheets import Sheet, fold, read_table
+from gamelabs.classroom.tables import Sheet, fold, read_table
 from gamelabs.errors import UsageError
 
 COLUMNS = ["team", "student"]

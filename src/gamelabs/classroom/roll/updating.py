@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gamelabs.classroom.gradebook.book import Gradebook, Seat
-from gamelabs.classroom.intake.gradescope import TEAM
-from gamelabs.classroom.people import Directory, Person, is_same_name
+from gamelabs.classroom.names import Directory, Person, is_same_name
+from gamelabs.classroom.platforms.base import Gradebook, Seat
+from gamelabs.classroom.platforms.gradescope import TEAM
 from gamelabs.classroom.remarks import some
 from gamelabs.classroom.roll.members import Member
 from gamelabs.errors import UsageError

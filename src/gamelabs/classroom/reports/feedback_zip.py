@@ -6,7 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from gamelabs.classroom.output import plain_feedback
+from gamelabs.classroom.reports import plain_feedback
 from gamelabs.classroom.roll.members import Member
 from gamelabs.classroom.rows import Run
 from gamelabs.classroom.state import Address, Final, Student

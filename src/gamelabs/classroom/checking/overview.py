@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from gamelabs import course
+from gamelabs.classroom.checking.writing import Written
 from gamelabs.classroom.decisions.adjustments import sheet_names
-from gamelabs.classroom.decisions.lateness import is_enforced
 from gamelabs.classroom.earlier.changes import undone
-from gamelabs.classroom.marking.writing import Written
-from gamelabs.classroom.output.next_steps import next_steps
+from gamelabs.classroom.lateness import is_enforced
 from gamelabs.classroom.plan import Plan
 from gamelabs.classroom.remarks import count
+from gamelabs.classroom.reports.next_steps import next_steps
 from gamelabs.classroom.roll.members import Member
 from gamelabs.classroom.rows import Absent, Overview, Row
 

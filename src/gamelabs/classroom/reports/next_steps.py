@@ -1,8 +1,8 @@
 """What an instructor does next, on each platform, to give the grades and feedback back."""
 
-from gamelabs.classroom.gradebook.blackboard import Blackboard
-from gamelabs.classroom.gradebook.book import Gradebook
-from gamelabs.classroom.sheets import figure
+from gamelabs.classroom.platforms.base import Gradebook
+from gamelabs.classroom.platforms.blackboard import Blackboard
+from gamelabs.classroom.tables import figure
 
 SHEET = {
     "Canvas": "the export from Grades",

@@ -3,7 +3,7 @@
 import html
 import re
 
-from gamelabs.classroom.sheets import FORMULA
+from gamelabs.classroom.tables import FORMULA
 from gamelabs.text import printable
 
 OPENING, CLOSING = "From the autograder:", "(End of the automatic comment.)"

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from gamelabs.classroom.gradebook.blackboard import is_blackboard, read_blackboard
-from gamelabs.classroom.gradebook.book import Gradebook
-from gamelabs.classroom.gradebook.brightspace import is_brightspace, read_brightspace
-from gamelabs.classroom.gradebook.canvas import is_canvas, read_canvas
-from gamelabs.classroom.gradebook.moodle import read_moodle
-from gamelabs.classroom.sheets import read_sheet
+from gamelabs.classroom.platforms.base import Gradebook
+from gamelabs.classroom.platforms.blackboard import is_blackboard, read_blackboard
+from gamelabs.classroom.platforms.brightspace import is_brightspace, read_brightspace
+from gamelabs.classroom.platforms.canvas import is_canvas, read_canvas
+from gamelabs.classroom.platforms.moodle import read_moodle
+from gamelabs.classroom.tables import read_sheet
 
 READERS = [
     (is_brightspace, read_brightspace),

@@ -8,8 +8,8 @@ from markupsafe import Markup
 from gamelabs import __version__
 from gamelabs.classroom.remarks import count
 from gamelabs.classroom.seeds import how_to_repeat
-from gamelabs.classroom.sheets import figure
 from gamelabs.classroom.state import LISTED_LINES
+from gamelabs.classroom.tables import figure
 from gamelabs.diagnose.wording import parts
 from gamelabs.text import printable, shorten
 
@@ -44,7 +44,7 @@ def signed(points: float) -> str:
 
 
 TEMPLATES = Environment(
-    loader=PackageLoader("gamelabs.classroom.output"),
+    loader=PackageLoader("gamelabs.classroom.reports"),
     autoescape=True,
     extensions=["jinja2.ext.do"],
     auto_reload=False,

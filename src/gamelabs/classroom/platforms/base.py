@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import compress
 from typing import ClassVar, NamedTuple
 
-from gamelabs.classroom.people import Directory, Person, is_same_name
-from gamelabs.classroom.sheets import Sheet, as_csv, decimal, figure, fold, inert
+from gamelabs.classroom.names import Directory, Person, is_same_name
+from gamelabs.classroom.tables import Sheet, as_csv, decimal, figure, fold, inert
 from gamelabs.classroom.times import Stamp
 
 IDENTITIES = {"id", "sis user id", "sis login id", "id number", "username", "student id"}

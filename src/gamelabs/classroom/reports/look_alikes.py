@@ -5,10 +5,10 @@ from typing import IO
 
 from gamelabs import course
 from gamelabs.classroom.rows import LookAlike, Row
-from gamelabs.classroom.sheets import fold
 from gamelabs.classroom.shelf import Shelved, shelve
 from gamelabs.classroom.similar import Comparer
 from gamelabs.classroom.state import Final
+from gamelabs.classroom.tables import fold
 
 
 class LookAlikes:

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
-from gamelabs.classroom.decisions.lateness import is_enforced
+from gamelabs.classroom.checking.final import settle, without_hidden
 from gamelabs.classroom.earlier.kept import Head, keep
-from gamelabs.classroom.gradebook.book import Grade
-from gamelabs.classroom.gradebook.comments import as_comment
-from gamelabs.classroom.marking.final import settle, without_hidden
-from gamelabs.classroom.output import plain_feedback
-from gamelabs.classroom.output.feedback_zip import FeedbackZip
-from gamelabs.classroom.output.look_alikes import LookAlikes
-from gamelabs.classroom.output.reports import Results, feedback_page
+from gamelabs.classroom.lateness import is_enforced
 from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.platforms.base import Grade
+from gamelabs.classroom.platforms.comments import as_comment
 from gamelabs.classroom.remarks import Remark
+from gamelabs.classroom.reports import plain_feedback
+from gamelabs.classroom.reports.feedback_zip import FeedbackZip
+from gamelabs.classroom.reports.look_alikes import LookAlikes
+from gamelabs.classroom.reports.results import Results, feedback_page
 from gamelabs.classroom.roll.members import Member
 from gamelabs.classroom.rows import LookAlike, Row, Run
 from gamelabs.classroom.state import KEPT, Awaited, Decisions, Final, Student

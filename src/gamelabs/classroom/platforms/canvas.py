@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from gamelabs.classroom.gradebook.book import Gradebook, Seat, full_name, pick, points, seat_at
-from gamelabs.classroom.people import Person
-from gamelabs.classroom.sheets import Sheet, fold
+from gamelabs.classroom.names import Person
+from gamelabs.classroom.platforms.base import Gradebook, Seat, full_name, pick, points, seat_at
+from gamelabs.classroom.tables import Sheet, fold
 
 IDENTITY = ["student", "lastname", "firstname", "id", "sis user id", "sis login id"]
 IDENTITY += ["integration id", "root account", "section"]

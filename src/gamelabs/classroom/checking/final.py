@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gamelabs.classroom.decisions.lateness import lateness
+from gamelabs.classroom.checking.labs import doubts_on
 from gamelabs.classroom.decisions.overrides import apply_overrides
 from gamelabs.classroom.intake.finder import LabFile
-from gamelabs.classroom.marking.labs import doubts_on
-from gamelabs.classroom.output.reports import page_path
+from gamelabs.classroom.lateness import lateness
 from gamelabs.classroom.remarks import Remark, count
+from gamelabs.classroom.reports.results import page_path
 from gamelabs.classroom.rows import Outcome, Row
-from gamelabs.classroom.sheets import figure
 from gamelabs.classroom.state import Final, Student, digest
+from gamelabs.classroom.tables import figure
 from gamelabs.classroom.times import Stamp
 from gamelabs.course.saved import has_work
 from gamelabs.judge.hidden import for_student, hidden_failures

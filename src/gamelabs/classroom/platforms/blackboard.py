@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from gamelabs.classroom.gradebook.book import Gradebook, Seat, full_name, pick, points, seat_at
-from gamelabs.classroom.gradebook.comments import beside_earlier
-from gamelabs.classroom.sheets import Sheet
+from gamelabs.classroom.platforms.base import Gradebook, Seat, full_name, pick, points, seat_at
+from gamelabs.classroom.platforms.comments import beside_earlier
+from gamelabs.classroom.tables import Sheet
 
 # A calculated column has "up to" before its points.
 ITEM = re.compile(r"(.+?) ?\[total pts: ([\d.,]+) ?([^\]]*)\] ?(?:\|(\d+))?")

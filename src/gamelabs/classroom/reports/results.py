@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import IO
 
 from gamelabs import __version__
-from gamelabs.classroom.output.pages import render
+from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.rows import LookAlike, Row, Run
-from gamelabs.classroom.sheets import figure, inert
 from gamelabs.classroom.state import Final
+from gamelabs.classroom.tables import figure, inert
 from gamelabs.records import FORMAT, next_step
 from gamelabs.text import printable
 

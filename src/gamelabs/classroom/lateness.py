@@ -11,7 +11,7 @@ from gamelabs.classroom.decisions.rows import Scope
 from gamelabs.classroom.remarks import count
 from gamelabs.classroom.roll.members import Member
 from gamelabs.classroom.rows import Lateness
-from gamelabs.classroom.sheets import figure, read_table
+from gamelabs.classroom.tables import figure, read_table
 from gamelabs.classroom.times import Stamp, UnclearTime, read_time
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError

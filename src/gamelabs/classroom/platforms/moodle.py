@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from gamelabs.classroom.gradebook.book import Gradebook, Seat, pick, seat_at
-from gamelabs.classroom.gradebook.comments import beside_earlier
-from gamelabs.classroom.people import Person
-from gamelabs.classroom.sheets import Sheet, decimal, fold
+from gamelabs.classroom.names import Person
+from gamelabs.classroom.platforms.base import Gradebook, Seat, pick, seat_at
+from gamelabs.classroom.platforms.comments import beside_earlier
+from gamelabs.classroom.tables import Sheet, decimal, fold
 from gamelabs.classroom.times import Stamp
 
 PARTICIPANT = re.compile(r"\D+(\d+)")  # The word before the number is translated.

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import timezone
 
+from gamelabs.classroom.checking.labs import remarks_on
 from gamelabs.classroom.intake.files import OUT_OF_REACH
 from gamelabs.classroom.intake.finder import Findings, LabFile
-from gamelabs.classroom.marking.labs import remarks_on
-from gamelabs.classroom.output.feedback_zip import address_of
 from gamelabs.classroom.remarks import Remark
+from gamelabs.classroom.reports.feedback_zip import address_of
 from gamelabs.classroom.roll.members import Member, Work
 from gamelabs.classroom.state import Graded, Student, digest
 from gamelabs.classroom.times import Stamp

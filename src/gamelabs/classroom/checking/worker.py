@@ -9,8 +9,8 @@ from functools import partial
 from importlib import metadata
 
 from gamelabs import course
+from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.intake.finder import LabFile
-from gamelabs.classroom.marking.labs import grade_file
 from gamelabs.classroom.rows import Run, Steps
 from gamelabs.classroom.state import Graded
 from gamelabs.course.contents import package_files

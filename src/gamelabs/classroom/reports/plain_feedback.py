@@ -4,8 +4,8 @@ import textwrap
 
 from gamelabs.classroom.rows import Run
 from gamelabs.classroom.seeds import how_to_repeat
-from gamelabs.classroom.sheets import figure
 from gamelabs.classroom.state import Final
+from gamelabs.classroom.tables import figure
 from gamelabs.diagnose.wording import explanation
 from gamelabs.records import Feedback, LabResult
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from gamelabs.classroom.intake.files import MB, Entry, tidy
 from gamelabs.classroom.intake.platforms import Label
-from gamelabs.classroom.people import Person
+from gamelabs.classroom.names import Person
 from gamelabs.classroom.times import Stamp
 from gamelabs.course.saved import Unreadable
 from gamelabs.errors import UsageError

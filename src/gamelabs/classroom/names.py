@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from gamelabs.classroom.sheets import fold
+from gamelabs.classroom.tables import fold
 
 T = TypeVar("T")
 

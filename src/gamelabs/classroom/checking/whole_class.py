@@ -6,9 +6,9 @@ from functools import partial
 from typing import IO
 
 from gamelabs import course
-from gamelabs.classroom.marking.assembly import as_decided, handed_in, newly_graded, out_of_reach
-from gamelabs.classroom.marking.marker import Files, grader_key, open_marker, unmarked, work_key
-from gamelabs.classroom.marking.pool import Pool
+from gamelabs.classroom.checking.assembly import as_decided, handed_in, newly_graded, out_of_reach
+from gamelabs.classroom.checking.pool import Pool
+from gamelabs.classroom.checking.worker import Files, grader_key, open_marker, unmarked, work_key
 from gamelabs.classroom.roll.members import Earlier, Member
 from gamelabs.classroom.rows import Run
 from gamelabs.classroom.shelf import Shelved, shelve

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gamelabs.classroom.output.pages import render
-from gamelabs.classroom.people import unaccented
+from gamelabs.classroom.names import unaccented
+from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.rows import Absent, Outcome, Overview, Row, Run
-from gamelabs.classroom.sheets import fold
+from gamelabs.classroom.tables import fold
 
 BARS = 10
 COMMON_SHARE = 0.05  # Of those who handed in. A mistake that fewer made is folded away.

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from gamelabs.classroom.gradebook.book import Gradebook, Seat, full_name, pick, points, seat_at
-from gamelabs.classroom.people import Person, words
-from gamelabs.classroom.sheets import Sheet
+from gamelabs.classroom.names import Person, words
+from gamelabs.classroom.platforms.base import Gradebook, Seat, full_name, pick, points, seat_at
+from gamelabs.classroom.tables import Sheet
 
 KEYS = ["orgdefinedid", "username"]
 ITEM = re.compile(r"(.+) points grade(?: <(?:.*maxpoints: ?([\d.,]+))?.*>)?")
