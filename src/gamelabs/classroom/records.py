@@ -1,0 +1,100 @@
+"""What a run works out and hands to the reports. Any text may be a student's or a marker's."""
+
+from dataclasses import dataclass, field
+
+from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
+from gamelabs.records import PYTHON, LabResult
+
+
+@dataclass(frozen=True)
+class Run:
+    """What is the same for every student."""
+
+    labs: list[str]
+    titles: list[str]
+    max_score: float  # With the points that a marker gives.
+    seed: int
+    suites: str
+    python: str = PYTHON
+    course: str = ""  # Its title.
+    manual: dict[str, dict[str, float]] = field(default_factory=dict)  # By lab and criterion.
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """For a lab that was late, had an extension, or has a due date but no time to hold to it."""
+
+    lab: str
+    points: float  # Taken off.
+    reason: str  # Whole sentences, for the student.
+    days: int = 0
+    due: str = ""  # ISO 8601.
+    handed_in: str = ""  # Likewise, or empty if that is not known.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A marker's points for one criterion."""
+
+    lab: str
+    criterion: str
+    points: float | None  # None until it is marked.
+    max_points: float
+
+
+@dataclass(frozen=True)
+class UploadedScore:
+    """A total as the platform gets it."""
+
+    platform: str
+    score: float
+    max_score: float
+
+
+@dataclass(eq=False)
+class Grade:
+    """One student's final score, with all that it was made from."""
+
+    person: Person
+    page: str  # The path of their feedback, within the results.
+    result: Result  # What the checks gave. After a fault of the grader, there are no `labs`.
+    files: dict[str, LabFile] = field(default_factory=dict)  # By lab.
+    labs: list[LabResult] = field(default_factory=list)  # After overrides.
+    handed_in: list[str] = field(default_factory=list)  # The labs with more than the stub.
+    remarks: list[Remark] = field(default_factory=list)
+    overrides: list[Decision] = field(default_factory=list)
+    adjustments: list[Decision] = field(default_factory=list)  # With the rows that give `marks`.
+    marks: list[Mark] = field(default_factory=list)
+    late: list[Lateness] = field(default_factory=list)
+    scores: dict[str, float | None] = field(default_factory=dict)  # By lab. None until marked.
+    total: float | None = None  # None after a fault of the grader, or until all is marked.
+    uploaded: UploadedScore | None = None
+
+    @property
+    def unmarked(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.points is None]
+
+    def is_outdated(self, decision: Decision) -> bool:
+        """Whether the lab's file has changed since the decision was made."""
+        file = self.files.get(decision.lab)
+        return decision.made_for not in ("", file.version if file else "none")
+
+
+@dataclass(frozen=True)
+class Change:
+    """A total that differs from the last run's."""
+
+    grade: Grade
+    old_total: float | None
+    why: str  # Such as "new work on cards, late -2".
+
+
+@dataclass
+class Overview:
+    """What there is to say about the class as a whole."""
+
+    notices: dict[str, list[str]] = field(default_factory=dict)  # Whom each concerns, if anyone.
+    absent: list[Person] = field(default_factory=list)  # Listed in a sheet, with no submission.
+    changes: list[Change] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)  # A few words on each that is in force.
+    next_steps: list[str] = field(default_factory=list)  # What to do on the platform.
