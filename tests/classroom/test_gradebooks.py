@@ -7,8 +7,8 @@ import io
 import pytest
 
 from gamelabs.classroom.names import Person
-from gamelabs.classroom.platforms.base import Grade
 from gamelabs.classroom.platforms.comments import as_comment
+from gamelabs.classroom.platforms.gradebook import Grade
 from gamelabs.classroom.platforms.reading import read_gradebook
 from gamelabs.classroom.tables import FORMULA, inert
 from gamelabs.errors import UsageError

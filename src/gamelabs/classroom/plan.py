@@ -15,7 +15,7 @@ from gamelabs.classroom.decisions.rows import Scope
 from gamelabs.classroom.earlier.changes import check_same_course, check_update, pair_up, undone
 from gamelabs.classroom.earlier.kept import EarlierRun, read_earlier
 from gamelabs.classroom.intake.download import Download, open_download
-from gamelabs.classroom.platforms.base import Gradebook
+from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.platforms.reading import read_gradebook
 from gamelabs.classroom.roll.matching import Roll, match
 from gamelabs.classroom.roll.members import Earlier, Member, Names

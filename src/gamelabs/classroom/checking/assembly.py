@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timezone
 
 from gamelabs.classroom.checking.labs import remarks_on
-from gamelabs.classroom.intake.files import OUT_OF_REACH
+from gamelabs.classroom.files import OUT_OF_REACH
 from gamelabs.classroom.intake.finder import Findings, LabFile
 from gamelabs.classroom.remarks import Remark
 from gamelabs.classroom.reports.feedback_zip import address_of

@@ -10,8 +10,8 @@ from gamelabs.classroom.checking.final import settle, without_hidden
 from gamelabs.classroom.earlier.kept import Head, keep
 from gamelabs.classroom.lateness import is_enforced
 from gamelabs.classroom.plan import Plan
-from gamelabs.classroom.platforms.base import Grade
 from gamelabs.classroom.platforms.comments import as_comment
+from gamelabs.classroom.platforms.gradebook import Grade
 from gamelabs.classroom.remarks import Remark
 from gamelabs.classroom.reports import plain_feedback
 from gamelabs.classroom.reports.feedback_zip import FeedbackZip

@@ -13,7 +13,7 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from gamelabs.classroom.intake.files import FOLDER_DEPTH, IGNORED, MB, Entry, refused, tidy
+from gamelabs.classroom.files import FOLDER_DEPTH, IGNORED, MB, Entry, refused, tidy
 from gamelabs.classroom.remarks import Remark
 from gamelabs.course.saved import Unreadable
 from gamelabs.text import NAME_ENCODINGS, decode

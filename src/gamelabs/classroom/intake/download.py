@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gamelabs import course
+from gamelabs.classroom.files import ARCHIVE_SUFFIX, HIDDEN, Entry, list_as_one, list_folder
 from gamelabs.classroom.intake.archives import ARCHIVE_BYTES, Unpacker
-from gamelabs.classroom.intake.files import ARCHIVE_SUFFIX, HIDDEN, Entry, list_as_one, list_folder
 from gamelabs.classroom.intake.labelling import label_tops
 from gamelabs.classroom.intake.platforms import Label
 from gamelabs.classroom.names import Directory, Person

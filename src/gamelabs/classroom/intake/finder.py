@@ -7,9 +7,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from gamelabs import course
+from gamelabs.classroom.files import Entry, list_folder
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.download import Submission
-from gamelabs.classroom.intake.files import Entry, list_folder
 from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, Text, read_texts
 from gamelabs.classroom.remarks import Remark, some

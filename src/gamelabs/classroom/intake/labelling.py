@@ -5,8 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
+from gamelabs.classroom.files import MB, Entry
 from gamelabs.classroom.intake import platforms
-from gamelabs.classroom.intake.files import MB, Entry
 from gamelabs.classroom.intake.platforms import Label
 from gamelabs.classroom.platforms.gradescope import gradescope_labels
 from gamelabs.classroom.times import Stamp

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from gamelabs.classroom.files import MB, Entry
 from gamelabs.classroom.intake.archives import Unpacker
-from gamelabs.classroom.intake.files import MB, Entry
 from gamelabs.classroom.intake.text_box import TEXT_BOX, pasted_text
 from gamelabs.course.own_modules import module_of, module_path, own_modules
 from gamelabs.course.saved import NOTEBOOK, Unreadable, read_program, size_limit

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from gamelabs.classroom.platforms.base import Gradebook, Seat, full_name, pick, points, seat_at
 from gamelabs.classroom.platforms.comments import beside_earlier
+from gamelabs.classroom.platforms.gradebook import Gradebook, Seat, full_name, pick, points, seat_at
 from gamelabs.classroom.tables import Sheet
 
 # A calculated column has "up to" before its points.

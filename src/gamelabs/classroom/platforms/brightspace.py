@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from gamelabs.classroom.names import Person, words
-from gamelabs.classroom.platforms.base import Gradebook, Seat, full_name, pick, points, seat_at
+from gamelabs.classroom.platforms.gradebook import Gradebook, Seat, full_name, pick, points, seat_at
 from gamelabs.classroom.tables import Sheet
 
 KEYS = ["orgdefinedid", "username"]

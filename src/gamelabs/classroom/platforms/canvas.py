@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from gamelabs.classroom.names import Person
-from gamelabs.classroom.platforms.base import Gradebook, Seat, full_name, pick, points, seat_at
+from gamelabs.classroom.platforms.gradebook import Gradebook, Seat, full_name, pick, points, seat_at
 from gamelabs.classroom.tables import Sheet, fold
 
 IDENTITY = ["student", "lastname", "firstname", "id", "sis user id", "sis login id"]

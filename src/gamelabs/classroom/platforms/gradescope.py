@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from gamelabs.classroom.intake.files import MB, Entry, tidy
+from gamelabs.classroom.files import MB, Entry, tidy
 from gamelabs.classroom.intake.platforms import Label
 from gamelabs.classroom.names import Person
 from gamelabs.classroom.times import Stamp

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from gamelabs.classroom.names import Person
-from gamelabs.classroom.platforms.base import Gradebook, Seat, pick, seat_at
 from gamelabs.classroom.platforms.comments import beside_earlier
+from gamelabs.classroom.platforms.gradebook import Gradebook, Seat, pick, seat_at
 from gamelabs.classroom.tables import Sheet, decimal, fold
 from gamelabs.classroom.times import Stamp
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from gamelabs.classroom.platforms.base import Gradebook
 from gamelabs.classroom.platforms.blackboard import is_blackboard, read_blackboard
 from gamelabs.classroom.platforms.brightspace import is_brightspace, read_brightspace
 from gamelabs.classroom.platforms.canvas import is_canvas, read_canvas
+from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.platforms.moodle import read_moodle
 from gamelabs.classroom.tables import read_sheet
 

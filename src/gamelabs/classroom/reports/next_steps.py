@@ -1,7 +1,7 @@
 """What an instructor does next, on each platform, to give the grades and feedback back."""
 
-from gamelabs.classroom.platforms.base import Gradebook
 from gamelabs.classroom.platforms.blackboard import Blackboard
+from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.tables import figure
 
 SHEET = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from gamelabs.classroom.intake.platforms import is_test_student
 from gamelabs.classroom.names import Person
-from gamelabs.classroom.platforms.base import Gradebook, Seat
+from gamelabs.classroom.platforms.gradebook import Gradebook, Seat
 from gamelabs.classroom.remarks import Remark
 from gamelabs.classroom.roll.members import Member, Work
 from gamelabs.classroom.roll.updating import merged

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from gamelabs.classroom.intake.download import Submission
 from gamelabs.classroom.intake.finder import Findings
 from gamelabs.classroom.names import Directory, Person
-from gamelabs.classroom.platforms.base import Seat
+from gamelabs.classroom.platforms.gradebook import Seat
 from gamelabs.classroom.remarks import Remark, some
 from gamelabs.classroom.shelf import Shelved
 from gamelabs.classroom.state import Address, Decisions, Student

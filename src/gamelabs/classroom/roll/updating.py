@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gamelabs.classroom.names import Directory, Person, is_same_name
-from gamelabs.classroom.platforms.base import Gradebook, Seat
+from gamelabs.classroom.platforms.gradebook import Gradebook, Seat
 from gamelabs.classroom.platforms.gradescope import TEAM
 from gamelabs.classroom.remarks import some
 from gamelabs.classroom.roll.members import Member
