@@ -145,13 +145,15 @@ def _handout(args: Arguments) -> int:
 
 def _gradescope(args: Arguments) -> int:
     from gamelabs.classroom.seeds import draw_seed
-    from gamelabs.export.gradescope import make_autograder
+    from gamelabs.export.gradescope import make_autograder, rubric_advice
 
     seed = draw_seed() if args.seed is None else args.seed
     suites = make_autograder(args.dest, args.labs, seed)
     labs, points = ", ".join(s.name for s in suites), sum(s.full_score for s in suites)
     print(printable(f"Made {args.dest}, which grades {labs} with the seed {seed}."))
     print(f"Set the autograder's points to {points:g} and upload it.")
+    for advice in rubric_advice(suites):
+        print(printable(advice))
     return 0
 
 

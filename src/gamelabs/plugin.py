@@ -25,7 +25,7 @@ from gamelabs.course.fitting import fit
 from gamelabs.course.freshness import require_fresh_grader
 from gamelabs.course.hooks import SuiteHooks, id_of, lab_name
 from gamelabs.course.importing import SuiteModules
-from gamelabs.course.settings import hidden_in_words
+from gamelabs.course.settings import Settings
 from gamelabs.course.work import lab_files, read_lab
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault, UsageError
@@ -128,6 +128,7 @@ class FrontEnd:
         self.config = config
         self.runs: dict[pytest.Item, LabRun] = {}
         self.open = ExitStack()
+        self.settings = Settings()  # Kept for the summary, which comes after the course is closed.
 
     @cached_property
     def folder(self) -> Path:
@@ -163,6 +164,7 @@ class FrontEnd:
         top = self.config.rootpath
         told = self.config.getoption("course") or (top if (top / SETTINGS).is_file() else None)
         self.open.enter_context(chosen(told))
+        self.settings = course.current().settings
         handout = require_fresh_grader(self.folder)
         suites, seed = [assemble(path) for path in paths], self.config.getoption("seed")
         for suite in suites:
@@ -222,8 +224,8 @@ class FrontEnd:
         terminalreporter.section("gamelabs")
         for result in results:
             terminalreporter.line(f"{result.name}  {result.score:g}/{result.max_score:g}")
-            if result.hidden_points:
-                terminalreporter.line(f"  {hidden_in_words(result.hidden_points)}")
+            if later := self.settings.later_points_in_words(result.name, result.hidden_points):
+                terminalreporter.line(f"  {printable(later)}")
             for error in result.errors:
                 terminalreporter.line(textwrap.indent(explanation(error), "  "), red=True)
             for note in [*result.notes, *result.doubts]:

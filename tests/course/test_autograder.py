@@ -46,6 +46,12 @@ def submit(cs, write, gamelabs, tmp_path):
     return submit
 
 
+def test_students_are_told_of_a_markers_points(submit):
+    results = submit({}, due=f"{DUE}\nmanual = {{ style = 5 }}")
+    assert results["score"] == 10
+    assert "pig: 10/10\npig: A marker gives up to 5 more points for style." in results["output"]
+
+
 def test_each_zip_has_its_own_seed_unless_one_is_given(submit, cs):
     first, second = (submit({})["extra_data"]["seed"] for _ in range(2))
     assert first != second and first > 10**9

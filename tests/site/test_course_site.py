@@ -23,6 +23,7 @@ points = {{ war = 10 }}
 files = ["scores.txt"]
 seconds = 3
 points = {{ pig = 4 }}
+manual = {{ "<b>*style*" = 2 }}
 """
 STUB = '''\
 """Pig."""
@@ -106,6 +107,8 @@ def test_it_has_the_course_and_nothing_else(home, www, visitor):
 
     page = visitor.read("pig", "cs").page
     assert "Hidden checks are worth 1 more point." in page.locator(".facts").inner_text()
+    for place in (".facts", ".hand-in"):
+        assert "up to 2 more points for <b>*style*." in page.locator(place).inner_text()
     with page.expect_download() as started:
         page.get_by_role("link", name="scores.txt").click()
     assert started.value.path().read_text() == FILES["labs/scores.txt"]

@@ -9,7 +9,6 @@ from sphinx.application import Sphinx
 
 from coursesite.exercises import points
 from gamelabs import course
-from gamelabs.course.settings import hidden_in_words
 from gamelabs.suite import Suite
 
 DATA = "_static/data"
@@ -24,8 +23,8 @@ def add_facts(app: Sphinx, doctree: nodes.document) -> None:
 
 def _markup(number: int, suite: Suite) -> str:
     settings, words = course.current().settings, [f"Lab {number}, {points(suite.max_score)}."]
-    if suite.hidden_points:
-        words.append(hidden_in_words(suite.hidden_points))
+    if later := settings.later_points_in_words(suite.name, suite.hidden_points):
+        words.append(later)
     if due := settings.due_in_words(suite.name):
         words += [f"Due {due}.", settings.lateness_in_words()]
     text = escape(" ".join(words).strip())

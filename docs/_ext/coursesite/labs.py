@@ -25,7 +25,11 @@ class Labs(SphinxDirective):
 
 
 def _about(suite: Suite) -> str:
-    hidden = f" and {suite.hidden_points:g} for hidden checks" if suite.hidden_points else ""
-    due = course.current().settings.due_in_words(suite.name)
-    worth = f"(`{suite.name}.py`, {points(suite.max_score)}{hidden})"
+    settings, shares = course.current().settings, [points(suite.max_score)]
+    if suite.hidden_points:
+        shares.append(f"{suite.hidden_points:g} for hidden checks")
+    if manual := settings.of(suite.name).manual_points:
+        shares.append(f"{manual:g} from a marker")
+    due = settings.due_in_words(suite.name)
+    worth = f"(`{suite.name}.py`, {' and '.join(shares)})"
     return f"{worth}, due {due}" if due else worth

@@ -13,7 +13,6 @@ from coursesite import bundle
 from coursesite.lab_directive import LabDirective
 from coursesite.lesson import fingerprint
 from gamelabs import course
-from gamelabs.course.settings import hidden_in_words
 from gamelabs.judge.loading import ENTRY
 
 HAND_IN = "Upload it where your course collects work, such as Canvas, Moodle or Gradescope."
@@ -59,9 +58,11 @@ class Workbench(LabDirective):
         later = names[names.index(self.suite.name) + 1 :]
         after = f"**Next lab:** {{doc}}`/labs/{later[0]}`" if later else "This is the last lab."
         text = WHAT_TO_HAND_IN.format(lab=self.suite.name, get=get, how=self.config.hand_in)
-        if self.suite.hidden_points:
-            text += f"\n{hidden_in_words(self.suite.hidden_points)}\n"
-        words = self.parse_text_to_nodes(f"{text}\n{after}")
+        words = self.parse_text_to_nodes(text)
+        settings = course.current().settings
+        if more := settings.later_points_in_words(self.suite.name, self.suite.hidden_points):
+            words.append(nodes.paragraph(text=more))  # A criterion's name is not Markdown.
+        words += self.parse_text_to_nodes(after)
         return nodes.container("", *words, classes=["hand-in"])
 
 

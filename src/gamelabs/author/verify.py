@@ -72,6 +72,8 @@ def _verify_lab(suite: Suite, seeds: int, pool: Executor) -> list[str]:
         )
     hidden = f" and {suite.hidden_points:g} hidden" if suite.hidden else ""
     worth = f"{suite.max_score:g} points{hidden}"
+    if manual := course.current().settings.of(suite.name).manual_points:
+        worth += f", plus {manual:g} from a marker"
     print(f"{suite.name}: {'FAILED' if found else 'ok'} ({worth}; {tried})", flush=True)
     return found
 

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from gamelabs import course
 from gamelabs.commands.check import Options, grade_labs, make_report
-from gamelabs.commands.terminal import show_hand_in, show_report, window, wrapped
+from gamelabs.commands.terminal import full_marks, show_hand_in, show_report, window, wrapped
 from gamelabs.commands.trace import trace
 from gamelabs.records import LabResult, Report, next_error, next_step
 
@@ -48,7 +48,7 @@ def _show(out: Console, report: Report, options: Options, focus: str) -> None:
     show_report(out, report, printed=options.printed, focus=focus, commands=False)
     done = [lab for lab in report.labs if lab.score == lab.max_score and not lab.errors]
     if 0 < len(done) < len(report.labs):
-        out.print(f"\nFull marks for {', '.join(lab.name for lab in done)}.")
+        out.print(f"\n{full_marks(done)} for {', '.join(lab.name for lab in done)}.")
         show_hand_in(out, done)
 
 

@@ -11,7 +11,6 @@ from rich.console import Console
 from rich.text import Text
 
 from gamelabs import course
-from gamelabs.course.settings import hidden_in_words
 from gamelabs.diagnose.wording import explanation
 from gamelabs.records import Feedback, LabResult, Report, next_error, next_step
 from gamelabs.text import printable
@@ -61,8 +60,8 @@ def show_report(
         out.print(_glance(out, lab, width))
         if due := settings.due_in_words(lab.name):
             out.print(wrapped(out, f"Due {due}."), style="dim")
-        if lab.hidden_points:
-            out.print(wrapped(out, hidden_in_words(lab.hidden_points)), style="dim")
+        if later := settings.later_points_in_words(lab.name, lab.hidden_points):
+            out.print(wrapped(out, printable(later)), style="dim")
     if len(report.labs) > 1:
         out.print(f"{'total':<{width}}  {report.score:>2g}/{report.max_score:g}", style="bold")
     for lab in report.labs:
@@ -91,9 +90,17 @@ def show_report(
         if commands:
             out.print(f"  For more help: gamelabs hint {exercise.name}{course_flag()}", style="dim")
     else:
-        which = " on the checks that you have" * any(lab.hidden_points for lab in report.labs)
-        out.print(f"\nFull marks{which}. Well done!", style="green")
+        out.print(f"\n{full_marks(report.labs)}. Well done!", style="green")
         show_hand_in(out, report.labs)
+
+
+def full_marks(labs: Sequence[LabResult]) -> str:
+    """Return "Full marks", qualified if any of these labs has points still to come."""
+    if any(lab.hidden_points for lab in labs):
+        return "Full marks on the checks that you have"
+    if any(course.current().settings.of(lab.name).manual for lab in labs):
+        return "Full marks on the automatic checks"
+    return "Full marks"
 
 
 def show_hand_in(out: Console, labs: Sequence[LabResult]) -> None:

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
-from gamelabs.records import HIDDEN
+from gamelabs.records import HIDDEN, total
 
 
 @dataclass
@@ -14,6 +14,11 @@ class LabSettings:
     files: list[str] = field(default_factory=list)  # From `labs/`.
     seconds: float | None = None
     hidden_points: float = 0  # Filled in for a copy that goes out without the hidden checks.
+    manual: dict[str, float] = field(default_factory=dict)  # A marker's points, by criterion.
+
+    @property
+    def manual_points(self) -> float:
+        return total(self.manual.values())
 
     @property
     def shown_points(self) -> dict[str, float]:
@@ -60,7 +65,24 @@ class Settings:
             f"for each day or part of one{grace}."
         )
 
+    def later_points_in_words(self, lab: str, hidden_points: float) -> str:
+        """Describe the points that come after handing in: hidden checks' and a marker's."""
+        sentences = []
+        if hidden_points:
+            sentences.append(f"Hidden checks are worth {_more_points(hidden_points)}.")
+            sentences.append("They run only once you have handed in.")
+        if self.of(lab).manual:
+            sentences.append(self.manual_in_words(lab))
+        return " ".join(sentences)
 
-def hidden_in_words(points: float) -> str:
-    more = "1 more point" if points == 1 else f"{points:g} more points"
-    return f"Hidden checks are worth {more}. They run only once you have handed in."
+    def manual_in_words(self, lab: str) -> str:
+        """Such as "A marker gives up to 5 more points for style.", for a lab that has criteria."""
+        manual, most = self.of(lab).manual, _more_points(self.of(lab).manual_points)
+        if len(manual) == 1:
+            return f"A marker gives up to {most} for {next(iter(manual))}."
+        shares = ", ".join(f"{points:g} for {name}" for name, points in manual.items())
+        return f"A marker gives up to {most}: {shares}."
+
+
+def _more_points(points: float) -> str:
+    return "1 more point" if points == 1 else f"{points:g} more points"

@@ -3,6 +3,7 @@
 import difflib
 import re
 import sys
+import unicodedata
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ Keys = tuple[str, ...]  # The way to a value, through its tables.
 
 COURSE_KEYS = ("title", "timezone", "hand_in", "late", "labs")
 LATE_KEYS = ("percent_per_day", "grace_minutes")
-LAB_KEYS = ("due", "points", "files", "seconds")
+LAB_KEYS = ("due", "points", "manual", "files", "seconds")
 HOMES = {
     **dict.fromkeys(COURSE_KEYS, "at the top, above the first [table]"),
     **dict.fromkeys(LATE_KEYS, "under [late]"),
@@ -80,12 +81,31 @@ class SettingsFile:
         if not isinstance(points := table.get("points", {}), dict):
             raise self.error((*keys, "points"), "give points by exercise, as in { NAME = 12 }.")
         for name, number in points.items():
-            lab.points[name] = round(self._number((*keys, "points", name), number, 0.01, 10_000), 2)
+            lab.points[name] = self._points((*keys, "points", name), number)
+        lab.manual = self._manual((*keys, "manual"), table.get("manual", {}))
         lab.files = self._files((*keys, "files"), table.get("files", []))
         if "seconds" in table:
             least, most = limits.REPEAT_SECONDS, limits.MOST_CALL_SECONDS
             lab.seconds = self._number((*keys, "seconds"), table["seconds"], least, most)
         return lab
+
+    def _manual(self, keys: Keys, value: Any) -> dict[str, float]:
+        if not isinstance(value, dict):
+            raise self.error(keys, "give a marker's points by criterion, as in { style = 5 }.")
+        manual: dict[str, float] = {}
+        for key, number in value.items():
+            name = " ".join(key.split())
+            if not name:
+                raise self.error((*keys, key), "a criterion needs a name, as in { style = 5 }.")
+            for other in manual:
+                if _without_case_or_spaces(other) == _without_case_or_spaces(name):
+                    why = f'"{key}" differs from "{other}" only in case or spacing. Rename one.'
+                    raise self.error((*keys, key), why)
+            manual[name] = self._points((*keys, key), number)
+        return manual
+
+    def _points(self, keys: Keys, value: Any) -> float:
+        return round(self._number(keys, value, 0.01, 10_000), 2)
 
     def _table(self, keys: Keys, value: Any, allowed: Sequence[str] = ()) -> dict[str, Any]:
         if not isinstance(value, dict):
@@ -154,3 +174,7 @@ class SettingsFile:
                     value = value[key]
                 return count
         return len(lines)
+
+
+def _without_case_or_spaces(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -113,6 +113,7 @@ def _document(progress: Progress) -> dict[str, Any]:
 
 def _told_at_once(progress: Progress, late: list[Lateness]) -> Iterator[str]:
     """Yield the text above the tests, in which nothing may depend on the hidden checks."""
+    settings = course.current().settings
     results = [progress.results[suite] for suite in progress.finished]
     if ungraded := [suite.name for suite in progress.suites if suite not in progress.finished]:
         yield FAULT.format(", ".join(ungraded))
@@ -124,6 +125,8 @@ def _told_at_once(progress: Progress, late: list[Lateness]) -> Iterator[str]:
                 f"{lab.name}: hidden checks are worth {lab.hidden_points:g} more. "
                 "You will see their points when grades are published."
             )
+        if settings.of(lab.name).manual:
+            yield f"{lab.name}: {settings.manual_in_words(lab.name)}"
         for each in late:
             if each.lab == lab.name:
                 # A deduction stops at the lab's score, so its size could tell the hidden points.

@@ -1,9 +1,10 @@
 """`gamelabs gradescope`: the zip that an instructor uploads."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from gamelabs import course
 from gamelabs.author.verify import require_same_checks_on
 from gamelabs.course.contents import WHOLE_COURSE, grader_files, whole_course
 from gamelabs.errors import UsageError
@@ -33,3 +34,16 @@ def make_autograder(dest: Path, labs: Sequence[str], seed: int) -> list[Suite]:
     files |= {f"{WHOLE_COURSE}/{name}": data for name, data in whole.items()}
     write_new({dest: zipped(files)})
     return suites
+
+
+def rubric_advice(suites: Sequence[Suite]) -> Iterator[str]:
+    """Yield what to set up by hand for a marker's points, which no autograder can give."""
+    settings = course.current().settings
+    items = [
+        f"  {suite.name}: {criterion}, worth {points:g}"
+        for suite in suites
+        for criterion, points in settings.of(suite.name).manual.items()
+    ]
+    if items:
+        yield "A marker's points come on top. Enable manual grading, with a rubric item for each:"
+        yield from items

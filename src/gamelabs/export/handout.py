@@ -7,7 +7,6 @@ import jinja2
 
 from gamelabs import course
 from gamelabs.course.contents import package_files, shown_files
-from gamelabs.course.settings import hidden_in_words
 from gamelabs.export.bundle import grader, template, write_new, zipped
 from gamelabs.export.leaks import labs_to_ship, require_all_files
 from gamelabs.judge.loading import ENTRY
@@ -54,7 +53,9 @@ def _notices(suites: Sequence[Suite]) -> Iterator[str]:
     settings = course.current().settings
     for suite in suites:
         words = [f"Due {due}."] if (due := settings.due_in_words(suite.name)) else []
-        if words := words + [hidden_in_words(suite.hidden_points)] * bool(suite.hidden_points):
+        if later := settings.later_points_in_words(suite.name, suite.hidden_points):
+            words.append(later)
+        if words:
             yield " ".join([f"`{suite.name}.py`: {suite.max_score:g} points.", *words])
     if lateness := settings.lateness_in_words():
         yield lateness
