@@ -176,6 +176,21 @@ def test_work_survives_a_regrade_and_is_not_doubled(write, tab):
     copy = tab(write([student(3), *grades], stored, folder="copy"))
     assert [row.points for row in read(download(copy)).decisions] == [None, 1, 2]
     assert shows(page, "This page is older")
+    page.keyboard.type("p5")  # Made without the stored comment, so it must not just replace it.
+    copy.reload()
+    assert shows(copy, "differs from your work (1)")
+
+
+def test_a_later_save_stands_when_an_earlier_one_is_graded(write, tab):
+    grades = [student(1)]
+    page = tab(write(grades))
+    page.keyboard.type("1")
+    earlier = read(download(page))
+    page.keyboard.type("m2")
+    download(page)
+    write(grades, earlier)
+    page.reload()
+    assert points(page) == [("student-01", 2)]
 
 
 def test_a_stored_sheet_that_someone_edited_is_not_undone(write, tab):

@@ -83,7 +83,8 @@ def _lab(name: str, run: Run, table: TextTable) -> Json:
 def _students(run: Run, grades: Sequence[Grade], table: TextTable) -> Iterator[Json]:
     """Yield what is marked as one: a student, or a team whose members all have the same files."""
     sections = split_sections(grade.person.section for grade in grades)
-    for members in _groups(grades):
+    teams = _team_names(grades)
+    for members in _groups(grades, teams):
         first, people = members[0], [grade.person for grade in members]
         name, label = first.person.id, first.person.label
         if len(members) > 1:
@@ -92,23 +93,28 @@ def _students(run: Run, grades: Sequence[Grade], table: TextTable) -> Iterator[J
         yield {
             "name": name,
             "label": printable(label),
-            "team": first.person.team,
+            "team": first.person.team if first.person.team in teams else "",
             "ids": [person.id for person in people],
             "sections": sorted({printable(s) for p in people for s in sections[p.section]}),
             "work": [_work(lab, members, table) for lab in run.labs],
         }
 
 
-def _groups(grades: Sequence[Grade]) -> list[list[Grade]]:
-    """Return the grades in groups that one row of a sheet can name."""
+def _team_names(grades: Sequence[Grade]) -> set[str]:
+    """Return the names of the teams, but for any that a sheet could take for a student's id."""
     ids = {fold(grade.person.id) for grade in grades}
+    return {team for grade in grades if (team := grade.person.team) and fold(team) not in ids}
+
+
+def _groups(grades: Sequence[Grade], teams: set[str]) -> list[list[Grade]]:
+    """Return the grades in groups that one row of a sheet can name."""
     sizes = Counter(grade.person.team for grade in grades)
-    teams = defaultdict(list)
+    alike = defaultdict(list)
     for grade in grades:
-        teams[grade.person.team, _versions(grade)].append(grade)
+        alike[grade.person.team, _versions(grade)].append(grade)
     groups = []
-    for (team, _), members in teams.items():
-        if team and fold(team) not in ids and len(members) == sizes[team]:
+    for (team, _), members in alike.items():
+        if team in teams and len(members) == sizes[team]:
             groups.append(members)
         else:
             groups += [[grade] for grade in members]

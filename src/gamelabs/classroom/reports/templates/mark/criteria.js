@@ -24,8 +24,10 @@ export function criterionBoxes(sheet, work, criterion) {
   const boxes = [...new Set([...marked, ...wanted])].map((each) =>
     pointsBox(sheet, work, criterion, each, () => rows().filter((row) => row.student === each)),
   );
+  const group = element("div", { className: "criterion" }, ...boxes, error);
+  for (const type of ["input", "focusin"]) group.addEventListener(type, check);
   check();
-  return element("div", { className: "criterion", oninput: check }, ...boxes, error);
+  return group;
 }
 
 function pointsBox(sheet, work, criterion, name, rows) {

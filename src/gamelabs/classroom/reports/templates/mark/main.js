@@ -22,8 +22,11 @@ function debounced(action) {
 function onEnter(steps, target) {
   const inputs = steps.view.pointsInputs();
   const next = inputs.includes(target) && inputs[inputs.indexOf(target) + 1];
-  if (target.closest(".criterion")?.querySelector(".warning").textContent) target.select();
-  else if (next) next.focus();
+  if (target.closest(".criterion")?.querySelector(".warning").textContent) {
+    target.select();
+    return;
+  }
+  if (next) next.focus();
   else if (target.matches(".line")) steps.view.commentOnLine();
   else steps.nextLeft();
 }

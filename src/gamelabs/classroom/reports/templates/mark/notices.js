@@ -74,7 +74,7 @@ export function showStatus(steps) {
     workNotice(
       steps,
       conflicts,
-      "Before you save, choose where the stored sheet differs from your work",
+      "Choose before you save: the stored sheet differs from your work",
       button("Use all the stored rows", () => settleAll(steps, conflicts, "discard")),
       button("Keep all mine", () => settleAll(steps, conflicts, "keep")),
     ),
@@ -83,9 +83,10 @@ export function showStatus(steps) {
   ];
   const shown = byId("notices");
   const fresh = element("div", {}, ...notices);
-  const state = [conflicts, errors, outdated].map((found) => found.map((w) => allWork.indexOf(w)));
-  fresh.dataset.state = JSON.stringify(state);
-  if (!fresh.isEqualNode(shown.firstChild)) shown.replaceChildren(fresh); // Else keep the focus.
+  // Notices that are about the same work stay as they are, so that a button keeps the focus.
+  const places = (found) => found.map((work) => allWork.indexOf(work));
+  fresh.dataset.about = JSON.stringify([conflicts, errors, outdated].map(places));
+  if (!fresh.isEqualNode(shown.firstChild)) shown.replaceChildren(fresh);
 }
 
 /** Downloads the whole sheet, unless something must be settled first. Then it shows that. */

@@ -32,11 +32,15 @@ export class Sheet {
   /** Notes which stored sheet is the newest, and forgets the edits that it has taken in. */
   open() {
     const time = Date.parse(document.lastModified);
-    if (storage.read(["newest", this.name])?.time > time) return;
+    const newest = storage.read(["newest", this.name]);
+    if (newest?.time > time) return;
     storage.write(["newest", this.name], { time, hash: this.hash });
+    // If the sheet now stored is one that this browser saved, nobody else has changed it.
+    const isOurs = newest?.hash !== this.hash && this.savedHashes().includes(this.hash);
     for (const { name, lab, rows, base, against } of this.edits()) {
       const isStored = base === hashRows(rows) && base === hashRows(this.storedRows(name, lab));
       if (isStored && against !== this.hash) this.discard(name, lab);
+      else if (isOurs) this.writeEdit(name, lab, { rows, base, against: this.hash });
     }
   }
 
@@ -87,7 +91,7 @@ export class Sheet {
   /** Whether someone else has changed the stored rows that an edit would replace. */
   hasConflict(name, lab) {
     const edit = this.readEdit(name, lab);
-    if (!edit || edit.against === this.hash || this.savedHashes().includes(this.hash)) return false;
+    if (!edit || edit.against === this.hash) return false;
     return ![edit.base, hashRows(edit.rows)].includes(hashRows(this.storedRows(name, lab)));
   }
 
@@ -110,7 +114,7 @@ export class Sheet {
     return this.edits().some(isChanged);
   }
 
-  /** Returns the edits for students and teams that have left the class. `grade` would refuse them. */
+  /** Returns the edits for names that are no longer in the class, which `grade` would refuse. */
   strayEdits() {
     return this.edits().filter((edit) => !classNames.has(edit.name) && edit.rows.some(isFilled));
   }

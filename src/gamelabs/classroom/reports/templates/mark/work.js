@@ -157,5 +157,6 @@ export class WorkView {
     const inputs = this.pointsInputs();
     const target = inputs.find((input) => !input.value) ?? inputs[0] ?? byId("code");
     target.focus({ preventScroll: true });
+    target.select?.();
   }
 }
