@@ -7,11 +7,6 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 
-# Unicode, and what Windows saves in around the world. Each further one adds wrong guesses.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
-)
 # Windows names the files of a zip in its older code pages.
 NAME_ENCODINGS = ("ascii", "utf-8", "cp850", "cp866", "cp932", "cp949", "gb18030")
 TERMINAL_CODES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|c)")
@@ -26,17 +21,27 @@ class Decoded:
     binary: str  # The media type of what is not text at all, or else empty.
 
     @property
+    def is_guess(self) -> bool:
+        """Whether the text is neither ASCII nor in a Unicode encoding, and so may be misread."""
+        return not (self.text.isascii() or self.encoding.lower().startswith("utf-"))
+
+    @property
     def source(self) -> str:
         """The text with `\\n` line ends, and without the marks that editors put round it."""
         return re.sub(r"\r\r\n|\r\n?", "\n", self.text.lstrip("\ufeff").rstrip("\x00\x1a"))
 
 
-def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> Decoded:
+def decode(data: bytes, encodings: tuple[str, ...] | None = None) -> Decoded:
     """The one place where a file's bytes become text."""
     import chardet  # Slow to import, and `--help` has no need of it.
 
-    candidates = None if _names_a_code_page(data) else encodings
-    found = chardet.detect(data, include_encodings=candidates, max_bytes=len(data) + 1)
+    # With the Mac's old encodings among its guesses, chardet reads a curly apostrophe as "í".
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    if encodings or _names_a_code_page(data):
+        era = chardet.EncodingEra.ALL
+    found = chardet.detect(
+        data, encoding_era=era, include_encodings=encodings, max_bytes=len(data) + 1
+    )
     encoding = found["encoding"] or "utf-8"
     binary = "" if found["encoding"] else found["mime_type"] or ""
     return Decoded(data.decode(encoding, "replace"), encoding, binary)

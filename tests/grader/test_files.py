@@ -4,7 +4,7 @@ import pytest
 
 from gamelabs import course
 from gamelabs.judge.engine import grade_lab
-from gamelabs.text import decode_source
+from gamelabs.text import decode, decode_source
 
 TEXT = "# café\nif x:\n    y = 1\n"
 
@@ -20,7 +20,14 @@ def test_encodings_and_line_ends(encoding, newline):
 @pytest.mark.parametrize("above", ["", "#!/usr/bin/env python\n"])
 @pytest.mark.parametrize(
     ("encoding", "word"),
-    [("cp1251", "я"), ("cp1254", "Günaydın"), ("iso8859-15", "5 €"), ("big5", "你好")],
+    [
+        ("cp1251", "я"),
+        ("cp1254", "Günaydın"),
+        ("iso8859-15", "5 €"),
+        ("big5", "你好"),
+        ("mac-roman", "café"),
+        ("cp866", "я"),
+    ],
 )
 def test_a_declared_encoding(above, encoding, word):
     text = f"{above}# -*- coding: {encoding} -*-\nword = '{word}'\n"
@@ -31,6 +38,37 @@ def test_a_declared_encoding(above, encoding, word):
 def test_a_false_declaration_is_passed_over(declared):
     text = f"# coding: {declared}\n{TEXT}"
     assert decode_source(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"),
+    [
+        ("cp1254", "İyi çalışma; değişken adları açık"),
+        ("cp1252", "Don’t use globals"),
+        ("cp1252", "Buen diseño, pero falta la explicación"),
+        ("cp1252", "La boucle s’arrête trop tôt"),
+        ("cp1250", "Pętla kończy się za wcześnie"),
+        ("cp1251", "Цикл кончается слишком рано"),
+        ("cp1257", "Cikls beidzas pārāk ātri"),
+        ("cp932", "ループが早く終わります"),
+        ("cp950", "迴圈結束得太早"),
+    ],
+)
+def test_a_sheet_in_a_windows_code_page_is_read_as_a_guess(encoding, comment):
+    text = f"student,lab,points,comment\r\nstudent-01,ab,1,{comment}\r\n"
+    decoded = decode(text.encode(encoding))
+    assert (decoded.text, decoded.is_guess) == (text, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_unicode_is_no_guess(encoding):
+    assert not decode(TEXT.encode(encoding)).is_guess
+
+
+@pytest.mark.parametrize("text", ["", "x = 1\n", 's = "~{ab~}"\n', "x=1+AOkA6QDp-2\n"])
+def test_ascii_is_no_guess_even_if_it_looks_like_hz_or_utf_7(text):
+    decoded = decode(text.encode())
+    assert (decoded.text, decoded.is_guess) == (text, False)
 
 
 def test_the_whole_file_decides_the_encoding():
