@@ -17,6 +17,12 @@ from gamelabs.text import printable
 
 Arguments = argparse.Namespace
 
+SHEETS = {
+    "teams": "team, student",
+    "extensions": "student, lab, due",
+    "overrides": "student, exercise, score, reason",
+    "adjustments": "student, lab, points, comment, and perhaps line and criterion",
+}
 NOT_USED = (
     "Warning: this uses the bundled labs and points, and not {}. "
     "For your own course, go to the folder that has its course.toml, or give --course DIR."
@@ -121,7 +127,7 @@ def _play(args: Arguments) -> int:
 
 
 def _grade(args: Arguments) -> int:
-    from gamelabs.classroom.plan import Options
+    from gamelabs.classroom.options import Options
     from gamelabs.commands.grade import grade
 
     flags = {name: getattr(args, name) for name in Options.__annotations__}
@@ -242,20 +248,22 @@ def _parser() -> argparse.ArgumentParser:
     add("--jobs", type=_positive, metavar="N", help="workers (default: one a core, up to 8)")
     add("--gradebook", type=Path, metavar="CSV", help="the platform's sheet, for upload.csv")
     add("--column", metavar="TITLE", help="the gradebook's column, if several could be meant")
-    add("--overrides", type=Path, metavar="CSV", help="rows of student, exercise, score, reason")
-    add(
-        "--adjustments",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="CSV",
-        help="rows of student, lab, points, comment; may be repeated",
-    )
-    add("--extensions", type=Path, metavar="CSV", help="rows of student, lab, due")
-    add("--teams", type=Path, metavar="CSV", help="rows of team, student")
+    for kind, columns in SHEETS.items():
+        about = f"rows of {columns}; repeatable"
+        add(f"--{kind}", type=Path, action="append", default=[], metavar="CSV", help=about)
+    for kind, what in ("sheet", "a sheet that is in force"), ("student", "a student's stored work"):
+        about = f"remove {what}; repeatable"
+        add(
+            f"--drop-{kind}",
+            dest=f"drop_{kind}s",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help=about,
+        )
     add("--show-hidden", action="store_true", help="show students hidden checks' calls and values")
     add("--unconfined", action="store_true", help="grade even if student code can reach your files")
-    add("--update", action="store_true", help="keep everyone else in the results in --out")
+    add("--update", action="store_true", help="leave everyone else's results as they are")
     add("--fresh", action="store_true", help="run the checks even on work that has not changed")
 
     add = command("handout", _handout, "make a student's working folder or zip", "--lab")

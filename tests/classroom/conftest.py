@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import io
 import json
@@ -10,7 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom.plan import Options, planned
+from gamelabs.classroom.checking import whole_class
+from gamelabs.classroom.options import Options
+from gamelabs.classroom.plan import make_plan
+from gamelabs.cli import main
 from gamelabs.commands.grade import grade
 from gamelabs.course.settings import LabSettings, Settings
 
@@ -138,8 +142,9 @@ def plan(tree, tmp_path):
 
     def read(files, **flags):
         options = Options(**{"labs": ["rpsls"], **flags})
-        with planned(tree(files), tmp_path / "out", options) as found:
-            return found
+        found = make_plan(tree(files), tmp_path / "out", options)
+        found.students = {student.person.id: student for student in found.work}
+        return found
 
     return read
 
@@ -154,3 +159,84 @@ def policy():
 
     yield use
     course.use(None)
+
+
+SMALL_COURSE = {
+    "labs/twice.py": "def twice(n):\n    raise NotImplementedError\n",
+    "labs/half.py": "def half(n):\n    raise NotImplementedError\n",
+    "tests/suites/test_twice.py": "from twice import twice\ndef test_it(): assert twice(3) == 6\n",
+    "tests/suites/test_half.py": "from half import half\ndef test_it(): assert half(6) == 3\n",
+    "course.toml": """
+timezone = "Europe/Berlin"
+[late]
+percent_per_day = 10
+[labs.half]
+points = { half = 10 }
+[labs.twice]
+due = 2026-10-24T23:59:00
+points = { twice = 10 }
+""",
+}
+HEADERS = {
+    "teams": "team,student",
+    "extensions": "student,lab,due",
+    "overrides": "student,exercise,score,reason",
+    "adjustments": "student,lab,points,comment,line,criterion",
+}
+
+
+class Instructor:
+    """Runs `gamelabs grade` again and again into `out`, on two labs of 10 points each."""
+
+    right = "def twice(n):\n    return 2 * n\n"
+    wrong = "def twice(n):\n    return n\n"
+    stub = SMALL_COURSE["labs/twice.py"]
+    half = "def half(n):\n    return n // 2\n"
+
+    def __init__(self, tree, capsys):
+        self.put, self._capsys, self.checked = tree, capsys, []
+        tree(SMALL_COURSE, ".")
+
+    def grade(self, source="class", *flags, status=0):
+        """Returns the scores. `said` and `students` have the rest."""
+        self.checked.clear()
+        code = main(["grade", source, "--out", "out", "--seed", "0", *flags])
+        self.said = "".join(self._capsys.readouterr())
+        assert code == status, self.said
+        results = json.loads(Path("out/results.json").read_bytes())
+        self.students = {student["id"]: student for student in results["students"]}
+        return {user: student["score"] for user, student in self.students.items()}
+
+    def sheet(self, kind, name, *rows):
+        """Saves a sheet, and returns the flag that gives it."""
+        self.put({name: "\n".join([HEADERS[kind], *rows])}, ".")
+        return f"--{kind}={name}"
+
+    def page(self, user):
+        return Path("out", self.students[user]["feedback"]).read_text("utf-8")
+
+    def doubts(self, user):
+        return " ".join(each["text"] for each in self.students[user]["remarks"] if each["doubt"])
+
+
+@pytest.fixture
+def instructor(tree, tmp_path, capsys, monkeypatch):
+    """To be quick, no worker is started: this process runs the checks, confined as ever."""
+
+    class OneWorker(contextlib.ExitStack):
+        def __init__(self, setup):
+            super().__init__()
+            self.setup = setup
+
+        def start(self, size):
+            self.check, unenforced = self.enter_context(self.setup())
+            return unenforced
+
+        def map(self, jobs, failed):
+            instructor.checked += jobs
+            return map(self.check, jobs)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(whole_class, "Pool", OneWorker)
+    instructor = Instructor(tree, capsys)
+    return instructor

@@ -2,8 +2,7 @@
 
 import pytest
 
-from gamelabs.classroom.rows import Adjustment
-from gamelabs.classroom.state import Override
+from gamelabs.classroom.schema import Decision
 from gamelabs.errors import UsageError
 
 CLASS = {f"Étudiant 0{n // 2}_10{n}_500{n}_cards.py": "" for n in (1, 2, 3)}
@@ -13,7 +12,7 @@ HEADER = "student,lab,points,comment\n"
 @pytest.fixture
 def decided(plan):
     def read(**flags):
-        return {m.person.id: m.decisions for m in plan(CLASS, labs=["cards"], **flags).members}
+        return {s.person.id: s.decisions for s in plan(CLASS, labs=["cards"], **flags).work}
 
     return read
 
@@ -24,16 +23,16 @@ def decided(plan):
 )
 def test_overrides_from_a_spreadsheet(saved, decided, reason, encoding):
     text = f"Score;Student ;Exercise;Reason\n2,5;102;cards.war;{reason}\n;;;\n1;999;rpsls;\n"
-    found = decided(overrides=saved(text, encoding))
-    assert found["102"].overrides == [Override("cards", "war", 2.5, reason)]
+    found = decided(overrides=[saved(text, encoding)])
+    assert found["102"] == [Decision("102", "cards", "war", points=2.5, comment=reason)]
 
 
 def test_a_name_that_is_not_found_tells_of_a_guessed_encoding(saved, decided):
     text = "student,exercise,score,reason\nRenée Noël,war,1,Très bien\n"
     with pytest.raises(UsageError, match=r"was read as .* CSV UTF-8"):
-        decided(overrides=saved(text, "cp1252"))
+        decided(overrides=[saved(text, "cp1252")])
     with pytest.raises(UsageError, match=r'Noël"\.$'):
-        decided(overrides=saved(text))
+        decided(overrides=[saved(text)])
 
 
 @pytest.mark.parametrize(
@@ -53,7 +52,7 @@ def test_a_name_that_is_not_found_tells_of_a_guessed_encoding(saved, decided):
 )
 def test_unusable_overrides(saved, decided, rows, message):
     with pytest.raises(UsageError, match=message):
-        decided(overrides=saved(f"student,exercise,score,reason\n{rows}\n"))
+        decided(overrides=[saved(f"student,exercise,score,reason\n{rows}\n")])
 
 
 @pytest.mark.parametrize(
@@ -67,11 +66,7 @@ def test_unusable_overrides(saved, decided, rows, message):
 )
 def test_adjustments_as_people_save_them(saved, decided, text, points):
     found = decided(adjustments=[saved(text, "utf-16")])
-    assert [d.adjustments for d in found.values()] == [
-        [],
-        [Adjustment("cards", points, "Neat")],
-        [],
-    ]
+    assert list(found.values()) == [[], [Decision("", "cards", points=points, comment="Neat")], []]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +82,7 @@ def test_adjustments_as_people_save_them(saved, decided, text, points):
         ("101,cards,#NAME?,", "a number such as"),
         ("101,cards,1,5", "If you mean 1.5"),
         ("101,cards,1,Good, but long", "too many cells"),
+        ("Étudinat 00,cards,1,", r"Did you mean Étudiant 00 \[101\]"),
     ],
 )
 def test_unusable_adjustments(saved, decided, rows, message):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.reports import class_report
+from gamelabs.classroom.reports import writing
 from gamelabs.classroom.reports.destination import check_destination, drafting
 from gamelabs.errors import UsageError
 
@@ -91,7 +91,7 @@ def test_a_full_disk_keeps_the_earlier_results(tree, code, out, graded, snapshot
         raise OSError(errno.ENOSPC, "No space left on device")
 
     before = snapshot(out)
-    monkeypatch.setattr(class_report, "write_index", full)
+    monkeypatch.setattr(writing, "write_index", full)
     with pytest.raises(UsageError, match="No space left"):
         graded(tree({"student-01/rpsls.py": code.right}), out)
     assert snapshot(out) == before
@@ -146,3 +146,8 @@ def test_what_the_system_will_not_open_is_a_blank_and_stops_nobody(
     done = graded(work, tmp_path / "out")
     assert (done.status, list(done.scores.values())) == (2, [None, None, 20])
     assert "Permission denied" in done.rows["student-01"]["remarks"]
+
+
+def test_two_runs_at_once_lose_nothing(out, tmp_path):
+    with pytest.raises(UsageError, match="Another run"), drafting(out, tmp_path / "class"):
+        (out / ".gamelabs.json").write_text("{}")

@@ -7,9 +7,10 @@ import zipfile
 import pytest
 
 from gamelabs import course
+from gamelabs.classroom.counting import count_work
 from gamelabs.classroom.intake import archives, finder
-from gamelabs.classroom.intake.download import open_download
-from gamelabs.classroom.intake.finder import find_in_folder, find_in_submission
+from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.intake.finder import find_in_folder
 from gamelabs.export.bundle import template
 
 
@@ -21,8 +22,8 @@ def find(tree):
 @pytest.fixture
 def find_in_download(tree):
     def run(contents):
-        with open_download(tree(contents)) as download:
-            return find_in_submission(download.submissions[0], course.suites())
+        submissions, _ = read_download(tree(contents), course.suites())
+        return count_work(submissions, course.lab_names()).findings
 
     return run
 
@@ -112,12 +113,12 @@ def test_the_last_canvas_upload_wins(find_in_download, code):
     assert find_in_download(uploads).files["rpsls"].text == code.wrong
 
 
-def test_attempts_are_not_mixed(find_in_download, code):
+def test_each_lab_comes_from_the_newest_attempt_that_has_it(find_in_download, code):
     first, second = (f"Lab_student01_attempt_2026-03-0{day}-13-15-00_" for day in (1, 2))
     earlier = {f"{first}rpsls.py": code.right, f"{first}cards.py": code.cards}
     findings = find_in_download(earlier | {f"{second}lab1.py": code.wrong})
-    assert names(findings) == {"rpsls": "lab1.py"}
-    assert "2026-03-01 13:15:00 has cards.py" in doubts(findings)
+    assert names(findings) == {"rpsls": "lab1.py", "cards": "cards.py"}
+    assert not doubts(findings)
 
 
 def test_zips_within_zips(find, zipped, code):

@@ -8,8 +8,8 @@ import os
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom.intake.download import open_download
-from gamelabs.classroom.intake.finder import find_in_folder, find_in_submission
+from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.intake.finder import find_in_folder
 from gamelabs.course.work import find_work, modules_beside, read_work
 from gamelabs.errors import UsageError
 
@@ -19,8 +19,7 @@ def in_folder(folder):
 
 
 def in_download(folder):
-    with open_download(folder) as download:
-        return find_in_submission(download.submissions[0], course.suites(["rpsls"]))
+    return read_download(folder, course.suites(["rpsls"]))[0][0]
 
 
 def for_check(folder):
@@ -136,7 +135,7 @@ def test_a_module_that_canvas_renamed(tree, code):
     findings = in_download(tree(uploads))
     assert findings.files["rpsls"].modules == {"names.py": "new = 1\n"}
     assert findings.remarks[0].text == "rpsls-1.py was graded with names-1.py."
-    assert findings.unused == ["names.py"]
+    assert findings.other_files == ["names.py"]
 
 
 def test_the_courses_files_are_never_modules(tree, code):

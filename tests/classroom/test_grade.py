@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.reports.results import page_path
+from gamelabs.classroom.grades import page_path
+from gamelabs.classroom.schema import Person
 from gamelabs.errors import UsageError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -30,7 +31,7 @@ def moodle(tmp_path_factory, zipped, code, graded):
     (folder / "sheet.csv").write_bytes(f"Identifier,Full name,Grade,Maximum grade\n{rows}".encode())
     overrides = f"student,exercise,score,reason\n704,rpsls,7.5,Seen on paper {MARKUP}\n"
     (folder / "overrides.csv").write_bytes(overrides.encode())
-    flags = {"gradebook": folder / "sheet.csv", "overrides": folder / "overrides.csv"}
+    flags = {"gradebook": folder / "sheet.csv", "overrides": [folder / "overrides.csv"]}
     return graded(folder / "class.zip", folder / "out", labs=["rpsls"], **flags)
 
 
@@ -65,13 +66,13 @@ def test_users_text_stays_text(moodle):
 
 def test_page_names_never_collide():
     students = [("A", "A"), ("a", "a"), ("a", "1"), ("a-1", "a-1"), ("a/", "a/"), ("nul", "nul")]
-    paths = {page_path(*student).lower() for student in students}
+    paths = {page_path(Person(*student)).lower() for student in students}
     assert len(paths) == len(students)
     assert "feedback/nul.html" not in paths
 
 
 def test_the_examples_give_one_result_with_any_number_of_jobs(tmp_path, graded, snapshot, capsys):
-    flags = {"overrides": EXAMPLES / "overrides.csv"}
+    flags = {"overrides": [EXAMPLES / "overrides.csv"]}
     one, two = (graded(EXAMPLES / "class", tmp_path / f"{n}", jobs=n, **flags) for n in (1, 2))
     assert snapshot(one.out) == snapshot(two.out)
     assert [one.rows[f"student-{n}"]["total"] for n in ("01", "09", "12")] == ["50", "16", "0"]
@@ -85,9 +86,8 @@ def test_the_examples_give_one_result_with_any_number_of_jobs(tmp_path, graded, 
     [
         ({"gradebook": Path("sheet.csv")}, "needs --lab"),
         ({"column": "Lab 1"}, "needs --gradebook"),
-        ({"jobs": 0}, "at least 1"),
         ({"labs": ["chess"]}, "chess"),
-        ({"labs": ["rpsls"], "overrides": Path("absent.csv")}, "absent.csv"),
+        ({"labs": ["rpsls"], "overrides": [Path("absent.csv")]}, "absent.csv"),
         ({}, "No lab was found"),
     ],
 )

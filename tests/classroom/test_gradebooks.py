@@ -6,10 +6,9 @@ import io
 
 import pytest
 
-from gamelabs.classroom.names import Person
+from gamelabs.classroom import platforms
 from gamelabs.classroom.platforms.comments import as_comment
-from gamelabs.classroom.platforms.gradebook import Grade
-from gamelabs.classroom.platforms.reading import read_gradebook
+from gamelabs.classroom.schema import Person, StoredGradebook
 from gamelabs.classroom.tables import FORMULA, inert
 from gamelabs.errors import UsageError
 
@@ -53,17 +52,24 @@ Two\tStudent\ts_02\t\t\t\t\t
 """
 
 
+def read_gradebook(path, column):
+    return platforms.read_gradebook(StoredGradebook(path.name, path.read_bytes(), column or ""))
+
+
 def fill(book, shares, comment=""):
-    """The rows of the upload, and the notices."""
-    seats = {seat.id: seat for seat in book.seats}
-    upload, _, notices = book.fill(
-        [Grade(u, seats[u], share, comment) for u, share in shares.items()]
-    )
-    return list(csv.reader(io.StringIO(upload.decode("utf-8"), newline=""))), notices
+    """The rows of the upload, and by what the platform has to say, of whom."""
+    lines, notices = [], {}
+    for row in book.rows:
+        if row.id in shares:
+            share, why_not = shares[row.id], book.why_not_entered(row)
+            for why in [why_not] if why_not else book.warnings(row, share):
+                notices.setdefault(why, []).append(row.id)
+            lines += [] if why_not else [book.enter(row, book.scale(row, share), comment)]
+    return list(csv.reader(io.StringIO(book.upload(lines).decode("utf-8"), newline=""))), notices
 
 
 def ids(book, student, user="", platform="", **more):
-    return [seat.id for seat in book.seats_of(Person(student, user or student, platform, **more))]
+    return [row.id for row in book.rows_of(Person(student, user or student, platform, **more))]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman"])
@@ -80,9 +86,9 @@ def ids(book, student, user="", platform="", **more):
 )
 def test_canvas_changes_in_one_cell_only(saved, resave, encoding):
     book = read_gradebook(saved(resave(CANVAS.format("")), encoding), "lab 1")
-    upload, notices = fill(book, {"101": 2 / 3, "102": 1, "103": None})
-    assert book.sheet.to_bytes() == resave(CANVAS.format("6.67")).encode(encoding)
-    assert list(notices.values()) == [["102"], ["103"]]
+    upload, notices = fill(book, {"101": 2 / 3, "102": 1})
+    assert book.table.to_bytes() == resave(CANVAS.format("6.67")).encode(encoding)
+    assert list(notices.values()) == [["102"]]
     assert [row[1:] for row in upload] == [
         ["ID", "SIS Login ID", "Section", "Lab 1 (12)"],
         ["101", "student-01", "007", "6.67"],
@@ -107,7 +113,7 @@ def test_canvas_groups_its_thousands(saved, maximum):
 def test_moodle_in_any_language(saved, sheet, score):
     book = read_gradebook(saved(sheet.format("")), None)
     upload, _ = fill(book, {"731": 0.5})
-    assert book.sheet.to_bytes().decode() == sheet.format(score)
+    assert book.table.to_bytes().decode() == sheet.format(score)
     assert score.replace(",", ".") in upload[1]
 
 
@@ -134,9 +140,10 @@ def test_places_tell_the_columns_outside_english(saved):
     ]
     assert notices["Left as it was, since the grade is locked in Moodle"] == ["2"]
     assert any("newer records" in why and who == ["1"] for why, who in notices.items())
-    draft = book.seats[0]
-    assert [seat.is_draft for seat in book.seats] == [True, False]
-    assert f"{draft.handed_in.moment(None)}" == "2026-05-05 09:15:00"
+    assert [(row.is_draft, row.time) for row in book.rows] == [
+        (True, "5. Mai 2026, 09:15"),
+        (False, ""),
+    ]
 
 
 def test_a_comment_stays_text_and_replaces_only_our_own(saved):
@@ -170,20 +177,52 @@ def test_blackboard(saved):
     assert (row, notices) == (["'=One", "Student", "s_01", "75", "OursSee me.", "HTML"], {})
 
 
-def test_a_replaced_score_is_reported(saved):
-    _, notices = fill(read_gradebook(saved(CANVAS.format("9.00")), "12"), {"101": 0})
-    assert notices["An earlier score was replaced"] == ["101 (9.00 to 0)"]
+def test_a_replaced_score_is_reported(saved, tree, graded, tmp_path, capsys):
+    flags = {"labs": ["rpsls"], "gradebook": saved(CANVAS.format("9.00")), "column": "12"}
+    graded(tree({"a_101_5001_rpsls.py": ""}), tmp_path / "out", **flags)
+    assert "An earlier score was replaced: Étudiant 01 [101] (9.00 to 0)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("title", ["Lab Final Score", "Current Grades", "Override Status 2"])
+def test_canvas_gets_a_title_that_it_does_not_drop(saved, title):
+    book = read_gradebook(saved(CANVAS.format("").replace("Lab 1", title)), "12")
+    uploaded = fill(book, {"101": 1})[0][0][-1]
+    assert uploaded != f"{title} (12)" == uploaded.replace("-", " ")
+    assert uploaded in book.next_steps("upload.csv")[0]
+    assert f"{title} (12)" in book.table.to_bytes().decode()
+
+
+def test_a_student_whose_assignment_it_is_not_is_left_out(saved):
+    upload, notices = fill(read_gradebook(saved(CANVAS.format("N/A")), "12"), {"101": 1, "103": 1})
+    assert [row[1] for row in upload[1:]] == ["103"]
+    assert [("N/A" in why, who) for why, who in notices.items()] == [(True, ["101"])]
+
+
+@pytest.mark.parametrize(
+    ("folders", "rows"),
+    [
+        (["cs1-lab-2-student-01", "cs1-lab-2-student-03"], ["101", "103"]),
+        (["lab2-student-01", "lab2-student-03", "lab2-unknown", "notes"], ["101", "103", "", ""]),
+        (["lab2-STUDENT-04"], ["104"]),
+        (["not-student-01", "student-03"], ["", "103"]),
+        (["student-04", "team-101", "team-103"], ["104", "", ""]),
+    ],
+)
+def test_cloned_repositories_match_by_their_login(saved, plan, folders, rows):
+    files = {f"{name}/rpsls.py": "" for name in folders}
+    found = plan(files, gradebook=saved(CANVAS.format("")), column="12").students
+    assert [found[name].row.id if found[name].row else "" for name in folders] == rows
 
 
 def test_folders_match_only_without_doubt(saved, plan):
     sheet = saved(CANVAS.format("").replace("Étudiant 04", '"Four, Student"'))
     folders = ["STUDENT-02", "Étudiant 01", "103", "student-03", "Student Four", "999"]
     found = plan({f"{name}/a.py": "" for name in folders}, gradebook=sheet, column="12")
-    assert {m.person.id: m.seat.id for m in found.members if m.seat} == {
+    assert {s.person.id: s.row.id for s in found.work if s.row} == {
         "STUDENT-02": "102",
         "Student Four": "104",
     }
-    assert {why.partition(", as ")[2]: who for why, who in found.roll.notices.items()} == {
+    assert {why.partition(", as ")[2]: who for why, who in found.roster.notices.items()} == {
         "no row matches": ["999"],
         "several rows match": ["Étudiant 01 (rows 4 and 5)"],
         "several submissions match one row": ["103 (row 6)", "student-03 (row 6)"],
@@ -201,20 +240,20 @@ def test_gradescopes_number_and_address_must_agree(saved):
 def test_blackboards_sheet_tells_where_a_username_starts(saved, plan):
     files = {f"Lab_1_s_0{n}_attempt_2026-10-05-10-00-00_rpsls.py": "" for n in (1, 2)}
     found = plan(files, gradebook=saved(BLACKBOARD), column="Lab 1")
-    assert [member.seat.id for member in found.members] == ["s_01", "s_02"]
+    assert [student.row.id for student in found.work] == ["s_01", "s_02"]
 
 
 def test_canvass_test_student_is_no_student(saved, plan):
     sheet = saved(CANVAS.format("") + '"Student, Test",199,,007,,,\n')
     files = dict.fromkeys(["a_101_5001_rpsls.py", "studenttest_199_5002_rpsls.py"], "")
     found = plan(files, gradebook=sheet, column="12")
-    assert [member.person.id for member in found.members] == ["101"]
-    assert "199" not in [member.person.id for member in found.roll.members]
+    assert list(found.students) == ["101"]
+    assert "199" not in [student.person.id for student in found.roster.students]
 
 
 def test_anonymous_grading_is_named(saved, plan):
     files = dict.fromkeys(["anon_aB3_5001_rpsls.py", "anon_k7L_text.html"], "")
-    assert [member.person.id for member in plan(files).members] == ["aB3", "k7L"]
+    assert list(plan(files).students) == ["aB3", "k7L"]
     with pytest.raises(UsageError, match="graded anonymously"):
         plan(files, gradebook=saved(CANVAS.format("")), column="12")
 

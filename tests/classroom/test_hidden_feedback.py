@@ -65,7 +65,7 @@ def test_no_form_of_feedback_has_more_until_it_is_asked_for(grade, tree, saved, 
     tree({DOWNLOADS[platform].format(n): text for n, text in enumerate(PROGRAMS)})
     book = f"--gradebook {saved(BLACKBOARD).name}" if platform == "Blackboard" else ""
     grade(f"{book} --seed 1")
-    grade(f"{book} --update")
+    grade(f"{book} --update --seed 2")
     texts = for_students()
     assert len(texts) == len(PROGRAMS) + 2
     for text in texts.values():

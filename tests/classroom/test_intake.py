@@ -1,12 +1,15 @@
 """Each file of a download goes to the right student."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
+from gamelabs.classroom.counting import newest_submission
 from gamelabs.classroom.intake import archives
 from gamelabs.classroom.intake import download as download_module
-from gamelabs.classroom.intake.download import open_download
+from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.schema import Person
 from gamelabs.errors import UsageError
 
 
@@ -16,18 +19,23 @@ def sort(request, tree, zipped, tarred, tmp_path):
         files = files if isinstance(files, dict) else dict.fromkeys(files, "")
         source = tmp_path / f"download.{request.param}"
         source.write_bytes((tarred if request.param == "tar" else zipped)(files))
-        with open_download(tree(files) if request.param == "folder" else source, roster) as found:
-            return found
+        known = [Person(user, user) for user in roster]
+        return read(tree(files) if request.param == "folder" else source, known)
 
     return run
 
 
+def read(source, known=()):
+    submissions, strays = read_download(source, [], known)
+    return SimpleNamespace(submissions=submissions, strays=strays)
+
+
 def who(download):
-    return [(s.student, s.id) for s in download.submissions]
+    return [each.people[0].key for each in download.submissions]
 
 
-def newest(submission):
-    return [entry.name for entry in submission.attempts[max(submission.attempts)]]
+def names_in(download):
+    return [name for name, _ in who(download)]
 
 
 @pytest.mark.parametrize(
@@ -54,18 +62,18 @@ def newest(submission):
 def test_names(sort, name, student, user):
     download = sort([name])
     assert who(download) == [(student, user)]
-    assert newest(download.submissions[0]) == ["cards.py"]
+    assert download.submissions[0].other_files == ["cards.py"]
     assert ("late" in name.lower()) == ("late" in str(download.submissions[0].remarks))
 
 
 def test_canvas_file_names_that_start_with_numbers(sort):
     (student,) = sort(["student01_101_5001_20260302_cards.py"]).submissions
-    assert (student.id, student.remarks[0].doubt) == ("101", True)
+    assert (student.people[0].id, student.remarks[0].doubt) == ("101", True)
 
 
 def test_the_roster_settles_an_ambiguous_canvas_name(sort):
     (student,) = sort(["student_2026_101_5001_cards.py"], roster={"101"}).submissions
-    assert (student.student, student.id, student.remarks) == ("student_2026", "101", [])
+    assert (*student.people[0].key, student.remarks) == ("student_2026", "101", [])
 
 
 def test_namesakes_and_text_entries_get_rows(sort):
@@ -84,7 +92,7 @@ def test_blackboard_receipts_tell_usernames(sort):
         files |= {f"{stem}.txt": f"Name: Student {n} (student_{n})\r\n", f"{stem}_cards.py": ""}
     download = sort(files)
     assert who(download) == [("Student 01", "student_01"), ("Student 02", "student_02")]
-    assert newest(download.submissions[0]) == ["cards.py"]
+    assert download.submissions[0].other_files == ["cards.py"]
 
 
 @pytest.mark.parametrize(
@@ -101,13 +109,15 @@ def test_blackboard_receipts_tell_usernames(sort):
 def test_brightspace_dates(sort, earlier, later):
     stem = "101-900 - Student 01 - "
     download = sort([f"{stem}{earlier}/a.py", f"{stem}{later}/b.py", "index.html"])
-    assert ([newest(s) for s in download.submissions], download.strays) == ([["b.py"]], [])
+    for attempts in download.submissions, download.submissions[::-1]:
+        assert newest_submission(attempts, "cards").other_files == ["b.py"]
+    assert download.strays == []
 
 
 def test_nobody_vanishes_and_strays_are_listed(sort):
     names = ["student-01/", "student-02/.git/HEAD", "student-03.zip", "student-04.tar.gz"]
     download = sort([*names, "cards.py", "notes_2026_03_a.txt", ".DS_Store", "__MACOSX/._a.zip"])
-    assert [s.student for s in download.submissions] == [f"student-0{n}" for n in range(1, 5)]
+    assert names_in(download) == [f"student-0{n}" for n in range(1, 5)]
     assert download.strays == ["cards.py", "notes_2026_03_a.txt"]
 
 
@@ -119,7 +129,7 @@ def test_a_folder_added_to_a_download_is_a_student(sort):
 @pytest.mark.parametrize("wrapper", ["week 2/", "term/week 2/"])
 def test_a_wrapping_folder_is_not_a_student(sort, wrapper):
     download = sort([f"{wrapper}student-01/cards.py", f"{wrapper}student-02/cards.py", "list.csv"])
-    assert [s.student for s in download.submissions] == ["student-01", "student-02"]
+    assert names_in(download) == ["student-01", "student-02"]
 
 
 def test_a_download_alone_in_a_folder(sort, zipped):
@@ -140,17 +150,23 @@ def test_folders_named_after_labs_are_not_students(sort):
 def test_paths_that_lead_out_belong_to_nobody(tmp_path, zipped):
     source = tmp_path / "class.zip"
     source.write_bytes(zipped({"../cards.py": "", "student-01\\cards.py": ""}))
-    with open_download(source) as download:
-        assert download.strays == ["../cards.py"]
-        assert newest(download.submissions[0]) == ["cards.py"]
+    download = read(source)
+    assert download.strays == ["../cards.py"]
+    assert download.submissions[0].other_files == ["cards.py"]
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("absent", "no folder"), ("cards.py", "not a zip"), ("", "No students")]
+    ("name", "message"),
+    [
+        ("absent", "no folder"),
+        ("cards.py", "is one program"),
+        ("notes.pdf", "not a zip"),
+        ("", "No students"),
+    ],
 )
 def test_unusable_sources(tree, name, message):
-    with pytest.raises(UsageError, match=message), open_download(tree({"cards.py": ""}) / name):
-        pass
+    with pytest.raises(UsageError, match=message):
+        read(tree({"cards.py": "", "notes.pdf": "%PDF"}, "class") / name)
 
 
 @pytest.mark.parametrize(
@@ -163,14 +179,13 @@ def test_names_that_a_zip_does_not_mark_as_unicode(tmp_path, zipped, encoding, n
     for stand_in, name in raw.items():
         data = data.replace(f"{stand_in}/".encode(), f"{name}/".encode(encoding))
     (tmp_path / "class.zip").write_bytes(data)
-    with open_download(tmp_path / "class.zip") as download:
-        assert sorted(s.student for s in download.submissions) == sorted(names)
+    assert sorted(names_in(read(tmp_path / "class.zip"))) == sorted(names)
 
 
 def test_a_dot_hides_no_student(sort):
     hidden = [".github/ci.yml", ".venv/lib/a.py", ".ipynb_checkpoints/a.ipynb"]
     download = sort([".student-01/cards.py", "student-02/cards.py", *hidden])
-    assert ([s.id for s in download.submissions], download.strays) == (
+    assert (names_in(download), download.strays) == (
         [".student-01", "student-02"],
         [],
     )

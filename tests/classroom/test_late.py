@@ -2,7 +2,8 @@
 
 import pytest
 
-from gamelabs.classroom.lateness import lateness
+from gamelabs.classroom.lateness import capped, lateness
+from gamelabs.classroom.schema import Person, Submission
 from gamelabs.classroom.times import Stamp
 from gamelabs.errors import UsageError
 from gamelabs.records import ExerciseResult, LabResult
@@ -11,9 +12,11 @@ WORKSHEET = "Identifier,Full name,Status,Grade,Maximum grade,Last modified (subm
 ONE = {"student-01/rpsls.py": ""}
 
 
-def late(stamp, extension=""):
+def late(stamp, platform="", own_dates=()):
     exercise = ExerciseResult(name="all", status="failed", score=15, max_score=20)
-    return lateness(LabResult(name="rpsls", exercises=[exercise]), stamp, extension)
+    work = Submission((Person("a", "1", platform),), {}, time=stamp.text, zone=stamp.zone)
+    found = lateness(LabResult(name="rpsls", exercises=[exercise]), work, [], own_dates)
+    return found and capped(found, 15)
 
 
 @pytest.mark.parametrize(
@@ -28,8 +31,8 @@ def late(stamp, extension=""):
         ("2026-10-24 22:14:00.000000000 Z", "", 0),
         ("2026-10-24 22:14:01.861687000 Z", "", 2),
         ("2026-10-24 15:15:00.861687000 -07:00", "", 2),
-        ("2026-10-25 22:59:00", "", 2),  # The clocks went back, so this is 24 hours on.
-        ("2026-10-25 23:00:00", "", 4),
+        ("2026-10-25 23:59:00", "", 2),  # The clocks went back, so this day has 25 hours.
+        ("2026-10-26 00:00:00", "", 4),
         ("2026-10-24 18:00:00", "EDT", 0),
         ("2026-10-24 19:00:00", "EDT", 2),
         ("2026-10-25 05:00:00", "CST", 0),  # China's would be on time.
@@ -76,7 +79,7 @@ def test_each_download_tells_its_time(policy, plan):
             "student04_LATE_104_5001_rpsls.py": "",
         }
     )
-    costs = {m.person.id: late(m.counted.when) for m in found.members}
+    costs = {s.people[0].id: late(Stamp(s.time, s.zone), s.people[0].platform) for s in found.given}
     assert {user: cost and cost.points for user, cost in costs.items()} == {
         "s1": 2,
         "101": 4,
@@ -100,8 +103,8 @@ def test_each_download_tells_its_time(policy, plan):
 )
 def test_extensions_as_people_write_them(policy, plan, saved, cell, due):
     policy()
-    (member,) = plan(ONE, extensions=saved(f"student,lab,due\nstudent-01,rpsls,{cell}")).members
-    assert member.decisions.extensions == {"rpsls": due}
+    (student,) = plan(ONE, extensions=[saved(f"student,lab,due\nstudent-01,rpsls,{cell}")]).work
+    assert [row.due for row in student.decisions] == [due]
 
 
 @pytest.mark.parametrize(
@@ -114,6 +117,7 @@ def test_extensions_as_people_write_them(policy, plan, saved, cell, due):
         ("student-01,rpsls,2026-02-30", "Write it as"),
         ("student-01,rpsls,2026-13-11", "Write it as"),
         ("student-01,rpsls,", "has no date"),
+        ("student-01,rpsls,2026-11-03 18:00 CST", "has the zone CST, which could mean"),
         ("student-01,rpsls,2025-10-27", "before rpsls is due"),
         ("student-10,rpsls,2026-10-27", "no submission has"),
         ("student-01,rpsls,2026-10-27\nstudent-01,rpsls,2026-10-28", "row 3: an earlier row"),
@@ -122,7 +126,7 @@ def test_extensions_as_people_write_them(policy, plan, saved, cell, due):
 def test_unusable_extensions(policy, plan, saved, rows, message):
     policy()
     with pytest.raises(UsageError, match=message):
-        plan(ONE, extensions=saved(f"student,lab,due\n{rows}"))
+        plan(ONE, extensions=[saved(f"student,lab,due\n{rows}")])
 
 
 def test_the_final_score_and_why(policy, tree, saved, graded, code, tmp_path, capsys):
@@ -135,7 +139,7 @@ def test_the_final_score_and_why(policy, tree, saved, graded, code, tmp_path, ca
         tmp_path / "out",
         labs=["rpsls"],
         gradebook=saved(WORKSHEET + "".join(rows)),
-        extensions=saved("student,lab,due\n2,rpsls,2026-10-26\n4,rpsls,2026-10-30", name="e.csv"),
+        extensions=[saved("student,lab,due\n2,rpsls,2026-10-26\n4,rpsls,2026-10-30", name="e.csv")],
         adjustments=[saved("student,lab,points,comment\n1,rpsls,1,Neat", name="a.csv")],
     )
     assert done.scores == {"1": 17, "2": 20, "3": 20}
@@ -143,3 +147,68 @@ def test_the_final_score_and_why(policy, tree, saved, graded, code, tmp_path, ca
     assert "26 October 2026 at 09:15 CET" in done.pages["1"] and "2 days late" in done.pages["1"]
     assert "With your extension" in done.pages["2"]
     assert "time of handing in is known: Student 03 [3]." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("time", "days"), [("19:30", 1), ("20:30", 2)])
+def test_a_day_on_which_the_clocks_go_forward_has_23_hours(policy, time, days):
+    policy("2026-03-28T20:00:00+01:00")
+    assert late(Stamp(f"2026-03-29 {time}")).days == days
+
+
+def test_an_extensions_zone_letters_are_the_courses(policy, plan, saved):
+    policy("2026-11-01T23:59:00+05:30", "Asia/Kolkata")
+    sheet = saved("student,lab,due\nstudent-01,rpsls,2026-11-03 18:00 IST")
+    (student,) = plan(ONE, extensions=[sheet]).work
+    assert student.decisions[0].due == "2026-11-03T18:00:00+05:30"
+
+
+def test_a_capped_deduction_adds_up_as_worded(policy):
+    policy()
+    found = late(Stamp("2026-11-02 12:00"))
+    assert found.points == 15
+    assert "9 days late, at 10% of 20 points" in found.reason
+    assert found.reason.endswith("That would be 18, but only the 15 earned can be lost.")
+    assert "would be" not in late(Stamp("2026-10-26 12:00")).reason
+
+
+@pytest.mark.parametrize(
+    ("own_date", "days", "words"),
+    [
+        ("Monday, 26 October 2026, 11:59 PM", 1, "With your extension"),
+        ("Monday, 19 October 2026, 11:59 PM", 3, "It was due on Saturday 24"),
+        ("until some day in 2026, 11:59", 0, "cannot be read"),
+    ],
+)
+def test_the_later_of_the_platforms_date_and_the_courses_counts(policy, own_date, days, words):
+    policy()
+    found = late(Stamp("2026-10-27 12:00"), own_dates=[own_date])
+    assert found.days == days and words in found.reason
+
+
+ENGLISH = "Identifier,Full name,Email address,Status,{}Grade,Maximum grade,Grade can be changed,"
+ENGLISH += "Last modified (submission),Last modified (grade)"
+GERMAN = "ID,Name,E-Mail,Status,{}Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet"
+
+
+@pytest.mark.parametrize(
+    ("header", "status", "dates"),
+    [
+        (ENGLISH.format(""), "Submitted - Extension granted until: {}", None),
+        (GERMAN.format(""), "Abgegeben - 2 Tage zu spät - Verlängert bis: {} -  - ", None),
+        (ENGLISH.format("Allow submissions from,Due date,Cut-off date,"), "Submitted", ",{},"),
+        (GERMAN.format("Beginn,Fällig,Letzter Termin,"), "Abgegeben", ",{},"),
+        (GERMAN.format("Beginn,Fällig,Letzter Termin,"), "Abgegeben", "-,{},1.12.2026 12:00"),
+    ],
+)
+def test_moodles_own_dates_are_read_in_any_language(policy, plan, saved, header, status, dates):
+    policy()
+    date = "30 October 2026 11:59 PM" if "Grade" in header else "30. Oktober 2026 23:59"
+    rows = [
+        f"P1,Student 01,s2026.10@example.org,Done,{',,,' if dates else ''},10,Y,-,-",
+        f"P2,Student 02,b@example.org,{status},{f'{dates},' if dates else ''},10,Y,-,-".format(
+            date
+        ),
+    ]
+    files = {f"Student 0{n}_{n}_assignsubmission_file/rpsls.py": "" for n in (1, 2)}
+    found = plan(files, gradebook=saved("\n".join([header, *rows])))
+    assert [student.person.due for student in found.work] == ["", date]

@@ -1,154 +1,239 @@
-"""A second run loses nobody, repeats no work, and says what it changed."""
+"""A later run adds to the store: the newest real work counts, and nobody is lost."""
 
-import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.checking import whole_class
-from gamelabs.classroom.state import KEPT
-from gamelabs.errors import UsageError
+from gamelabs.cli import main
 
-RELEASED = Path(__file__).parent / "graded-by-0.1"
-OVERRIDES = "student,exercise,score,reason\n"
-ADJUSTMENTS = "student,lab,points,comment\n"
+WORKSHEET = "Identifier,Full name,Status,Group,Grade,Maximum grade,Last modified (submission)\n"
+CANVAS = "Student,ID,SIS Login ID,Section,Lab (5)\nPoints Possible,,,,20\n" + "".join(
+    f"Student 0{n},10{n},student-0{n},A,\n" for n in (1, 2, 3)
+)
 
 
-@pytest.fixture(scope="module")
-def first(tmp_path_factory, graded, code):
-    """A Canvas class of three on two labs, with an override, an adjustment and a team."""
-    folder = tmp_path_factory.mktemp("first")
-    files = {
-        "class/a_101_5001_rpsls.py": code.wrong,
-        "class/a_101_5002_cards.py": code.cards,
-        "class/b_102_5003_rpsls.py": code.right,
-        "overrides.csv": OVERRIDES + "101,computer_choice,1,Nearly",
-        "points.csv": ADJUSTMENTS + "102,rpsls,-2,Long lines",
-        "teams.csv": "team,student\nRed,102\nRed,103",
-    }
-    (folder / "class").mkdir()
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    flags = {name: folder / f"{name}.csv" for name in ("overrides", "teams")}
-    flags["adjustments"] = [folder / "points.csv"]
-    done = graded(folder / "class", folder / "out", **flags)
-    assert done.scores == {"101": 47, "102": 18, "103": 20}
-    done.source, done.flags = folder / "class", flags
-    return done
+def brightspace(day, number=1, lab="twice"):
+    return f"{number}-900 - Student {number} - Oct {day}, 2026 900 AM/{lab}.py"
+
+
+def moodle(name, number):
+    return f"{name}_{number}_assignsubmission_file/twice.py"
 
 
 @pytest.fixture
-def out(first, tmp_path):
-    return shutil.copytree(first.out, tmp_path / "out")
+def worksheet(saved):
+    """Saves Moodle's worksheet from rows of a number, a group and a day, and gives its flags."""
+
+    def save(*rows, status=""):
+        text = WORKSHEET
+        for n, group, day in rows:
+            time = f"{day} Oct 2026 09:00" if day else "-"
+            text += f"Participant {n},Student {n},{status},{group},,10,{time}\n"
+        return "--lab=twice", f"--gradebook={saved(text).name}"
+
+    return save
 
 
-@pytest.fixture
-def checked(monkeypatch):
-    """The files that workers are given."""
-    given = []
-
-    class Pool(whole_class.Pool):
-        def map(self, jobs, failed):
-            given.extend(jobs := list(jobs))
-            return super().map(jobs, failed)
-
-    monkeypatch.setattr(whole_class, "Pool", Pool)
-    return given
-
-
-def test_unchanged_work_is_not_run_again(first, out, graded, checked, snapshot, saved, capsys):
-    graded(first.source, out, **first.flags)
-    assert snapshot(out) == snapshot(first.out)
-    edited = saved(ADJUSTMENTS + "102,rpsls,-1,Long lines")
-    done = graded(first.source, out, **first.flags | {"adjustments": [edited]})
-    assert (done.scores["102"], checked) == (19, [])
-    assert "Scores that changed: b (18 to 19)." in capsys.readouterr().out
+def test_the_same_run_again_changes_no_byte_and_runs_nothing(instructor, snapshot):
+    instructor.put({"student-01/twice.py": instructor.right, "student-02/twice.py": ""})
+    sheet = instructor.sheet("adjustments", "style.csv", "student-01,twice,-1,Long,2")
+    instructor.grade("class", sheet)
+    before = snapshot(Path("out"))
+    for flags in [sheet], []:
+        instructor.grade("class", *flags)
+        assert (snapshot(Path("out")), instructor.checked) == (before, [])
+    for flag in "--fresh", "--seed=1":
+        instructor.grade("class", flag)
+        assert len(instructor.checked) == 2
 
 
-@pytest.mark.parametrize("flags", [{"seed": 1}, {"fresh": True}])
-def test_another_seed_runs_it_again(first, out, graded, checked, flags):
-    graded(first.source, out, **first.flags, **flags)
-    assert len(checked) == 2
-
-
-def test_an_update_keeps_everyone_else(first, out, graded, checked, tree, code, capsys):
-    done = graded(tree({"a/rpsls.py": code.right}), out, update=True)
-    assert done.scores == first.scores and len(checked) == 1
-    assert [done.pages[user] for user in ("102", "103")] == [first.pages["102"], first.pages["103"]]
-    assert "The earlier cards.py still counts" in done.rows["101"]["remarks"]
-    assert "Worth a look: a." in capsys.readouterr().out
-
-
-def test_a_stale_override_is_pointed_out_until_it_is_edited(out, graded, tree, code, saved):
-    work = tree({"a_101_5009_rpsls.py": code.right})
-    for reason, is_stale in ("Nearly", True), ("Nearly", True), ("Still", False):
-        sheet = saved(f"{OVERRIDES}101,computer_choice,1,{reason}\n999,war,1,")
-        remarks = graded(work, out, update=True, overrides=sheet).rows["101"]["remarks"]
-        assert ("was made before rpsls changed" in remarks) == is_stale
-    assert graded(work, out, update=True, overrides=saved(OVERRIDES)).scores["101"] == 50
-
-
-@pytest.mark.parametrize("name", ["103/labs/rpsls.py", "b_102_5009_rpsls.py", "Red/rpsls.py"])
-def test_one_students_file_or_folder_updates_the_team(out, graded, tree, code, name):
-    done = graded(tree({name: code.wrong}) / name.partition("/")[0], out, update=True)
-    assert done.scores == {"101": 47, "102": 14, "103": 16}
-
-
-def test_dropped_students_are_counted_and_recoverable(
-    first, out, graded, tree, code, snapshot, capsys
-):
-    work = tree({"b_102_5003_rpsls.py": code.right})
-    assert graded(work, out, labs=["rpsls", "cards"]).scores == {"102": 20}
-    assert "2 students dropped, whom --update would have kept" in capsys.readouterr().out
-    assert snapshot(out / "earlier-1") == snapshot(first.out)
-    assert graded(work, out / "earlier-1", update=True).scores == first.scores
-
-
-def test_unusable_updates_change_nothing(first, out, graded, snapshot, tmp_path):
-    with pytest.raises(UsageError, match="no results in"):
-        graded(first.source, tmp_path / "empty", update=True)
-    with pytest.raises(UsageError, match="are of rpsls, cards"):
-        graded(first.source, out, update=True, labs=["hangman"])
-    assert snapshot(out) == snapshot(first.out)
-
-
-def test_results_that_lost_the_hidden_file_can_be_updated(first, out, graded, tree):
-    (out / KEPT).unlink()
-    assert graded(tree({"z_109_5009_rpsls.py": ""}), out, update=True).scores == {
-        **first.scores,
-        "109": 0,
-    }
-
-
-@pytest.fixture
-def released(tmp_path):
-    folder = shutil.copytree(RELEASED, tmp_path / "released")
-    students = json.loads((folder / "results/results.json").read_bytes())["students"]
-    return folder, {student["id"]: student["score"] for student in students}
-
-
-def test_the_first_releases_results_can_be_updated(released, graded, tree, code, saved):
-    folder, scores = released
-    work = tree({"student-04/rpsls.py": code.right})
-    points = saved(ADJUSTMENTS + "student-02,rpsls,1,")
-    done = graded(work, folder / "results", update=True, adjustments=[points])
-    assert done.scores == scores | {"student-02": scores["student-02"] + 1, "student-04": 20}
-    for words in "# &lt;five&gt; &amp; no more", "Shown in class", "the checks gave 0":
-        assert words in done.pages["student-01"]
-    assert "def rpsls(name)" in done.pages["student-03"]
-    assert done.rows["student-01"]["remarks"] == "1 score set by the instructor."
-
-
-def test_the_first_releases_results_can_be_graded_into(released, graded):
-    folder, scores = released
-    (folder / "results/feedback.zip").write_bytes(b"mine")
-    with (folder / "class/student-02/rpsls.py").open("a") as file:
-        file.write("# changed\n")
-    done = graded(folder / "class", folder / "results", overrides=folder / "overrides.csv")
-    assert done.scores == scores and (done.out / "feedback.zip").read_bytes() == b"mine"
-    assert ["was made before" in row["remarks"] for row in done.rows.values()] == [
-        False,
-        True,
-        False,
+@pytest.mark.parametrize("flags", [[], ["--update"]])
+def test_the_newest_real_work_counts_in_whatever_order_it_comes(instructor, flags):
+    right, wrong = instructor.right, instructor.wrong
+    instructor.put({brightspace(23): right, brightspace(23, 2): wrong})
+    instructor.grade()
+    steps = [
+        ({brightspace(20): wrong}, 10, "does not count, as it is older"),
+        ({brightspace(27): instructor.stub}, 10, "Worth a look: Student 1"),
+        ({brightspace(27): ""}, 10, "Worth a look: Student 1"),
+        ({brightspace(28): right}, 10, "Keeping 1 other"),
+        ({brightspace(26): right + "# Neater\n"}, 10, "does not count"),
+        (
+            {brightspace(29): right + "# Neatest\n"},
+            5,
+            "(10 to 5): other work on twice, lateness -5",
+        ),
+        ({brightspace(30): right}, 10, "(5 to 10)"),
     ]
+    for number, (files, score, words) in enumerate(steps):
+        instructor.put(files, f"later-{number}")
+        assert instructor.grade(f"later-{number}", *flags) == {"1": score, "2": 0}, number
+        assert words in instructor.said, number
+
+
+def test_each_lab_has_its_own_newest_attempt_and_time(instructor):
+    instructor.put(
+        {brightspace(23): instructor.right, brightspace(28, lab="half"): instructor.half}
+    )
+    assert instructor.grade() == {"1": 20}
+    assert not instructor.doubts("1")
+
+
+@pytest.mark.parametrize("flags", [[], ["--update"]])
+@pytest.mark.parametrize("name", ["student-01/twice.py", "student_101_500{}_twice.py"])
+def test_a_resubmission_is_not_lost_to_the_first_download(instructor, name, flags):
+    instructor.put({name.format(1): instructor.wrong})
+    instructor.put({name.format(2): instructor.right}, "again")
+    instructor.grade()
+    instructor.grade("again", "--update")
+    shutil.copytree("class", "moved")
+    for source in "class", "moved":
+        assert list(instructor.grade(source, *flags).values()) == [10]
+        assert "What was given now does not count" in instructor.said
+
+
+def test_a_file_that_is_edited_in_place_and_put_back_counts_as_it_stands(instructor):
+    for text, score in (instructor.wrong, 0), (instructor.right, 10), (instructor.wrong, 0):
+        instructor.put({brightspace(23): text})
+        assert instructor.grade() == {"1": score}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["student-01.py", "101.py.txt", "Student 01/twice.py", "101.zip", "a_101_5009_twice.py"],
+)
+def test_one_students_file_folder_or_zip_updates_their_team(instructor, saved, zipped, name):
+    instructor.put({f"s{n}_10{n}_500{n}_twice.py": instructor.wrong for n in (1, 3)})
+    teams = instructor.sheet("teams", "teams.csv", "Red,101", "Red,102")
+    instructor.grade("class", "--lab=twice", f"--gradebook={saved(CANVAS)}", teams)
+    is_zip = name.endswith(".zip")
+    instructor.put({name: zipped({"a.py": instructor.right}) if is_zip else instructor.right}, ".")
+    assert instructor.grade(name.partition("/")[0], "--update") == {"101": 10, "102": 10, "103": 0}
+    whole, changed = (Path(f"out/upload{x}.csv").read_text().splitlines() for x in ("", "-update"))
+    assert changed == whole[:3] and whole[1].endswith(",20")
+
+
+def test_only_an_update_leaves_others_with_their_earlier_checks(instructor):
+    instructor.put({f"student-0{n}/twice.py": instructor.wrong for n in (1, 2)})
+    instructor.put({"student-02/twice.py": instructor.wrong}, "one")
+    instructor.grade()
+    suite = "from twice import twice\ndef test_it(): assert twice(0) == 0\n"
+    instructor.put({"tests/suites/test_twice.py": suite}, ".")
+    for _ in range(2):
+        assert instructor.grade("one", "--update") == {"student-01": 0, "student-02": 10}
+        assert "Kept as other suites or another seed graded them: student-01." in instructor.said
+    assert instructor.grade("one") == {"student-01": 10, "student-02": 10}
+    assert "student-01 (0 to 10): checked again, checks +10" in instructor.said
+
+
+def test_an_update_after_the_points_have_changed_checks_everyone(instructor):
+    instructor.put({f"student-0{n}/twice.py": f"{instructor.right}# {n}" for n in (1, 2)})
+    instructor.grade()
+    settings = Path("course.toml").read_text().replace("twice = 10", "twice = 4")
+    instructor.put({"course.toml": settings}, ".")
+    assert instructor.grade("class/student-01", "--update") == {"student-01": 4, "student-02": 4}
+
+
+def test_a_student_stays_until_they_are_dropped(instructor):
+    instructor.put({f"{name}/twice.py": instructor.right for name in ("student-01", "untitled")})
+    instructor.grade()
+    Path("class/untitled").rename("class/student-02")
+    assert len(instructor.grade()) == 3
+    assert "not in this download (see --drop-student): untitled." in instructor.said
+    instructor.grade("class", "--drop-student=untilted", status=2)
+    assert "Did you mean untitled?" in instructor.said
+    assert list(instructor.grade("class", "--drop-student=untitled")) == [
+        "student-01",
+        "student-02",
+    ]
+
+
+def test_work_for_another_lab_is_kept_and_gives_nobody_a_zero(instructor):
+    instructor.put({"student-01/twice.py": instructor.right, "student-01/half.py": ""})
+    instructor.put({"student-02/half.py": instructor.half}, "week-2")
+    sheet = instructor.sheet("adjustments", "style.csv", "student-01,twice,1,")
+    instructor.grade("class", "--lab=twice", sheet)
+    assert instructor.grade("week-2", "--lab=half") == {"student-02": 10}
+    assert instructor.grade("week-2") == {"student-01": 11, "student-02": 10}
+
+
+def test_runs_that_would_give_wrong_grades_change_nothing(instructor, saved, snapshot, capsys):
+    instructor.put({"a_101_5001_twice.py": instructor.right})
+    instructor.grade("class", "--lab=twice", f"--gradebook={saved(CANVAS)}")
+    before = snapshot(Path("out"))
+    for flags, words in (["--update"], "of the same"), ([], "--gradebook again"):
+        instructor.grade("class", "--lab=half", *flags, status=2)
+        assert words in instructor.said
+    assert main(["grade", "class", "--out=empty", "--update"]) == 2
+    assert "no results in empty" in capsys.readouterr().err
+    Path("course.toml").unlink()
+    instructor.grade(status=2)
+    assert "Name the course with --course" in instructor.said
+    assert snapshot(Path("out")) == before and not Path("empty").exists()
+
+
+def test_those_who_had_not_handed_in_keep_their_team_and_extension(instructor, worksheet):
+    instructor.put({moodle("Student 1", 1): instructor.right})
+    instructor.put({moodle("Student 2", 2): instructor.right}, "later")
+    sheets = [
+        instructor.sheet("extensions", "dates.csv", "3,twice,2026-10-28"),
+        instructor.sheet("teams", "teams.csv", "A,2", "A,3"),
+    ]
+    instructor.grade("class", *worksheet((1, "", 24), (2, "", 0), (3, "", 0)), *sheets)
+    flags = worksheet((1, "", 24), (2, "", 27), (3, "", 0))
+    assert instructor.grade("later", "--update", *flags) == {"1": 10, "2": 10, "3": 10}
+    with zipfile.ZipFile("out/feedback-update.zip") as archive:
+        assert [name[:9] for name in archive.namelist()] == ["Student 2", "Student 3"]
+
+
+def test_a_worksheets_time_is_only_for_the_work_that_came_with_it(instructor, worksheet):
+    instructor.put({moodle("Student 1", 1): instructor.wrong})
+    instructor.put({moodle("Student 1", 1): instructor.right}, "later")
+    instructor.grade("class", *worksheet((1, "", 24)))
+    instructor.grade("later")
+    assert "no trustworthy time" in instructor.said
+    assert instructor.grade("later", *worksheet((1, "", 26))) == {"1": 8}
+    assert instructor.grade("class", *worksheet((1, "", 26))) == {"1": 8}
+    assert instructor.grade("class") == {"1": 8}
+
+
+def test_a_draft_does_not_replace_what_was_submitted(instructor, worksheet):
+    instructor.put({moodle("Student 1", 1): instructor.right})
+    instructor.put({moodle("Student 1", 1): instructor.wrong}, "later")
+    instructor.grade("class", *worksheet((1, "", 23)))
+    flags = worksheet((1, "", 24), status="Draft (not submitted)")
+    assert instructor.grade("later", *flags) == {"1": 10}
+    assert "no draft" in instructor.doubts("1")
+    assert instructor.grade("later", *worksheet((1, "", 24))) == {"1": 0}
+
+
+def test_a_groups_decisions_go_to_its_members_and_not_to_its_number(instructor, worksheet):
+    instructor.put({moodle("Red", 13): instructor.right, moodle("Blue", 11): instructor.wrong})
+    instructor.put({moodle("Green", 13): instructor.right}, "later")
+    instructor.grade("class", instructor.sheet("adjustments", "a.csv", "13,twice,-1,"))
+    instructor.grade("later", status=2)
+    assert "may be a group's" in instructor.said
+    flags = worksheet((11, "Red", 24), (12, "Red", 24), (13, "Blue", 24))
+    for more in flags, ():
+        assert instructor.grade("class", *more) == {"11": 9, "12": 9, "13": 0}
+        assert "changed:" not in instructor.said
+
+
+def test_another_sections_worksheet_takes_nothing_from_the_first(instructor, worksheet):
+    instructor.put({moodle("Red", 7): instructor.right})
+    instructor.put({moodle("Blue", 8): instructor.right}, "later")
+    instructor.grade("class", *worksheet((1, "Red", 26), (2, "Red", 26)))
+    assert instructor.grade("later", *worksheet((3, "Blue", 24))) == {"1": 8, "2": 8, "3": 10}
+    assert "no row matches: Student 1 [1], Student 2 [2]." in instructor.said
+
+
+def test_a_gradescope_team_lasts_for_one_submission(instructor):
+    for number, text, ids in (1, instructor.right, "12"), (2, instructor.wrong, "2"):
+        people = "".join(f"  - :name: Student\n    :sid: {n}\n" for n in ids)
+        metadata = f"submission_{number}:\n  :submitters:\n{people}"
+        files = {f"submission_{number}/twice.py": text, "submission_metadata.yml": metadata}
+        instructor.put(files, f"export-{number}")
+        scores = instructor.grade(f"export-{number}")
+    assert scores == {"1": 10, "2": 0}

@@ -6,14 +6,14 @@ import platform
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom.checking.final import settle
-from gamelabs.classroom.checking.labs import remarks_on
-from gamelabs.classroom.checking.worker import open_marker
-from gamelabs.classroom.intake.finder import find_in_folder
-from gamelabs.classroom.names import Person
-from gamelabs.classroom.reports.results import feedback_page
-from gamelabs.classroom.rows import Run
-from gamelabs.classroom.state import Student
+from gamelabs.classroom.checking.worker import open_worker
+from gamelabs.classroom.counting import count_work
+from gamelabs.classroom.grades import work_out_grade
+from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.records import Run
+from gamelabs.classroom.reports.pages import feedback_page
+from gamelabs.classroom.roster.students import Student
+from gamelabs.classroom.schema import Person
 from gamelabs.course.contents import whole_course
 from gamelabs.export import autograder
 from gamelabs.judge import engine
@@ -24,19 +24,19 @@ EXERCISES = ["name_to_number", "number_to_name", "computer_choice", "rpsls"]
 
 
 @pytest.fixture(scope="module")
-def marker():
-    with open_marker(RUN, {}) as (mark, _):
-        yield mark
+def check():
+    with open_worker(RUN, {}) as (check, _):
+        yield check
 
 
 @pytest.fixture
-def mark(marker, tree):
-    def run(files, name="submission"):
-        findings = find_in_folder(tree(files, name), course.suites(RUN.labs))
-        graded = marker(findings.files)
-        remarks = [*findings.remarks, *remarks_on(findings, graded.labs)]
-        person = Person("student-01", "student-01")
-        return settle(Student(person, findings.files, {}, remarks, graded))
+def mark(check, tree):
+    def run(files, name="class"):
+        folder = tree({f"student-01/{path}": text for path, text in files.items()}, name)
+        submissions, _ = read_download(folder, course.suites())
+        work = count_work(submissions, RUN.labs)
+        student = Student(Person("student-01", "student-01"), own_work=submissions)
+        return work_out_grade(RUN, None, student, work, check(work.findings.files))
 
     return run
 
@@ -58,7 +58,7 @@ def test_no_zero_without_a_word_on_what_was_handed_in(mark, code, zipped, notebo
         ({".git/HEAD": ""}, "No file was handed in", True),
     ]
     for number, (files, words, doubt) in enumerate(cases):
-        row = mark(files, str(number)).row
+        row = mark(files, str(number))
         said = " ".join(remark.text for remark in row.remarks)
         assert (row.total, any(remark.doubt for remark in row.remarks)) == (0, doubt), said
         assert words in said
@@ -66,7 +66,7 @@ def test_no_zero_without_a_word_on_what_was_handed_in(mark, code, zipped, notebo
 
 
 def test_right_work_needs_no_remark(mark, code):
-    row = mark({"rpsls.py": code.right, "report.pdf": "%PDF"}).row
+    row = mark({"rpsls.py": code.right, "report.pdf": "%PDF"})
     assert (row.total, row.remarks) == (20, [])
 
 
@@ -121,7 +121,7 @@ def test_errors_come_first_and_then_the_exercises(gives, mark, on_gradescope):
     gives(errors=errors)
     files = {"rpsls.py": "a\nb\nc\n"}
     marked, results = mark(files), on_gradescope(files)
-    assert (marked.row.total, [remark.doubt for remark in marked.row.remarks]) == (5, [True])
+    assert (marked.total, [remark.doubt for remark in marked.remarks]) == (5, [True])
     parts = ["Mend 1.", 'href="#rpsls-1"', "Fault 2.", "Mend 2.", "<code>first", "Count again."]
     assert in_order(
         feedback_page(RUN, marked), *parts, 'id="rpsls-2" title="error"', 'title="second"'
@@ -133,7 +133,7 @@ def test_errors_come_first_and_then_the_exercises(gives, mark, on_gradescope):
 
 def test_a_doubt_is_worth_a_look(gives, mark, on_gradescope):
     gives(doubts=["A time limit decided this."])
-    (remark,) = mark({"rpsls.py": "a"}).row.remarks
+    (remark,) = mark({"rpsls.py": "a"}).remarks
     assert (remark.text, remark.doubt) == ("rpsls.py: A time limit decided this.", True)
     assert remark.text in on_gradescope({"rpsls.py": "a"})["output"]
 

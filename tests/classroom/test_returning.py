@@ -39,7 +39,7 @@ def test_canvas_gets_files_of_the_kind_that_were_handed_in(
             "red_105_5005_rpsls.py": code.right,
         },
         gradebook=saved(CANVAS),
-        teams=saved("team,student\nRed,105\nRed,Student 6", name="teams.csv"),
+        teams=[saved("team,student\nRed,105\nRed,Student 6", name="teams.csv")],
         adjustments=[saved(ADJUSTMENTS + rows, name="points.csv")],
     )
     own = done.files.pop("student01_101_5001_rpsls.py").decode()
@@ -100,9 +100,9 @@ def test_look_alikes_are_in_the_class_report_only(run, saved, code):
     texts = [odd, odd, ours, ours, *[code.right] * 4]
     done = run(
         {f"student-0{n}/rpsls.py": text for n, text in enumerate(texts, 1)},
-        teams=saved("team,student\nA,student-03\nA,student-04"),
+        teams=[saved("team,student\nA,student-03\nA,student-04")],
     )
     assert done.results["similar"] == [{"lab": "rpsls", "students": ["student-01", "student-02"]}]
     assert set(done.scores.values()) == {20}
-    assert (done.out / "index.html").read_text("utf-8").count("parrot") == 2
+    assert (done.out / "index.html").read_text("utf-8").count("parrot") == 1
     assert "student-02" not in done.pages["student-01"]

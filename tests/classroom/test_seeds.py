@@ -2,17 +2,13 @@
 
 import json
 import re
-import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from gamelabs.classroom.plan import Options, planned
-from gamelabs.classroom.state import KEPT
 from gamelabs.cli import main
 
-RELEASED = Path(__file__).parent / "graded-by-0.1"
 SUITE = """
 import random
 from twice import twice
@@ -83,21 +79,6 @@ def test_feedback_has_the_command_that_repeats_a_failure(gamelabs, grade, tree):
     with zipfile.ZipFile("out/feedback.zip") as archive:
         assert command in archive.read("a_101_5001_twice.py").decode()
     assert "gamelabs check" not in Path("out", right["feedback"]).read_text("utf-8")
-
-
-def test_a_folder_of_the_second_release_keeps_its_seed(grade):
-    grade("--seed 7")
-    head, *students = Path("out", KEPT).read_text("utf-8").splitlines(keepends=True)
-    assert ', "seed": 7' in head
-    Path("out", KEPT).write_text("".join([head.replace(', "seed": 7', ""), *students]), "utf-8")
-    with planned(Path("class"), Path("out"), Options(labs=["rpsls"])) as plan:
-        assert plan.run.seed == 7
-
-
-def test_a_folder_of_the_first_release_keeps_its_seed(tmp_path):
-    folder = shutil.copytree(RELEASED, tmp_path / "released")
-    with planned(folder / "class", folder / "results", Options(labs=["rpsls"])) as plan:
-        assert plan.run.seed == 0
 
 
 def test_student_code_cannot_find_it_in_its_own_process(grade, tree):

@@ -24,8 +24,14 @@ IGNORED = re.compile(
     r"|__MACOSX|__pycache__|site-packages|node_modules"
 )
 HIDDEN = re.compile(r"\.\w[\w.-]{0,20}")
-OUT_OF_REACH = "this computer would not open it"  # No fault of the student's.
 WINDOWS_JUNCTION = 0xA0000003
+
+
+class OutOfReach(Unreadable):
+    """The system would not open a file, which is no fault of the student's."""
+
+    def __init__(self, error: OSError) -> None:
+        super().__init__(f"this computer would not open it ({error.strerror or error})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +69,7 @@ def list_folder(folder: Path, path: tuple[str, ...] = ()) -> Iterator[Entry]:
             try:
                 yield from _list_item(item, here)
             except OSError as error:
-                yield refused((*here, "*") if item.is_dir() else here, _why(error))
+                yield refused((*here, "*") if item.is_dir() else here, OutOfReach(error))
 
 
 def list_as_one(source: Path) -> Iterator[Entry]:
@@ -96,16 +102,12 @@ def _file_chunks(path: str) -> Iterator[bytes]:
         with Path(path).open("rb") as file:
             yield from iter(partial(file.read, MB), b"")
     except OSError as error:
-        raise Unreadable(_why(error)) from error
+        raise OutOfReach(error) from error
 
 
-def _why(error: OSError) -> str:
-    return f"{OUT_OF_REACH} ({error.strerror or error})"
-
-
-def refused(path: tuple[str, ...], reason: str) -> Entry:
+def refused(path: tuple[str, ...], reason: str | Unreadable) -> Entry:
     def refuse() -> Iterator[bytes]:
-        raise Unreadable(reason)
+        raise Unreadable(reason) if isinstance(reason, str) else reason
 
     return Entry(path, refuse)
 

@@ -1,40 +1,25 @@
 """What late work costs. Nothing is taken off without a time that the platform vouches for."""
 
 import math
-from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta, timezone, tzinfo
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from gamelabs import course
-from gamelabs.classroom.decisions.rows import Scope
+from gamelabs.classroom.platforms import PLATFORMS
+from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.remarks import count
-from gamelabs.classroom.roll.members import Member
-from gamelabs.classroom.rows import Lateness
-from gamelabs.classroom.tables import figure, read_table
-from gamelabs.classroom.times import Stamp, UnclearTime, read_time
+from gamelabs.classroom.schema import Submission
+from gamelabs.classroom.tables import figure
+from gamelabs.classroom.times import Stamp, UnclearTime, moments
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
 from gamelabs.records import LabResult
 
-COLUMNS = ["student", "lab", "due"]
-DAY = timedelta(hours=24)
+NO_TIME = "no trustworthy time of handing in is known"
 NO_ZONE = "the platform's time has a time zone and the due date has none"
-CANVAS = "Canvas applies its own late policy, so nothing was taken off here."
-
-
-def read_extensions(path: Path, scope: Scope) -> dict[Member, dict[str, str]]:
-    sheet = read_table(path, COLUMNS)
-    extensions: dict[Member, dict[str, str]] = defaultdict(dict)
-    for row in sheet.body:
-        student, name, cell = (sheet.get(row, title) for title in COLUMNS)
-        with sheet.at(row):
-            if lab := scope.lab(name):
-                due = _extended(lab, cell).isoformat(timespec="seconds")
-                for member in scope.whose(student, even_without_work=True):
-                    if extensions[member].setdefault(lab, due) != due:
-                        raise UsageError(f"an earlier row gives {student} another date for {lab}.")
-    return dict(extensions)
+UNCLEAR_EXTENSION = "the platform gives a due date of their own, which cannot be read"
 
 
 def is_enforced(lab: str) -> bool:
@@ -42,25 +27,58 @@ def is_enforced(lab: str) -> bool:
     return bool(settings.percent_per_day and settings.of(lab).due)
 
 
-def lateness(lab: LabResult, stamp: Stamp, extension: str) -> Lateness | None:
-    """None if there is nothing to say."""
-    if not is_enforced(lab.name):
-        return None
-    due = datetime.fromisoformat(extension or course.current().settings.of(lab.name).due)
-    if stamp.by_canvas:
-        return Lateness(lab.name, 0, CANVAS, due=due.isoformat())
-    return deduction(lab, stamp.moment(_zone(lab.name)), due, is_extended=bool(extension))
+def course_zone(lab: str) -> tzinfo | None:
+    """Return the zone that a time is in if it does not say."""
+    settings = course.current().settings
+    if settings.timezone:
+        return ZoneInfo(settings.timezone)
+    return datetime.fromisoformat(due).tzinfo if (due := settings.of(lab).due) else None
+
+
+def read_extension(lab: str, cell: str) -> str:
+    """Return the date in a sheet's cell, in ISO 8601."""
+    try:
+        due = moments(cell, course_zone(lab), END_OF_DAY, one_zone=True)[-1]
+    except UnclearTime as why:
+        raise UsageError(f'the date "{cell}" {why}. Write it as 2026-10-07 23:59.') from None
+    if usual := course.current().settings.of(lab).due:
+        if due.tzinfo and not course_zone(lab):
+            raise UsageError(f'"{cell}" has a time zone, so course.toml needs its timezone too.')
+        if _elapsed(datetime.fromisoformat(usual), due) < -timedelta(minutes=1):
+            raise UsageError(f'"{cell}" is before {lab} is due for everyone, on {usual[:10]}.')
+    return due.isoformat(timespec="seconds")
+
+
+def lateness(
+    lab: LabResult, submission: Submission, extensions: Sequence[str], own_dates: Sequence[str]
+) -> Lateness | None:
+    """Return None if there is nothing to say. The latest due date counts.
+
+    `extensions` are from the sheets, and `own_dates` are in the platform's words.
+    """
+    zone = course_zone(lab.name)
+    usual = datetime.fromisoformat(course.current().settings.of(lab.name).due)
+    if (platform := PLATFORMS[submission.people[0].platform]).has_late_policy:
+        reason = f"{platform.name} applies its own late policy, so nothing was taken off here."
+        return Lateness(lab.name, 0, reason, due=usual.isoformat())
+    dates = [datetime.fromisoformat(extension) for extension in extensions]
+    try:
+        dates += [moments(text, zone, END_OF_DAY)[-1] for text in own_dates]
+    except UnclearTime:
+        return _no_deduction(lab, UNCLEAR_EXTENSION, usual)
+    dates = [date.replace(tzinfo=zone and (date.tzinfo or zone)) for date in dates]
+    due = max([usual, *dates], key=lambda date: _elapsed(usual, date))
+    moment = Stamp(submission.time, submission.zone).moment(zone)
+    return deduction(lab, moment, due, is_extended=due != usual)
 
 
 def deduction(
     lab: LabResult, moment: datetime | None, due: datetime, *, is_extended: bool
 ) -> Lateness | None:
     """Apply the course's policy to work handed in at `moment`. None if there is nothing to say."""
-    settings, zone = course.current().settings, _zone(lab.name)
+    settings, zone = course.current().settings, course_zone(lab.name)
     if moment is None or bool(moment.tzinfo) != bool(due.tzinfo):
-        why = NO_ZONE if moment else "no trustworthy time of handing in is known"
-        reason = f"Nothing was taken off for lateness, since {why}."
-        return Lateness(lab.name, 0, reason, due=due.isoformat())
+        return _no_deduction(lab, NO_ZONE if moment else NO_TIME, due)
     overdue = _elapsed(due, moment)
     if overdue <= timedelta() and not is_extended:
         return None
@@ -70,40 +88,42 @@ def deduction(
     if overdue <= timedelta(minutes=settings.grace_minutes):
         grace = f" That is within the {settings.grace_minutes:g} minutes' grace."
         return Lateness(lab.name, 0, reason + grace * (overdue > timedelta()), 0, *times)
-    days = math.ceil(overdue / DAY)
-    points = min(lab.score, round(lab.max_score * settings.percent_per_day * days / 100, 2))
+    days = max(
+        1, math.ceil((_on_the_clock(moment, zone) - _on_the_clock(due, zone)) / timedelta(1))
+    )
+    worth = lab.max_score + settings.of(lab.name).manual_points
     reason += (
         f" That counts as {count(days, 'day')} late, at {settings.percent_per_day:g}% of "
-        f"{figure(lab.max_score)} points for each day or part of one."
+        f"{figure(worth)} points for each day or part of one."
     )
+    points = round(worth * settings.percent_per_day * days / 100, 2)
     return Lateness(lab.name, points, reason, days, *times)
 
 
-def _extended(lab: str, cell: str) -> datetime:
-    try:
-        due = read_time(cell, END_OF_DAY)
-    except UnclearTime as why:
-        raise UsageError(f'the date "{cell}" {why}. Write it as 2026-10-07 23:59.') from None
-    due = due if due.tzinfo else due.replace(tzinfo=_zone(lab))
-    if usual := course.current().settings.of(lab).due:
-        if due.tzinfo and not _zone(lab):
-            raise UsageError(f'"{cell}" has a time zone, so course.toml needs its timezone too.')
-        if _elapsed(datetime.fromisoformat(usual), due) < -timedelta(minutes=1):
-            raise UsageError(f'"{cell}" is before {lab} is due for everyone, on {usual[:10]}.')
-    return due
+def capped(late: Lateness, score: float) -> Lateness:
+    """Return the deduction as it is taken from a score, which it cannot take below 0."""
+    if late.points <= score:
+        return late
+    why = f" That would be {figure(late.points)}, but only the {figure(score)} earned can be lost."
+    return replace(late, points=score, reason=late.reason + why)
 
 
-def _zone(lab: str) -> tzinfo | None:
-    """The one that a time is in if it does not say."""
-    settings = course.current().settings
-    if settings.timezone:
-        return ZoneInfo(settings.timezone)
-    return datetime.fromisoformat(due).tzinfo if (due := settings.of(lab).due) else None
+def _no_deduction(lab: LabResult, why: str, due: datetime) -> Lateness:
+    return Lateness(
+        lab.name, 0, f"Nothing was taken off for lateness, since {why}.", 0, due.isoformat()
+    )
 
 
 def _elapsed(start: datetime, end: datetime) -> timedelta:
     """Within one zone, Python would subtract the clocks' readings, across summer time too."""
     return end.astimezone(timezone.utc) - start if start.tzinfo else end - start
+
+
+def _on_the_clock(moment: datetime, zone: tzinfo | None) -> datetime:
+    """Return what the course's clock shows. By that clock, a day may have 23 or 25 hours."""
+    return (moment.astimezone(zone or timezone.utc) if moment.tzinfo else moment).replace(
+        tzinfo=None
+    )
 
 
 def _in_words(moment: datetime, zone: tzinfo | None) -> str:

@@ -1,35 +1,16 @@
-"""Who a student is, and finding them by any name that a person might write."""
+"""Finding a student by any name that a person might write."""
 
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Generic, TypeVar
 
+from gamelabs.classroom.schema import Person
 from gamelabs.classroom.tables import fold
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Person:
-    student: str  # As the download calls them.
-    id: str
-    platform: str = ""  # The one that gave the id.
-    name: str = ""  # As the gradebook calls them.
-    section: str = ""
-    team: str = ""
-    aliases: tuple[str, ...] = ()  # Logins, addresses and other numbers.
-
-    @property
-    def called(self) -> str:
-        return self.name or self.student
-
-    @property
-    def label(self) -> str:
-        """Enough to tell them from a namesake."""
-        return self.called if self.called == self.id else f"{self.called} [{self.id}]"
 
 
 class Directory(Generic[T]):
@@ -44,7 +25,8 @@ class Directory(Generic[T]):
         ways = {("exact", key) for key in keys} | {("key", fold(key)) for key in keys}
         ways |= {("alias", fold(name)) for name in names} | {("loose", _loose(n)) for n in names}
         for way in ways:
-            self._found[way].append(item)
+            if item not in self._found[way]:
+                self._found[way].append(item)
 
     def add_person(self, item: T, person: Person) -> None:
         keys = [person.id, person.student if person.student != person.name else ""]
@@ -65,6 +47,37 @@ def is_same_name(one: str, other: str) -> bool:
     """But for order, accents, and words that one of them leaves out."""
     ours, theirs = ({*words(unaccented(name))} for name in (one, other))
     return ours <= theirs or theirs <= ours
+
+
+def is_nearly(name: str, other: str) -> bool:
+    """Whether `name` could be `other`, mistyped, cut short or read in a wrong encoding."""
+    ours, theirs = words(name), words(other)
+    if not (ours and theirs):
+        return False
+    if is_same_name(name, other) or _ascii_part(name) == _ascii_part(other) != "":
+        return True
+    if _without_labels(ours) == _without_labels(theirs):  # As student-01 and student-02 are.
+        one, two = (re.sub(r"\D", "", each).lstrip("0") for each in (name, other))
+        return one == two != "" or (len(one) > 4 and sorted(one) == sorted(two))
+    orders = [ours, ours[-1:] + ours[:-1], ours[1:] + ours[:1]]  # The surname may come first.
+    return any(_is_typo("".join(order), "".join(theirs)) for order in orders)
+
+
+def _ascii_part(name: str) -> str:
+    """Return what any encoding would leave of a name."""
+    return " ".join(sorted(words(re.sub(r"[^\x00-\x7f]|\?", "", name))))
+
+
+def _without_labels(parts: list[str]) -> list[str]:
+    """Return a name's words without their digits, and without single letters."""
+    return [re.sub(r"\d", "", word) for word in parts if len(word) > 1 and not word.isdecimal()]
+
+
+def _is_typo(name: str, other: str) -> bool:
+    name, other = unaccented(name), unaccented(other)
+    same = sum(block.size for block in SequenceMatcher(None, name, other).get_matching_blocks())
+    longest = max(len(name), len(other))
+    return same > 1 and longest - same <= (1 if longest < 14 else 2)
 
 
 def unaccented(name: str) -> str:

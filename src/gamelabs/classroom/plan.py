@@ -1,60 +1,47 @@
-"""Reading every input of `gamelabs grade`. Whatever is wrong with one stops the run here."""
+"""Adding a run's inputs to the store. Whatever is wrong with one stops the run here."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
 
 from gamelabs import course
-from gamelabs.classroom.decisions.reading import decide
-from gamelabs.classroom.decisions.rows import Scope
-from gamelabs.classroom.earlier.changes import check_same_course, check_update, pair_up, undone
-from gamelabs.classroom.earlier.kept import EarlierRun, read_earlier
-from gamelabs.classroom.intake.download import Download, open_download
+from gamelabs.classroom.counting import CountedWork, count_work
+from gamelabs.classroom.decisions.applying import give_decisions, identify_students, note_versions
+from gamelabs.classroom.decisions.in_force import (
+    read_given,
+    rows_without_successor,
+    with_given,
+    without_renamed,
+)
+from gamelabs.classroom.dropping import drop_sheet, drop_student
+from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.migrations import open_store
+from gamelabs.classroom.options import Options
+from gamelabs.classroom.platforms import PLATFORMS, read_gradebook
+from gamelabs.classroom.platforms.base import Platform
 from gamelabs.classroom.platforms.gradebook import Gradebook
-from gamelabs.classroom.platforms.reading import read_gradebook
-from gamelabs.classroom.roll.matching import Roll, match
-from gamelabs.classroom.roll.members import Earlier, Member, Names
-from gamelabs.classroom.roll.survey import nothing_found, survey
-from gamelabs.classroom.roll.teams import Teams, count_work
-from gamelabs.classroom.rows import Run
+from gamelabs.classroom.records import Run
+from gamelabs.classroom.remarks import some
+from gamelabs.classroom.roster.matching import make_roster
+from gamelabs.classroom.roster.students import Roster, Student
+from gamelabs.classroom.schema import (
+    FORMAT,
+    NO_FILE,
+    Header,
+    LastGrade,
+    Person,
+    Sheet,
+    StoredGradebook,
+    Submission,
+)
 from gamelabs.classroom.seeds import draw_seed
+from gamelabs.classroom.store import Store
+from gamelabs.classroom.tables import read_file
+from gamelabs.course.saved import has_work
 from gamelabs.errors import UsageError
 from gamelabs.records import total
 from gamelabs.suite import Suite
-
-
-@dataclass(frozen=True)
-class Options:
-    labs: Sequence[str] = ()
-    jobs: int | None = None
-    seed: int | None = None
-    gradebook: Path | None = None
-    column: str | None = None
-    overrides: Path | None = None
-    adjustments: Sequence[Path] = ()
-    extensions: Path | None = None
-    teams: Path | None = None
-    show_hidden: bool = False
-    unconfined: bool = False
-    update: bool = False
-    fresh: bool = False
-
-    def check(self) -> None:
-        if self.labs:
-            course.suites(self.labs)
-        if self.gradebook and not self.labs and not self.update:
-            raise UsageError(
-                "--gradebook needs --lab, to say which labs the assignment is made of."
-            )
-        if self.column and not self.gradebook:
-            raise UsageError("--column names a column of the gradebook, so it needs --gradebook.")
-        if self.jobs is not None and self.jobs < 1:
-            raise UsageError("--jobs must be at least 1.")
 
 
 @dataclass
@@ -63,76 +50,174 @@ class Plan:
 
     options: Options
     run: Run
-    download: Download
+    store: Store
     book: Gradebook | None
-    roll: Roll
-    earlier: EarlierRun
-    dropped: list[Earlier]
+    roster: Roster
+    work: dict[Student, CountedWork]  # Of everyone who gets a grade.
+    last_grades: dict[Student, LastGrade]
+    given: list[Submission]  # All that this run's source holds.
+    given_now: set[Student]  # Those for whom it holds something.
     broken: dict[str, Exception]  # By lab, why its suite cannot be loaded.
-    shelf: IO[bytes]
 
-    @cached_property
-    def members(self) -> list[Member]:
-        """Those who get a row."""
-        return [member for member in self.roll.members if member.has_row]
-
-    @cached_property
-    def platform(self) -> str:
+    @property
+    def platform(self) -> type[Platform]:
         """The one that the results go back to."""
-        found = Counter(m.person.platform for m in self.roll.members if m.person.platform)
-        return self.book.platform if self.book else max(found, key=found.__getitem__, default="")
-
-    @property
-    def is_loss(self) -> bool:
-        """Whether the earlier results hold something that the new ones will not."""
-        labs = set(self.earlier.head.labs) - set(self.run.labs)
-        return bool(labs or self.dropped or undone(self.members))
-
-    @property
-    def strays(self) -> list[str]:
-        kept = self.earlier.head.strays if self.options.update else []
-        return [*dict.fromkeys([*kept, *self.download.strays])]
+        found = Counter(each.people[0].platform for each in self.store.submissions)
+        named = [name for name, _ in found.most_common() if name]
+        return type(self.book) if self.book else PLATFORMS[named[0] if named else ""]
 
 
-@contextmanager
-def planned(source: Path, out: Path, options: Options) -> Iterator[Plan]:
-    book = read_gradebook(options.gradebook, options.column) if options.gradebook else None
-    teams = Teams.read(options.teams) if options.teams else None
-    with TemporaryFile() as shelf:
-        earlier = read_earlier(out, shelf)
-        if options.update:
-            check_update(out, earlier, options.labs)
-        kept, labs = (
-            (earlier.members(), earlier.head.labs) if options.update else ([], options.labs)
-        )
-        ids = {seat.id for seat in book.seats} if book else {each.person.id for each in kept}
-        suites, broken = (course.suites(labs), {}) if labs else course.sound_suites()
-        with open_download(source, ids, [each.person for each in kept]) as download:
-            works, present = survey(download.submissions, suites, broken, shelf)
-        if not (suites := [suite for suite in suites if labs or suite.name in present]):
-            raise nothing_found(works)
-        seed = earlier.head.seed if options.seed is None else options.seed
-        run = _run(suites, draw_seed() if seed is None else seed)
-        if options.update:
-            check_same_course(out, earlier, run.max_score)
-        roll = match(works, book, kept, teams.names() if teams else set())
-        if teams:
-            teams.assign(roll, is_whole_class=book is not None and not options.update)
-        count_work(roll)
-        _decide(roll, run, options)
-        dropped = pair_up(roll.members, earlier)
-        yield Plan(options, run, download, book, roll, earlier, dropped, broken, shelf)
+def make_plan(source: Path, out: Path, options: Options) -> Plan:
+    store = open_store(out)
+    options.check(out, store)
+    stored_sheets = store.sheets
+    book = _take_in_sheets(store, options)
+    suites, broken = course.sound_suites()
+    given, strays = read_download(source, suites, _known_people(store, book))
+    run = _run(_choose_labs(options, store, given, broken), options, store)
+    _take_in_work(store, given, source, options, run, book)
+
+    relevant = [each for each in store.submissions if _is_relevant(each, run.labs)]
+    roster = make_roster(store.people, relevant, book, store.sheets)
+    work = {s: count_work(s.submissions, run.labs) for s in roster.students if s.submissions}
+    plan = Plan(
+        options,
+        run,
+        store,
+        book,
+        roster,
+        work,
+        last_grades=_last_grades(store, roster),
+        given=given,
+        given_now=_students_of(given, roster),
+        broken={} if options.labs else broken,
+    )
+    _apply_sheets(plan, stored_sheets)
+
+    strays = [*dict.fromkeys([*store.header.strays, *strays])] if options.update else strays
+    store.header = Header(FORMAT, run.seed, run.labs, strays, has_course=course.is_chosen())
+    known = {person.key for person in store.people}
+    store.people = [
+        student.person
+        for student in roster.students
+        if student.person.key in known or (student.row and student in work)
+    ]
+    return plan
 
 
-def _run(suites: Sequence[Suite], seed: int) -> Run:
-    names, titles = [suite.name for suite in suites], [suite.title for suite in suites]
-    most, version = total(suite.full_score for suite in suites), course.suites_hash(hidden=True)
-    return Run(names, titles, most, seed, version, course=course.current().settings.title)
+def _take_in_sheets(store: Store, options: Options) -> Gradebook | None:
+    stored = store.sheets
+    for name in options.drop_students:
+        drop_student(store, name)
+    for name in options.drop_sheets:
+        drop_sheet(store, name)
+    if path := options.gradebook:
+        store.gradebook = StoredGradebook(path.name, read_file(path), options.column or "")
+    sheets = with_given(store.sheets, read_given(options.sheets, store.sheets))
+    store.sheets = without_renamed(sheets, stored, ["teams"])
+    return read_gradebook(store.gradebook) if store.gradebook else None
 
 
-def _decide(roll: Roll, run: Run, options: Options) -> None:
-    scope = Scope(Names(roll.members), run.labs, options.update)
-    decide(roll.members, scope, options.overrides, options.adjustments, options.extensions)
-    if scope.passed_over:
-        why = "Rows were passed over for students who are not in these results"
-        roll.notices[why] = [*dict.fromkeys(scope.passed_over)]
+def _take_in_work(
+    store: Store,
+    given: list[Submission],
+    source: Path,
+    options: Options,
+    run: Run,
+    book: Gradebook | None,
+) -> None:
+    this_run = 1 + max((each.run for each in store.submissions), default=0)
+    for each in given:
+        each.run, each.given_for = this_run, run.labs
+        each.source, each.is_update = str(source.resolve()), options.update
+    if options.gradebook:  # Its times are those of the work that was downloaded with it.
+        roster = make_roster(store.people, [*store.submissions, *given], book, store.sheets)
+        for student in roster.students:
+            for each in [*student.own_work, *student.team_work]:
+                if student.row and each.run == this_run and not each.time:
+                    each.time, each.is_draft = student.row.time, student.row.is_draft
+    store.add(given)
+
+
+def _known_people(store: Store, book: Gradebook | None) -> list[Person]:
+    people = [*store.people, *(person for each in store.submissions for person in each.people)]
+    for sheet in store.sheets:
+        people += [Person(r.student, r.student, team=r.team) for r in sheet.decisions if r.team]
+    for row in book.rows if book else ():
+        people.append(Person(row.name, row.id, aliases=row.aliases))
+    return people
+
+
+def _choose_labs(
+    options: Options, store: Store, given: Sequence[Submission], broken: dict[str, Exception]
+) -> list[Suite]:
+    """Return the labs that are named, those that the results must stay of, or all handed in."""
+    if named := options.labs or options.fixed_labs(store):
+        return course.suites(named)
+    for lab, fault in broken.items():
+        if any(lab.lower() in name.lower() for each in given for name in each.other_files):
+            raise fault
+    found = {lab for each in [*store.submissions, *given] for lab in each.files}
+    if not (labs := [lab for lab in course.lab_names() if lab in found]):
+        doubts = (remark.text for each in given for remark in each.remarks if remark.doubt)
+        students = some(dict.fromkeys(each.people[0].student for each in given))
+        raise UsageError(f"No lab was found in the work of {students}. {next(doubts, '')}".strip())
+    return course.suites(labs)
+
+
+def _run(suites: Sequence[Suite], options: Options, store: Store) -> Run:
+    settings, seed = course.current().settings, options.seed
+    seed = store.header.seed if seed is None else seed
+    manual = {suite.name: points for suite in suites if (points := settings.of(suite.name).manual)}
+    by_hand = [points for criteria in manual.values() for points in criteria.values()]
+    return Run(
+        labs=[suite.name for suite in suites],
+        titles=[suite.title for suite in suites],
+        max_score=total([*(suite.full_score for suite in suites), *by_hand]),
+        seed=draw_seed() if seed is None else seed,
+        suites=course.suites_hash(hidden=True),
+        course=settings.title,
+        manual=manual,
+    )
+
+
+def _is_relevant(submission: Submission, labs: Sequence[str]) -> bool:
+    """What was handed in for another assignment gives nobody a 0 in this one."""
+    files = submission.files
+    return any(lab in submission.given_for for lab in labs) or any(
+        has_work(files[lab].text, lab) for lab in labs if lab in files
+    )
+
+
+def _students_of(submissions: Sequence[Submission], roster: Roster) -> set[Student]:
+    people = [person for each in submissions for person in each.people]
+    return {p for each in people for student in roster.by_key[each.key] for p in student.partners}
+
+
+def _last_grades(store: Store, roster: Roster) -> dict[Student, LastGrade]:
+    found = {}
+    for last in store.last_grades:
+        name, user = last.person
+        namesakes = roster.names.find(name) if name == user else []  # They were only in a sheet.
+        for student in roster.by_key.get(last.person, namesakes[: len(namesakes) == 1]):
+            found[student] = last
+    return found
+
+
+def _apply_sheets(plan: Plan, stored: list[Sheet]) -> None:
+    def version_seen(student: Student, lab: str) -> str:
+        """Whoever wrote a new row had the last results before them, if there are any."""
+        if last := plan.last_grades.get(student):
+            return last.versions.get(lab, NO_FILE)
+        file = plan.work[student].findings.files.get(lab) if student in plan.work else None
+        return file.version if file else NO_FILE
+
+    sheets = plan.store.sheets
+    identify_students(sheets, plan.roster, plan.run, strict=not plan.options.update)
+    plan.store.sheets = without_renamed(sheets, stored, ["extensions", "overrides", "adjustments"])
+    give_decisions(plan.store.sheets, plan.roster, plan.run)
+    note_versions(plan.roster, stored, version_seen)
+    gone = [old for old in stored if not any(old is sheet for sheet in plan.store.sheets)]
+    lost = rows_without_successor(gone, plan.store.sheets) if gone else []
+    for sheet, student in dict.fromkeys((row.sheet, row.student) for row in lost):
+        plan.roster.notices[f"Rows that {sheet} had are gone or reworded, for"].append(student)

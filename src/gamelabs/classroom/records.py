@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
+from gamelabs.classroom.schema import NO_FILE, Decision, LabFile, Person, Remark, Result
 from gamelabs.records import PYTHON, LabResult
+
+LISTED_LINES = 5000  # Of one file, in feedback.
+
+Notices = dict[str, list[str]]  # Whom each concerns, if anyone.
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,29 @@ class Grade:
     def is_outdated(self, decision: Decision) -> bool:
         """Whether the lab's file has changed since the decision was made."""
         file = self.files.get(decision.lab)
-        return decision.made_for not in ("", file.version if file else "none")
+        return decision.made_for not in ("", file.version if file else NO_FILE)
+
+    def line_of(self, row: Decision) -> str | None:
+        """Return the line of code that a comment is on, if the file still has it."""
+        if not (row.line and row.lab in self.files) or self.is_outdated(row):
+            return None
+        lines = self.files[row.lab].text.rstrip().split("\n")[:LISTED_LINES]
+        return lines[row.line - 1] if row.line <= len(lines) else None
+
+    def line_comments(self, lab: str) -> dict[int, list[Decision]]:
+        """Return the comments that can stand beside a line, by its number."""
+        comments: dict[int, list[Decision]] = {}
+        for row in self.adjustments:
+            if row.lab == lab and row.line and self.line_of(row) is not None:
+                comments.setdefault(row.line, []).append(row)
+        return comments
+
+    def checked_score(self, override: Decision) -> float:
+        """Return what the checks gave the exercise that an override is for."""
+        exercises = (
+            e for lab in self.result.labs if lab.name == override.lab for e in lab.exercises
+        )
+        return sum(each.score for each in exercises if each.name == override.exercise)
 
 
 @dataclass(frozen=True)
@@ -93,7 +119,7 @@ class Change:
 class Overview:
     """What there is to say about the class as a whole."""
 
-    notices: dict[str, list[str]] = field(default_factory=dict)  # Whom each concerns, if anyone.
+    notices: Notices = field(default_factory=dict)
     absent: list[Person] = field(default_factory=list)  # Listed in a sheet, with no submission.
     changes: list[Change] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)  # A few words on each that is in force.

@@ -1,13 +1,6 @@
-"""What the grader has to say about a submission, beside its score."""
+"""Small pieces of wording that messages and reports share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Remark:
-    text: str  # May quote a student: escape it before showing it.
-    doubt: bool = False  # The score may not be what the student deserves: a person should look.
 
 
 def some(names: Iterable[str], most: int = 5) -> str:

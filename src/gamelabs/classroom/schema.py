@@ -13,7 +13,9 @@ from gamelabs import __version__
 from gamelabs.records import PYTHON, LabResult
 
 FORMAT = 2
+NO_FILE = "none"  # In place of the version of a file.
 
+Key = tuple[str, str]  # A student's name and id, as in their submission.
 SheetKind = Literal["teams", "extensions", "overrides", "adjustments"]
 
 
@@ -31,7 +33,7 @@ class Person:
     due: str = ""  # Their own due date, in the gradebook's words.
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> Key:
         return self.student, self.id
 
     @property
@@ -88,10 +90,18 @@ class Submission:
     upload: int = 0  # Higher for a later one, where the platform numbers them.
     is_draft: bool = False
     address: Address | None = None
+    fault: str = ""  # Why the machine could not read a file that may hold a lab.
+    given_for: list[str] = field(default_factory=list)  # The labs that were being graded.
     saved: float = field(default=0, compare=False)  # When its newest file was, in seconds.
     run: int = field(default=0, compare=False)  # Higher if it was given to `grade` later.
     source: str = field(default="", compare=False)  # What `grade` was given. Empty if migrated.
     is_update: bool = field(default=False, compare=False)  # It came with --update.
+    is_from_page: bool = False  # Its code was read back from feedback of release 0.1.
+
+    @property
+    def place(self) -> tuple[object, ...]:
+        """Where it was found. Other files in the same place were put there instead."""
+        return self.source, self.is_update, self.people, self.time
 
 
 @dataclass
@@ -109,7 +119,7 @@ class Decision:
     team: str = ""
     sheet: str = field(default="", compare=False)
     row: int = field(default=0, compare=False)  # As a spreadsheet numbers it.
-    person: tuple[str, str] | None = field(default=None, compare=False)  # Who `student` was.
+    person: Key | None = field(default=None, compare=False)  # Who `student` was.
     made_for: str = field(default="", compare=False)  # The version of the lab's file at the time.
 
 
@@ -119,13 +129,14 @@ class Sheet:
     name: str
     decisions: list[Decision]
     guessed_encoding: str = ""
+    is_new: bool = field(default=False, init=False)  # This run was given it. That is not stored.
 
 
 @dataclass
 class StoredGradebook:
     name: str
     data: bytes  # The file as it was given.
-    column: str  # The title of the one to fill.
+    column: str  # As --column named the one to fill.
 
 
 @dataclass
@@ -164,13 +175,14 @@ class Result:
 
 @dataclass
 class LastGrade:
-    """What the last run gave a student. It serves only to say what the next run changes."""
+    """What the last run gave a student. The next one says what it changes."""
 
-    person: tuple[str, str]
+    person: Key
     total: float | None
     versions: dict[str, str]  # By lab, of the file that counted.
     parts: dict[str, float]  # The points that each step of the score gave or took.
     comments: list[str]
+    grader_key: str  # Of their result.
 
 
 @dataclass

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,12 +17,13 @@ FORMULA = re.compile(r"(?:^|(?<=[;\t\n]))(?=[\s\"]*[-=+@＝＋－＠])")
 
 
 @dataclass
-class Sheet:
-    path: Path
+class Table:
+    name: str
     rows: list[list[str]]
     top: int  # The position of the header among the rows.
     separator: str
     encoding: str
+    is_guess: bool  # Whether the encoding is.
     preamble: str  # Excel's "sep=" line, and any surplus byte-order mark.
     newline: str
 
@@ -54,24 +54,13 @@ class Sheet:
         self.rows[row] += [""] * (column + 1 - len(self.rows[row]))
         self.rows[row][column] = cell
 
-    @contextmanager
-    def at(self, row: int) -> Iterator[None]:
-        """Gives any complaint the file's name and the row's number."""
-        try:
-            yield
-        except UsageError as error:
-            advice = "" if str(error).isascii() else self.encoding_advice
-            raise self.error(f"{error}{advice}", row) from None
-
     @property
     def encoding_advice(self) -> str:
         """For when a name is not found, since an old code page can only be guessed."""
-        if self.encoding.lower().startswith(("utf", "ascii")):
-            return ""
-        return f" The sheet was read as {self.encoding}. If names look wrong, save it as CSV UTF-8."
+        return advice_on(self.encoding) if self.is_guess else ""
 
     def error(self, message: str, row: int | None = None) -> UsageError:
-        return UsageError(f"{self.path}{'' if row is None else f', row {row + 1}'}: {message}")
+        return UsageError(f"{self.name}{'' if row is None else f', row {row + 1}'}: {message}")
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
@@ -89,20 +78,20 @@ def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
     return text.getvalue().encode()
 
 
-def read_table(path: Path, titles: Sequence[str]) -> Sheet:
-    """A sheet of the instructor's own, with these columns in any order and among any others."""
-    sheet = read_sheet(path, titles)
-    if unclear := [title for title in titles if sheet.header.count(title) != 1]:
-        raise sheet.error(f'the header needs one "{unclear[0]}", as in {",".join(titles)}.')
-    return sheet
+def advice_on(guessed_encoding: str) -> str:
+    return f" The sheet was read as {guessed_encoding}. If names look wrong, save it as CSV UTF-8."
 
 
-def read_sheet(path: Path, titles: Sequence[str] = ()) -> Sheet:
+def read_file(path: Path) -> bytes:
     if not path.is_file():
         raise UsageError(f"There is no file at {path}.")
-    data = path.read_bytes()
+    return path.read_bytes()
+
+
+def parse_table(name: str, data: bytes, titles: Sequence[str] = ()) -> Table:
+    """Read a CSV file, which must have these columns, in any order and among any others."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{path} is a workbook or a zip. Save the sheet as CSV.")
+        raise UsageError(f"{name} is a workbook or a zip. Save the sheet as CSV.")
     decoded = decode(data)
     text, encoding = decoded.text, decoded.encoding
     preamble = "".join(re.findall(r'\A\ufeff*(?:"?sep=."?[,;]*(?:\r\n|\n|\r))?', text)[:1])
@@ -110,19 +99,21 @@ def read_sheet(path: Path, titles: Sequence[str] = ()) -> Sheet:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if not (headers := [found for mark in ",;\t|" for found in _headers(text, mark, titles)]):
         example = f", such as {','.join(titles)}" if titles else ""
-        raise UsageError(f"{path} has no header row{example}. Is it a CSV file?")
+        raise UsageError(f"{name} has no header row{example}. Is it a CSV file?")
     _, top, _, separator = min(headers)
     newline = [*re.findall(r"\r\n|\n|\r", text)[:1], "\r\n"][0]
-    sheet = Sheet(path, [], top, separator, encoding, preamble, newline)
+    table = Table(name, [], top, separator, encoding, decoded.is_guess, preamble, newline)
     try:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
-            sheet.rows.append(row)
+            table.rows.append(row)
     except csv.Error:
-        raise sheet.error("a quotation mark is out of place.", len(sheet.rows)) from None
-    for r in sheet.body:
-        if "".join(sheet.rows[r][len(sheet.header) :]).strip():
-            raise sheet.error(f'too many cells. Put quotes round any with a "{separator}".', r)
-    return sheet
+        raise table.error("a quotation mark is out of place.", len(table.rows)) from None
+    for r in table.body:
+        if "".join(table.rows[r][len(table.header) :]).strip():
+            raise table.error(f'too many cells. Put quotes round any with a "{separator}".', r)
+    if unclear := [title for title in titles if table.header.count(title) != 1]:
+        raise table.error(f'the header needs one "{unclear[0]}", as in {",".join(titles)}.')
+    return table
 
 
 def _headers(
@@ -161,3 +152,8 @@ def fold(text: str) -> str:
 def inert(cell: str) -> str:
     """`cell`, such that no spreadsheet takes it for a formula."""
     return FORMULA.sub("'", cell)
+
+
+def without_guard(cell: str) -> str:
+    """Undo `inert` at the start of a cell."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell

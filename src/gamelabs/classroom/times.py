@@ -35,7 +35,6 @@ class Stamp:
 
     text: str = ""
     zone: str = ""  # An abbreviation such as EST, where that is told apart from the time.
-    by_canvas: bool = False  # It gives no time, and applies a late policy of its own.
 
     def moment(self, home: tzinfo | None) -> datetime | None:
         """Of the moments that it could mean, the earliest. `home` is the course's time zone."""

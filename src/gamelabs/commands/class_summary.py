@@ -1,13 +1,15 @@
 """What `gamelabs grade` says in the terminal."""
 
 import statistics
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.records import Change, Grade, Overview, Run
 from gamelabs.classroom.remarks import count, some
-from gamelabs.classroom.reports import class_report
-from gamelabs.classroom.rows import Overview, Row, Run
+from gamelabs.classroom.reports.class_report import common_mistakes, doubtful
+from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.tables import figure
 from gamelabs.commands.terminal import console
 from gamelabs.course.choosing import in_own_words
@@ -19,40 +21,53 @@ MOST_CHANGES = 20
 def announce(plan: Plan, unchanged: int) -> None:
     for lab, fault in plan.broken.items():
         say(f"{lab} is left out. No file is named after it. {in_own_words(str(fault))}")
-    kept = sum(member.is_kept for member in plan.members)
-    students = f"{count(len(plan.members) - kept, 'student')} ({plan.download.layout})"
+    layouts = Counter(each.people[0].platform or "a folder or zip each" for each in plan.given)
+    layout = " and ".join(name for name, _ in layouts.most_common())
+    students = f"{count(len(plan.given_now), 'student')} ({layout})"
     say(f"Grading {students} on {', '.join(plan.run.labs)}, out of {figure(plan.run.max_score)}.")
-    if kept:
-        say(f"Keeping {count(kept, 'other')}.")
+    if others := len(plan.work) - len(plan.given_now):
+        say(f"Keeping {count(others, 'other')}.")
     if unchanged:
         say(f"The work of {count(unchanged, 'student')} has not changed, and is not run again.")
 
 
-def summarise(out: Path, run: Run, rows: Sequence[Row], told: Overview) -> None:
-    if totals := [row.total for row in rows if row.total is not None]:
+def summarise(
+    out: Path, run: Run, grades: Sequence[Grade], overview: Overview, look_alikes: LookAlikes
+) -> None:
+    if overview.sheets:
+        say(f"Sheets in force: {'; '.join(overview.sheets)}.")
+    if totals := [grade.total for grade in grades if grade.total is not None]:
         median, full = figure(statistics.median(totals)), sum(t >= run.max_score for t in totals)
         say(f"Graded {len(totals)}: median {median}, full marks for {full}.")
-    if common := class_report.misconceptions(rows)[:3]:
-        say(f"Common mistakes: {'; '.join(f'{name} ({len(who)})' for name, _, who in common)}.")
-    changes = [f"{row.called} ({_score(old)} to {_score(row.total)})" for row, old in told.changed]
+    if common := [f"{each.name} ({len(each.students)})" for each in common_mistakes(grades)[:3]]:
+        say(f"Common mistakes: {'; '.join(common)}.")
     lists = {
-        "Late": [row.called for row in rows if any(late.days for late in row.late)],
-        "Worth a look": [row.called for row in class_report.doubtful(rows)],
-        "No submission": [student.name for student in told.absent],
+        "Late": [grade.person.called for grade in grades if any(late.days for late in grade.late)],
+        "Worth a look": [grade.person.called for grade in doubtful(grades)],
+        "No submission": [person.called for person in overview.absent],
     }
-    for why, names in ({why: who for why, who in lists.items() if who} | told.notices).items():
+    for why, names in ({why: who for why, who in lists.items() if who} | overview.notices).items():
         say(f"{why}: {some(names)}." if names else f"{why}.")
-    if changes:
-        say(f"Scores that changed: {some(changes, MOST_CHANGES)}.")
-    if told.similar:
-        say(
-            f"Look-alike work, which is no proof: {count(len(told.similar), 'pair')} in the report."
-        )
-    if faults := [row for row in rows if row.total is None]:
-        say(f"Left blank: {some(row.called for row in faults)}. {faults[0].remarks[0].text}")
+    _list_changes(overview.changes)
+    if look_alikes.pairs:
+        pairs = count(len(look_alikes.pairs), "pair")
+        say(f"Look-alike work, which is no proof: {pairs} in the report.")
+    if faults := [grade for grade in grades if grade.result.fault]:
+        blank = some(each.person.called for each in faults)
+        say(f"Left blank: {blank}. {faults[0].remarks[0].text}")
     say(f"Report: {out / 'index.html'}")
-    for step in told.next_steps:
+    for step in overview.next_steps:
         say(f"Next: {step}")
+
+
+def _list_changes(changes: Sequence[Change]) -> None:
+    if changes:
+        say("Scores that changed:")
+    for change in changes[:MOST_CHANGES]:
+        scores = f"{_score(change.old_total)} to {_score(change.grade.total)}"
+        say(f"  {change.grade.person.called} ({scores}): {change.why}")
+    if changes[MOST_CHANGES:]:
+        say(f"  The report has the other {len(changes) - MOST_CHANGES}.")
 
 
 def say(line: str) -> None:

@@ -1,36 +1,31 @@
 """`gamelabs grade`: everything that can be checked is checked first, then the class is graded."""
 
-import os
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from rich.progress import track
 
-from gamelabs.classroom.checking.overview import overview, steps_after
-from gamelabs.classroom.checking.whole_class import Marking
-from gamelabs.classroom.checking.writing import write_students
-from gamelabs.classroom.plan import Options, Plan, planned
-from gamelabs.classroom.reports import class_report, results
-from gamelabs.classroom.reports.destination import archive_for, check_destination, drafting
+from gamelabs.classroom.checking.whole_class import Checking
+from gamelabs.classroom.options import Options
+from gamelabs.classroom.plan import make_plan
+from gamelabs.classroom.reports.destination import drafting
+from gamelabs.classroom.reports.writing import write_folder
 from gamelabs.commands.class_summary import announce, say, summarise
 from gamelabs.commands.terminal import console
 from gamelabs.errors import UsageError
 
 
 def grade(source: Path, out: Path, **flags: Any) -> int:
-    """Grades the class in `source` into `out`. Returns 0, or 2 if anyone was left ungraded."""
-    (options := Options(**flags)).check()
+    """Grade the class in `source` into `out`. Return 0, or 2 after a fault of the grader."""
+    options = Options(**flags)
     try:
-        check_destination(out, source, ["upload.csv"] if options.gradebook else [])
-        with planned(source, out, options) as plan:
-            archive = archive_for(out) if plan.is_loss else None
-            with drafting(out, source, archive) as draft:
-                written = write_students(draft, plan, _marked(plan).students())
-                told = overview(plan, written, archive.name if archive else "")
-                rows = [*written.rows.values()]
-                results.write_grades(draft, plan.run, rows)
-                class_report.write_index(draft, plan.run, rows, told)
+        with drafting(out, source, ["upload.csv"] if options.gradebook else []) as draft:
+            plan = make_plan(source, out, options)
+            checking = Checking(plan)
+            announce(plan, unchanged=len(plan.given_now & checking.reused))
+            _run_checks(checking)
+            grades, overview, look_alikes = write_folder(draft, out, plan, checking.results)
     except OSError as error:
         where = error.filename or f"{out} or the temporary folder"
         cause = f"{error.strerror or error} ({where})"
@@ -38,22 +33,15 @@ def grade(source: Path, out: Path, **flags: Any) -> int:
     except ModuleNotFoundError as error:
         advice = "If this gamelabs is from a handout, install it from its repository or wheel."
         raise UsageError(f"Grading this class needs {error.name}. {advice}") from None
-    told.next_steps = steps_after(plan, written, f"{out}{os.sep}")
-    summarise(out, plan.run, rows, told)
-    return 2 if any(row.total is None for row in rows) else 0
+    summarise(out, plan.run, grades, overview, look_alikes)
+    return 2 if any(each.result.fault for each in grades) else 0
 
 
-def _marked(plan: Plan) -> Marking:
-    earlier = [] if plan.options.fresh else plan.earlier.students
-    marking, errors = Marking(plan.run, plan.members, earlier, plan.shelf), console(stderr=True)
-    announce(plan, marking.unchanged)
-    steps = marking.grade(
-        plan.options.jobs, _tell_of_unenforced, unconfined=plan.options.unconfined
-    )
-    with closing(steps):
-        size, quiet = len(marking.waiting), not (marking.waiting and errors.is_terminal)
+def _run_checks(checking: Checking) -> None:
+    errors = console(stderr=True)
+    size, quiet = len(checking.waiting), not (checking.waiting and errors.is_terminal)
+    with closing(checking.run(_tell_of_unenforced)) as steps:
         list(track(steps, "", size, console=errors, transient=True, disable=quiet))
-    return marking
 
 
 def _tell_of_unenforced(unenforced: list[str]) -> None:

@@ -10,8 +10,9 @@ from typing import Any
 
 from gamelabs import __version__, course
 from gamelabs.classroom.checking.labs import grade_file, remarks_on
-from gamelabs.classroom.intake.finder import Findings, LabFile, find_in_folder
-from gamelabs.classroom.rows import Lateness
+from gamelabs.classroom.intake.finder import Findings, find_in_folder
+from gamelabs.classroom.records import Lateness
+from gamelabs.classroom.schema import LabFile
 from gamelabs.course.contents import WHOLE_COURSE
 from gamelabs.diagnose.wording import explanation
 from gamelabs.errors import GraderFault

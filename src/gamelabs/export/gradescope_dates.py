@@ -2,15 +2,15 @@
 
 import json
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.classroom.lateness import deduction
-from gamelabs.classroom.rows import Lateness
+from gamelabs.classroom.lateness import capped, deduction
+from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.times import FRACTION
-from gamelabs.records import LabResult
+from gamelabs.records import HIDDEN, LabResult
 
 FIRST_ZONE = timezone(timedelta(hours=14))  # Where any time of day comes first.
 UNKNOWN = "Nothing was taken off for lateness, since Gradescope's dates could not be read."
@@ -42,6 +42,15 @@ def _moment(text: str) -> datetime:
 
 
 def lateness(lab: LabResult, dates: Dates | None) -> Lateness | None:
+    """Return what the lab loses, or None if there is nothing to say."""
+    if not (late := _deduction(lab, dates)):
+        return None
+    if any(exercise.name.endswith(HIDDEN) for exercise in lab.exercises):
+        return replace(late, points=min(late.points, lab.score))  # The score is not to be told.
+    return capped(late, lab.score)
+
+
+def _deduction(lab: LabResult, dates: Dates | None) -> Lateness | None:
     """Students were told both Gradescope's due date and the course's, so the later one counts."""
     settings = course.current().settings
     if not (settings.percent_per_day and lab.file):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from gamelabs.classroom.intake.finder import Findings, LabFile
-from gamelabs.classroom.remarks import Remark, some
+from gamelabs.classroom.intake.finder import Findings
+from gamelabs.classroom.remarks import some
+from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.course.notebooks import with_cell_numbers
 from gamelabs.course.saved import is_blank, is_untouched
 from gamelabs.judge import engine
@@ -39,7 +40,7 @@ def remarks_on(findings: Findings, labs: Sequence[LabResult]) -> Iterator[Remark
         if lab.error:
             cause = shorten(lab.error.strip().partition("\n")[0], 200).rstrip(".")
             yield Remark(f"Python cannot run {lab.file}. {cause}.", doubt=True)
-        yield from doubts_on(lab)
+        yield from (Remark(f"{lab.file}: {doubt}", doubt=True) for doubt in lab.doubts)
     zeros = [lab for lab in labs if not lab.score]
     for lab in zeros:
         if file := findings.files.get(lab.name):
@@ -51,10 +52,6 @@ def remarks_on(findings: Findings, labs: Sequence[LabResult]) -> Iterator[Remark
         yield Remark("No file was handed in, other than hidden or ignored ones.", doubt=True)
     elif zeros and (others or not findings.files):
         yield Remark(f"Handed in, but not graded: {some(others or findings.unused)}.", doubt=True)
-
-
-def doubts_on(lab: LabResult) -> list[Remark]:
-    return [Remark(f"{lab.file}: {doubt}", doubt=True) for doubt in lab.doubts]
 
 
 def _why_zero(lab: LabResult, file: LabFile, *, is_all: bool) -> Remark:

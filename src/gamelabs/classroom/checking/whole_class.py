@@ -1,74 +1,80 @@
-"""Grading all the work that has no result yet, and then giving every student in order."""
+"""Getting a result for everyone's work: a stored one where that holds, and else a new one."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Mapping
 from functools import partial
-from typing import IO
 
 from gamelabs import course
-from gamelabs.classroom.checking.assembly import as_decided, handed_in, newly_graded, out_of_reach
 from gamelabs.classroom.checking.pool import Pool
-from gamelabs.classroom.checking.worker import Files, grader_key, open_marker, unmarked, work_key
-from gamelabs.classroom.roll.members import Earlier, Member
-from gamelabs.classroom.rows import Run
-from gamelabs.classroom.shelf import Shelved, shelve
-from gamelabs.classroom.state import Graded, Student
+from gamelabs.classroom.checking.worker import Files, failed_result, open_worker
+from gamelabs.classroom.keys import files_key, grader_key
+from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.roster.students import Student
+from gamelabs.classroom.schema import Result
 
 MOST_WORKERS = 8  # Unless more are asked for.
 
 
-class Marking:
-    def __init__(
-        self, run: Run, members: Sequence[Member], earlier: Sequence[Earlier], shelf: IO[bytes]
-    ) -> None:
-        """The results in `earlier` are used again for the same files."""
-        self._run, self._members, self._shelf = run, members, shelf
-        self._earlier = {student.key: student for student in earlier if student.key}
-        self._keys: dict[Member, str] = {}
-        self._graded: dict[str, Shelved[Graded]] = {}
-        self.waiting: dict[str, Shelved[Files]] = {}  # By key.
-        grader = grader_key(run)
-        for member in members:
-            if member.counted:
-                findings, _ = handed_in(member, member.counted)
-                key = work_key(grader, findings.files)
-                if why := out_of_reach(findings, run.labs):
-                    self._graded[key := why + key] = shelve(shelf, unmarked(run, why))
-                elif key not in self._earlier and key not in self.waiting:
-                    self.waiting[key] = shelve(shelf, findings.files)
-                self._keys[member] = key
+class Checking:
+    def __init__(self, plan: Plan) -> None:
+        self.results: dict[Student, Result] = {}
+        self.reused: set[Student] = set()
+        self.waiting: dict[str, list[Student]] = {}  # By the key of their files.
+        self._plan, self._grader = plan, grader_key(plan.run)
+        stored = {(r.files_key, r.grader_key): r for r in plan.store.results if not r.fault}
+        for student, work in plan.work.items():
+            key = files_key(plan.run.labs, work.findings.files)
+            if work.findings.fault:
+                self.results[student] = failed_result(plan.run, work.findings.fault)
+            elif result := self._stored_result(student, key, stored):
+                self.results[student] = result
+                self.reused.add(student)
+            else:
+                self.waiting.setdefault(key, []).append(student)
 
-    @property
-    def unchanged(self) -> int:
-        """How many students have work that was graded before."""
-        return sum(key in self._earlier for key in self._keys.values())
+    def _stored_result(
+        self, student: Student, key: str, stored: Mapping[tuple[str, str], Result]
+    ) -> Result | None:
+        plan = self._plan
+        last = plan.last_grades.get(student)
+        result = stored.get((key, last.grader_key)) if last else None
+        if result and self._keeps_earlier(student) and _has_todays_points(result):
+            return result
+        return None if plan.options.fresh else stored.get((key, self._grader))
 
-    def grade(
-        self, workers: int | None, started: Callable[[list[str]], None], *, unconfined: bool
-    ) -> Generator[None, None, None]:
-        """Yields once for each piece of work. `started` is told what is not enforced here."""
+    def _keeps_earlier(self, student: Student) -> bool:
+        """Whether their result stays, though the suites or the seed may have changed.
+
+        An update leaves alone those who are not in it. Code that was read back from a page of
+        release 0.1 may not be exactly what was handed in.
+        """
+        if student in self._plan.given_now:
+            return False
+        return self._plan.options.update or all(each.is_from_page for each in student.submissions)
+
+    def run(self, started: Callable[[list[str]], None]) -> Generator[None, None, None]:
+        """Yield once for each piece of work. `started` is told what is not enforced here."""
         if not self.waiting:
             return
-        setup = partial(open_marker, self._run, course.stub_texts, course.current(), unconfined)
+        run, options = self._plan.run, self._plan.options
+        setup = partial(open_worker, run, course.stub_texts, course.current(), options.unconfined)
+        jobs: list[Files] = [self._plan.work[s[0]].findings.files for s in self.waiting.values()]
         with Pool(setup) as pool:
-            started(pool.start(min(len(self.waiting), workers or min(_cores(), MOST_WORKERS))))
-            jobs: Iterable[Files] = (files.get() for files in self.waiting.values())
-            results = pool.map(jobs, lambda _, fault: unmarked(self._run, fault))
-            for key, graded in zip(self.waiting, results, strict=True):
-                self._graded[key] = shelve(self._shelf, graded)
+            started(pool.start(min(len(jobs), options.jobs or min(_cores(), MOST_WORKERS))))
+            results = pool.map(jobs, lambda _, fault: failed_result(run, fault))
+            for (key, students), result in zip(self.waiting.items(), results, strict=True):
+                result.files_key, result.grader_key = key, self._grader
+                self.results.update(dict.fromkeys(students, result))
                 yield
 
-    def students(self) -> Iterator[tuple[Member, Student]]:
-        for member in self._members:
-            if member.counted:
-                key = self._keys[member]
-                fresh = self._graded.get(key)
-                graded = fresh.get() if fresh else self._earlier[key].student.get().graded
-                student = newly_graded(member, member.counted, graded)
-                student.key = "" if graded.fault else key
-                yield member, student
-            elif member.base:
-                yield member, as_decided(member, member.base.student.get())
+
+def _has_todays_points(result: Result) -> bool:
+    suites = course.suites([lab.name for lab in result.labs])
+    today = [(s.name, name, each.points) for s in suites for name, each in s.all_exercises.items()]
+    stored = [
+        (lab.name, each.name, each.max_score) for lab in result.labs for each in lab.exercises
+    ]
+    return {each for each in today if each[2]} == {each for each in stored if each[2]}
 
 
 def _cores() -> int:

@@ -1,1 +1,1 @@
-"""What people decide, beside the checks: overrides, adjustments and what lateness costs."""
+"""What people decide beside the checks, in sheets of teams, extensions, overrides and marks."""

@@ -13,8 +13,8 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from gamelabs.classroom.files import FOLDER_DEPTH, IGNORED, MB, Entry, refused, tidy
-from gamelabs.classroom.remarks import Remark
+from gamelabs.classroom.files import FOLDER_DEPTH, IGNORED, MB, Entry, OutOfReach, refused, tidy
+from gamelabs.classroom.schema import Remark
 from gamelabs.course.saved import Unreadable
 from gamelabs.text import NAME_ENCODINGS, decode
 
@@ -34,6 +34,7 @@ class Unpacker:
 
     def __init__(self, scale: float = 1) -> None:
         self.remarks: list[Remark] = []
+        self.fault = ""  # The remark on a file that the system would not open.
         self._bytes_left = ARCHIVE_BYTES * scale
         self._entries_left = ARCHIVE_ENTRIES * scale
 
@@ -53,6 +54,8 @@ class Unpacker:
 
     def skip(self, entry: Entry, reason: Unreadable) -> None:
         self.remarks.append(Remark(f"{entry.name} was not read: {reason}.", doubt=True))
+        if isinstance(reason, OutOfReach):
+            self.fault = self.remarks[-1].text
 
     def inside(self, entry: Entry, depth: int, stack: ExitStack) -> list[Entry]:
         """The entries of one of the student's archives, or none and a remark."""

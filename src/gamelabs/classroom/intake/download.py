@@ -1,100 +1,125 @@
-"""Sorting the files of a download into one submission for each student."""
+"""Sorting the files of a download into one submission for each attempt."""
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gamelabs import course
 from gamelabs.classroom.files import ARCHIVE_SUFFIX, HIDDEN, Entry, list_as_one, list_folder
 from gamelabs.classroom.intake.archives import ARCHIVE_BYTES, Unpacker
-from gamelabs.classroom.intake.labelling import label_tops
-from gamelabs.classroom.intake.platforms import Label
-from gamelabs.classroom.names import Directory, Person
-from gamelabs.classroom.platforms.gradescope import METADATA
-from gamelabs.classroom.remarks import Remark
+from gamelabs.classroom.intake.finder import find_labs
+from gamelabs.classroom.names import Directory
+from gamelabs.classroom.platforms import PLATFORMS, label_download
+from gamelabs.classroom.platforms.base import Label, Tops
+from gamelabs.classroom.schema import Person, Submission
 from gamelabs.course.saved import Unreadable
 from gamelabs.errors import UsageError
+from gamelabs.suite import Suite
 
 MOST_EXPANSION = 20
 WORK = re.compile(r"\.(py|ipynb|zip)$", re.I)
-INDEXES = {"Brightspace": "index.html", "Gradescope": METADATA}  # What a platform adds.
+PROGRAM = re.compile(r"(.+?)(\.(pyw?|ipynb|txt))+", re.I)
 PROJECT_FOLDER = re.compile(r"labs?[\W_]*\d*|src|tests?|docs|solutions|old|backup|venv", re.I)
 
 
 @dataclass
-class Submission:
-    student: str
-    id: str
-    platform: str
-    attempts: dict[str, list[Entry]] = field(default_factory=dict)  # By date.
-    remarks: list[Remark] = field(default_factory=list)
-    labels: dict[str, Label] = field(default_factory=dict)  # One of each attempt.
+class Bundle:
+    """The files of one attempt, not yet read."""
+
+    labels: list[Label] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
 
     @property
-    def label(self) -> Label:
-        """Of the newest attempt."""
-        return self.labels[max(self.attempts)]
-
-    @property
-    def entries(self) -> list[Entry]:
-        return self.attempts[max(self.attempts)]
-
-    @property
-    def people(self) -> tuple[Person, ...]:
-        return self.label.submitters or (Person(self.student, self.id, self.platform),)
+    def person(self) -> Person:
+        return self.labels[0].people[0]
 
 
 @dataclass
 class Download:
-    submissions: list[Submission]
+    bundles: list[Bundle]
     strays: list[str]  # Files that belong to nobody.
 
-    @property
-    def layout(self) -> str:
-        names = Counter(s.platform or "a folder or zip each" for s in self.submissions)
-        return " and ".join(name for name, _ in names.most_common())
 
+def read_download(
+    source: Path, suites: Sequence[Suite], known: Sequence[Person] = ()
+) -> tuple[list[Submission], list[str]]:
+    """Return the submissions in `source`, and the files that belong to nobody.
 
-@contextmanager
-def open_download(
-    source: Path, roster: Collection[str] = (), known: Sequence[Person] = ()
-) -> Iterator[Download]:
-    """The class in `source`, or one student if it is named after one who is `known`.
-
-    `roster` has the ids that a gradebook knows.
+    It holds a class, or else one student's work under a name of theirs that is `known`.
     """
     if not source.exists():
         raise UsageError(f"There is no folder or zip at {source}.")
     with ExitStack() as stack:
-        one = _sort([*list_as_one(source)], roster) if known else Download([], [])
-        if not _has_any(one, known):
-            download = _whole_class(source, roster, stack)
-        else:  # A folder of resubmissions may be called "2", as a student is.
-            is_file = source.is_file() and not ARCHIVE_SUFFIX.search(source.name)
-            inner = one if is_file else _whole_class(source, roster, stack)
-            is_class = _has_any(inner, known) or any(s.platform for s in inner.submissions)
-            download = inner if is_class else one
-        if not download.submissions:
+        download = _open(source, known, stack)
+        if not download.bundles:
             raise UsageError(
                 f"No students were found in {source}. Give a platform's download, or a folder with "
                 "a folder or zip for each student. For one student's work, use gamelabs check."
             )
-        yield download
+        students = [
+            b for b in download.bundles if PLATFORMS[b.person.platform].is_student(b.person)
+        ]
+        bundles = students or download.bundles  # An instructor may try the Test Student alone.
+        return [_read(bundle, suites) for bundle in bundles], download.strays
 
 
-def _has_any(download: Download, known: Sequence[Person]) -> bool:
-    directory: Directory[Person] = Directory()
+def _read(bundle: Bundle, suites: Sequence[Suite]) -> Submission:
+    found, first = find_labs(bundle.entries, suites), bundle.labels[0]
+    lab_files = [file.name for file in found.files.values()]
+    remarks = dict.fromkeys(remark for label in bundle.labels for remark in label.remarks)
+    return Submission(
+        people=first.people,
+        files=found.files,
+        other_files=found.unused,
+        remarks=[*remarks, *found.remarks],
+        time=first.time,
+        zone=first.zone,
+        upload=max(label.upload for label in bundle.labels),
+        address=PLATFORMS[bundle.person.platform].address(bundle.labels, lab_files),
+        fault=found.fault,
+        saved=max((entry.saved for entry in bundle.entries), default=0),
+    )
+
+
+def _open(source: Path, known: Sequence[Person], stack: ExitStack) -> Download:
+    names: Directory[Person] = Directory()
     for person in known:
-        names = [person.name, person.team, *person.aliases]
-        directory.add(person, [person.id, person.student], names)
-    return any(directory.find(s.id) or directory.find(s.student) for s in download.submissions)
+        names.add(person, person.key, [person.name, person.team, *person.aliases])
+
+    def has_known(download: Download) -> bool:
+        return any(names.find(name) for bundle in download.bundles for name in bundle.person.key)
+
+    ids = {person.id for person in known}
+    if source.is_file() and not ARCHIVE_SUFFIX.search(source.name):
+        one = _one_file(source, ids)
+        if has_known(one) or one.bundles[0].person.platform:
+            return one
+        if PROGRAM.fullmatch(source.name):
+            raise UsageError(
+                f"{source} is one program, and no student in the results has its name. Name it "
+                "after one of them, or give a folder with a folder for each student."
+            )
+    whole = _whole_class(source, ids, stack)
+    # A folder of resubmissions may be called "2", as a student is.
+    if not known or has_known(whole) or any(bundle.person.platform for bundle in whole.bundles):
+        return whole
+    one = _sort([*list_as_one(source)], ids)
+    return one if has_known(one) else whole
 
 
-def _whole_class(source: Path, roster: Collection[str], stack: ExitStack) -> Download:
+def _one_file(source: Path, ids: Collection[str]) -> Download:
+    (entry,) = list_as_one(source)
+    if (download := _sort([entry], ids)).bundles:
+        return download
+    name = PROGRAM.sub(r"\1", entry.name)
+    return Download([Bundle([Label((Person(name, name),))], [entry])], [])
+
+
+def _whole_class(source: Path, ids: Collection[str], stack: ExitStack) -> Download:
     try:
         if source.is_dir():
             entries = list(list_folder(source))
@@ -106,63 +131,48 @@ def _whole_class(source: Path, roster: Collection[str], stack: ExitStack) -> Dow
         raise UsageError(f"{source} cannot be read: {reason}.") from None
     # An archive within it may be the whole class, or one student's that expands without end.
     unpacker = Unpacker(1 + MOST_EXPANSION * size / ARCHIVE_BYTES)
-    return _unwrap(_sort(entries, roster), roster, unpacker, stack)
+    return _unwrap(_sort(entries, ids), ids, unpacker, stack)
 
 
 def _unwrap(
-    download: Download,
-    roster: Collection[str],
-    unpacker: Unpacker,
-    stack: ExitStack,
-    depth: int = 0,
+    download: Download, ids: Collection[str], unpacker: Unpacker, stack: ExitStack, depth: int = 0
 ) -> Download:
-    """Looks into a lone folder or archive, which more often holds the class than one student."""
-    if len(download.submissions) != 1 or download.submissions[0].platform or depth > 5:
+    """Look into a lone folder or archive, which more often holds the class than one student."""
+    if len(download.bundles) != 1 or download.bundles[0].person.platform or depth > 5:
         return download
-    (lone,) = download.submissions
-    entries = lone.attempts[""]
+    entries = download.bundles[0].entries
     if len(entries) == 1 and entries[0].is_archive and not entries[0].path[1:]:
         members = unpacker.inside(entries[0], 0, stack)
         entries = [replace(member, path=member.path[1:]) for member in members]
-    inner = _unwrap(_sort(entries, roster), roster, unpacker, stack, depth + 1)
-    labs = course.lab_names()
+    inner = _unwrap(_sort(entries, ids), ids, unpacker, stack, depth + 1)
+    people, labs = [bundle.person for bundle in inner.bundles], course.lab_names()
     students = [
-        s
-        for s in inner.submissions
-        if not PROJECT_FOLDER.fullmatch(s.student) and s.student.lower() not in labs
+        person
+        for person in people
+        if not PROJECT_FOLDER.fullmatch(person.student) and person.student.lower() not in labs
     ]
-    if len(students) > max(1, len(inner.submissions) / 2) or any(s.platform for s in students):
-        return Download(inner.submissions, download.strays + inner.strays)
+    if len(students) > max(1, len(people) / 2) or any(person.platform for person in students):
+        return Download(inner.bundles, download.strays + inner.strays)
     return download
 
 
-def _sort(entries: list[Entry], roster: Collection[str]) -> Download:
-    tops: dict[str, list[Entry]] = defaultdict(list)
+def _sort(entries: list[Entry], ids: Collection[str]) -> Download:
+    tops: Tops = defaultdict(list)
     for entry in entries:
         tops[entry.path[0]].append(entry)
     for top in filter(HIDDEN.fullmatch, [*tops]):  # A student's name may begin with a dot.
         if not any(WORK.search(entry.name) for entry in tops[top]):
             del tops[top]
-    labels = label_tops(tops, roster)
-    found: dict[tuple[str, str, str], Submission] = {}
+    labels = label_download(tops, ids)
+    bundles: dict[object, Bundle] = defaultdict(Bundle)
     for top, label in labels.items():
-        new = Submission(label.student, label.id, label.platform)
-        key = label.student, label.id, top if label.submitters else ""
-        _add(found.setdefault(key, new), label, tops.get(top, []))
+        bundle = bundles[label.people, label.time]
+        bundle.labels.append(label)
+        for entry in tops.get(top, []):
+            path = ((label.file,) if label.file else ()) + entry.path[1:]
+            if path and entry.chunks:
+                bundle.entries.append(replace(entry, path=path, upload=label.upload))
+    indexes = {PLATFORMS[bundle.person.platform].index_file for bundle in bundles.values()}
     strays = [entry.name for top in tops if top not in labels for entry in tops[top]]
-    indexes = {INDEXES.get(label.platform) for label in labels.values()}
-    strays = [name for name in strays if name not in indexes]
-    order = sorted(found, key=lambda who: (who[0].casefold(), who))
-    return Download([found[who] for who in order], strays)
-
-
-def _add(submission: Submission, label: Label, entries: list[Entry]) -> None:
-    files = submission.attempts.setdefault(label.attempt, [])
-    submission.labels[label.attempt] = label
-    for entry in entries:
-        path = ((label.file,) if label.file else ()) + entry.path[1:]
-        if path and entry.chunks:
-            files.append(replace(entry, path=path, upload=label.upload))
-    for remark in Remark("Handed in late." if label.late else ""), Remark(label.doubt, doubt=True):
-        if remark.text and remark not in submission.remarks:
-            submission.remarks.append(remark)
+    in_order = sorted(bundles.values(), key=lambda b: (b.person.student.casefold(), b.person.key))
+    return Download(in_order, [name for name in strays if name not in indexes])

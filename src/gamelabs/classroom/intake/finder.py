@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 from gamelabs import course
 from gamelabs.classroom.files import Entry, list_folder
 from gamelabs.classroom.intake.archives import Unpacker
-from gamelabs.classroom.intake.download import Submission
 from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, Text, read_texts
-from gamelabs.classroom.remarks import Remark, some
+from gamelabs.classroom.remarks import some
+from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.course.own_modules import is_course_folder
 from gamelabs.course.saved import is_untouched
 from gamelabs.suite import Suite
@@ -25,18 +25,12 @@ SUFFIXES = r"(?:\.(?:pyw?|txt|ipynb|json))*"
 BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|orig|venv)(?![a-z])|~$", re.I)
 
 
-@dataclass(frozen=True)
-class LabFile:
-    name: str  # The path within the student's folder, through any archives.
-    text: str
-    modules: dict[str, str] = field(default_factory=dict)  # The student's own that it imports.
-
-
 @dataclass
 class Findings:
     files: dict[str, LabFile]  # By lab. A lab that was not found is left out.
     remarks: list[Remark]
     unused: list[str]  # The names of the files that are no part of any lab being graded.
+    fault: str = ""  # Why the machine could not read one of the files.
 
 
 @dataclass(frozen=True)
@@ -78,42 +72,27 @@ RULES: list[tuple[str, Callable[[Candidate], float], float]] = [
 
 def find_in_folder(folder: Path, suites: Sequence[Suite]) -> Findings:
     """The file for each of `suites` in one student's folder."""
-    return _find(list(list_folder(folder)), suites)
+    return find_labs(list(list_folder(folder)), suites)
 
 
-def find_in_submission(submission: Submission, suites: Sequence[Suite]) -> Findings:
-    """The files of the newest attempt. Attempts are never mixed."""
-    newest, *earlier = sorted(submission.attempts, reverse=True)
-    findings = _find(submission.attempts[newest], suites)
-    findings.remarks[:0] = submission.remarks
-    if earlier:
-        text = f"The newest of {len(earlier) + 1} attempts was graded ({newest})."
-        findings.remarks.append(Remark(text))
-    missing = [suite for suite in suites if suite.name not in findings.files]
-    for date in earlier if missing else ():
-        for lab, file in _find(submission.attempts[date], missing).files.items():
-            text = f"The attempt of {date} has {file.name}, but the newest has no {lab}."
-            findings.remarks.append(Remark(text, doubt=True))
-    return findings
-
-
-def _find(entries: Sequence[Entry], suites: Sequence[Suite]) -> Findings:
+def find_labs(entries: Sequence[Entry], suites: Sequence[Suite]) -> Findings:
     unpacker = Unpacker()
     files = list(read_texts(unpacker, entries))
     texts = [Text(entry, text) for entry, text in files if text is not None]
     texts = [file for file in texts if file.text != _check_script()]
     modules = Modules(texts)
     candidates = [candidate for text in texts for candidate in _identify(text, modules)]
-    findings, used = Findings({}, unpacker.remarks[:10], []), set()
+    findings, used = Findings({}, unpacker.remarks[:10], [], unpacker.fault), set()
     for suite in suites:
         if rivals := [candidate for candidate in candidates if candidate.lab == suite.name]:
             chosen, remark = _choose(_whole(rivals))
             own = {path: file.text for path, file in chosen.modules.items()}
             findings.files[suite.name] = LabFile(chosen.entry.name, chosen.text, own)
-            findings.remarks += [remark] if remark else []
+            findings.remarks += [replace(remark, lab=suite.name)] if remark else []
             if theirs := [file for path, file in chosen.modules.items() if path not in suite.files]:
                 names = some(file.entry.name for file in theirs)
-                findings.remarks.append(Remark(f"{chosen.entry.name} was graded with {names}."))
+                text = f"{chosen.entry.name} was graded with {names}."
+                findings.remarks.append(Remark(text, lab=suite.name))
             used |= {file.entry.name for file in [*rivals, *chosen.modules.values()]}
     findings.unused = [entry.name for entry, _ in files if entry.name not in used]
     return findings

@@ -1,54 +1,114 @@
-"""Blackboard's download of the Grade Center, which is also the only way back for feedback."""
+"""Blackboard. Its download of the Grade Center is also the only way back for feedback."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from contextlib import suppress
 from itertools import takewhile
 
+from gamelabs.classroom.files import MB
+from gamelabs.classroom.platforms.base import Label, Tops
 from gamelabs.classroom.platforms.comments import beside_earlier
-from gamelabs.classroom.platforms.gradebook import Gradebook, Seat, full_name, pick, points, seat_at
-from gamelabs.classroom.tables import Sheet
+from gamelabs.classroom.platforms.gradebook import (
+    Gradebook,
+    GradebookRow,
+    full_name,
+    pick_column,
+    read_maximum,
+    read_row,
+)
+from gamelabs.classroom.schema import Person
+from gamelabs.classroom.tables import Table
+from gamelabs.course.saved import Unreadable
+from gamelabs.text import decode_source, printable
 
+# It starts with "<assignment>_<username>". A receipt has no file name at its end.
+FILE = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
+RECEIPT_NAME = re.compile(r"[^:\n]+: *(.+) \((.+)\)")
+RECEIPT_ZONE = re.compile(
+    r"\d:\d\d(?::\d\d)?(?: o.clock)?(?:\s[AP]M)? ((?![AP]M)[A-Z]\S+)\s*$", re.M
+)
 # A calculated column has "up to" before its points.
 ITEM = re.compile(r"(.+?) ?\[total pts: ([\d.,]+) ?([^\]]*)\] ?(?:\|(\d+))?")
 FOLLOWERS = {"grading notes", "notes format", "feedback to learner", "feedback format"}
+NO_FEEDBACK_COLUMN = (
+    "To send feedback too, download that one column with its comments, and grade with that sheet."
+)
 
 
-@dataclass
 class Blackboard(Gradebook):
-    platform = "Blackboard"
+    name = "Blackboard"
+    which_gradebook = "the download of the Grade Center"
+    how_to_upload = "In Blackboard's Grade Center, choose Work Offline, then Upload, and give {}."
 
-    def upload_cells(self, seat: Seat, comment: str) -> dict[int, str]:
-        cells = super().upload_cells(seat, comment)
+    @classmethod
+    def labels(cls, tops: Tops, ids: Collection[str]) -> dict[str, Label]:
+        files = {top: found.groups("") for top in tops if (found := FILE.fullmatch(top))}
+        users = _usernames({start for start, _, _ in files.values()}, ids)
+        people = {start: Person(user, user, cls.name) for start, user in users.items()}
+        zones = {}
+        for top, (start, time, file) in files.items():
+            with suppress(Unreadable):
+                receipt = "" if file else decode_source(tops[top][0].read(MB))[:500]
+                named = RECEIPT_NAME.match(printable(receipt))
+                if named and start.endswith(f"_{named[2]}"):
+                    people[start] = Person(named[1], named[2], cls.name)
+                if zone := RECEIPT_ZONE.search(receipt):
+                    zones[start, time] = zone[1]
+        return {
+            top: Label(
+                (people[start],),
+                file,
+                time="{}-{}-{} {}:{}:{}".format(*time.split("-")),
+                zone=zones.get((start, time), ""),
+            )
+            for top, (start, time, file) in files.items()
+        }
+
+    @classmethod
+    def read(cls, table: Table, column: str) -> "Blackboard | None":
+        if "username" not in table.header or not any("[total pts:" in t for t in table.header):
+            return None
+        items = {c: item for c, title in enumerate(table.header) if (item := ITEM.fullmatch(title))}
+        chosen = pick_column(table, {c: [item[1], item[4]] for c, item in items.items()}, column)
+        _, maximum, shown_as, number = items[chosen].groups()
+        title = table.cell(table.top, chosen)
+        if not number:
+            raise table.error(f'"{title}" has lost its id, so Blackboard would make a new column.')
+        if shown_as not in ("", "score"):
+            advice = "Display it as a Score, and download again."
+            raise table.error(f'"{title}" is not in points. {advice}')
+        rows = [
+            read_row(table, row, user, full_name(table, row), read_maximum(maximum))
+            for row in table.body
+            if (user := table.get(row, "username"))
+        ]
+        identity = table.columns(["last name", "first name", "username"])
+        later = range(chosen + 1, len(table.header))
+        followers = takewhile(lambda place: table.header[place] in FOLLOWERS, later)
+        return cls(table, chosen, rows, [*identity, chosen, *followers])
+
+    def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
+        cells = super().upload_cells(row, comment)
         for column in self.uploaded:
-            if self.sheet.header[column] == "feedback to learner":
-                cells[column] = beside_earlier(self.sheet.cell(seat.row, column), comment)
-            elif self.sheet.header[column] == "feedback format":
+            if self.table.header[column] == "feedback to learner":
+                cells[column] = beside_earlier(self.table.cell(row.index, column), comment)
+            elif self.table.header[column] == "feedback format":
                 cells[column] = "HTML"
         return cells
 
-    @property
-    def takes_feedback(self) -> bool:
-        return any(self.sheet.header[c] == "feedback to learner" for c in self.uploaded)
+    def next_steps(self, upload: str) -> list[str]:
+        takes_feedback = any(self.table.header[c] == "feedback to learner" for c in self.uploaded)
+        return super().next_steps(upload) + ([] if takes_feedback else [NO_FEEDBACK_COLUMN])
 
 
-def is_blackboard(sheet: Sheet) -> bool:
-    return "username" in sheet.header and any("[total pts:" in title for title in sheet.header)
-
-
-def read_blackboard(sheet: Sheet, wanted: str | None) -> Blackboard:
-    items = {c: found for c, title in enumerate(sheet.header) if (found := ITEM.fullmatch(title))}
-    column = pick(sheet, {c: [item[1], item[4]] for c, item in items.items()}, wanted)
-    _, most, shown_as, number = items[column].groups()
-    title = sheet.cell(sheet.top, column)
-    if not number:
-        raise sheet.error(f'"{title}" has lost its id, so Blackboard would make a new column.')
-    if shown_as not in ("", "score"):
-        raise sheet.error(f'"{title}" is not in points. Display it as a Score, and download again.')
-    seats = [
-        seat_at(sheet, row, user, full_name(sheet, row), points(most))
-        for row in sheet.body
-        if (user := sheet.get(row, "username"))
-    ]
-    identity = sheet.columns(["last name", "first name", "username"])
-    after = takewhile(lambda c: sheet.header[c] in FOLLOWERS, range(column + 1, len(sheet.header)))
-    return Blackboard(sheet, column, seats, [*identity, column, *after])
+def _usernames(starts: Collection[str], ids: Collection[str]) -> dict[str, str]:
+    """Split each "<assignment>_<username>". Both may hold a "_", so a known id decides first."""
+    title = min(starts, default="")
+    while title and not all(start.startswith(f"{title}_") for start in starts):
+        title = title.rpartition("_")[0]
+    users = {}
+    for start in starts:
+        endings = (start[found.end() :] for found in re.finditer("_", start))
+        known = (ending for ending in endings if ending in ids)
+        users[start] = next(known, start.removeprefix(f"{title}_"))
+    return users

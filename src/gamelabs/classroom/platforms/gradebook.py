@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from gamelabs.classroom.names import Directory, Person, is_same_name
-from gamelabs.classroom.tables import Sheet, as_csv, decimal, figure, fold, inert
-from gamelabs.classroom.times import Stamp
+from gamelabs.classroom.names import Directory, is_same_name
+from gamelabs.classroom.platforms.base import Platform
+from gamelabs.classroom.schema import Address, Person
+from gamelabs.classroom.tables import Table, as_csv, decimal, figure, fold, inert
 
 IDENTITIES = {"id", "sis user id", "sis login id", "id number", "username", "student id"}
 SECTIONS = {"section", "sections", "section membership"}
@@ -20,178 +20,188 @@ ANY_GRADEBOOK = {"", "Gradescope"}  # Work from these has no id of a gradebook's
 
 
 @dataclass(eq=False)
-class Seat:
-    """One student's row."""
-
-    row: int
+class GradebookRow:
+    index: int  # Among the table's rows.
     id: str
     name: str
     maximum: float
     section: str = ""
     aliases: tuple[str, ...] = ()
-    handed_in: Stamp = field(default_factory=Stamp)
-    is_draft: bool = False
-    extension: str = ""  # What the platform says of one.
     team: str = ""
+    time: str = ""  # Of handing in, in the platform's words.
+    due: str = ""  # The student's own due date, likewise.
+    is_draft: bool = False
     anonymous_name: str = ""  # Under blind marking.
-    is_locked: bool = False
-    platform: str = ""
 
     def resembles(self, name: str) -> bool:
         return is_same_name(name, self.name) or is_same_name(name, self.anonymous_name or self.name)
 
 
-@dataclass(frozen=True)
-class Grade:
-    label: str  # Whose it is.
-    seat: Seat | None
-    share: float | None  # Of full marks. None after a grader fault.
-    comment: str = ""  # HTML
-    is_news: bool = False  # An update has just changed their results.
-
-
-class Filled(NamedTuple):
-    upload: bytes
-    news: bytes  # The same, with only those whom an update has changed.
-    notices: dict[str, list[str]]  # Who needs a word, by why.
-
-
 @dataclass
-class Gradebook:
-    platform: ClassVar[str]
-    has_ceiling: ClassVar[bool] = False  # Whether a score above the maximum is refused.
+class Gradebook(Platform):
+    """A platform that takes grades. An instance is one sheet that was exported from it."""
+
     has_own_ids: ClassVar[bool] = False  # Numbers that mean nothing elsewhere.
     without_maximum: ClassVar[str] = ""  # What to do about that.
+    how_to_upload: ClassVar[str]
 
-    sheet: Sheet
+    table: Table
     column: int
-    seats: list[Seat]
+    rows: list[GradebookRow]
     uploaded: list[int]  # The columns that the platform needs, `column` among them.
 
     def __post_init__(self) -> None:
-        for seat in self.seats:
-            seat.platform = self.platform
+        self._logins: dict[str, str] = {}  # By the name of a cloned repository.
+        self._by_id: dict[str, GradebookRow] = {}
+        for row in self.rows:
+            if self._by_id.setdefault(fold(row.id), row) is not row:
+                raise self.table.error(f"an earlier row has the same id, {row.id}.", row.index)
+            if not row.maximum:
+                problem = f'"{self.title}" has no maximum such as 10 to scale to.'
+                raise self.table.error(problem + self.without_maximum, row.index)
+
+    @classmethod
+    def read(cls, table: Table, column: str) -> "Gradebook | None":
+        """Return None if the table is not this platform's. `column` may be empty."""
+        raise NotImplementedError
 
     @property
     def title(self) -> str:
-        return self.sheet.cell(self.sheet.top, self.column)
+        return self.table.cell(self.table.top, self.column)
+
+    # ---- Finding a student's row ----
 
     def prepare(self, people: Sequence[Person], teams: Collection[str]) -> None:
-        """Takes note of who is in the download, and stops if the sheet cannot go with it.
+        """Take note of who handed in work, and stop if this sheet cannot go with it.
 
-        `teams` are the folded names of those whose members are known without the sheet.
+        `teams` are the folded names of those whose members are known without this sheet.
         """
-        if other := next(iter({p.platform for p in people} - {self.platform, *ANY_GRADEBOOK}), ""):
-            raise self.sheet.error(f"it is {self.platform}'s, but the work is {other}'s.")
+        if others := {person.platform for person in people} - {self.name, *ANY_GRADEBOOK}:
+            raise self.table.error(f"it is {self.name}'s, but the work is {min(others)}'s.")
+        self._logins = self._find_logins({each.student for each in people if not each.platform})
 
-    def team_of(self, person: Person) -> list[Seat]:
-        """The members, if what looks like one student in the download is a team."""
+    def group_of(self, person: Person) -> list[GradebookRow]:
+        """Return the members, if what looks like one student in the download is a group."""
         return []
 
-    def seats_of(self, person: Person) -> list[Seat]:
-        """Every row that could be theirs."""
-        if person.platform == self.platform:
-            return self._by_id.get(fold(person.id), [])
+    def rows_of(self, person: Person) -> list[GradebookRow]:
+        """Return every row that could be theirs."""
+        if person.platform == self.name:
+            return [row] if (row := self._by_id.get(fold(person.id))) else []
         find = self.directory.find
-        by_id = find(person.id)
+        by_id = find(person.id) or find(self._logins.get(person.id, ""))
         if person.platform and self.has_own_ids:  # A student number may be one of those by chance.
-            by_id = [s for s in by_id if s.id != person.id or s.resembles(person.student)]
+            by_id = [row for row in by_id if row.id != person.id or row.resembles(person.student)]
         by_alias = [find(alias) or find(alias.partition("@")[0]) for alias in person.aliases]
-        found = [seats for seats in (by_id, find(person.student), *by_alias) if seats]
-        agreed = [seat for seat in found[0] if all(seat in f for f in found)] if found else []
-        return agreed or [*dict.fromkeys(seat for seats in found for seat in seats)]
-
-    def fill(self, grades: Sequence[Grade]) -> Filled:
-        """Enters the grades in the sheet."""
-        notices, mark, is_news = defaultdict(list), self.decimal_mark(), [True]
-        lines = [[self.sheet.cell(self.sheet.top, column) for column in self.uploaded]]
-        for grade in sorted(grades, key=lambda grade: grade.seat.row if grade.seat else 0):
-            if not (seat := grade.seat):
-                continue
-            old = self.sheet.cell(seat.row, self.column)
-            if grade.share is None:
-                notices["Left as it was, after a grader fault"].append(grade.label)
-            elif fold(old) in EXCUSED:
-                notices["Left as excused"].append(grade.label)
-            elif seat.is_locked:
-                why = f"Left as it was, since the grade is locked in {self.platform}"
-                notices[why].append(grade.label)
-            else:
-                new = figure(self._scaled(grade.share, seat))
-                for why in self.warnings(seat, grade.share, new):
-                    notices[why].append(grade.label)
-                if re.search(r"\d", old) and decimal(old) != decimal(new):
-                    change = f"{grade.label} ({old} to {new})"
-                    notices["An earlier score was replaced"].append(change)
-                cells = {self.column: new} | self.upload_cells(seat, grade.comment)
-                lines.append([cells.get(c, self.sheet.cell(seat.row, c)) for c in self.uploaded])
-                self.sheet.put(seat.row, self.column, new.replace(".", mark))
-                is_news.append(grade.is_news)
-        lines = self.complete(lines)
-        return Filled(as_csv(lines), as_csv(compress(lines, is_news)), notices)
-
-    def warnings(self, seat: Seat, share: float, new: str) -> Iterator[str]:
-        if share > 1 and self.has_ceiling:
-            yield f"Entered as the maximum, since {self.platform} skips a higher grade"
-        elif share > 1:
-            yield "Entered above the maximum, so check that it was taken"
-
-    def upload_cells(self, seat: Seat, comment: str) -> dict[int, str]:
-        """By column, what the upload has in place of the sheet's own cells."""
-        names = [column for column in self.uploaded if self.sheet.header[column] in FREE_TEXT]
-        return {column: inert(self.sheet.cell(seat.row, column)) for column in names}
-
-    def complete(self, lines: list[list[str]]) -> list[list[str]]:
-        """The upload, with any column that the platform needs and the sheet has lost."""
-        return lines
-
-    def decimal_mark(self) -> str:
-        """As the sheet's own numbers have it."""
-        cells = [cell.strip() for row in self.sheet.rows for cell in row[self.column :]]
-        marks = Counter(m[1] for cell in cells if (m := re.fullmatch(r"\d+([.,])\d\d?", cell)))
-        return marks.most_common()[0][0] if marks else "," if self.sheet.separator == ";" else "."
-
-    def _scaled(self, share: float, seat: Seat) -> float:
-        share = min(share, 1) if self.has_ceiling else share
-        score = round(share * seat.maximum, 2)
-        return score - 0.01 * (share <= 1 and score > seat.maximum)
+        found = [rows for rows in (by_id, find(person.student), *by_alias) if rows]
+        agreed = [row for row in found[0] if all(row in rows for rows in found)] if found else []
+        return agreed or [*dict.fromkeys(row for rows in found for row in rows)]
 
     @cached_property
-    def directory(self) -> Directory[Seat]:
-        directory: Directory[Seat] = Directory()
-        for seat in self.seats:
-            directory.add(seat, [], [seat.id, seat.name, *seat.aliases])
+    def directory(self) -> Directory[GradebookRow]:
+        directory: Directory[GradebookRow] = Directory()
+        for row in self.rows:
+            directory.add(row, [], [row.id, row.name, *row.aliases])
         return directory
 
+    def _find_logins(self, folders: Collection[str]) -> dict[str, str]:
+        """Return the login in each folder that is named as a repository: <assignment>-<login>.
+
+        Both parts may hold hyphens. The assignment is what stands before the most logins.
+        """
+        logins: dict[str, dict[str, str]] = defaultdict(dict)  # By the part before them.
+        for folder in sorted(folders):
+            for hyphen in re.finditer("-", folder):
+                start, rest = folder[: hyphen.end()], folder[hyphen.end() :]
+                if not rest.isdecimal() and self.directory.find(rest, loosely=False):
+                    logins[start][folder] = rest
+        found: dict[str, str] = {}
+        for start in sorted(logins, key=lambda start: (len(logins[start]), -len(start))):
+            if len(logins[start]) > 1 or all(folder.startswith(start) for folder in folders):
+                found |= logins[start]
+        return found
+
+    # ---- Entering scores ----
+
+    def why_not_entered(self, row: GradebookRow) -> str:
+        """Return why this row must be left as it is, or nothing."""
+        return "Left as excused" if fold(self.old_score(row)) in EXCUSED else ""
+
+    def old_score(self, row: GradebookRow) -> str:
+        return self.table.cell(row.index, self.column)
+
+    def scale(self, row: GradebookRow, share: float) -> float:
+        """Return the score for a share of full marks. Rounding never takes it past the maximum."""
+        score = round(share * row.maximum, 2)
+        return round(score - 0.01, 2) if share <= 1 and score > row.maximum else score
+
+    def warnings(self, row: GradebookRow, share: float) -> Iterator[str]:
+        if share > 1:
+            yield "Entered above the maximum, so check that it was taken"
+
+    def enter(self, row: GradebookRow, score: float, comment: str) -> list[str]:
+        """Put the score in the table, and return the row's line of the upload."""
+        cells = {self.column: figure(score)} | self.upload_cells(row, comment)
+        self.table.put(row.index, self.column, figure(score).replace(".", self.decimal_mark))
+        return [cells.get(column, self.table.cell(row.index, column)) for column in self.uploaded]
+
+    def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
+        """Return, by column, what the upload has in place of the sheet's own cells."""
+        names = [column for column in self.uploaded if self.table.header[column] in FREE_TEXT]
+        return {column: inert(self.table.cell(row.index, column)) for column in names}
+
+    def upload(self, lines: Sequence[list[str]]) -> bytes:
+        header = [self.table.cell(self.table.top, column) for column in self.uploaded]
+        return as_csv(self.complete(header, lines))
+
+    def complete(self, header: list[str], lines: Sequence[list[str]]) -> list[list[str]]:
+        """Return the whole upload, with whatever the platform needs and the sheet lacks."""
+        return [header, *lines]
+
+    def next_steps(self, upload: str) -> list[str]:
+        maximum = figure(max(row.maximum for row in self.rows))
+        return [self.how_to_upload.format(f'{upload} ("{self.title}", out of {maximum})')]
+
+    def address_of(self, row: GradebookRow) -> Address | None:
+        """Return where this student's feedback goes, if the row tells."""
+        return None
+
     @cached_property
-    def _by_id(self) -> dict[str, list[Seat]]:
-        return {fold(seat.id): [seat] for seat in self.seats}
+    def decimal_mark(self) -> str:
+        """As the sheet's own numbers have it."""
+        cells = [cell.strip() for row in self.table.rows for cell in row[self.column :]]
+        marks = Counter(m[1] for cell in cells if (m := re.fullmatch(r"\d+([.,])\d\d?", cell)))
+        return marks.most_common()[0][0] if marks else "," if self.table.separator == ";" else "."
 
 
-def seat_at(sheet: Sheet, row: int, user: str, name: str, maximum: float) -> Seat:
-    """With the section and the other names that any platform's sheet may have."""
-    cells = [(title, sheet.cell(row, column)) for column, title in enumerate(sheet.header)]
+def read_row(table: Table, index: int, user: str, name: str, maximum: float) -> GradebookRow:
+    """Return a row with the section and the other names that any platform's sheet may have."""
+    cells = [(title, table.cell(index, column)) for column, title in enumerate(table.header)]
     section = next((cell for title, cell in cells if title in SECTIONS), "")
-    aliases = [cell.removeprefix("#") for t, cell in cells if t in IDENTITIES or "mail" in t]
-    return Seat(row, user, " ".join(name.split()), maximum, section, tuple(filter(None, aliases)))
+    aliases = [
+        cell.removeprefix("#")
+        for title, cell in cells
+        if cell and (title in IDENTITIES or "mail" in title or title.startswith("github"))
+    ]
+    return GradebookRow(index, user, " ".join(name.split()), maximum, section, tuple(aliases))
 
 
-def full_name(sheet: Sheet, row: int, last: str = "last name", first: str = "first name") -> str:
-    return ", ".join(filter(None, [sheet.get(row, last), sheet.get(row, first)]))
+def full_name(table: Table, index: int, last: str = "last name", first: str = "first name") -> str:
+    return ", ".join(filter(None, [table.get(index, last), table.get(index, first)]))
 
 
-def points(cell: str) -> float:
-    """A maximum that has at most two decimals, so that 1,500 and 1.500 are both 1500."""
+def read_maximum(cell: str) -> float:
+    """Return a maximum, which has at most two decimals, so 1,500 and 1.500 are both 1500."""
     return decimal(re.sub(r"(?<=\d)[.,\s'](?=\d{3}(?!\d))", "", cell)) or 0
 
 
-def pick(sheet: Sheet, names: Mapping[int, Sequence[str]], wanted: str | None) -> int:
-    """The only column, or the only one that has `wanted` as its title or among its `names`."""
+def pick_column(table: Table, names: Mapping[int, Sequence[str]], wanted: str) -> int:
+    """Return the only column, or the only one with `wanted` as its title or among its `names`."""
     if not names:
-        raise sheet.error("no column has a maximum in points, so there is none to fill.")
-    columns = [c for c in names if wanted is None or fold(wanted) in [sheet.header[c], *names[c]]]
+        raise table.error("no column has a maximum in points, so there is none to fill.")
+    columns = [c for c in names if not wanted or fold(wanted) in [table.header[c], *names[c]]]
     if len(columns) != 1:
-        choices = "".join(f"\n  {sheet.cell(sheet.top, column)}" for column in names)
+        choices = "".join(f"\n  {table.cell(table.top, column)}" for column in names)
         problem = "several columns fit" if columns else f'no assignment is called "{wanted}"'
-        raise sheet.error(f"{problem}. Name one of these with --column:{choices}")
+        raise table.error(f"{problem}. Name one of these with --column:{choices}")
     return columns[0]

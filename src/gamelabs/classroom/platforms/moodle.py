@@ -1,135 +1,189 @@
-"""Moodle's offline grading worksheet, in any language. Outside English, places tell the columns."""
+"""Moodle, and its offline grading worksheet in any language."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from gamelabs.classroom.names import Person
+from gamelabs.classroom.platforms.base import Label, Tops, safe_name
 from gamelabs.classroom.platforms.comments import beside_earlier
-from gamelabs.classroom.platforms.gradebook import Gradebook, Seat, pick, seat_at
-from gamelabs.classroom.tables import Sheet, decimal, fold
-from gamelabs.classroom.times import Stamp
+from gamelabs.classroom.platforms.gradebook import Gradebook, GradebookRow, read_row
+from gamelabs.classroom.platforms.moodle_columns import Columns, find_columns
+from gamelabs.classroom.schema import Address, Person
+from gamelabs.classroom.tables import Table, decimal, fold
+from gamelabs.classroom.times import find_date
 
+# Students in no group share a folder that has no number.
+FOLDER = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?")
 PARTICIPANT = re.compile(r"\D+(\d+)")  # The word before the number is translated.
-TIME = re.compile(r"-|(?=.*\d[:.h]\d\d)(?=.*\d{4}).{10,60}")
 NO = {"no", "nein", "non", "não", "nee", "nej", "nei", "nie", "ne", "nem", "nu", "ei", "hayır"}
 NO |= {"нет", "ні", "όχι", "いいえ", "否", "아니오"}
 DRAFT = re.compile(
     r"(draft|entwurf|brouillon|borrador|bozza|concept|rascunho|utkast|черновик|下書き|草稿) ?\("
 )
-
-
-@dataclass
-class Columns:
-    grade: int
-    maximum: int
-    name: int | None
-    can_change: int | None
-    submitted: int | None
-    graded: int | None
-    comments: int | None
-    is_english: bool
+YEAR_AND_CLOCK = re.compile(r"(?=.*\d ?[:.h] ?\d\d)(?=.*(?<!\d)\d{4}(?!\d))[^@]*")
 
 
 @dataclass
 class Moodle(Gradebook):
-    platform = "Moodle"
-    has_ceiling = has_own_ids = True
+    name = "Moodle"
+    has_group_ids = has_own_ids = True
+    which_gradebook = "the assignment's grading worksheet"
+    how_to_upload = (
+        'In Moodle, choose "Upload grading worksheet" in the assignment, and upload {}. If you '
+        "have uploaded before, tick the box that allows updating more recent records."
+    )
+    how_to_return_feedback = (
+        'After the grades, choose "Upload multiple feedback files in a zip" and give {}.'
+    )
 
     columns: Columns
-    _groups: dict[str, list[Seat]] = field(default_factory=dict)  # By their name in the sheet.
-    _spellings: dict[str, list[str]] = field(default_factory=dict)  # Those names, once squeezed.
-    _teams: dict[tuple[str, str], list[Seat]] = field(default_factory=dict)  # By their folder.
+    # By a group's squeezed name, and then by its name in the sheet.
+    _groups: dict[str, dict[str, list[GradebookRow]]] = field(default_factory=dict)
+    _members: dict[tuple[str, str], list[GradebookRow]] = field(default_factory=dict)  # By folder.
+
+    @classmethod
+    def labels(cls, tops: Tops, ids: Collection[str]) -> dict[str, Label]:
+        folders = {top: found.groups("") for top in tops if (found := FOLDER.fullmatch(top))}
+        has_groups = not all(number for _, number, _ in folders.values())
+        return {
+            top: Label(
+                (Person(name, number or name, cls.name),),
+                file,
+                address=None if has_groups else _address(name, number),
+            )
+            for top, (name, number, file) in folders.items()
+        }
+
+    @classmethod
+    def read(cls, table: Table, column: str) -> "Moodle | None":
+        first = table.column("identifier") or 0
+        ids = {r: user for r in table.body if (user := PARTICIPANT.fullmatch(table.cell(r, first)))}
+        if not ids:
+            return None
+        columns = find_columns(table, [*ids], column)
+        rows = [_read_row(table, index, user, columns) for index, user in ids.items()]
+        uploaded = [first, columns.grade, columns.graded, columns.comments]
+        if columns.graded is None and not columns.is_english:  # Any of them might be the date.
+            uploaded = [*range(len(table.header))]
+        return cls(table, columns.grade, rows, [c for c in uploaded if c is not None], columns)
 
     def prepare(self, people: Sequence[Person], teams: Collection[str]) -> None:
-        """A team's folder has the group's name and id, which may be some student's id too."""
+        """A group's folder has the group's name and id, which may be some student's id too."""
         super().prepare(people, teams)
         folders = {_squeezed(p.student) for p in people if p.platform or p.student != p.id} - {""}
-        if (column := self._group_column(folders)) is not None:
-            for seat in self.seats:
-                if group := self.sheet.cell(seat.row, column):
-                    self._groups.setdefault(group, []).append(seat)
-                    # Older releases give each member a folder, with both names.
-                    seat.team = group if _squeezed(group + seat.name) in folders else ""
-        for group in self._groups:
-            self._spellings.setdefault(_squeezed(group), []).append(group)
-        claims = {(p.student, p.id): self._groups_called(p.student) for p in people}
-        rivals = Counter(name for names in claims.values() for name in names)
-        self._teams = {
-            folder: self._groups[names[0]]
-            for folder, names in claims.items()
-            if len(names) == 1 and rivals[names[0]] == 1
+        group_column, self._groups = self._group_column(folders), defaultdict(dict)
+        for row in self.rows:
+            row.due = self._own_due_date(row, group_column)
+            if group := self._cell(row, group_column):
+                self._groups[_squeezed(group)].setdefault(group, []).append(row)
+                # Older releases give each member a folder, with both names.
+                row.team = group if _squeezed(group + row.name) in folders else ""
+        claims = {person.key: self._groups_called(person.student) for person in people}
+        own = {person.key for person in people if person.platform == self.name}
+        rivals = Counter(name for key in own for name in claims[key])
+        self._members = {
+            key: rows
+            for key, groups in claims.items()
+            for name, rows in groups.items()
+            if len(groups) == 1 and rivals[name] <= 1
         }
-        unknown = [p for p in people if p.platform == "Moodle" and fold(p.student) not in teams]
-        if not self._groups and self._is_of_groups(unknown):
-            raise self.sheet.error(
+        unknown = [p for p in people if p.platform == self.name and fold(p.student) not in teams]
+        if not self._groups and self._are_groups(unknown):
+            raise self.table.error(
                 "the folders are named after groups and not after its students, but it has no "
                 '"Group" column to say who is in them. Download the grading worksheet again.'
             )
 
-    def team_of(self, person: Person) -> list[Seat]:
+    def group_of(self, person: Person) -> list[GradebookRow]:
         """A folder with a student's own name and id is theirs, whatever the groups are called."""
-        return [] if self.seats_of(person) else self._teams.get((person.student, person.id), [])
+        return [] if self.rows_of(person) else self._members.get(person.key, [])
 
-    def seats_of(self, person: Person) -> list[Seat]:
-        seats = super().seats_of(person)
-        if not self._groups:
-            return seats
-        if person.platform == "Moodle":  # The number may be a group's: the name must bear it out.
-            seats = [
-                seat
-                for seat in seats
-                if seat.resembles(person.student) or _is_named_in(person.student, seat)
-            ]
-        is_group = bool(self._groups_called(person.student))
-        return [seat for seat in seats if not is_group or _is_named_in(person.student, seat)]
+    def rows_of(self, person: Person) -> list[GradebookRow]:
+        rows, name = super().rows_of(person), person.student
+        if self._groups_called(name):
+            return [row for row in rows if _is_named_in(name, row)]
+        if self._groups and person.platform == self.name:  # The number may be a group's.
+            return [row for row in rows if row.resembles(name) or _is_named_in(name, row)]
+        return rows
 
-    def warnings(self, seat: Seat, share: float, new: str) -> Iterator[str]:
-        yield from super().warnings(seat, share, new)
-        if new == "0":
+    def why_not_entered(self, row: GradebookRow) -> str:
+        if fold(self._cell(row, self.columns.can_change)) in NO:
+            return "Left as it was, since the grade is locked in Moodle"
+        return super().why_not_entered(row)
+
+    def scale(self, row: GradebookRow, share: float) -> float:
+        return super().scale(row, min(share, 1))
+
+    def warnings(self, row: GradebookRow, share: float) -> Iterator[str]:
+        if share > 1:
+            yield "Entered as the maximum, since Moodle skips a higher grade"
+        if not self.scale(row, share):
             yield "Some releases of Moodle skip a grade of 0, so check these after the upload"
-        if not self.columns.is_english and self.sheet.cell(seat.row, self.column):
+        if not self.columns.is_english and self.old_score(row):
             yield "Graded before, so Moodle skips them unless you allow it to update newer records"
 
-    def upload_cells(self, seat: Seat, comment: str) -> dict[int, str]:
+    def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
         if (column := self.columns.comments) is None:
             return {}
-        return {column: beside_earlier(self.sheet.cell(seat.row, column), comment)}
+        return {column: beside_earlier(self._cell(row, column), comment)}
 
-    def complete(self, lines: list[list[str]]) -> list[list[str]]:
+    def complete(self, header: list[str], lines: Sequence[list[str]]) -> list[list[str]]:
         if self.columns.is_english and self.columns.graded is None:
-            for number, line in enumerate(lines):
-                line.append("-" if number else "Last modified (grade)")
-        return lines
+            return [[*header, "Last modified (grade)"], *([*line, "-"] for line in lines)]
+        return [header, *lines]
 
+    def address_of(self, row: GradebookRow) -> Address:
+        return _address(row.name, row.id)
+
+    @cached_property
     def decimal_mark(self) -> str:
         """In English, Moodle reads 5,6 as 5."""
-        return "." if self.columns.is_english else super().decimal_mark()
+        return "." if self.columns.is_english else super().decimal_mark
 
-    def _is_of_groups(self, people: Sequence[Person]) -> bool:
+    def _cell(self, row: GradebookRow, column: int | None) -> str:
+        return "" if column is None else self.table.cell(row.index, column)
+
+    def _own_due_date(self, row: GradebookRow, group_column: int | None) -> str:
+        """Return the extension in the student's status, or else the date in their Due date."""
+        due = self.columns.due
+        dates = range(due - 1, due + 2) if due else ()
+        others = [c for c in range(1, self.column) if c != group_column and c not in dates]
+        for column in self.table.columns(["status"]) if self.columns.is_english else others:
+            if YEAR_AND_CLOCK.fullmatch(status := self._cell(row, column)):
+                return find_date(status)
+        return self._cell(row, due).strip("-")
+
+    def _are_groups(self, people: Sequence[Person]) -> bool:
         """Only students in no group have a folder without a number."""
-        agree = [seat.resembles(p.student) for p in people for seat in self.seats_of(p)]
-        return any(not p.id.isdecimal() for p in people) or sum(agree) < len(agree) / 2
+        agree = [row.resembles(each.student) for each in people for row in self.rows_of(each)]
+        return any(not each.id.isdecimal() for each in people) or sum(agree) < len(agree) / 2
 
     def _group_column(self, folders: set[str]) -> int | None:
-        """Outside English, the one that has the most names of folders."""
+        """Outside English, it is the one that has the most names of folders."""
         if self.columns.is_english:
-            return self.sheet.column("group")
+            return self.table.column("group")
         hits = {
-            column: len(folders & {_squeezed(self.sheet.cell(s.row, column)) for s in self.seats})
+            column: len(folders & {_squeezed(self._cell(row, column)) for row in self.rows})
             for column in range(1, self.column)
             if column != self.columns.name
         }
         return max(hits, key=hits.__getitem__) if any(hits.values()) else None
 
-    def _groups_called(self, folder: str) -> list[str]:
-        alike = self._spellings.get(_squeezed(folder), [])
-        return [name for name in alike if fold(name.replace("_", " ")) == fold(folder)] or alike
+    def _groups_called(self, folder: str) -> dict[str, list[GradebookRow]]:
+        alike = self._groups.get(_squeezed(folder), {})
+        same = [name for name in alike if fold(name.replace("_", " ")) == fold(folder)]
+        return {name: alike[name] for name in same} or alike
 
 
-def _is_named_in(folder: str, seat: Seat) -> bool:
-    return _squeezed(folder) in (_squeezed(seat.name), _squeezed(seat.team + seat.name))
+def _address(name: str, participant: str) -> Address:
+    folder = f"{safe_name(name, ' ') or 'Participant'}_{participant}_assignsubmission_file"
+    return Address(Moodle.name, f"{folder}/feedback.html")
+
+
+def _is_named_in(folder: str, row: GradebookRow) -> bool:
+    return _squeezed(folder) in (_squeezed(row.name), _squeezed(row.team + row.name))
 
 
 def _squeezed(name: str) -> str:
@@ -137,70 +191,12 @@ def _squeezed(name: str) -> str:
     return re.sub(r"[\W_]", "", fold(name))
 
 
-def read_moodle(sheet: Sheet, wanted: str | None) -> Moodle | None:
-    """None if it lists no participants."""
-    user = sheet.column("identifier") or 0
-    ids = {r: found[1] for r in sheet.body if (found := PARTICIPANT.fullmatch(sheet.cell(r, user)))}
-    if not ids:
-        return None
-    is_english = "grade" in sheet.header and "maximum grade" in sheet.header
-    columns = _by_title(sheet, wanted) if is_english else _by_place(sheet, [*ids], wanted)
-    seats = [_seat(sheet, row, number, columns) for row, number in ids.items()]
-    needed = [c for c in (user, columns.grade, columns.graded, columns.comments) if c is not None]
-    if columns.graded is None and not is_english:  # Any of them might be the date.
-        needed = [*range(len(sheet.header))]
-    return Moodle(sheet, columns.grade, seats, needed, columns)
-
-
-def _by_title(sheet: Sheet, wanted: str | None) -> Columns:
-    return Columns(
-        grade=pick(sheet, {sheet.header.index("grade"): []}, wanted),
-        maximum=sheet.header.index("maximum grade"),
-        name=sheet.column("full name"),
-        can_change=sheet.column("grade can be changed"),
-        submitted=sheet.column("last modified (submission)"),
-        graded=sheet.column("last modified (grade)"),
-        comments=sheet.column("feedback comments"),
-        is_english=True,
-    )
-
-
-def _by_place(sheet: Sheet, rows: list[int], wanted: str | None) -> Columns:
-    """The grade stands before its maximum, which is one number throughout. Two times follow."""
-    cells = [{sheet.cell(row, c) for row in rows} for c in range(len(sheet.header))]
-    grades: dict[int, list[str]] = {
-        c: []
-        for c in range(1, len(cells) - 1)
-        if len(cells[c + 1]) == 1 and decimal(min(cells[c + 1]))
-        if all(decimal(cell) is not None for cell in cells[c] if cell)
-    }
-    grade = pick(sheet, grades, wanted)
-    later = range(grade + 2, len(cells))
-    times = [c for c in later if all(map(TIME.fullmatch, cells[c]))]
-    submitted, graded = times if len(times) == 2 else (None, None)
-    return Columns(
-        grade=grade,
-        maximum=grade + 1,
-        # The status stands before the grade, and under blind marking no name before that.
-        name=1 if grade > 2 and len(cells[1]) > len(rows) / 2 else None,
-        can_change=submitted - 1 if submitted else grade + 2,
-        submitted=submitted,
-        graded=graded,
-        comments=graded + 1 if graded and graded + 2 == len(cells) else None,
-        is_english=False,
-    )
-
-
-def _seat(sheet: Sheet, row: int, user: str, columns: Columns) -> Seat:
+def _read_row(table: Table, index: int, user: re.Match[str], columns: Columns) -> GradebookRow:
     def cell(column: int | None) -> str:
-        return "" if column is None else sheet.cell(row, column)
+        return "" if column is None else table.cell(index, column)
 
-    seat = seat_at(sheet, row, user, cell(columns.name), decimal(cell(columns.maximum)) or 0)
-    identifier = cell(sheet.column("identifier") or 0)
-    seat.anonymous_name = f"{identifier.removesuffix(user).replace('/', '')} {user}"
-    seat.handed_in = Stamp(cell(columns.submitted))
-    seat.is_locked = fold(cell(columns.can_change)) in NO
-    seat.is_draft = any(DRAFT.match(fold(cell(column))) for column in range(columns.grade))
-    if granted := re.search(r"Extension granted until.*", sheet.get(row, "status")):
-        seat.extension = granted[0]
-    return seat
+    row = read_row(table, index, user[1], cell(columns.name), decimal(cell(columns.maximum)) or 0)
+    row.anonymous_name = f"{user[0].removesuffix(user[1]).replace('/', '')} {user[1]}"
+    row.time = cell(columns.submitted).strip("-")
+    row.is_draft = any(DRAFT.match(fold(cell(column))) for column in range(columns.grade))
+    return row

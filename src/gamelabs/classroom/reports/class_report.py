@@ -8,58 +8,78 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamelabs.classroom.names import unaccented
+from gamelabs.classroom.records import Grade, Overview, Run
+from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.pages import render
-from gamelabs.classroom.rows import Absent, Outcome, Overview, Row, Run
+from gamelabs.classroom.schema import Person
 from gamelabs.classroom.tables import fold
+from gamelabs.judge.hidden import hidden_failures
+from gamelabs.records import ExerciseResult
 
 BARS = 10
 COMMON_SHARE = 0.05  # Of those who handed in. A mistake that fewer made is folded away.
 FEWEST_SHOWN, MOST_SHOWN = 3, 8  # Mistakes that are not folded, however common they are.
 
 
-class Misconception(NamedTuple):
+class Outcome(NamedTuple):
+    lab: str
+    exercise: ExerciseResult
+    code: str  # The line that the feedback points to.
+
+
+class Mistake(NamedTuple):
     name: str
     exercises: list[str]
-    students: list[Row]
+    students: list[Grade]
 
     @property
-    def example(self) -> tuple[Row, Outcome]:
+    def example(self) -> tuple[Grade, Outcome]:
         """A short case with a line of code, and with the hint that most of these students got."""
         cases = [
-            (row, outcome)
-            for row in self.students
-            for outcome in _mistakes(row)
-            if outcome.diagnosis == self.name
+            (grade, outcome)
+            for grade in self.students
+            for outcome in _mistakes(grade)
+            if outcome.exercise.diagnosis == self.name
         ]
-        hints = Counter(outcome.hint for _, outcome in cases)
+        hints = Counter(outcome.exercise.hint for _, outcome in cases)
 
-        def rank(case: tuple[Row, Outcome]) -> tuple[bool, int, int]:
+        def rank(case: tuple[Grade, Outcome]) -> tuple[bool, int, int]:
             _, outcome = case
-            return not outcome.code, -hints[outcome.hint], len(outcome.hint + outcome.message)
+            return (
+                not outcome.code,
+                -hints[outcome.exercise.hint],
+                len(outcome.exercise.hint + outcome.exercise.message),
+            )
 
         return min(cases, key=rank)
 
 
-def write_index(folder: Path, run: Run, rows: Sequence[Row], overview: Overview) -> None:
-    rows = sorted(rows, key=lambda row: _alphabetical(row.called))
-    absent = sorted(overview.absent, key=lambda who: _alphabetical(who.name))
-    everyone: list[Row | Absent] = [*rows, *absent]
-    everyone.sort(key=lambda who: _alphabetical(who.called if isinstance(who, Row) else who.name))
-    graded = [row for row in rows if row.total is not None]
-    totals = [row.total for row in rows if row.total is not None]
-    mistakes = misconceptions(rows)
-    common = _how_many_are_common(mistakes, rows)
+def write_index(
+    folder: Path, run: Run, grades: Sequence[Grade], overview: Overview, look_alikes: LookAlikes
+) -> None:
+    grades = sorted(grades, key=lambda grade: _alphabetical(grade.person.called))
+    absent = sorted(overview.absent, key=lambda who: _alphabetical(who.called))
+    everyone = [*((grade.person, grade) for grade in grades), *((who, None) for who in absent)]
+    everyone.sort(key=lambda entry: _alphabetical(entry[0].called))
+    graded = [grade for grade in grades if not grade.result.fault]
+    totals = [grade.total for grade in grades if grade.total is not None]
+    mistakes = common_mistakes(grades)
+    common = _how_many_are_common(mistakes, grades)
     page = render(
         "index",
         run=run,
-        rows=rows,
+        grades=grades,
         overview=overview,
+        look_alikes=look_alikes,
+        hidden={grade: found for grade in grades if (found := _hidden(grade))},
         absent=absent,
         everyone=everyone,
-        sections=sorted({who.section for who in everyone}, key=_alphabetical),
-        details=_details(rows, absent),
-        namesakes={name for name, n in Counter(row.called for row in rows).items() if n > 1},
-        doubts=_doubts(rows),
+        sections=sorted({who.section for who, _ in everyone}, key=_alphabetical),
+        details=_details(grades, absent),
+        namesakes={
+            name for name, n in Counter(grade.person.called for grade in grades).items() if n > 1
+        },
+        doubts=_doubts(grades),
         missing=_missing(run, graded),
         common=mistakes[:common],
         rare=mistakes[common:],
@@ -71,46 +91,61 @@ def write_index(folder: Path, run: Run, rows: Sequence[Row], overview: Overview)
     (folder / "index.html").write_bytes(page.encode())
 
 
-def doubtful(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if any(remark.doubt for remark in row.remarks)]
+def doubtful(grades: Sequence[Grade]) -> list[Grade]:
+    return [grade for grade in grades if any(remark.doubt for remark in grade.remarks)]
 
 
-def misconceptions(rows: Sequence[Row]) -> list[Misconception]:
+def common_mistakes(grades: Sequence[Grade]) -> list[Mistake]:
     """Each recognised mistake with its exercises and its students, the most common first."""
     where: dict[str, set[str]] = defaultdict(set)
-    who: dict[str, dict[str, Row]] = defaultdict(dict)
-    for row in rows:
-        for outcome in _mistakes(row):
-            where[outcome.diagnosis].add(outcome.exercise)
-            who[outcome.diagnosis][row.page] = row
+    who: dict[str, dict[str, Grade]] = defaultdict(dict)
+    for grade in grades:
+        for outcome in _mistakes(grade):
+            where[outcome.exercise.diagnosis].add(outcome.exercise.name)
+            who[outcome.exercise.diagnosis][grade.page] = grade
     order = sorted(who, key=lambda diagnosis: (-len(who[diagnosis]), diagnosis))
-    return [Misconception(name, sorted(where[name]), list(who[name].values())) for name in order]
+    return [Mistake(name, sorted(where[name]), list(who[name].values())) for name in order]
 
 
-def _mistakes(row: Row) -> list[Outcome]:
-    return [each for each in row.exercises if each.diagnosis and each.status == "failed"]
+def _mistakes(grade: Grade) -> list[Outcome]:
+    found = []
+    for lab in grade.labs:
+        for each in lab.exercises:
+            if each.diagnosis and each.status == "failed":
+                file = grade.files.get(lab.name)
+                lines = file.text.split("\n")[each.line - 1 :] if file and each.line else []
+                found.append(Outcome(lab.name, each, lines[0].strip() if lines else ""))
+    return found
 
 
-def _how_many_are_common(mistakes: Sequence[Misconception], rows: Sequence[Row]) -> int:
-    enough = max(2, COMMON_SHARE * sum(bool(row.handed_in) for row in rows))
+def _hidden(grade: Grade) -> list[tuple[str, ExerciseResult]]:
+    return [(lab.name, each) for lab in grade.result.labs for each in hidden_failures(lab)]
+
+
+def _how_many_are_common(mistakes: Sequence[Mistake], grades: Sequence[Grade]) -> int:
+    enough = max(2, COMMON_SHARE * sum(bool(grade.handed_in) for grade in grades))
     common = sum(len(mistake.students) >= enough for mistake in mistakes)
     return min(max(common, FEWEST_SHOWN), MOST_SHOWN)
 
 
-def _doubts(rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
+def _doubts(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
     """Each doubt once, with whom it concerns. Blank scores come first, and then the lowest."""
-    who: dict[str, list[Row]] = defaultdict(list)
-    for row in sorted(doubtful(rows), key=lambda row: -1 if row.total is None else row.total):
-        who[" ".join(remark.text for remark in row.remarks if remark.doubt)].append(row)
+    who: dict[str, list[Grade]] = defaultdict(list)
+    for grade in sorted(
+        doubtful(grades), key=lambda grade: -1 if grade.total is None else grade.total
+    ):
+        who[" ".join(remark.text for remark in grade.remarks if remark.doubt)].append(grade)
     return list(who.items())
 
 
-def _missing(run: Run, graded: Sequence[Row]) -> dict[str, list[Row]]:
+def _missing(run: Run, graded: Sequence[Grade]) -> dict[str, list[Grade]]:
     """Who lacks work, under a heading for each lab. Those who lack it all are named only once."""
-    missing = {"A submission, but no work on any lab": [row for row in graded if not row.handed_in]}
-    some_work = [row for row in graded if row.handed_in]
+    missing = {
+        "A submission, but no work on any lab": [grade for grade in graded if not grade.handed_in]
+    }
+    some_work = [grade for grade in graded if grade.handed_in]
     for lab in run.labs:
-        missing[f"No work on {lab}"] = [row for row in some_work if lab not in row.handed_in]
+        missing[f"No work on {lab}"] = [grade for grade in some_work if lab not in grade.handed_in]
     return {heading: who for heading, who in missing.items() if who}
 
 
@@ -119,23 +154,24 @@ def _spread(run: Run, totals: Sequence[float]) -> list[int]:
     return [bars[bar] for bar in range(BARS)]
 
 
-def _passes(lab: str, graded: Sequence[Row]) -> tuple[int, dict[str, int]]:
+def _passes(lab: str, graded: Sequence[Grade]) -> tuple[int, dict[str, int]]:
     """How many handed in `lab`, and how many of those passed each of its exercises."""
-    handed_in = [row for row in graded if lab in row.handed_in]
+    handed_in = [grade for grade in graded if lab in grade.handed_in]
     passed: dict[str, int] = defaultdict(int)
-    for row in handed_in:
-        for outcome in row.exercises:
-            if outcome.lab == lab:
-                passed[outcome.exercise] += outcome.status == "passed"
+    for grade in handed_in:
+        for result in grade.labs:
+            for exercise in result.exercises if result.name == lab else ():
+                passed[exercise.name] += exercise.status == "passed"
     return len(handed_in), passed
 
 
-def _details(rows: Sequence[Row], absent: Sequence[Absent]) -> list[str]:
+def _details(grades: Sequence[Grade], absent: Sequence[Person]) -> list[str]:
     """The further columns of the table in which this class has something to show."""
     is_used = {
-        "Section": any(row.section for row in rows) or any(who.section for who in absent),
-        "Team": any(row.team for row in rows),
-        "Id": any(row.id != row.called for row in rows),
+        "Section": any(grade.person.section for grade in grades)
+        or any(who.section for who in absent),
+        "Team": any(grade.person.team for grade in grades),
+        "Id": any(grade.person.id != grade.person.called for grade in grades),
     }
     return [title for title in is_used if is_used[title]]
 

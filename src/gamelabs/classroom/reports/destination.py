@@ -6,16 +6,16 @@ import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from gamelabs.classroom.interrupts import ignoring_ctrl_c
 from gamelabs.classroom.remarks import some
-from gamelabs.classroom.state import KEPT
+from gamelabs.classroom.store import STORE_FILE
 from gamelabs.errors import UsageError
 
 MANIFEST = ".gamelabs.json"  # The hash of each file that was written.
-OUTPUTS = ["feedback", "gradebook.csv", "grades.csv", "index.html", "results.json", KEPT]
+OUTPUTS = ["feedback", "gradebook.csv", "grades.csv", "index.html", "mark.html", "results.json"]
+OUTPUTS += [STORE_FILE]
 # Unless a run writes one of these, it may be the instructor's own.
 UPLOADS = ["upload.csv", "feedback.zip", "upload-update.csv", "feedback-update.zip"]
 CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -28,10 +28,7 @@ def check_destination(out: Path, source: Path, uploads: Collection[str] = ()) ->
         raise UsageError(f"--out {out} is inside {source}, among the work. Choose another folder.")
     if out.exists() and not out.is_dir():
         raise UsageError(f"--out {out} is a file. Give a folder.")
-    try:
-        written = dict(json.loads((out / MANIFEST).read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
-        written = {}
+    written = _manifest(out)
     names = OUTPUTS + [name for name in UPLOADS if name in written or name in uploads]
     if foreign := [n for n, digest in _hashes(out, names).items() if written.get(n) != digest]:
         raise UsageError(
@@ -41,17 +38,21 @@ def check_destination(out: Path, source: Path, uploads: Collection[str] = ()) ->
     return names
 
 
-def archive_for(out: Path) -> Path:
-    """A new folder for results that must stay recoverable."""
-    return next(path for n in count(1) if not (path := out / f"earlier-{n}").exists())
+def _manifest(out: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((out / MANIFEST).read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        return {}
 
 
 @contextmanager
-def drafting(out: Path, source: Path, archive: Path | None = None) -> Iterator[Path]:
-    """A folder to write into. If all goes well, what it holds replaces the earlier results.
+def drafting(out: Path, source: Path, uploads: Collection[str] = ()) -> Iterator[Path]:
+    """Give a folder to write into. If all goes well, what it holds replaces the earlier results.
 
-    Those are then moved to `archive`, if there is one.
+    `uploads` are those files that the run is sure to write, beside the usual ones.
     """
+    check_destination(out, source, uploads)
+    before = _manifest(out)
     draft, is_new = out / f"{DRAFT}{os.getpid()}", not out.exists()
     shutil.rmtree(draft, ignore_errors=True)
     try:
@@ -60,10 +61,12 @@ def drafting(out: Path, source: Path, archive: Path | None = None) -> Iterator[P
         (draft / MANIFEST).write_text(
             json.dumps(_hashes(draft, OUTPUTS + UPLOADS)), encoding="utf-8"
         )
+        if _manifest(out) != before:
+            raise UsageError(f"Another run has changed {out} meanwhile. Run this one again.")
         # Someone may have edited a file meanwhile.
         names = check_destination(out, source, [path.name for path in draft.iterdir()])
         with ignoring_ctrl_c():
-            _swap(draft, out, [MANIFEST, *names], archive)
+            _swap(draft, out, [MANIFEST, *names])
     finally:
         with ignoring_ctrl_c():
             shutil.rmtree(draft, ignore_errors=True)
@@ -76,12 +79,11 @@ def drafting(out: Path, source: Path, archive: Path | None = None) -> Iterator[P
             shutil.rmtree(left, ignore_errors=True)
 
 
-def _swap(draft: Path, out: Path, names: list[str], archive: Path | None) -> None:
+def _swap(draft: Path, out: Path, names: list[str]) -> None:
     """Renames the old outputs away and the new ones in, or else puts everything back."""
     (draft / "old").mkdir()
     moves = [(out / name, draft / "old" / name) for name in names if (out / name).exists()]
     moves += [(draft / name, out / name) for name in names if (draft / name).exists()]
-    moves += [(draft / "old", archive)] if archive else []
     for made, (old, new) in enumerate(moves):
         try:
             old.rename(new)

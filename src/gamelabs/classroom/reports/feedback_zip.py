@@ -2,62 +2,27 @@
 
 import io
 import json
-import re
 import zipfile
 from pathlib import Path
 
+from gamelabs.classroom.records import Grade, Run
 from gamelabs.classroom.reports import plain_feedback
-from gamelabs.classroom.roll.members import Member
-from gamelabs.classroom.rows import Run
-from gamelabs.classroom.state import Address, Final, Student
+from gamelabs.classroom.schema import Address
+from gamelabs.records import LabResult
 from gamelabs.text import printable
 
-PLATFORMS = ("Canvas", "Moodle", "Brightspace")
 OPENING = "Feedback from the autograder\n\n"  # Python reads an encoding from the first two lines.
 
 
-def address_of(member: Member, student: Student) -> Address | None:
-    """Where this run can tell that the student's feedback must go."""
-    person = member.person
-    if member.seat and member.seat.platform == "Moodle":
-        return _moodle(person.called, member.seat.id)
-    if not member.own:
-        return None
-    submission = (member.counted if member.counted in member.own else member.own[0]).submission
-    if submission.platform == "Moodle" and member.seat is None and not member.may_be_group:
-        return _moodle(submission.student, submission.id)
-    if submission.platform == "Brightspace":
-        return Address("Brightspace", f"{submission.label.folder}feedback.html")
-    if uploads := [entry for entry in submission.entries if entry.upload]:
-        graded = [file.name.partition("/")[0] for file in student.files.values()]
-        entry = max(uploads, key=lambda e: (e.name in graded, e.name.endswith(".py"), e.upload))
-        # Canvas takes the first two numbers between "_" for the student and the file.
-        is_anonymous = submission.student == f"anon_{submission.id}"
-        start = (
-            "anon" if is_anonymous else re.sub(r"^(?=\d*$)|^(?=anon$)", "s", _safe(person.student))
-        )
-        return Address("Canvas", f"{start}_{submission.id}_{entry.upload}_{entry.name}", entry.name)
-    return None
-
-
 class FeedbackZip:
-    def __init__(self, path: Path, platform: str) -> None:
-        self.platform = platform if platform in PLATFORMS else ""
-        self.unreached: list[str] = []
+    """Makes no file until there is something to put in it."""
+
+    def __init__(self, path: Path) -> None:
         self._path = path
         self._archive: zipfile.ZipFile | None = None
 
-    @property
-    def exists(self) -> bool:
-        return self._archive is not None
-
-    def add(self, run: Run, final: Final, page: str) -> None:
-        address = final.student.address
-        if not address or address.platform != self.platform:
-            self.unreached += [final.student.person.label] if self.platform else []
-            return
+    def add(self, address: Address, data: bytes) -> None:
         self._archive = self._archive or zipfile.ZipFile(self._path, "w")
-        data = _as_their_file(run, final, address.file, page) if address.file else page.encode()
         _write(self._archive, address.path, data)
 
     def close(self) -> None:
@@ -65,32 +30,39 @@ class FeedbackZip:
             self._archive.close()
 
 
-def _moodle(name: str, participant: str) -> Address:
-    folder = f"{_safe(name, ' ') or 'Participant'}_{participant}_assignsubmission_file"
-    return Address("Moodle", f"{folder}/feedback.html")
-
-
-def _safe(name: str, filler: str = "") -> str:
-    return re.sub(r'[_/\\:*?"<>|]', filler, printable(name)).strip(". ")
-
-
-def _as_their_file(run: Run, final: Final, name: str, page: str) -> bytes:
-    """Canvas shows feedback under the name of the student's file, so it must be of that kind."""
-    if name.lower().endswith(".zip"):
+def feedback_file(run: Run, grade: Grade, page: str, shown_as: str) -> bytes:
+    """Return the page, unless the feedback is shown under the name of a file of another kind."""
+    if not shown_as:
+        return page.encode()
+    if shown_as.lower().endswith(".zip"):
         with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
             _write(archive, "feedback.html", page.encode())
         return data.getvalue()
-    text = f"{OPENING}{plain_feedback.summary(run, final)}\n\n{plain_feedback.details(final)}"
-    lines = [f"# {line}".rstrip() for line in printable(text).splitlines()]
-    for lab in final.labs:
-        if (file := final.student.files.get(lab.name)) and file.name == name:
-            failed = [(e.line, e.name) for e in lab.exercises if e.status == "failed"]
+    summary, details = plain_feedback.summary(run, grade), plain_feedback.details(grade)
+    lines = _as_comments(f"{OPENING}{summary}\n\n{details}")
+    for lab in grade.labs:
+        if (file := grade.files.get(lab.name)) and file.name == shown_as:
             lines += ["", "# Your file follows. Line numbers above are those that it had.", ""]
-            for number, line in enumerate(printable(file.text).rstrip().split("\n"), 1):
-                lines += [f"# Line {at}, in {what}:" for at, what in failed if at == number][:1]
-                lines.append(line)
+            lines += _with_comments(grade, lab, file.text)
     text = "\n".join([*lines, ""])
-    return (_notebook(text) if name.lower().endswith(".ipynb") else text).encode()
+    return (_notebook(text) if shown_as.lower().endswith(".ipynb") else text).encode()
+
+
+def _with_comments(grade: Grade, lab: LabResult, code: str) -> list[str]:
+    """Return the student's lines, each below what there is to say about it."""
+    failed = {e.line: e.name for e in reversed(lab.exercises) if e.status == "failed"}
+    comments, lines = grade.line_comments(lab.name), []
+    for number, line in enumerate(printable(code).rstrip().split("\n"), 1):
+        if number in failed:
+            lines.append(f"# Line {number}, in {failed[number]}:")
+        for row in comments.get(number, []):
+            lines += _as_comments(f"Line {number}, from your marker: {row.comment}")
+        lines.append(line)
+    return lines
+
+
+def _as_comments(text: str) -> list[str]:
+    return [f"# {line}".rstrip() for line in printable(text).splitlines()]
 
 
 def _notebook(code: str) -> str:
@@ -100,7 +72,7 @@ def _notebook(code: str) -> str:
 
 
 def _write(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
-    """With no date, so that the same results give the same bytes."""
+    """Add a file with no date, so that the same results give the same bytes."""
     entry = zipfile.ZipInfo(name)
     entry.external_attr = 0o100644 << 16
     archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

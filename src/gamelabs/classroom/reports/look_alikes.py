@@ -1,37 +1,39 @@
 """Comparing the work of a class, lab by lab. A team's work is there once."""
 
 from collections.abc import Sequence
-from typing import IO
+from dataclasses import dataclass, field
 
 from gamelabs import course
-from gamelabs.classroom.rows import LookAlike, Row
-from gamelabs.classroom.shelf import Shelved, shelve
+from gamelabs.classroom.records import Grade
 from gamelabs.classroom.similar import Comparer
-from gamelabs.classroom.state import Final
 from gamelabs.classroom.tables import fold
 
 
+@dataclass
 class LookAlikes:
-    def __init__(self, labs: Sequence[str], shelf: IO[bytes]) -> None:
-        self._comparers = {lab: Comparer(course.every_stub(lab)) for lab in labs}
-        self._shelf, self._teams = shelf, set[str]()
-        self._added: list[tuple[Row, Shelved[dict[str, str]]]] = []
+    pairs: list[tuple[str, Grade, Grade]] = field(default_factory=list)  # The lab comes first.
+    passages: list[list[tuple[str, str]]] = field(default_factory=list)  # Of each pair.
 
-    def add(self, final: Final) -> None:
-        row, files = final.row, final.student.files
-        if row.team and fold(row.team) in self._teams:
-            return
-        self._teams.add(fold(row.team))
-        texts = {lab: files[lab].text for lab in row.handed_in if lab in files}
-        for lab, text in texts.items():
-            self._comparers[lab].add(len(self._added), text)
-        self._added.append((row, shelve(self._shelf, texts)))
 
-    def pairs(self) -> list[LookAlike]:
-        found = []
-        for lab, comparer in self._comparers.items():
-            for first, second in comparer.pairs():
-                (one, its), (other, theirs) = self._added[first], self._added[second]
-                passages = comparer.passages(its.get()[lab], theirs.get()[lab])
-                found.append(LookAlike(lab, (one, other), passages))
-        return found
+def find_look_alikes(labs: Sequence[str], grades: Sequence[Grade]) -> LookAlikes:
+    """Return the work that looks alike, lab by lab, and the most striking first."""
+    found = LookAlikes()
+    for lab in labs:
+        authors = _authors(lab, grades)
+        texts = [grade.files[lab].text for grade in authors]
+        comparer = Comparer(course.every_stub(lab))
+        for who, text in enumerate(texts):
+            comparer.add(who, text)
+        for one, other in comparer.pairs():
+            found.pairs.append((lab, authors[one], authors[other]))
+            found.passages.append(comparer.passages(texts[one], texts[other]))
+    return found
+
+
+def _authors(lab: str, grades: Sequence[Grade]) -> list[Grade]:
+    """Return those who handed in a file for the lab, with one member for each team."""
+    authors: dict[str | Grade, Grade] = {}
+    for grade in grades:
+        if lab in grade.handed_in and lab in grade.files:
+            authors.setdefault(fold(grade.person.team) or grade, grade)
+    return list(authors.values())

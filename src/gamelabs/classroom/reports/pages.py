@@ -1,16 +1,19 @@
 """HTML from the templates, with every value escaped."""
 
 import re
+from dataclasses import replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gamelabs import __version__
+from gamelabs.classroom.records import LISTED_LINES, Grade, Run
 from gamelabs.classroom.remarks import count
+from gamelabs.classroom.reports.plain_feedback import scaled_in_words
 from gamelabs.classroom.seeds import how_to_repeat
-from gamelabs.classroom.state import LISTED_LINES
 from gamelabs.classroom.tables import figure
 from gamelabs.diagnose.wording import parts
+from gamelabs.records import next_step
 from gamelabs.text import printable, shorten
 
 # A hint may quote a student's string, and the backticks in that are the student's own.
@@ -60,3 +63,15 @@ TEMPLATES.filters.update(
 
 def render(name: str, **values: object) -> str:
     return printable(TEMPLATES.get_template(f"{name}.html").render(values, version=__version__))
+
+
+def feedback_page(run: Run, grade: Grade) -> str:
+    result = grade.result
+    return render(
+        "feedback",
+        run=replace(run, seed=result.seed, suites=result.suites, python=result.python),
+        grade=grade,
+        person=grade.person,
+        scaled=scaled_in_words(run, grade),
+        next_step=next_step([lab for lab in grade.labs if lab.file]),
+    )

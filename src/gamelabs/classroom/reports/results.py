@@ -1,100 +1,92 @@
-"""The records of a class: results.json, each student's page, and grades.csv."""
+"""The records of a class: results.json and grades.csv."""
 
 import csv
-import hashlib
 import json
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 from gamelabs import __version__
-from gamelabs.classroom.reports.pages import render
-from gamelabs.classroom.rows import LookAlike, Row, Run
-from gamelabs.classroom.state import Final
+from gamelabs.classroom.records import Grade, Run
+from gamelabs.classroom.schema import Decision
 from gamelabs.classroom.tables import figure, inert
-from gamelabs.records import FORMAT, next_step
+from gamelabs.records import FORMAT
 from gamelabs.text import printable
 
 
-def page_path(student: str, user: str) -> str:
-    """A path that every file system takes, and that is this student's alone at every regrade."""
-    name = student if student == user else f"{student}-{user}"
-    if student == user and re.fullmatch(r"(?!(con|prn|aux|nul|(com|lpt)\d)$)[a-z0-9-]{1,50}", name):
-        return f"feedback/{name}.html"
-    digest = hashlib.sha256(f"{student}/{user}".encode()).hexdigest()[:8]
-    words = "-".join(re.findall(r"\w+", name))
-    return f"feedback/{words[:50]}_{digest}.html"
-
-
-class Results:
-    """Writes each student's record as it comes, a line each."""
-
-    def __init__(self, file: IO[str], run: Run, strays: list[str]) -> None:
-        self._file, self._run, self._comma = file, run, ""
-        head = {"format": FORMAT, "version": __version__, **vars(run), "strays": strays}
-        file.write(json.dumps(head).removesuffix("}") + ', "students": [')
-
-    def add(self, final: Final) -> None:
-        self._file.write(f"{self._comma}\n{json.dumps(_record(self._run, final), default=vars)}")
-        self._comma = ","
-
-    def finish(self, similar: Sequence[LookAlike]) -> None:
-        pairs = [{"lab": pair.lab, "students": [row.id for row in pair.rows]} for pair in similar]
-        self._file.write(f'\n], "similar": {json.dumps(pairs)}}}\n')
-
-
-def _record(run: Run, final: Final) -> dict[str, object]:
-    row, graded = final.row, final.student.graded
-    overrides = [
-        {key: value for key, value in vars(override).items() if key != "made_for"}
-        for override in final.student.decisions.overrides
+def write_results(
+    folder: Path,
+    run: Run,
+    grades: Sequence[Grade],
+    strays: list[str],
+    similar: Sequence[tuple[str, Grade, Grade]],
+) -> None:
+    """Write results.json, with a line for each student."""
+    head = {"format": FORMAT, "version": __version__, **vars(run), "strays": strays}
+    head["similar"] = [
+        {"lab": lab, "students": [a.person.id, b.person.id]} for lab, a, b in similar
     ]
+    with (folder / "results.json").open("w", encoding="utf-8", newline="") as file:
+        file.write(json.dumps(head).removesuffix("}") + ', "students": [')
+        for number, grade in enumerate(grades):
+            file.write(f"{',' if number else ''}\n{json.dumps(_record(run, grade), default=vars)}")
+        file.write("\n]}\n")
+
+
+def _record(run: Run, grade: Grade) -> dict[str, object]:
+    person, result = grade.person, grade.result
     return {
-        "student": row.student,
-        "id": row.id,
-        "name": row.called,
-        "section": row.section,
-        "team": row.team,
+        "student": person.student,
+        "id": person.id,
+        "name": person.called,
+        "section": person.section,
+        "team": person.team,
         "format": FORMAT,
-        "version": graded.version,
-        "python": graded.python,
-        "seed": graded.seed,
-        "suites": graded.suites,
-        "score": row.total,
+        "version": result.version,
+        "python": result.python,
+        "seed": result.seed,
+        "suites": result.suites,
+        "score": grade.total,
         "max_score": run.max_score,
-        "scores": row.scores,
-        "labs": final.labs,
-        "remarks": row.remarks,
-        "overrides": overrides,
-        "late": row.late,
-        "adjustments": row.adjustments,
-        "feedback": row.page,
+        "scores": grade.scores,
+        "labs": grade.labs,
+        "remarks": [{"text": each.text, "doubt": each.doubt} for each in grade.remarks],
+        "overrides": [_override(grade, each) for each in grade.overrides],
+        "marks": grade.marks,
+        "late": grade.late,
+        "adjustments": [_adjustment(each) for each in grade.adjustments],
+        "uploaded": grade.uploaded,
+        "feedback": grade.page,
     }
 
 
-def feedback_page(run: Run, final: Final) -> str:
-    student, graded = final.student, final.student.graded
-    return render(
-        "feedback",
-        run=replace(run, seed=graded.seed, suites=graded.suites, python=graded.python),
-        row=final.row,
-        labs=final.labs,
-        files=student.files,
-        overrides=student.decisions.overrides,
-        traces=graded.traces,
-        next_step=next_step([lab for lab in final.labs if lab.file]),
-    )
+def _override(grade: Grade, row: Decision) -> dict[str, object]:
+    return {
+        "lab": row.lab,
+        "exercise": row.exercise,
+        "score": row.points,
+        "reason": row.comment,
+        "grader_score": None if grade.result.fault else grade.checked_score(row),
+    }
 
 
-def write_grades(folder: Path, run: Run, rows: Sequence[Row]) -> None:
+def _adjustment(row: Decision) -> dict[str, object]:
+    return {
+        "lab": row.lab,
+        "points": row.points,
+        "comment": row.comment,
+        "line": row.line,
+        "criterion": row.criterion,
+        "sheet": row.sheet,
+    }
+
+
+def write_grades(folder: Path, run: Run, grades: Sequence[Grade]) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with (folder / "grades.csv").open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)
         table.writerow(["student", "id", *run.labs, "total", "remarks"])
-        for row in rows:
-            scores = [*map(row.scores.get, run.labs), row.total]
+        for grade in grades:
+            scores = [*map(grade.scores.get, run.labs), grade.total]
             figures = ["" if score is None else figure(score) for score in scores]
-            remarks = " ".join(printable(" ".join(r.text for r in row.remarks)).split())
-            table.writerow([inert(row.student), inert(row.id), *figures, inert(remarks)])
+            remarks = " ".join(printable(" ".join(each.text for each in grade.remarks)).split())
+            table.writerow([*map(inert, grade.person.key), *figures, inert(remarks)])

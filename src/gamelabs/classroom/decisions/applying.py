@@ -1,0 +1,124 @@
+"""Giving each student the decisions that are about them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from gamelabs.classroom.decisions.in_force import content
+from gamelabs.classroom.decisions.reading import exercise_points
+from gamelabs.classroom.records import Run
+from gamelabs.classroom.roster.students import Roster, Student, near_matches
+from gamelabs.classroom.row_errors import at_row
+from gamelabs.classroom.schema import Decision, Sheet
+from gamelabs.classroom.tables import figure
+from gamelabs.errors import UsageError
+from gamelabs.records import total
+
+
+def identify_students(sheets: Sequence[Sheet], roster: Roster, run: Run, *, strict: bool) -> None:
+    """Note in each row who its student is, so that a namesake who joins later changes nothing.
+
+    In a sheet that was just given, a name that is nearly a student's stops the run. If `strict`,
+    so does any other that is unknown.
+    """
+    for sheet in sheets:
+        for row in sheet.decisions:
+            if row.lab not in run.labs:  # One file can serve a whole course.
+                continue
+            with at_row(sheet, row):
+                found = roster.find(row.student, row.person)
+                if sheet.is_new:
+                    _check_student(row, found, roster, strict=strict)
+            if not found or not (row.due or found[0].submissions):
+                why = f"Rows of {sheet.name} were passed over, as these have no submission"
+                roster.notices[why] += [row.student] * (row.student not in roster.notices[why])
+            if len(found) == 1 and not roster.teams.find(row.student):
+                row.person = found[0].person.key
+
+
+def _check_student(row: Decision, found: list[Student], roster: Roster, *, strict: bool) -> None:
+    if not found and ((question := near_matches(row.student, roster.students)) or strict):
+        raise UsageError(f'no submission has the student or id "{row.student}".{question}')
+    if found and strict and not (row.due or found[0].submissions):
+        raise UsageError(
+            f"{row.student} handed in nothing. To give them a row, add an empty folder."
+        )
+
+
+def give_decisions(sheets: Sequence[Sheet], roster: Roster, run: Run) -> None:
+    exercises = exercise_points()
+    for sheet in sheets:
+        marks: dict[tuple[Student, str, str], list[Decision]] = defaultdict(list)
+        for row in sheet.decisions:
+            if row.lab not in run.labs:
+                continue
+            with at_row(sheet, row):
+                _check_against_course(row, exercises, run.manual.get(row.lab, {}))
+                for student in roster.find(row.student, row.person):
+                    _give(student, row, roster)
+                    if row.criterion and row.points is not None:
+                        marks[student, row.lab, row.criterion].append(row)
+        for (_, lab, criterion), rows in marks.items():
+            with at_row(sheet, rows[-1]):
+                _check_mark(rows, run.manual[lab][criterion])
+
+
+def _check_against_course(
+    row: Decision, exercises: dict[tuple[str, str], float], criteria: dict[str, float]
+) -> None:
+    """The course may have changed since the row was stored."""
+    if row.exercise and (row.lab, row.exercise) not in exercises:
+        raise UsageError(f'{row.lab} has no exercise "{row.exercise}".')
+    if row.exercise and (row.points or 0) > (most := exercises[row.lab, row.exercise]):
+        raise UsageError(f"the score of {row.exercise} must be from 0 to {figure(most)}.")
+    if row.criterion and row.criterion not in criteria:
+        known = f"It has: {', '.join(criteria)}." if criteria else "It has none."
+        raise UsageError(
+            f'{row.lab} has no criterion "{row.criterion}" under `manual` in course.toml. {known}'
+        )
+
+
+def _check_mark(rows: list[Decision], most: float) -> None:
+    if not 0 <= (points := total(row.points or 0 for row in rows)) <= most:
+        raise UsageError(
+            f"{rows[0].criterion} comes to {points:g} for {rows[0].student}, but must be from 0 to "
+            f"{figure(most)}. For a bonus or a deduction, leave the criterion empty."
+        )
+
+
+def _give(student: Student, new: Decision, roster: Roster) -> None:
+    """Adjustments add up. An override or an extension replaces that of an earlier sheet."""
+    for old in [each for each in student.decisions if _decide_the_same(each, new)]:
+        if new.criterion:
+            if old.sheet != new.sheet:
+                raise UsageError(
+                    f"{old.sheet} marks {new.criterion} for {student.person.label} too. Take it "
+                    f'out of one, or if this sheet replaces that, add --drop-sheet "{old.sheet}".'
+                )
+        elif old.sheet == new.sheet and (new.exercise or old != new):
+            what = new.exercise or f"another date for {new.lab}"
+            raise UsageError(f"an earlier row sets {what} for {new.student} too.")
+        else:
+            student.decisions.remove(old)
+            if old != new:
+                why = f"{new.sheet} takes the place of {old.sheet} for"
+                roster.notices[why].append(student.person.label)
+    student.decisions.append(new)
+
+
+def _decide_the_same(one: Decision, other: Decision) -> bool:
+    if (one.lab, one.exercise, one.criterion) != (other.lab, other.exercise, other.criterion):
+        return False
+    if one.criterion:
+        return one.points is not None and other.points is not None
+    return bool(one.exercise or (one.due and other.due))
+
+
+def note_versions(
+    roster: Roster, stored: Sequence[Sheet], version_seen: Callable[[Student, str], str]
+) -> None:
+    """Note which file each new decision is about. One that is only given again keeps its own."""
+    earlier = {content(row): row.made_for for sheet in stored for row in sheet.decisions}
+    for student in roster.students:
+        for row in student.decisions:
+            if not row.made_for and (row.exercise or row.criterion or row.line):
+                row.made_for = earlier.get(content(row)) or version_seen(student, row.lab)

@@ -1,1 +1,0 @@
-"""The results that are in the folder already, for a regrade or an update to build on."""

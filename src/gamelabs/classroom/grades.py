@@ -1,0 +1,148 @@
+"""Working out a grade: the checks, then overrides, marks, lateness and adjustments."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gamelabs.classroom.checking.labs import remarks_on
+from gamelabs.classroom.counting import CountedWork
+from gamelabs.classroom.lateness import capped, is_enforced, lateness
+from gamelabs.classroom.platforms.gradebook import Gradebook
+from gamelabs.classroom.records import Grade, Lateness, Mark, Run, UploadedScore
+from gamelabs.classroom.remarks import count, some
+from gamelabs.classroom.roster.students import Student
+from gamelabs.classroom.schema import Decision, Person, Remark, Result
+from gamelabs.classroom.tables import figure
+from gamelabs.records import LabResult, total
+
+ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
+
+
+def work_out_grade(
+    run: Run, book: Gradebook | None, student: Student, work: CountedWork, result: Result
+) -> Grade:
+    person = replace(student.person, team=student.team)
+    grade = Grade(person, page_path(person), result, work.findings.files)
+    grade.overrides = [each for each in student.decisions if each.exercise]
+    grade.adjustments = [each for each in student.decisions if not (each.exercise or each.due)]
+    grade.remarks = [*work.findings.remarks, *student.remarks, *_on_the_team(student)]
+    if result.fault:
+        fault = f"Not graded, through a fault of the grader: {result.fault}"
+        grade.remarks.insert(0, Remark(fault, doubt=True))
+        return grade
+    for checked in result.labs:
+        _add_lab(grade, _with_overrides(checked, grade.overrides), run, student, work)
+    if not grade.unmarked:
+        grade.total = total(score or 0 for score in grade.scores.values())
+        if book and (row := student.row) and not book.why_not_entered(row):
+            score = book.scale(row, grade.total / run.max_score)
+            grade.uploaded = UploadedScore(book.name, score, row.maximum)
+    grade.remarks += [*remarks_on(work.findings, result.labs), *_on_the_decisions(grade)]
+    grade.remarks = [*{remark.text: remark for remark in grade.remarks}.values()]
+    return grade
+
+
+def page_path(person: Person) -> str:
+    """Return a path that every file system takes, and that is this student's at every regrade."""
+    student, user = person.key
+    name = student if student == user else f"{student}-{user}"
+    if student == user and re.fullmatch(r"(?!(con|prn|aux|nul|(com|lpt)\d)$)[a-z0-9-]{1,50}", name):
+        return f"feedback/{name}.html"
+    digest = hashlib.sha256(f"{student}/{user}".encode()).hexdigest()[:8]
+    words = "-".join(re.findall(r"\w+", name))
+    return f"feedback/{words[:50]}_{digest}.html"
+
+
+def _with_overrides(lab: LabResult, overrides: Sequence[Decision]) -> LabResult:
+    scores = {each.exercise: each.points or 0 for each in overrides if each.lab == lab.name}
+    exercises = []
+    for each in lab.exercises:
+        if (score := scores.get(each.name)) is not None:
+            each = replace(
+                each, score=score, status="passed" if score == each.max_score else "failed"
+            )
+        exercises.append(each)
+    return replace(lab, exercises=exercises)
+
+
+def _add_lab(grade: Grade, lab: LabResult, run: Run, student: Student, work: CountedWork) -> None:
+    version = work.versions.get(lab.name)
+    if version.has_work if version else lab.file:  # A result of 0.1 may have lost its file.
+        grade.handed_in.append(lab.name)
+    rows = [each for each in grade.adjustments if each.lab == lab.name and each.points is not None]
+    marks = []
+    for criterion, most in run.manual.get(lab.name, {}).items():
+        given = [row.points or 0 for row in rows if row.criterion == criterion]
+        is_awaited = not given and lab.name in grade.handed_in
+        marks.append(Mark(lab.name, criterion, None if is_awaited else total(given), most))
+    is_marked = all(mark.points is not None for mark in marks)
+    score = total([lab.score, *(mark.points or 0 for mark in marks)])
+    if late := _lateness(lab, student, work):
+        grade.late.append(late := capped(late, score) if is_marked else late)
+        score -= late.points
+    score = total([score, *(row.points or 0 for row in rows if not row.criterion)])
+    grade.labs.append(lab)
+    grade.marks += marks
+    grade.scores[lab.name] = max(0.0, score) if is_marked else None
+
+
+def _lateness(lab: LabResult, student: Student, work: CountedWork) -> Lateness | None:
+    """One partner's extension holds for the team."""
+    version = work.versions.get(lab.name)
+    if not (version and version.has_work and is_enforced(lab.name)):
+        return None
+    rows = [row for partner in student.partners for row in partner.decisions]
+    extensions = [row.due for row in rows if row.due and row.lab == lab.name]
+    own_dates = [partner.person.due for partner in student.partners if partner.person.due]
+    return lateness(lab, version.first_copy, extensions, own_dates)
+
+
+def _on_the_team(student: Student) -> Iterator[Remark]:
+    if student.is_only_in_a_sheet:
+        yield Remark(ONLY_IN_A_SHEET)
+    if student.partners[1:]:
+        names = some((partner.person.called for partner in student.partners), 8)
+        yield Remark(f"Graded as a team: {names}.")
+        # A platform gives a real group a number.
+        if any(p.platform and p.id == p.student for w in student.team_work for p in w.people):
+            yield Remark("Students in no group share one submission.", doubt=True)
+
+
+def _on_the_decisions(grade: Grade) -> Iterator[Remark]:
+    if grade.overrides:
+        yield Remark(f"{count(len(grade.overrides), 'score')} set by the instructor.")
+    for each in [*grade.overrides, *grade.adjustments]:
+        yield from _doubts_on(each, grade)
+    for late in grade.late:
+        if late.days:
+            text = f"{late.lab} was {count(late.days, 'day')} late"
+            yield Remark(f"{text}, and loses {figure(late.points)}.")
+    extras = [each for each in grade.adjustments if each.points and not each.criterion]
+    for (lab, points, *_), times in Counter(
+        (e.lab, e.points, e.line, e.comment) for e in extras
+    ).items():
+        if times > 1:
+            text = f"The same adjustment of {points:+g} for {lab} counts {times} times."
+            yield Remark(text, doubt=True)
+    if change := total(each.points or 0 for each in extras):
+        yield Remark(f"Adjusted by {change:+g}.")
+    if waiting := [f"{mark.criterion} in {mark.lab}" for mark in grade.unmarked]:
+        yield Remark(f"Not yet marked: {', '.join(waiting)}.")
+
+
+def _doubts_on(row: Decision, grade: Grade) -> Iterator[Remark]:
+    if row.exercise:
+        what = f"The override of {row.exercise}"
+    elif row.line:
+        what = f"The comment on line {row.line}"
+    elif row.criterion:
+        what = f"The mark for {row.criterion}"
+    else:
+        return
+    if grade.is_outdated(row):
+        counts = " It still counts." if row.points is not None else ""
+        yield Remark(f"{what} was made before {row.lab} changed.{counts}", doubt=True)
+    elif row.line and grade.line_of(row) is None:
+        yield Remark(f"{what} has no such line in {row.lab}.", doubt=True)

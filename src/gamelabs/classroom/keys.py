@@ -1,0 +1,29 @@
+"""Hashes of all that decides a result, by which a stored one is used again."""
+
+import hashlib
+import platform
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+
+from gamelabs import course
+from gamelabs.classroom.records import Run
+from gamelabs.classroom.schema import LabFile
+from gamelabs.course.contents import package_files
+
+
+def files_key(labs: Sequence[str], files: Mapping[str, LabFile]) -> str:
+    found = [(lab, file.name, file.text, file.modules) for lab, file in sorted(files.items())]
+    return _hash(sorted(labs), found)
+
+
+def grader_key(run: Run) -> str:
+    """Hash all but the student's files."""
+    files = package_files(course.suites(run.labs))
+    files.pop(f"gamelabs/data/{course.STORED_SETTINGS}", None)  # Its points are in `run.suites`.
+    installed = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
+    return _hash(run.labs, run.seed, run.suites, files, installed, sys.version, platform.system())
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

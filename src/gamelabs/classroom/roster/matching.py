@@ -1,0 +1,158 @@
+"""Finding whose each submission is, and each student's row in the gradebook."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gamelabs.classroom.names import is_same_name
+from gamelabs.classroom.platforms import PLATFORMS
+from gamelabs.classroom.platforms.gradebook import Gradebook, GradebookRow
+from gamelabs.classroom.remarks import some
+from gamelabs.classroom.roster.students import Roster, Student
+from gamelabs.classroom.roster.teams import form_teams, team_names
+from gamelabs.classroom.schema import Person, Remark, Sheet, Submission
+from gamelabs.classroom.tables import fold
+from gamelabs.errors import UsageError
+
+
+def make_roster(
+    people: Sequence[Person],
+    submissions: Sequence[Submission],
+    book: Gradebook | None,
+    sheets: Sequence[Sheet],
+) -> Roster:
+    """`people` are the students as earlier gradebooks described them."""
+    teams = team_names(people, sheets)
+    if book:
+        book.prepare([*people, *(person for each in submissions for person in each.people)], teams)
+    matcher, team_work = _Matcher(people, submissions, book), []
+    for submission in submissions:
+        first = submission.people[0]
+        is_named_after_team = fold(first.student) in teams or (book and book.group_of(first))
+        if is_named_after_team and not PLATFORMS[first.platform].has_group_grades:
+            team_work.append(submission)
+        else:
+            matcher.give_to_its_students(submission)
+    roster = matcher.roster
+    if book:
+        _give_rows(roster, book, has_team_work=bool(team_work))
+    form_teams(roster, team_work, book, sheets)
+    roster.students.sort(key=lambda each: (each.person.student.casefold(), each.person.key))
+    return roster
+
+
+class _Matcher:
+    """Gives new work to the student who is there already, whatever it is called now."""
+
+    def __init__(
+        self, people: Sequence[Person], submissions: Sequence[Submission], book: Gradebook | None
+    ) -> None:
+        self.roster, self._book = Roster(), book
+        self._submitters = {person.key for each in submissions for person in each.people}
+        self._by_id: dict[str, list[Student]] = defaultdict(list)
+        self._by_row: dict[GradebookRow, list[Student]] = defaultdict(list)
+        for person in people:
+            self._index(self.roster.add(person), person)
+
+    def give_to_its_students(self, submission: Submission) -> None:
+        for person in submission.people:
+            if person.key not in self.roster.by_key:
+                student = self._from_earlier_run(person, submission.run)
+                self._index(student or self.roster.add(person), person)
+            (student,) = self.roster.by_key[person.key]
+            if PLATFORMS[person.platform].lists_partners:
+                student.person = replace(student.person, team=person.team)
+            student.known_as.append(person)
+            student.own_work.append(submission)
+
+    def _index(self, student: Student, person: Person) -> None:
+        self.roster.add_name(student, person)
+        self._by_id[person.id].append(student)
+        if row := self._only_row(person):
+            self._by_row[row].append(student)
+
+    def _only_row(self, person: Person) -> GradebookRow | None:
+        rows = self._book.rows_of(person) if self._book else []
+        return rows[0] if len(rows) == 1 else None
+
+    def _from_earlier_run(self, person: Person, run: int) -> Student | None:
+        """Within one download, two names are always two students."""
+        row = self._only_row(person)
+        alike = (row and self._by_row[row]) or self.roster.names.find(person.student, loosely=False)
+        found = self._with_same_id(person) or [s for s in alike if self._may_be(person, s.person)]
+        found = [s for s in dict.fromkeys(found) if all(each.run != run for each in s.own_work)]
+        if found[1:]:
+            ids = some(student.person.id for student in found)
+            raise UsageError(f"{person.student} could be any of {ids}. Name it by the id.")
+        return found[0] if found else None
+
+    def _with_same_id(self, person: Person) -> list[Student]:
+        platform = PLATFORMS[person.platform]
+        found = [s for s in self._by_id[person.id] if s.person.platform in ("", person.platform)]
+        if not (platform.has_group_ids or platform.has_two_ids):
+            return found
+        agreeing = [
+            student
+            for student in found
+            if student.person.student == person.id
+            or is_same_name(person.student, student.person.student)
+        ]
+        if found and not agreeing and platform.has_group_ids and not self._book:
+            raise UsageError(
+                f'The folder of "{person.student}" has the number of {found[0].person.label}, '
+                "so it may be a group's. Give the grading worksheet as --gradebook."
+            )
+        return agreeing
+
+    def _may_be(self, new: Person, old: Person) -> bool:
+        """Someone with the same name and another id from the same platform is a namesake."""
+        if not new.platform or old.id == old.student or old.platform not in ("", new.platform):
+            return True
+        return PLATFORMS[new.platform].has_two_ids and old.key not in self._submitters
+
+
+def _give_rows(roster: Roster, book: Gradebook, *, has_team_work: bool) -> None:
+    """Give each student their row where there is no doubt of it, and each other row a student."""
+    found = {
+        student: next(filter(None, map(book.rows_of, [*student.known_as, student.person])), [])
+        for student in roster.students
+    }
+    if not has_team_work and not any(found.values()):
+        problem = "no student in it matches a submission. Is it the right sheet?"
+        raise book.table.error(problem + book.table.encoding_advice)
+    claims = Counter(rows[0] for rows in found.values() if len(rows) == 1)
+    for student, rows in found.items():
+        label, numbers = student.person.label, " and ".join(f"{row.index + 1}" for row in rows)
+        if rows[1:]:
+            why = "Gradebook: Not entered, as several rows match"
+            roster.notices[why].append(f"{label} (rows {numbers})")
+        elif rows and claims[rows[0]] > 1:
+            why = "Gradebook: Not entered, as several submissions match one row"
+            roster.notices[why].append(f"{label} (row {numbers})")
+        elif rows:
+            _give_row(roster, student, rows[0])
+        elif student.own_work or student.person.team:
+            roster.notices["Gradebook: Not entered, as no row matches"].append(label)
+    claimed = {row for rows in found.values() for row in rows}
+    for row in book.rows:
+        person = Person(row.name or row.id, row.id, book.name)
+        if row not in claimed and book.is_student(person):
+            _give_row(roster, roster.add(person), row)
+
+
+def _give_row(roster: Roster, student: Student, row: GradebookRow) -> None:
+    old = student.person
+    if PLATFORMS[old.platform].has_group_ids and not row.team and not row.resembles(old.student):
+        text = f'The folder is called "{old.student}", but its number is that of {row.name}.'
+        student.remarks.append(Remark(text, doubt=True))
+    student.row = row
+    student.person = replace(
+        old,
+        name=row.name,
+        section=row.section,
+        team=row.team or old.team,
+        aliases=tuple(dict.fromkeys([*old.aliases, row.id, *row.aliases])),
+        due=row.due,
+    )
+    roster.add_name(student, student.person)
+    roster.by_key.setdefault((row.name or row.id, row.id), [student])  # Before they handed in.

@@ -1,0 +1,84 @@
+"""The students of a class, and whom a name in a sheet means."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from gamelabs.classroom.names import Directory, is_nearly
+from gamelabs.classroom.platforms.gradebook import GradebookRow
+from gamelabs.classroom.remarks import some
+from gamelabs.classroom.schema import Decision, Key, Person, Remark, Submission
+from gamelabs.classroom.tables import fold
+from gamelabs.errors import UsageError
+
+
+@dataclass(eq=False)
+class Student:
+    person: Person  # As their platform knows them.
+    known_as: list[Person] = field(default_factory=list)  # In their submissions.
+    row: GradebookRow | None = None
+    team: str = ""
+    partners: list["Student"] = field(default_factory=list)  # Their whole team, themselves too.
+    own_work: list[Submission] = field(default_factory=list)
+    team_work: list[Submission] = field(default_factory=list)  # Under the name of their team.
+    decisions: list[Decision] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def submissions(self) -> list[Submission]:
+        """All that could count for them, in the order they were given."""
+        found = {id(each): each for p in self.partners for each in (*p.own_work, *p.team_work)}
+        return sorted(found.values(), key=lambda submission: submission.run)
+
+    @property
+    def is_only_in_a_sheet(self) -> bool:
+        return not (self.own_work or self.person.name or self.person.platform)
+
+
+class Roster:
+    def __init__(self) -> None:
+        self.students: list[Student] = []
+        self.notices: dict[str, list[str]] = defaultdict(list)
+        self.names: Directory[Student] = Directory()
+        self.teams: Directory[Student] = Directory()
+        self.by_key: dict[Key, list[Student]] = {}  # A group's key has each of its members.
+
+    def add(self, person: Person) -> Student:
+        self.students.append(student := Student(person))
+        self.add_name(student, person)
+        return student
+
+    def add_name(self, student: Student, person: Person) -> None:
+        self.names.add_person(student, person)
+        self.by_key.setdefault(person.key, [student])
+
+    def find(self, name: str, key: Key | None = None) -> list[Student]:
+        """Return the student or the team's members. `key` is who `name` was found to be before."""
+        if key in self.by_key:
+            return self.by_key[key]
+        student, members = self.find_student(name), self.teams.find(name)
+        if student and members and (student not in members or name.isdecimal()):
+            raise UsageError(f'"{name}" is both a student and a team. Use another name for one.')
+        # Canvas puts a team's name on one member's work. It still means the whole team.
+        if student and (not members or fold(name) == fold(student.person.id)):
+            return [student]
+        if len(teams := {member.team for member in members}) > 1:
+            raise UsageError(f'"{name}" could be any of the teams {some(sorted(teams))}.')
+        return members
+
+    def find_student(self, name: str) -> Student | None:
+        found = self.names.find(name)
+        if found[1:]:
+            ids = " or ".join(student.person.id for student in found)
+            raise UsageError(f'several students are called "{name}". Give the id: {ids}.')
+        return found[0] if found else None
+
+
+def near_matches(name: str, students: list[Student]) -> str:
+    """Return a question that names those of whom `name` could be a misspelling, or nothing."""
+    near = [
+        student.person.label
+        for student in students
+        for person in [student.person]
+        if any(is_nearly(name, other) for other in {*person.key, person.name, *person.aliases})
+    ]
+    return f" Did you mean {some(near, 3)}?" if near else ""
