@@ -5,6 +5,7 @@ Python's own parser and tokenizer would stop at a syntax error, and differ betwe
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 MOST_CHARACTERS = 100_000
 MOST_LINES = 2_000
@@ -16,8 +17,8 @@ TOKEN = re.compile(
       \n[ \t]*
     | \#[^\n]*
     | [rRbBfFuU]{0,2} (?:
-          "{3} (?:\\.|.)*? (?:"{3}|(?=\ndef[ ])|\Z)
-        | '{3} (?:\\.|.)*? (?:'{3}|(?=\ndef[ ])|\Z)
+          "{3} (?:[^"\\\n]+|\\.|.)*? (?:"{3}|(?=\ndef[ ])|\Z)
+        | '{3} (?:[^'\\\n]+|\\.|.)*? (?:'{3}|(?=\ndef[ ])|\Z)
         | " (?:\\.|[^"\\\n])* "?
         | ' (?:\\.|[^'\\\n])* '?
       )
@@ -25,6 +26,7 @@ TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+BEFORE_A_FUNCTION = re.compile(r"\n(?<!\\\n)(?=def )")  # No token or statement goes past this.
 # These cannot stand inside brackets, so they show that one was left open.
 STARTERS = frozenset({"def", "class", "return", "while", "elif", "raise", "import", "try"})
 HEADINGS = frozenset({"def", "class", "if", "elif", "for", "while"})
@@ -55,10 +57,23 @@ def ends_a_heading(tokens: list[str]) -> bool:
 
 
 def statements(lines: list[str]) -> list[Statement]:
+    """Read a function at a time, so that one which many students have is read only once."""
+    found, start = [], 0
+    for part in BEFORE_A_FUNCTION.split("\n".join(lines)):
+        found += [
+            Statement(start + each.first, start + each.last, each.indented, each.tokens)
+            for each in _read(part)
+        ]
+        start += part.count("\n") + 1
+    return found
+
+
+@lru_cache(maxsize=256)
+def _read(text: str) -> list[Statement]:
     found: list[Statement] = []
     current = None
     line, depth, indented = -1, 0, False
-    for token in TOKEN.findall("\n".join(["", *lines])):
+    for token in TOKEN.findall("\n" + text):
         if token[0] == "\n":
             line, indented = line + 1, len(token) > 1
             if not depth or (current and ends_a_heading(current.tokens)):

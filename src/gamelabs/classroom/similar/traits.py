@@ -79,7 +79,7 @@ class Reader:
         given = [line.strip() in self._lines for line in lines]
         defined = {name for s in found if s.tokens[0] in DEFINERS for name in s.tokens[1:2]}
         blocks = [Block(defines=False)]
-        before: list[str] = []
+        before: list[str] = []  # The tokens of the block's last statement.
         for statement in found:
             tokens = statement.tokens
             defines = tokens[0] in DEFINERS
@@ -92,13 +92,13 @@ class Reader:
                 block.traits += self._comments(statement, given)
                 continue
             block.code.append(statement)
-            shape = shape_of(tokens, defined)
             if not defines and not all(given[statement.first : statement.last + 1]):
-                block.traits += self._code(before, shape, statement.first)
+                shapes = shape_of(before, defined), shape_of(tokens, defined)
+                block.traits += self._code(*shapes, statement.first)
                 for string in filter(is_string, tokens):
                     wording = NOT_WORDING.sub(" ", string)
                     block.traits += self._wording(Kind.STRING, wording, statement.first)
-            before = shape
+            before = tokens
         return blocks
 
     def _code(self, before: list[str], shape: list[str], line: int) -> Iterator[Trait]:
@@ -132,7 +132,7 @@ class Reader:
 
 def shape_of(tokens: list[str], defined: set[str]) -> list[str]:
     """Names stay only where a student cannot change them: keywords, methods and built-in calls."""
-    if tokens[0] in DEFINERS:
+    if not tokens or tokens[0] in DEFINERS:
         return tokens[:1]
     if tokens[1:2] == [":"] and tokens[0] not in KEYWORDS and "=" in tokens:
         tokens = [tokens[0], *tokens[tokens.index("=") :]]
