@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import pytest
 
-from gamelabs.classroom.records import Change, Grade, Lateness, Overview, Run
+from gamelabs.classroom.records import Change, Grade, Lateness, Mark, Overview, Run, UploadedScore
 from gamelabs.classroom.reports.class_report import common_mistakes, write_index
 from gamelabs.classroom.reports.look_alikes import find_look_alikes
+from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
-from gamelabs.records import ExerciseResult, LabResult
+from gamelabs.judge.attempt import NOT_TRIED
+from gamelabs.records import CheckResult, ExerciseResult, Feedback, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LABS = ["rpsls", "cards", "hangman", "yahtzee"]
 RUN = Run(LABS, [lab.title() for lab in LABS], 120, seed=0, suites="0a1b")
 LONG_NAME = "Student" + "0" * 90
 PHONE, DESK, A4 = 390, 1280, 688  # Widths in pixels, the last within the margins.
-NARROWEST_TABLE = 1185  # At which the large class still has columns.
+NARROWEST_TABLE = 1297  # At which the large class still has columns.
 
 
 CODE = "\n" * 6 + "    return n + 1\n"  # On line 7.
@@ -63,6 +65,35 @@ def mistake(name, hint="Count `n` again.", line=7):
     return outcome("cards", "deal", "failed", diagnosis=name, hint=hint, message=message, line=line)
 
 
+def failure(lab, name, *checks):
+    """An exercise with no diagnosis. Each check is its name and its message, if it failed."""
+    results = [
+        CheckResult(
+            name=check,
+            description=f"About {check}.",
+            score=0 if why else 5,
+            max_score=5,
+            message=why,
+        )
+        for check, why in checks
+    ]
+    message = next(why for _, why in checks if why)
+    return outcome(lab, name, "failed", checks=results, message=message, line=7)
+
+
+def counts(grades):
+    return [(each.name, len(each.students)) for each in common_mistakes(grades)]
+
+
+def unmarked(number, outcomes, **fields):
+    marks, scores = [Mark("cards", "style", None, 5)], dict.fromkeys(LABS, 0) | {"cards": None}
+    return student(number, outcomes, marks=marks, scores=scores, total=None, **fields)
+
+
+def copier(number, name="piles", comment="grandma taught me this wonderful trick", **fields):
+    return student(number, text=f"{COPIED.replace('piles', name)}# {comment}", **fields)
+
+
 def adjustment(lab, points, comment="", **fields):
     return Decision("", lab, points=points, comment=comment, **fields)
 
@@ -72,9 +103,11 @@ def large_class():
     grades = []
     for n in range(1, 301):
         outcomes = [mistake(f"slip {n % 3}" if n % 10 else f"rare slip {n}")]
-        outcomes += [outcome(lab, f"play_{lab}", "passed" if n % 7 else "failed") for lab in LABS]
+        outcomes += [
+            outcome(lab, f"play_{lab}", "passed" if n % 7 else "not_started") for lab in LABS
+        ]
         about = {"name": f"Student {n}", "id": f"{700000 + n}", "team": f"Team {n // 2}"}
-        about["section"] = f"Section {'ABC'[n % 3]}"
+        about["section"] = f"Section {'ABC'[n % 3]}" + (" and Section A" if n == 1 else "")
         text = f"{COPIED}# grandma taught me wonderful trick {n // 4}" if 3 < n < 44 else CODE
         text = text.replace("piles", "heaps") if n % 4 > 1 else text
         grade = student(n, outcomes, text, **(dict.fromkeys(about, LONG_NAME) if n == 5 else about))
@@ -89,6 +122,7 @@ def large_class():
         if n % 17 == 0:
             grade.adjustments, grade.scores["rpsls"] = [adjustment("rpsls", 2.25, "Neat.")], 32.25
         grade.total = sum(grade.scores.values())
+        grade.uploaded = UploadedScore("Canvas", round(grade.total / 1.2, 2), 100)
         grades.append(grade)
     return grades, Overview(
         notices={
@@ -107,7 +141,8 @@ def write(folder, grades, overview, run=RUN):
 
 
 def words(html):
-    return " ".join(re.sub(r"<[^>]*>", "", html.partition("<main>")[2] or html).split())
+    main = re.sub("</td>|&nbsp;", " ", html.partition("<main>")[2].partition("<script>")[0])
+    return " ".join(re.sub(r"<[^>]*>", "", main).split())
 
 
 @pytest.fixture
@@ -137,9 +172,18 @@ def page(browser):
 
 
 def test_what_needs_a_look_comes_first(index):
-    text = words(index([student(1, [mistake("slip")])], next_steps=["Upload it."]))
+    text = words(
+        index([student(1, [mistake("slip")])], sheets=["style.csv"], next_steps=["Upload it."])
+    )
     after_the_links = text.partition("Students")[2]
-    headings = ["Worth a look Nothing.", "Upload it.", "common mistakes", "Pass rate", "Spread"]
+    headings = [
+        "Worth a look Nothing.",
+        "style.csv",
+        "Upload it.",
+        "common mistakes",
+        "Pass rate",
+        "Spread",
+    ]
     assert sorted(headings, key=after_the_links.index) == headings
 
 
@@ -148,7 +192,8 @@ def test_missing_work_is_worth_a_look(index):
     grades = [student(1), student(2, handed_in=LABS[1:]), student(3, handed_in=[]), fault]
     assert (
         "Worth a look Missing work No submission (1): Student 05 "
-        "A submission, but no work on any lab (1): student-03 No work on rpsls (1): student-02 Most"
+        "A submission, but no work on any lab (1): student-03 "
+        "No work on rpsls (1): student-02 The class"
     ) in words(index(grades, absent=[person(5, name="Student 05")]))
 
 
@@ -163,10 +208,10 @@ def test_doubts_are_told_once_and_blank_scores_first(index):
 def test_notices_and_changed_scores(index):
     grades = [student(1), student(2, total=7.5)]
     notices = {"No due date is set": [], "Strays": ["a.txt", "b.txt"]}
-    changes = [Change(grades[0], None, ""), Change(grades[1], 0, "")]
+    changes = [Change(grades[0], None, "marked"), Change(grades[1], 0, "late -2")]
     text = words(index(grades, notices=notices, changes=changes))
     assert "No due date is set. Strays (2): a.txt; b.txt" in text
-    assert "student-01: no score → 120 student-02: 0 → 7.5" in text.replace("&nbsp;", " ")
+    assert "student-01: no score → 120 (marked) student-02: 0 → 7.5 (late -2)" in text
 
 
 def test_pass_rates_count_those_who_handed_in(index):
@@ -191,14 +236,148 @@ def test_one_failure_in_a_large_class_is_not_rounded_away(index):
 def test_a_common_mistake_has_its_usual_hint_and_an_example(index):
     slips = [mistake("slip", "Line 9?"), mistake("slip", line=None), mistake("slip")]
     grades = [student(n, [slip, slip]) for n, slip in enumerate(slips, 1)]
-    assert common_mistakes(grades) == [("slip", ["deal"], grades)]
+    assert counts(grades) == [("slip", 3)]
     html = index(grades)
     assert (
-        "3 students slip deal Hint: Count n again. "
+        "3 students slip cards.deal Hint: Count n again. "
         "For example, student-03, line 7: return n + 1 deal(1) returned `2`."
     ) in words(html)
     assert "Count <code>n</code> again." in html
     assert 'href="feedback/student-03.html#cards"' in html
+
+
+def test_failures_with_no_diagnosis_are_grouped_by_the_first_failed_check(index):
+    checks = [("test_all", ""), ("test_even", "Uneven."), ("test_mixed", NOT_TRIED.message)]
+    grades = [student(n, [failure("cards", "deal", *checks)]) for n in (1, 2, 3)]
+    grades += [student(n, [failure("rpsls", "deal", *checks)]) for n in (4, 5)]
+    grades.append(student(6, [mistake("slip")]))
+    assert counts(grades) == [
+        ("cards.deal fails test_even", 3),
+        ("rpsls.deal fails test_even", 2),
+        ("slip", 1),
+    ]
+    assert (
+        "3 students cards.deal fails test_even Check: About test_even. For example, student-01, "
+        "line 7: return n + 1 Uneven. Who: student-01; student-02; student-03"
+    ) in words(index(grades))
+
+
+def test_a_file_that_cannot_run_is_one_mistake():
+    why = "Loading the file failed."
+    grade = student(1, [outcome("cards", name, "failed", message=why) for name in ("deal", "war")])
+    grade.labs[1].errors = [Feedback(message=why)]
+    assert counts([grade]) == [("Python cannot run the file", 1)]
+
+
+def test_a_hidden_check_is_a_mistake_only_if_the_open_ones_pass(index):
+    hidden = failure("cards", "deal (hidden)", ("test_many", "deal(99) returned None."))
+    grades = [student(1, [mistake("slip"), hidden])]
+    grades.append(student(2, [outcome("cards", "deal", "passed"), hidden]))
+    assert counts(grades) == [("cards.deal (hidden) fails test_many", 1), ("slip", 1)]
+    assert index(grades).partition('id="hidden-checks"')[2].count("deal(99) returned None.") == 2
+
+
+def test_neither_an_override_nor_missing_work_is_a_mistake():
+    passed, failed = (student(1, [outcome("cards", "deal", s)]) for s in ("passed", "failed"))
+    forgiven = student(2, [mistake("slip")], labs=passed.labs)
+    lowered = replace(passed, labs=failed.labs)
+    empty = student(3, [mistake("missing definition")], handed_in=[])
+    assert counts([forgiven, lowered, empty, faulted(4)]) == []
+
+
+def test_a_class_that_is_not_yet_marked_is_reported_by_its_checks(index):
+    grades = [unmarked(n, [outcome("cards", "deal", "passed")]) for n in (1, 2)]
+    grades.append(unmarked(3, [mistake("slip")], remarks=[Remark("Odd.", True)]))
+    html = index(grades)
+    text = words(html)
+    assert "3 of 3 checked" in text
+    assert "3 not yet marked. On the checks alone, out of 10: median 10, mean 6.67." in text
+    assert "student-03 (not yet marked): Odd." in text
+    assert "1 student slip" in text and "deal 67%" in text
+    assert "student-01 unmarked 0 checks 10 style ?/5 0 0" in text
+    assert 'href="mark.html"' in html
+
+
+def test_a_criterions_points_are_not_shown_as_an_adjustment_too(index):
+    given = [adjustment("cards", 3, criterion="style"), adjustment("cards", -1)]
+    grade = student(1, marks=[Mark("cards", "style", 3, 5)], adjustments=given)
+    assert "30 style 3/5 marker −1 30" in words(index([grade]))
+
+
+@pytest.mark.parametrize("grades", [[], [faulted(1)]])
+def test_a_class_with_no_score_has_a_report(index, grades):
+    assert f"0 of {len(grades)} graded" in words(index(grades))
+
+
+def test_the_uploaded_score_is_beside_a_total_on_another_scale(index):
+    text = words(index([student(1, total=32, uploaded=UploadedScore("Canvas", 8, 30))]))
+    assert "Total Canvas, of 30" in text and "student-01 32 8 30" in text
+    assert "Canvas" not in index([student(1, uploaded=UploadedScore("Canvas", 120, 120))])
+
+
+@pytest.mark.parametrize(
+    ("cell", "others", "sections"),
+    [
+        ("A and B", ["B"], {"A", "B"}),
+        ("A, B, and C", ["B"], {"A", "B", "C"}),
+        ("B and C", ["A", "A and B"], {"B", "C"}),
+        ("Tue and Thu", ["Mon and Wed", ""], {"Tue and Thu"}),
+        ("Lab and Tue and Thu", ["Tue and Thu"], {"Lab", "Tue and Thu"}),
+        ("Lab 10 and Lab 2", ["Lab 1"], {"Lab 10 and Lab 2"}),
+        ("", ["A"], {""}),
+    ],
+)
+def test_a_cell_is_cut_round_the_sections_that_others_have(cell, others, sections):
+    assert split_sections([cell, *others])[cell] == sections
+
+
+def test_a_ring_is_one_group_that_says_which_files_are_identical(index):
+    ring = [copier(1), copier(2, "heaps"), copier(3), copier(4, "hands")]
+    grades = ring + [student(n, text=COPIED) for n in range(5, 13)]
+    found = find_look_alikes(["cards"], grades)
+    assert (len(found.pairs), found.too_small) == (6, [])
+    assert [set(group.students) for group in found.groups] == [set(ring)]
+    text = words(index(grades))
+    assert "The files of student-01 and student-03 are identical." in text
+    assert text.count("not identical. They differ in 3 lines of 7.") == 2
+
+
+def test_identical_files_are_called_so_and_listed_once(index):
+    text = words(index([copier(1), copier(2)]))
+    assert "student-01 and student-02, in cards: identical files" in text
+    assert text.count("grandma") == 1
+
+
+def test_a_difference_past_what_is_compared_is_not_taken_for_none(index):
+    text = words(
+        index(
+            [
+                copier(n, comment="my cat sat on my keyboard, honestly" + "\n" * 2000 + f"x = {n}")
+                for n in (1, 2)
+            ]
+        )
+    )
+    assert "not identical" in text and "only its start is compared" in text
+    assert "1993 lines not shown, the same in both" in text
+
+
+def test_a_teams_work_counts_once_whoever_has_the_file():
+    team = [copier(1, team="A", handed_in=[]), copier(2, team="a "), copier(3, team="A")]
+    assert find_look_alikes(["cards"], team).pairs == []
+    other = copier(4)
+    assert find_look_alikes(["cards"], [*team, other]).pairs == [("cards", team[1], other)]
+
+
+def test_a_small_class_is_told_that_its_code_is_not_compared(index):
+    grades = [student(n, text=COPIED) for n in range(10)]
+    assert "too small to check for copied code in rpsls, hangman, yahtzee:" in words(index(grades))
+    assert find_look_alikes(["cards"], grades[1:]).too_small == ["cards"]
+
+
+def test_past_the_first_groups_only_the_names_are_given(index):
+    grades = [copier(n, comment=f"grandma taught me wonderful trick {n // 2}") for n in range(100)]
+    html = index(grades)
+    assert (html.count('class="diff"'), html.count("no room here")) == (40, 10)
 
 
 def test_the_table_is_in_order_of_the_names_shown(index):
@@ -221,11 +400,13 @@ def test_the_table_shows_lateness_adjustments_and_teams(index):
 
 def test_everyones_text_stays_text(index):
     text = f'"{MARKUP}`{MARKUP}`</script>'
-    failure = outcome("cards", "deal", "failed", diagnosis=text, hint=text, message=text, line=1)
+    named = outcome("cards", "deal", "failed", diagnosis=text, hint=text, message=text, line=1)
+    unnamed = failure("cards", text, (text, text))
     code = f"# {text} as grandma taught me{COPIED}"
-    grade = student(1, [failure], code, name=text, id=text, section=text, team=text)
+    grade = student(1, [named, unnamed], code, name=text, id=text, section=text, team=text)
     grade.remarks, grade.late = [Remark(text, True)], [Lateness("cards", 1, text, 1)]
     grade.adjustments = [adjustment("cards", 1, text)]
+    grade.marks, grade.uploaded = [Mark("cards", text, 1, 2)], UploadedScore(text, 1, 2)
     report = index(
         [grade, student(2, text=f"{code}# {text}")],
         notices={text: [text]},
@@ -260,7 +441,7 @@ def test_no_score_is_cut_off_in_a_browser(page, large, media, width):
 def test_long_lists_are_folded_on_screen_and_open_on_paper_in_a_browser(page, large):
     folded = ["rare slip 90", "cards-300.py", "Student 320", "heaps[start::n]", "Student 40: 100"]
     page.goto(large)
-    shown = page.inner_text("#doubts") + page.inner_text("#misconceptions")
+    shown = "".join(page.locator("#doubts, #misconceptions, #similar").all_inner_texts())
     assert [text for text in folded if text in shown] == []
     assert "no proof" in shown and "changes no score" in shown
     assert page.locator("#doubts").bounding_box()["height"] < 1200
@@ -270,30 +451,61 @@ def test_long_lists_are_folded_on_screen_and_open_on_paper_in_a_browser(page, la
 
     page.goto(large)
     page.emulate_media(media="print", color_scheme="dark")
-    shown = page.inner_text("#doubts") + page.inner_text("#misconceptions")
+    shown = "".join(page.locator("#doubts, #misconceptions, #similar").all_inner_texts())
     assert [text for text in folded if text not in shown] == []
     assert " more" not in shown
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(29, 35, 48)"
-    left, right = (page.locator("#similar pre").nth(n).bounding_box() for n in (0, 1))
+    assert page.locator("section").last.get_attribute("id") == "similar"
+    left, right = (page.locator(".diff .differs td").nth(n).bounding_box() for n in (1, 3))
     assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
 
 
 @pytest.mark.parametrize("width", [PHONE, DESK])
-def test_the_section_filter_in_a_browser(page, large, width):
+def test_sort_and_filter_survive_back_in_a_browser(page, large, width):
     page.set_viewport_size({"width": width, "height": 800})
     page.goto(large)
     shown = page.locator("#students tbody tr:visible")
     page.select_option("#section", "Section A")
     page.get_by_role("button", name="cards").click()
-    assert shown.count() == 120
+    page.get_by_role("link", name="Students", exact=True).click()
+    assert shown.count() == 121
     assert "22.5" in shown.nth(20).inner_text()  # After those with no submission.
+    before = page.inner_text("main")
 
+    page.evaluate("window.wasHere = true")
     page.locator("#students a[href$='student-03.html']").click()
     page.go_back()
-    page.get_by_text("only the section “Section A”: 120 of 320").wait_for(timeout=5000)
+    assert not page.evaluate("window.wasHere")  # So the page was loaded afresh.
+    assert page.inner_text("main") == before
     page.emulate_media(media="print")
-    assert shown.count() == 120 and page.is_visible("#filtered")
+    assert shown.count() == 121
+    assert "only the section “Section A”: 121 of 320" in page.inner_text("#filtered")
 
     page.emulate_media(media="screen")
     page.select_option("#section", label="All")
     assert (shown.count(), page.inner_text("#filtered")) == (320, "")
+
+
+def test_the_filter_counts_mistakes_and_pass_rates_again_in_a_browser(page, tmp_path):
+    grades = [student(n, [mistake(f"slip {n // 8}")], section="A") for n in range(24)]
+    grades += [student(n, [mistake("rare")], section="B") for n in (24, 25)]
+    grades.append(student(26, [mistake("slip 0")], section="A and B"))
+    grades.append(student(27, [outcome("cards", "deal", "passed")], section="B"))
+    grades.append(student(28, section="C", handed_in=[]))
+    page.goto(write(tmp_path, grades, Overview()).as_uri())
+    whole_class = page.inner_text("main").split()
+    assert page.locator("option").all_inner_texts() == ["All", "A", "B", "C"]
+
+    page.select_option("#section", "B")
+    assert page.locator(".how-many:visible").all_inner_texts() == ["2 students", "1 student"]
+    assert page.locator(".mistake .names").all_inner_texts() == [
+        "Who: student-24; student-25",
+        "Who: student-26",
+    ]
+    assert "student-00 (in another section)" in page.inner_text("#common")
+    assert "cards 4 handed in deal 25%" in " ".join(page.inner_text("#pass-rates").split())
+
+    page.select_option("#section", "C")
+    assert page.is_visible("#no-mistakes") and "%" not in page.inner_text("#pass-rates")
+    page.select_option("#section", label="All")
+    assert page.inner_text("main").split() == whole_class

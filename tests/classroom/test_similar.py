@@ -63,6 +63,14 @@ def compare(texts, stub=STUB):
     return comparer
 
 
+def shown_rows(passages):
+    return [row for passage in passages if passage.is_shown for row in passage.rows]
+
+
+def side_by_side(one, other, most_rows=150):
+    return compare([one, other, *[SOLUTION] * 10]).passages(one, other, most_rows)
+
+
 def rename(text, suffix="_2"):
     names = "ladder|low|piles|turn|seat|steps_to|items|remaining|position|wins|human|entry|cards"
     return re.sub(rf"\b({names})\b", rf"\1{suffix}", text)
@@ -113,7 +121,7 @@ def test_identical_natural_answers_with_an_odd_comment_are_listed(size, comment)
     odd = SOLUTION.replace("    best = 0\n", f"    best = 0  {comment}\n")
     comparer = compare([odd, odd, *[SOLUTION] * (size - 2)])
     assert comparer.pairs() == [(0, 1)]
-    assert all(comment in side for side in comparer.passages(odd, odd)[0])
+    assert any(comment in row.left.text for row in shown_rows(comparer.passages(odd, odd, 1)))
 
 
 def test_a_long_odd_comment_outlasts_renaming():
@@ -198,19 +206,60 @@ def test_a_lab_may_have_no_stub():
     assert comparer.pairs() == [(3, 7)]
 
 
-def test_passages_show_the_rare_code_as_each_wrote_it():
-    copy = rename(COPIES["reordered"])
-    passages = compare([UNUSUAL, copy, *[SOLUTION] * 10]).passages(UNUSUAL, copy)
-    assert (BATTLE.strip(), rename(BATTLE).strip()) in passages
-    assert not any("def war" in one or "def scripted" in one for one, _ in passages)
+@pytest.mark.parametrize("disguise", COPIES)
+def test_every_line_of_both_files_is_shown_or_in_a_gap(disguise):
+    rows = [row for passage in side_by_side(UNUSUAL, COPIES[disguise]) for row in passage.rows]
+    for side, text in enumerate([UNUSUAL, COPIES[disguise]]):
+        lines = sorted(row[side] for row in rows if row[side].number)
+        assert lines == [*enumerate(re.split(r"\r?\n", text), 1)]
+
+
+def test_renamed_and_moved_lines_stand_beside_their_originals():
+    moved = "".join(rename(part) for part in (INDEX_OF, DEAL, BATTLE))
+    rows = shown_rows(side_by_side(BATTLE + DEAL + INDEX_OF, moved))
+    beside = {row.left.text: row.right.text for row in rows}
+    lines = filter(None, (BATTLE + DEAL + INDEX_OF).split("\n"))
+    assert [line for line in lines if beside[line] != rename(line)] == []
+
+
+@pytest.mark.parametrize("text", [SOLUTION, SOLUTION + BATTLE, BATTLE + DEAL + BATTLE])
+def test_a_file_does_not_differ_from_itself(text):
+    rows = [row for passage in side_by_side(text, text) for row in passage.rows]
+    assert [row.left for row in rows] == [row.right for row in rows]
+
+
+def test_the_words_that_differ_are_picked_out():
+    rows = shown_rows(side_by_side(UNUSUAL, UNUSUAL.replace("n - 1", "n - 2")))
+    assert [row.pieces() for row in rows if row.differs] == [
+        [(False, "    turn = n - ", "    turn = n - "), (True, "1", "2")]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("import random", "import random  # Mine."), ("best = 0", "best = 1")]
+)
+def test_a_lone_difference_is_shown_however_little_room_there_is(old, new):
+    rows = shown_rows(side_by_side(SOLUTION + BATTLE, SOLUTION.replace(old, new) + BATTLE, 1))
+    assert any(row.differs and new in row.right.text for row in rows)
+
+
+def test_rare_code_comes_before_the_natural_answer():
+    shown = [row.left.text for row in shown_rows(side_by_side(UNUSUAL, UNUSUAL, 25))]
+    assert set(BATTLE.strip().split("\n")) <= set(shown)
 
 
 def test_passages_leave_out_the_stub():
     odd = SOLUTION + ODD_COMMENT
-    shown = "\n".join(one for one, _ in compare([odd, odd]).passages(odd, odd))
+    shown = "\n".join(row.left.text for row in shown_rows(side_by_side(odd, odd)))
     assert ODD_COMMENT in shown
     assert "def index_of" in shown
-    assert not re.search(r'"""|>>>|Given|sys', shown)
+    assert not re.search(r">>>|Given|sys", shown)
+
+
+@pytest.mark.parametrize(("size", "has_too_few"), [(9, True), (10, False)])
+def test_a_class_is_too_small_just_when_a_copy_cannot_be_found(size, has_too_few):
+    comparer = compare([UNUSUAL, UNUSUAL, *[SOLUTION] * (size - 2), STUB])
+    assert comparer.has_too_few == (not comparer.pairs()) == has_too_few
 
 
 HOSTILE = {
@@ -232,7 +281,8 @@ def test_any_text_is_taken_quietly_and_shown_briefly(kind, capsys):
     text = f"{ODD_COMMENT}{BATTLE}{HOSTILE[kind]}"
     comparer = compare([text, text, SOLUTION])
     assert comparer.pairs() == [(0, 1)]
-    shown = "".join(one + other for one, other in comparer.passages(text, text))
+    rows = shown_rows(comparer.passages(text, text.replace("x", "y"), 150))
+    shown = "".join(one + other for row in rows for _, one, other in row.pieces())
     assert 0 < len(shown) < 65_000
     assert not re.search("[\0\x1b\ud800]", shown)
     assert capsys.readouterr() == ("", "")
@@ -251,7 +301,7 @@ comparer = Comparer([])
 for who, text in enumerate(texts):
     comparer.add(who, text)
 assert comparer.pairs()
-print(comparer.pairs(), comparer.passages(texts[0], texts[9]))
+print(comparer.pairs(), comparer.passages(texts[0], texts[9], 5))
 """
     outputs = {
         subprocess.check_output(

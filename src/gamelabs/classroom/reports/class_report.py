@@ -5,16 +5,18 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from gamelabs.classroom.names import unaccented
 from gamelabs.classroom.records import Grade, Overview, Run
 from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import Mistake, common_mistakes
 from gamelabs.classroom.reports.pages import render
+from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Person
 from gamelabs.classroom.tables import fold
 from gamelabs.judge.hidden import hidden_failures
-from gamelabs.records import ExerciseResult
+from gamelabs.records import ExerciseResult, total
 
 __all__ = ["common_mistakes", "doubtful", "write_index"]
 
@@ -23,39 +25,46 @@ COMMON_SHARE = 0.05  # Of those who handed in. A mistake that fewer made is fold
 FEWEST_SHOWN, MOST_SHOWN = 3, 8  # Mistakes that are not folded, however common they are.
 
 
+class Spread(NamedTuple):
+    scores: list[float]
+    max_score: float
+    unmarked: int  # If anyone is, the scores are the checks' alone.
+    median: float
+    bars: list[int]
+
+
 def write_index(
     folder: Path, run: Run, grades: Sequence[Grade], overview: Overview, look_alikes: LookAlikes
 ) -> None:
-    grades = sorted(grades, key=lambda grade: _alphabetical(grade.person.called))
-    absent = sorted(overview.absent, key=lambda who: _alphabetical(who.called))
-    everyone = [*((grade.person, grade) for grade in grades), *((who, None) for who in absent)]
-    everyone.sort(key=lambda entry: _alphabetical(entry[0].called))
-    graded = [grade for grade in grades if not grade.result.fault]
-    totals = [grade.total for grade in grades if grade.total is not None]
+    entries = [*((g.person, g) for g in grades), *((person, None) for person in overview.absent)]
+    entries.sort(key=lambda entry: _alphabetical(entry[0].called))
+    grades = [grade for _, grade in entries if grade]
+    checked = [grade for grade in grades if not grade.result.fault]
+    sections_of = split_sections(person.section for person, _ in entries)
+    sections = sorted({name for names in sections_of.values() for name in names}, key=_alphabetical)
+    in_section = [[g for g in checked if s in sections_of[g.person.section]] for s in sections]
     mistakes = common_mistakes(grades)
-    common = _how_many_are_common(mistakes, grades)
+    uploads = [grade.uploaded for grade in grades if grade.uploaded]
     page = render(
         "index",
         run=run,
         grades=grades,
         overview=overview,
         look_alikes=look_alikes,
-        hidden={grade: found for grade in grades if (found := _hidden(grade))},
-        absent=absent,
-        everyone=everyone,
-        sections=sorted({who.section for who, _ in everyone}, key=_alphabetical),
-        details=_details(grades, absent),
-        namesakes={
-            name for name, n in Counter(grade.person.called for grade in grades).items() if n > 1
-        },
+        everyone=entries,
+        absent=[person for person, grade in entries if not grade],
+        sections=sections,
+        sections_of=sections_of,
+        details=_details([person for person, _ in entries]),
+        uploaded=next((each for each in uploads if each.max_score != run.max_score), None),
+        namesakes={name for name, n in Counter(g.person.called for g in grades).items() if n > 1},
         doubts=_doubts(grades),
-        missing=_missing(run, graded),
-        common=mistakes[:common],
-        rare=mistakes[common:],
-        totals=totals,
-        median=statistics.median(totals or [0]),
-        bars=_spread(run, totals),
-        pass_rates={lab: _passes(lab, graded) for lab in run.labs},
+        missing=_missing(run, checked),
+        hidden={grade: found for grade in grades if (found := _hidden(grade))},
+        mistakes=mistakes,
+        common=_how_many_are_common(mistakes, grades),
+        spread=_spread(run, checked),
+        passes=[_passes(some) for some in (checked, *in_section)],
     )
     (folder / "index.html").write_bytes(page.encode())
 
@@ -75,49 +84,60 @@ def _how_many_are_common(mistakes: Sequence[Mistake], grades: Sequence[Grade]) -
 
 
 def _doubts(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
-    """Each doubt once, with whom it concerns. Blank scores come first, and then the lowest."""
+    """Each doubt once, with whom it concerns. Faults come first, and then the lowest scores."""
+
+    def lowest_first(grade: Grade) -> tuple[bool, float]:
+        return not grade.result.fault, _points(grade) if grade.total is None else grade.total
+
     who: dict[str, list[Grade]] = defaultdict(list)
-    for grade in sorted(
-        doubtful(grades), key=lambda grade: -1 if grade.total is None else grade.total
-    ):
+    for grade in sorted(doubtful(grades), key=lowest_first):
         who[" ".join(remark.text for remark in grade.remarks if remark.doubt)].append(grade)
     return list(who.items())
 
 
-def _missing(run: Run, graded: Sequence[Grade]) -> dict[str, list[Grade]]:
+def _missing(run: Run, checked: Sequence[Grade]) -> dict[str, list[Grade]]:
     """Who lacks work, under a heading for each lab. Those who lack it all are named only once."""
     missing = {
-        "A submission, but no work on any lab": [grade for grade in graded if not grade.handed_in]
+        "A submission, but no work on any lab": [grade for grade in checked if not grade.handed_in]
     }
-    some_work = [grade for grade in graded if grade.handed_in]
+    some_work = [grade for grade in checked if grade.handed_in]
     for lab in run.labs:
         missing[f"No work on {lab}"] = [grade for grade in some_work if lab not in grade.handed_in]
     return {heading: who for heading, who in missing.items() if who}
 
 
-def _spread(run: Run, totals: Sequence[float]) -> list[int]:
-    bars = Counter(min(int(total * BARS / run.max_score), BARS - 1) for total in totals)
-    return [bars[bar] for bar in range(BARS)]
+def _spread(run: Run, checked: Sequence[Grade]) -> Spread:
+    """Use the checks' points until all are marked, since the first totals are no fair sample."""
+    scores, most = [grade.total or 0 for grade in checked], run.max_score
+    if unmarked := sum(bool(grade.unmarked) for grade in checked):
+        scores = [_points(grade) for grade in checked]
+        most = total(lab.max_score for lab in checked[0].labs)
+    bars = Counter(min(int(score * BARS / most), BARS - 1) for score in scores)
+    median = statistics.median(scores or [0])
+    return Spread(scores, most, unmarked, median, [bars[bar] for bar in range(BARS)])
 
 
-def _passes(lab: str, graded: Sequence[Grade]) -> tuple[int, dict[str, int]]:
-    """How many handed in `lab`, and how many of those passed each of its exercises."""
-    handed_in = [grade for grade in graded if lab in grade.handed_in]
-    passed: dict[str, int] = defaultdict(int)
-    for grade in handed_in:
-        for result in grade.labs:
-            for exercise in result.exercises if result.name == lab else ():
-                passed[exercise.name] += exercise.status == "passed"
-    return len(handed_in), passed
+def _points(grade: Grade) -> float:
+    """Return what the checks gave, after overrides."""
+    return total(lab.score for lab in grade.labs)
 
 
-def _details(grades: Sequence[Grade], absent: Sequence[Person]) -> list[str]:
+def _passes(checked: Sequence[Grade]) -> tuple[Counter[str], dict[str, Counter[str]]]:
+    """Count, by lab, how many handed it in and how many of those passed each exercise."""
+    passed: dict[str, Counter[str]] = defaultdict(Counter)
+    for grade in checked:
+        for lab in grade.labs:
+            for exercise in lab.exercises if lab.name in grade.handed_in else ():
+                passed[lab.name][exercise.name] += exercise.status == "passed"
+    return Counter(lab for grade in checked for lab in grade.handed_in), passed
+
+
+def _details(people: Sequence[Person]) -> list[str]:
     """The further columns of the table in which this class has something to show."""
     is_used = {
-        "Section": any(grade.person.section for grade in grades)
-        or any(who.section for who in absent),
-        "Team": any(grade.person.team for grade in grades),
-        "Id": any(grade.person.id != grade.person.called for grade in grades),
+        "Section": any(person.section for person in people),
+        "Team": any(person.team for person in people),
+        "Id": any(person.id not in ("", person.called) for person in people),
     }
     return [title for title in is_used if is_used[title]]
 

@@ -1,64 +1,82 @@
 """The mistakes that a class made, with who made each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gamelabs.classroom.records import Grade
-from gamelabs.records import ExerciseResult
+from gamelabs.records import HIDDEN, ExerciseResult, LabResult
 
 
-class Outcome(NamedTuple):
+class Failure(NamedTuple):
+    grade: Grade
     lab: str
     exercise: ExerciseResult
-    code: str  # The line that the feedback points to.
+
+    @property
+    def code(self) -> str:
+        """The line that the feedback points to, if there is one."""
+        file, line = self.grade.files.get(self.lab), self.exercise.line
+        return "".join(file.text.split("\n")[line - 1 : line]) if file and line else ""
 
 
 class Mistake(NamedTuple):
     name: str
-    exercises: list[str]
-    students: list[Grade]
+    check: str  # The description of the check that failed, if that is all that is known.
+    failures: list[Failure]
 
     @property
-    def example(self) -> tuple[Grade, Outcome]:
-        """A short case with a line of code, and with the hint that most of these students got."""
-        cases = [
-            (grade, outcome)
-            for grade in self.students
-            for outcome in _mistakes(grade)
-            if outcome.exercise.diagnosis == self.name
-        ]
-        hints = Counter(outcome.exercise.hint for _, outcome in cases)
+    def students(self) -> list[Grade]:
+        return [*dict.fromkeys(failure.grade for failure in self.failures)]
 
-        def rank(case: tuple[Grade, Outcome]) -> tuple[bool, int, int]:
-            _, outcome = case
-            return (
-                not outcome.code,
-                -hints[outcome.exercise.hint],
-                len(outcome.exercise.hint + outcome.exercise.message),
-            )
+    @property
+    def exercises(self) -> list[str]:
+        return sorted({f"{failure.lab}.{failure.exercise.name}" for failure in self.failures})
 
-        return min(cases, key=rank)
+    @property
+    def example(self) -> Failure:
+        """A short one with a line of code, and with the hint that most of these students got."""
+        hints = Counter(failure.exercise.hint for failure in self.failures)
+
+        def rank(failure: Failure) -> tuple[bool, int, int]:
+            why = failure.exercise
+            return not why.line, -hints[why.hint], len(why.hint + why.message)
+
+        return min(self.failures, key=rank)
 
 
 def common_mistakes(grades: Sequence[Grade]) -> list[Mistake]:
-    """Each recognised mistake with its exercises and its students, the most common first."""
-    where: dict[str, set[str]] = defaultdict(set)
-    who: dict[str, dict[str, Grade]] = defaultdict(dict)
+    """Return the mistakes behind the failed exercises, the most common first."""
+    mistakes: dict[str, Mistake] = {}
     for grade in grades:
-        for outcome in _mistakes(grade):
-            where[outcome.exercise.diagnosis].add(outcome.exercise.name)
-            who[outcome.exercise.diagnosis][grade.page] = grade
-    order = sorted(who, key=lambda diagnosis: (-len(who[diagnosis]), diagnosis))
-    return [Mistake(name, sorted(where[name]), list(who[name].values())) for name in order]
+        for lab, exercise in _failed(grade):
+            name, check = _describe(lab, exercise)
+            mistake = mistakes.setdefault(name, Mistake(name, check, []))
+            mistake.failures.append(Failure(grade, lab.name, exercise))
+    return sorted(mistakes.values(), key=lambda mistake: (-len(mistake.students), mistake.name))
 
 
-def _mistakes(grade: Grade) -> list[Outcome]:
-    found = []
-    for lab in grade.labs:
-        for each in lab.exercises:
-            if each.diagnosis and each.status == "failed":
-                file = grade.files.get(lab.name)
-                lines = file.text.split("\n")[each.line - 1 :] if file and each.line else []
-                found.append(Outcome(lab.name, each, lines[0].strip() if lines else ""))
-    return found
+def _failed(grade: Grade) -> Iterator[tuple[LabResult, ExerciseResult]]:
+    """Yield what failed the checks, in work that was handed in, and was not given full marks."""
+    for lab, final in zip(grade.result.labs, grade.labs, strict=True):
+        passed = {each.name for each in final.exercises if each.status == "passed"}
+        failed = {each.name: each for each in lab.exercises if each.status == "failed"}
+        for name, exercise in failed.items():
+            # What fails an exercise's open checks will fail its hidden ones too.
+            is_repeat = name.endswith(HIDDEN) and name.removesuffix(HIDDEN) in failed
+            if is_repeat and not exercise.diagnosis:
+                continue
+            if lab.name in grade.handed_in and name not in passed:
+                yield lab, exercise
+
+
+def _describe(lab: LabResult, exercise: ExerciseResult) -> tuple[str, str]:
+    """Return a `Mistake`'s name and check. Later checks may only follow from the first to fail."""
+    if exercise.diagnosis:
+        return exercise.diagnosis, ""
+    if any(error.message == exercise.message for error in lab.errors):
+        return "Python cannot run the file", ""
+    for check in exercise.checks:
+        if not check.passed:
+            return f"{lab.name}.{exercise.name} fails {check.name}", check.description
+    return f"{lab.name}.{exercise.name} fails", ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gamelabs.classroom.similar.passages import side_by_side
+from gamelabs.classroom.similar.passages import Passage, side_by_side
 from gamelabs.classroom.similar.statements import lines_of
 from gamelabs.classroom.similar.traits import Kind, Reader, digest
 
@@ -42,9 +42,8 @@ class Comparer:
         """Call once for each piece of work, so once for a team. The text is not kept."""
         lines = lines_of(text)
         weights: dict[Kind, dict[int, int]] = {kind: {} for kind in Kind}
-        for block in self._reader.blocks(lines):
-            for trait in block.traits:
-                weights[trait.kind][trait.key] = trait.weight
+        for trait in self._reader.traits(lines):
+            weights[trait.kind][trait.key] = trait.weight
         whole = digest("".join("".join(lines).split()))
         work = Work(whole, weights[Kind.CODE], weights[Kind.STRING], weights[Kind.COMMENT])
         if weigh(work) < LEAST_WORK:
@@ -66,9 +65,14 @@ class Comparer:
         found = sorted((-score, pair) for pair, score in scores.items() if score)
         return [pair for _, pair in found[: len(self._works)]]
 
-    def passages(self, one: str, other: str) -> list[tuple[str, str]]:
-        """What matches in the texts of a pair, as each wrote it."""
-        return side_by_side(self._reader, one, other, self._is_rare)
+    def passages(self, one: str, other: str, most_rows: int) -> list[Passage]:
+        """The texts of a pair, side by side."""
+        return side_by_side(self._reader, one, other, self._is_rare, most_rows)
+
+    @property
+    def has_too_few(self) -> bool:
+        """Whether the class is so small that no code which two students share counts as rare."""
+        return most_holders(Kind.CODE, len(self._works)) < 2
 
     def _is_rare(self, kind: Kind, key: int) -> bool:
         return len(self._holders.get(key, ())) <= most_holders(kind, len(self._works))

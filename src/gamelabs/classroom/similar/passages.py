@@ -1,57 +1,120 @@
-"""The parts of two files that match, cut out to be shown side by side."""
+"""Two files side by side, with every difference and every gap accounted for."""
 
-from collections import Counter
+import re
 from collections.abc import Callable
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import groupby, pairwise, zip_longest
+from typing import NamedTuple
 
 from gamelabs.classroom.similar.statements import lines_of
-from gamelabs.classroom.similar.traits import Block, Kind, Reader, Trait
+from gamelabs.classroom.similar.traits import KEYWORDS, Kind, Reader
 from gamelabs.text import printable, shorten
 
-MOST_PASSAGES = 6
-MOST_LINES = 30
 MOST_COLUMNS = 160
+LEAST_LIKENESS = 0.1  # Of two functions, for one to be moved beside the other.
+FIRST_DIFFERENCES = 10  # So many are shown, whatever else has to give way.
+SHORTEST_GAP = 3  # Fewer lines take no more room than saying that they are left out.
 
-IsRare = Callable[[Kind, int], bool]
+
+class Line(NamedTuple):
+    number: int = 0  # 0 where only the other file has a line.
+    text: str = ""
 
 
-def side_by_side(reader: Reader, one: str, other: str, is_rare: IsRare) -> list[tuple[str, str]]:
-    """Blocks with something rare in common. If none of that is code, the common code follows."""
+class Row(NamedTuple):
+    left: Line
+    right: Line
+
+    @property
+    def differs(self) -> bool:
+        return self.left.text != self.right.text or not (self.left.number and self.right.number)
+
+    def pieces(self) -> list[tuple[bool, str, str]]:
+        """Return the two lines in pieces, each after whether it differs."""
+        one, other = (shorten(printable(line.text), MOST_COLUMNS) for line in self)
+        if one == other:
+            return [(False, one, other)]
+        left, right = re.findall(r"\w+|\s+|.", one), re.findall(r"\w+|\s+|.", other)
+        return [
+            (tag != "equal", "".join(left[a:b]), "".join(right[c:d]))
+            for tag, a, b, c, d in SequenceMatcher(None, left, right).get_opcodes()
+        ]
+
+
+class Passage(NamedTuple):
+    rows: list[Row]
+    is_shown: bool  # Or else it is a gap.
+
+
+def side_by_side(
+    reader: Reader, one: str, other: str, is_rare: Callable[[Kind, int], bool], most: int
+) -> list[Passage]:
+    """Return all the lines of both. About `most` rows of the students' own work are shown."""
     left, right = lines_of(one), lines_of(other)
-    matches = match_blocks(reader.blocks(left), reader.blocks(right))
+    keys = {trait.key for trait in reader.traits(right) if is_rare(trait.kind, trait.key)}
+    rare = {trait.line + 1 for trait in reader.traits(left) if trait.key in keys}
+    its = _parts(left)
+    parts = [_align(*pair) for pair in zip(its, _moved_to(its, _parts(right)), strict=True)]
+    rows = [row for part in parts for row in part]
 
-    def rare(a: Block, b: Block) -> list[Trait]:
-        return [trait for trait in common(a, b) if is_rare(trait.kind, trait.key)]
-
-    matches.sort(key=lambda match: -sum(trait.weight for trait in rare(*match)))
-    if any(trait.kind is Kind.CODE for match in matches for trait in rare(*match)):
-        matches = [match for match in matches if rare(*match)]
-    return [(excerpt(left, a, b), excerpt(right, b, a)) for a, b in matches[:MOST_PASSAGES]]
-
-
-def match_blocks(left: list[Block], right: list[Block]) -> list[tuple[Block, Block]]:
-    """Each block on the left, with the one on the right that has the most of it."""
-    places = {key: place for place, block in enumerate(right) for key in block.keys}
-    matches = []
-    for block in left:
-        votes: Counter[int] = Counter()
-        for trait in block.traits:
-            if trait.key in places:
-                votes[places[trait.key]] += trait.weight
-        matches += [(block, right[place]) for place, _ in votes.most_common(1)]
-    return matches
+    own = [row for row in rows if _is_own(row, reader)]
+    differing = [*dict.fromkeys(row for row in own + rows if row.differs)]
+    wanted = differing[:FIRST_DIFFERENCES] + [row for row in own if row.left.number in rare] + own
+    shown = set([*dict.fromkeys(wanted)][:most])
+    shown |= {part[0] for part in parts[1:] if shown.intersection(part)}  # Their `def` lines.
+    runs = [(list(run), is_shown) for is_shown, run in groupby(rows, shown.__contains__)]
+    return [Passage(run, is_shown or len(run) < SHORTEST_GAP) for run, is_shown in runs]
 
 
-def common(block: Block, other: Block) -> list[Trait]:
-    return [trait for trait in block.traits if trait.key in other.keys]
+def _parts(lines: list[str]) -> list[list[Line]]:
+    """Cut a file before each top-level function or class."""
+    parts: list[list[Line]] = [[]]
+    for number, text in enumerate(lines, 1):
+        if text.startswith(("def ", "class ")):
+            parts.append([])
+        parts[-1].append(Line(number, text))
+    return parts
 
 
-def excerpt(lines: list[str], block: Block, other: Block) -> str:
-    """A block's code and own comments, from its first match to its last, under its heading."""
-    matching = [trait.line for trait in common(block, other)]
-    start, end = min(matching), max(matching)
-    code = [statement for statement in block.code if start <= statement.first <= end]
-    heading = block.code[:1] if block.defines else []
-    numbers = {n for each in (*heading, *code) for n in range(each.first, each.last + 1)}
-    numbers.update(trait.line for trait in block.traits if start <= trait.line <= end)
-    shown = [shorten(printable(lines[n].rstrip()), MOST_COLUMNS) for n in sorted(numbers)]
-    return "\n".join(shown if len(shown) <= MOST_LINES else [*shown[:MOST_LINES], "..."])
+def _moved_to(left: list[list[Line]], right: list[list[Line]]) -> list[list[Line]]:
+    """Return the right file's lines for each part on the left. A new part follows its neighbour."""
+    features = [_features(part) for part in left]
+    moved: list[list[Line]] = [[] for _ in left]
+    place = 0
+    for part in right:
+        own = _features(part)
+        likeness = [len(own & each) / (len(own | each) or 1) for each in features]
+        if (best := max(likeness)) >= LEAST_LIKENESS:
+            places = [n for n, each in enumerate(likeness) if each == best]
+            place = next((n for n in places if not moved[n]), places[0])
+        moved[place] += part
+    return moved
+
+
+def _features(part: list[Line]) -> set[object]:
+    lines = [line for line in part if line.text.strip()]
+    return {*(line.text for line in lines), *pairwise(_outline(line.text) for line in lines)}
+
+
+def _align(left: list[Line], right: list[Line]) -> list[Row]:
+    """Put each line beside its counterpart, even if its names and spacing have been changed."""
+    same = {line.text for line in left} & {line.text for line in right}
+    one, other = ([t if t in same else _outline(t) for _, t in side] for side in (left, right))
+    return [
+        Row(*pair)
+        for _, a, b, c, d in SequenceMatcher(None, one, other).get_opcodes()
+        for pair in zip_longest(left[a:b], right[c:d], fillvalue=Line())
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _outline(text: str) -> str:
+    """Return a line's keywords, with a dot for each other word."""
+    code = text.partition("#")[0].strip() or text
+    return "".join(word if word in KEYWORDS else "." for word in re.findall(r"\w+", code))
+
+
+def _is_own(row: Row, reader: Reader) -> bool:
+    texts = [line.text for line in row if line.text.strip()]
+    return bool(texts) and not any(map(reader.is_given, texts))

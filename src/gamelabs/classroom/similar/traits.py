@@ -2,16 +2,14 @@
 
 shape  a statement without its layout, type hints, values and choice of names
 trait  a shape with the one before it, a string, or a line of a comment or docstring
-block  a top-level function or class, or a run of other top-level statements
 """
 
 import builtins
 import keyword
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -46,17 +44,6 @@ class Trait:
     line: int
 
 
-@dataclass
-class Block:
-    defines: bool
-    traits: list[Trait] = field(default_factory=list)
-    code: list[Statement] = field(default_factory=list)  # Given or not, but no docstrings.
-
-    @cached_property
-    def keys(self) -> set[int]:
-        return {trait.key for trait in self.traits}
-
-
 class Reader:
     """Finds the traits of a file that are not its stubs'."""
 
@@ -66,40 +53,38 @@ class Reader:
         self._phrases: set[tuple[str, str]] = set()
         self._keys: set[int] = set()
         # Read while nothing counts as given, or they would have no traits.
-        blocks = [block for stub in stubs for block in self.blocks(lines_of(stub))]
-        self._keys = {trait.key for block in blocks for trait in block.traits}
+        self._keys = {trait.key for stub in stubs for trait in self.traits(lines_of(stub))}
         for stub in stubs:
             words = WORD.findall(stub.casefold())
             self._lines.update(line.strip() for line in lines_of(stub))
             self._words.update(words)
             self._phrases.update(pairwise(words))
 
-    def blocks(self, lines: list[str]) -> list[Block]:
+    def is_given(self, line: str) -> bool:
+        return line.strip() in self._lines
+
+    def traits(self, lines: list[str]) -> Iterator[Trait]:
         found = statements(lines)
-        given = [line.strip() in self._lines for line in lines]
+        given = [self.is_given(line) for line in lines]
         defined = {name for s in found if s.tokens[0] in DEFINERS for name in s.tokens[1:2]}
-        blocks = [Block(defines=False)]
-        before: list[str] = []  # The tokens of the block's last statement.
+        before: list[str] = []  # The last statement's tokens, unless a definition began or ended.
+        is_in_definition = False
         for statement in found:
             tokens = statement.tokens
             defines = tokens[0] in DEFINERS
             is_comment = tokens[0][0] == "#"
-            if not (statement.indented or is_comment) and (defines or blocks[-1].defines):
-                blocks.append(Block(defines))
-                before = []
-            block = blocks[-1]
+            if not (statement.indented or is_comment) and (defines or is_in_definition):
+                before, is_in_definition = [], defines
             if is_comment or (len(tokens) == 1 and is_string(tokens[0])):
-                block.traits += self._comments(statement, given)
+                yield from self._comments(statement, given)
                 continue
-            block.code.append(statement)
             if not defines and not all(given[statement.first : statement.last + 1]):
                 shapes = shape_of(before, defined), shape_of(tokens, defined)
-                block.traits += self._code(*shapes, statement.first)
+                yield from self._code(*shapes, statement.first)
                 for string in filter(is_string, tokens):
                     wording = NOT_WORDING.sub(" ", string)
-                    block.traits += self._wording(Kind.STRING, wording, statement.first)
+                    yield from self._wording(Kind.STRING, wording, statement.first)
             before = tokens
-        return blocks
 
     def _code(self, before: list[str], shape: list[str], line: int) -> Iterator[Trait]:
         numbers: dict[str, str] = {}
