@@ -1,4 +1,4 @@
-"""How often chardet reads a file in a code page rightly: `python benchmarks/encodings.py`.
+"""How often chardet reads a file in a code page rightly: `python benchmarks/code_pages.py`.
 
 The files are made up. Each holds remarks that a marker might write, or words in place of names.
 """
