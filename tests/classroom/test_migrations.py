@@ -109,7 +109,7 @@ def test_results_of_0_2_keep_their_decisions_and_resubmissions(instructor, of_0_
 
 
 def test_an_undated_resubmission_of_0_2_outlasts_the_first_download(instructor, of_0_2):
-    wrong = Path("course/tests/programs/dice/no_six.py").read_text("utf-8")
+    wrong = next(Path("download").glob("104*/dice.py")).read_text("utf-8")
     instructor.put({"student-05/dice.py": wrong})
     assert instructor.grade("class", "--course=course") == of_0_2
     instructor.put({"student-05/dice.py": wrong + "# Again"})
