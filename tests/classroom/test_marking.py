@@ -131,3 +131,25 @@ def test_a_comment_in_a_gradebooks_cell_quotes_its_line(instructor, saved):
     cell = Path("out/upload.csv").read_text("utf-8")
     assert "style: 4 of 5.<br>Line 2, `return 2 * n`: Why <2>?" in html.unescape(cell)
     assert "<2>" not in cell
+
+
+@pytest.mark.one_python
+def test_a_sheet_from_the_marking_page_gives_the_grades_in_a_browser(instructor, grade, browser):
+    grade()
+    page = browser.new_page()
+    page.goto(Path("out/mark.html").resolve().as_uri())
+    page.keyboard.type("A\nc=Why, é?\n3\n4,5\n")
+    for name in "marks-a.csv", "marks-a (1).csv":
+        with page.expect_download() as started:
+            page.keyboard.press("Control+s")
+        started.value.save_as(name)
+        assert instructor.grade("class", f"--adjustments={name}") == {
+            "101": 13,
+            "102": 14.5,
+            "103": 0,
+        }
+        assert "From your marker:</b> =Why, é?</em>" in instructor.page("101")
+        assert not instructor.doubts("101")
+        page.reload()
+        page.get_by_text("0 of 2 left").wait_for()
+    page.close()

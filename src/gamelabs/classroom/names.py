@@ -84,6 +84,11 @@ def unaccented(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
 
 
+def alphabetical(name: str) -> str:
+    """A key that passes over case and accents, and puts 9 before 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), unaccented(fold(name)))
+
+
 def _forms(name: str) -> set[str]:
     """ "Last, First" is also "First Last", and an address is also its first part."""
     last, _, first = name.partition(",")

@@ -1,24 +1,20 @@
 """The report on the class as a whole: index.html."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gamelabs.classroom.names import unaccented
+from gamelabs.classroom.names import alphabetical
 from gamelabs.classroom.records import Grade, Overview, Run
 from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import Mistake, common_mistakes
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Person
-from gamelabs.classroom.tables import fold
 from gamelabs.judge.hidden import hidden_failures
 from gamelabs.records import ExerciseResult, total
-
-__all__ = ["common_mistakes", "doubtful", "write_index"]
 
 BARS = 10
 COMMON_SHARE = 0.05  # Of those who handed in. A mistake that fewer made is folded away.
@@ -37,11 +33,11 @@ def write_index(
     folder: Path, run: Run, grades: Sequence[Grade], overview: Overview, look_alikes: LookAlikes
 ) -> None:
     entries = [*((g.person, g) for g in grades), *((person, None) for person in overview.absent)]
-    entries.sort(key=lambda entry: _alphabetical(entry[0].called))
+    entries.sort(key=lambda entry: alphabetical(entry[0].called))
     grades = [grade for _, grade in entries if grade]
     checked = [grade for grade in grades if not grade.result.fault]
     sections_of = split_sections(person.section for person, _ in entries)
-    sections = sorted({name for names in sections_of.values() for name in names}, key=_alphabetical)
+    sections = sorted({name for names in sections_of.values() for name in names}, key=alphabetical)
     in_section = [[g for g in checked if s in sections_of[g.person.section]] for s in sections]
     mistakes = common_mistakes(grades)
     uploads = [grade.uploaded for grade in grades if grade.uploaded]
@@ -140,8 +136,3 @@ def _details(people: Sequence[Person]) -> list[str]:
         "Id": any(person.id not in ("", person.called) for person in people),
     }
     return [title for title in is_used if is_used[title]]
-
-
-def _alphabetical(name: str) -> str:
-    """A key that passes over case and accents, and puts 9 before 10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), unaccented(fold(name)))
