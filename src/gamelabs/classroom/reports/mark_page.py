@@ -10,15 +10,15 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from gamelabs import course
-from gamelabs.classroom.records import Grade, Run
+from gamelabs.classroom.names import alphabetical
+from gamelabs.classroom.records import LISTED_LINES, Grade, Run
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
-from gamelabs.classroom.schema import Decision, LabFile, Sheet
+from gamelabs.classroom.schema import NO_FILE, Decision, LabFile, Sheet
 from gamelabs.classroom.tables import figure, fold
 from gamelabs.records import Feedback, LabResult
 from gamelabs.text import printable, shorten
 
-MAX_LINES = 5000
 MAX_LINE_LENGTH = 2000
 SCRIPT_FOLDER = Path(__file__).parent / "templates" / "mark"
 # Each comes after those that it imports.
@@ -38,8 +38,8 @@ class TextTable:
 
     def add_lines(self, code: str) -> list[int]:
         lines = code.rstrip().split("\n")
-        if len(lines) > MAX_LINES:
-            lines[MAX_LINES:] = [f"... Only the first {MAX_LINES:,} lines are shown."]
+        if len(lines) > LISTED_LINES:
+            lines[LISTED_LINES:] = [f"... Only the first {LISTED_LINES:,} lines are shown."]
         return [self.numbers[line] for line in lines]
 
     def texts(self) -> list[str]:
@@ -50,6 +50,7 @@ def write_mark_page(
     folder: Path, run: Run, grades: Sequence[Grade], sheets: Sequence[Sheet]
 ) -> None:
     """Write mark.html. `sheets` are the adjustments sheets in force, with all their rows."""
+    grades = sorted(grades, key=lambda grade: alphabetical(grade.person.called))
     table = TextTable()
     labs = [_lab(name, run, table) for name in run.labs]
     students = list(_students(run, grades, table))
@@ -130,11 +131,16 @@ def _work(lab: str, members: list[Grade], table: TextTable) -> Json:
     grade = members[0]
     file = grade.files.get(lab)
     result = next((result for result in grade.labs if result.name == lab), None)
-    remarks = [r.text for member in members for r in member.remarks if r.lab in ("", lab)]
+    remarks = [
+        r.text
+        for member in members
+        for r in member.remarks
+        if r.lab == lab or (r.doubt and not r.lab)
+    ]
     if result:
         remarks += [*result.notes, *result.doubts]
     return {
-        "version": file.version if file else "none",
+        "version": file.version if file else NO_FILE,
         "handedIn": lab in grade.handed_in,
         "files": _files(file, table) if file else [],
         "score": f"{figure(result.score)} of {figure(result.max_score)}" if result else "",
