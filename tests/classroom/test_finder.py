@@ -7,9 +7,7 @@ import zipfile
 import pytest
 
 from gamelabs import course
-from gamelabs.classroom.counting import count_work
 from gamelabs.classroom.intake import archives, finder
-from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.intake.finder import find_in_folder
 from gamelabs.export.bundle import template
 
@@ -20,10 +18,10 @@ def find(tree):
 
 
 @pytest.fixture
-def find_in_download(tree):
+def find_in_download(plan):
     def run(contents):
-        submissions, _ = read_download(tree(contents), course.suites())
-        return count_work(submissions, course.lab_names()).findings
+        (work,) = plan(contents, labs=course.lab_names()).work.values()
+        return work.findings
 
     return run
 

@@ -1,15 +1,17 @@
 """Late work costs what the policy says, and only on a time that can be trusted."""
 
+from collections import namedtuple
+
 import pytest
 
 from gamelabs.classroom.lateness import capped, lateness
 from gamelabs.classroom.schema import Person, Submission
-from gamelabs.classroom.times import Stamp
 from gamelabs.errors import UsageError
 from gamelabs.records import ExerciseResult, LabResult
 
 WORKSHEET = "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n"
 ONE = {"student-01/rpsls.py": ""}
+Stamp = namedtuple("Stamp", "text zone", defaults=[""])
 
 
 def late(stamp, platform="", own_dates=()):

@@ -16,13 +16,13 @@ TESTS = Path(__file__).parents[1]
 ADJUSTMENTS = "student,lab,points,comment\n"
 # To change this, raise schema.FORMAT and add a migration.
 FORMAT_2 = {
-    "Header": "format seed labs strays has_course",
+    "Header": "format seed labs are_labs_named strays has_course",
     "Person": "student id platform name section team aliases due",
     "Remark": "text doubt lab",
-    "LabFile": "name text modules",
+    "LabFile": "name text modules saved",
     "Address": "platform path file",
     "Submission": "people files other_files remarks time zone upload is_draft address fault "
-    "given_for saved run source is_update is_from_page",
+    "graded_labs runs source is_update is_from_page",
     "Decision": "student lab exercise criterion line points comment due team sheet row person "
     "made_for",
     "Sheet": "kind name decisions guessed_encoding",
@@ -99,7 +99,7 @@ def test_results_of_0_2_keep_their_decisions_and_resubmissions(instructor, of_0_
     for more in flags, []:
         assert instructor.grade("download", "--course=course", *more) == of_0_2
         assert "Scores that changed" not in instructor.said and "Added" not in instructor.said
-        assert instructor.said.count(" row") == 4
+        assert instructor.said.count(" row)") + instructor.said.count(" rows)") == 4
     assert (
         instructor.grade(
             "download", "--course=course", f"--drop-sheet={prefix or ''}extensions.csv"
@@ -112,5 +112,42 @@ def test_an_undated_resubmission_of_0_2_outlasts_the_first_download(instructor, 
     wrong = next(Path("download").glob("104*/dice.py")).read_text("utf-8")
     instructor.put({"student-05/dice.py": wrong})
     assert instructor.grade("class", "--course=course") == of_0_2
-    instructor.put({"student-05/dice.py": wrong + "# Again"})
     assert instructor.grade("class", "--course=course", "--update")["105"] < of_0_2["105"]
+
+
+@pytest.fixture
+def restore(instructor):
+    return lambda name: shutil.copytree(
+        TESTS / "frozen/0.2-classes" / name, ".", dirs_exist_ok=True
+    )
+
+
+def test_a_canvas_class_of_0_2(instructor, restore):
+    restore("canvas")
+    upload = Path("out/upload.csv").read_bytes()
+    for flags in [], ["--update"], ["--teams=pairs.csv", "--adjustments=style (1).csv"]:
+        assert instructor.grade("class", *flags) == {"101": 9, "102": 9, "103": 0}
+        assert Path("out/upload.csv").read_bytes() == upload
+        assert "reworded" not in instructor.said
+    assert "pairs.csv (teams, 2 rows); style.csv (adjustments, 1 row)." in instructor.said
+    moved = instructor.sheet("teams", "pairs.csv", "Red,102", "Red,103")
+    assert instructor.grade("class", moved) == {"101": 10, "102": 0, "103": 0}
+    instructor.put({"student01_101_5009_twice-2.py": instructor.wrong + "# Newest"})
+    assert instructor.grade()["101"] == 0
+
+
+def test_a_moodle_class_of_0_2(instructor, restore):
+    restore("moodle")
+    assert instructor.grade() == {"1": 10, "2": 0, "3": 0}
+    assert "This is a draft" in instructor.doubts("1") and "teams.csv" not in instructor.said
+    text = Path("worksheet.csv").read_text().replace("02,Submitted,Blue", "02,Submitted,Red")
+    text = text.replace("Draft (not submitted)", "Submitted").replace("23 Oct", "26 Oct")
+    instructor.put({"worksheet.csv": text}, ".")
+    assert instructor.grade("class", "--gradebook=worksheet.csv") == {"1": 8, "2": 8, "3": 0}
+
+
+def test_a_file_that_0_2_passed_over_is_not_taken_for_a_new_one(instructor, restore):
+    restore("folders")
+    for path in Path("class").glob("*/*.py"):
+        path.touch()
+    assert list(instructor.grade().values()) == [10, 10, 0]

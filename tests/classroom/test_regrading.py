@@ -123,7 +123,7 @@ def test_only_an_update_leaves_others_with_their_earlier_checks(instructor):
     instructor.put({"tests/suites/test_twice.py": suite}, ".")
     for _ in range(2):
         assert instructor.grade("one", "--update") == {"student-01": 0, "student-02": 10}
-        assert "Kept as other suites or another seed graded them: student-01." in instructor.said
+        assert "from earlier suites or an earlier seed: student-01." in instructor.said
     assert instructor.grade("one") == {"student-01": 10, "student-02": 10}
     assert "student-01 (0 to 10): checked again, checks +10" in instructor.said
 
@@ -156,7 +156,9 @@ def test_work_for_another_lab_is_kept_and_gives_nobody_a_zero(instructor):
     sheet = instructor.sheet("adjustments", "style.csv", "student-01,twice,1,")
     instructor.grade("class", "--lab=twice", sheet)
     assert instructor.grade("week-2", "--lab=half") == {"student-02": 10}
-    assert instructor.grade("week-2") == {"student-01": 11, "student-02": 10}
+    assert instructor.grade("week-2") == {"student-02": 10}
+    both = instructor.grade("week-2", "--lab=half", "--lab=twice")
+    assert both == {"student-01": 11, "student-02": 10} and "other labs" not in instructor.said
 
 
 def test_runs_that_would_give_wrong_grades_change_nothing(instructor, saved, snapshot, capsys):
@@ -192,10 +194,11 @@ def test_a_worksheets_time_is_only_for_the_work_that_came_with_it(instructor, wo
     instructor.put({moodle("Student 1", 1): instructor.wrong})
     instructor.put({moodle("Student 1", 1): instructor.right}, "later")
     instructor.grade("class", *worksheet((1, "", 24)))
-    instructor.grade("later")
-    assert "no trustworthy time" in instructor.said
+    assert instructor.grade("later") == {"1": 10}
+    assert "its time of handing in has not" in instructor.doubts("1")
     assert instructor.grade("later", *worksheet((1, "", 26))) == {"1": 8}
-    assert instructor.grade("class", *worksheet((1, "", 26))) == {"1": 8}
+    for day in 26, 28:
+        assert instructor.grade("class", *worksheet((1, "", day))) == {"1": 8}
     assert instructor.grade("class") == {"1": 8}
 
 
@@ -204,7 +207,7 @@ def test_a_draft_does_not_replace_what_was_submitted(instructor, worksheet):
     instructor.put({moodle("Student 1", 1): instructor.wrong}, "later")
     instructor.grade("class", *worksheet((1, "", 23)))
     flags = worksheet((1, "", 24), status="Draft (not submitted)")
-    assert instructor.grade("later", *flags) == {"1": 10}
+    assert instructor.grade("later", *flags) == instructor.grade("later") == {"1": 10}
     assert "no draft" in instructor.doubts("1")
     assert instructor.grade("later", *worksheet((1, "", 24))) == {"1": 0}
 
@@ -237,3 +240,93 @@ def test_a_gradescope_team_lasts_for_one_submission(instructor):
         instructor.put(files, f"export-{number}")
         scores = instructor.grade(f"export-{number}")
     assert scores == {"1": 10, "2": 0}
+
+
+def export(*submissions):
+    """Gradescope's files, from pairs of the submitters' ids and their files."""
+    files, metadata = {}, ""
+    for ids, labs in submissions:
+        folder = f"submission_{abs(hash((ids, *labs.values())))}"
+        people = "".join(f"  - :name: Student {n}\n    :sid: s{n}\n" for n in ids)
+        metadata += f"{folder}:\n  :submitters:\n{people}"
+        files |= {f"{folder}/{lab}.py": text for lab, text in labs.items()}
+    return files | {"submission_metadata.yml": metadata}
+
+
+def test_a_former_partners_work_does_not_follow_into_a_new_team(instructor):
+    instructor.put(export(("12", {"twice": instructor.right})))
+    instructor.put(export(("23", {"half": instructor.half})), "later")
+    instructor.grade("class", "--lab=twice", "--lab=half")
+    assert instructor.grade("later") == {"s1": 10, "s2": 10, "s3": 10}
+    assert instructor.students["s3"]["scores"] == {"half": 10, "twice": 0}
+    assert instructor.grade("class", "--drop-student=s2")["s3"] == 10
+
+
+def test_a_team_that_resubmits_on_gradescope_keeps_its_decisions(instructor):
+    instructor.put(export(("12", {"twice": instructor.wrong})))
+    instructor.put(export(("12", {"twice": instructor.right})), "later")
+    instructor.grade()
+    sheet = instructor.sheet(
+        "adjustments", "a.csv", f"{instructor.students['s1']['team']},twice,1,"
+    )
+    instructor.grade("class", sheet)
+    assert instructor.grade("later") == instructor.grade("later", sheet) == {"s1": 11, "s2": 11}
+
+
+def test_a_canvas_group_that_resubmits_sees_nothing_private(instructor, saved):
+    instructor.put({"red_101_5001_twice.py": instructor.wrong})
+    instructor.put({"red_102_5009_twice.py": instructor.right}, "later")
+    teams = instructor.sheet("teams", "t.csv", "Red,101", "Red,102")
+    private = instructor.sheet("adjustments", "a.csv", "102,twice,-1,Private")
+    instructor.grade("class", "--lab=twice", f"--gradebook={saved(CANVAS)}", teams, private)
+    assert instructor.grade("later", private) == {"101": 10, "102": 9}
+    assert "These differ: Red" in instructor.said and "reworded" not in instructor.said
+    with zipfile.ZipFile("out/feedback.zip") as archive:
+        assert archive.namelist() == ["red_102_5009_twice.py"]
+        assert b"Private" not in archive.read("red_102_5009_twice.py")
+
+
+def test_a_corrected_gradebook_takes_back_what_the_wrong_one_said(instructor, saved, worksheet):
+    instructor.put({moodle("Red", 7): instructor.right, moodle("Blue", 8): instructor.wrong})
+    instructor.grade("class", *worksheet((1, "Red", 24), (2, "Red", 24), (3, "Blue", 24)))
+    flags = worksheet((1, "Red", 24), (2, "Grey", 0), (3, "Blue", 24))
+    assert instructor.grade("class", *flags) == {"1": 10, "3": 0}
+    assert "No longer in the results: Student 2." in instructor.said
+    assert instructor.grade("class", "--drop-sheet=sheet.csv") == {"7": 10, "8": 0}
+
+
+def test_a_worksheet_that_comes_later_tells_of_a_draft(instructor, worksheet):
+    instructor.put({moodle("Student 1", 1): instructor.right})
+    instructor.grade()
+    assert instructor.grade("class", *worksheet((1, "", 26), status="Draft (unsent)")) == {"1": 8}
+    assert "This is a draft" in instructor.doubts("1")
+
+
+def test_two_folders_of_one_download_stay_two_students(instructor):
+    instructor.put({"student-01@example.org/twice.py": instructor.right})
+    instructor.grade()
+    instructor.put({"student-01/twice.py": instructor.wrong})
+    for _ in range(2):
+        assert instructor.grade() == {"student-01": 0, "student-01@example.org": 10}
+
+
+def test_a_new_students_own_folders_are_no_students(instructor):
+    instructor.put({"student-01/twice.py": instructor.wrong})
+    instructor.put({"labs/twice.py": instructor.right}, "student-02")
+    instructor.grade()
+    assert instructor.grade("student-02", "--update") == {"student-01": 0, "student-02": 10}
+
+
+def test_work_under_a_teams_name_outlasts_the_team(instructor):
+    instructor.put({"Red/twice.py": instructor.right})
+    instructor.grade("class", instructor.sheet("teams", "a.csv", "Red,student-01"))
+    assert instructor.grade("class", instructor.sheet("teams", "b.csv", "Blue,student-01")) == {
+        "Red": 10
+    }
+
+
+def test_a_member_who_hands_in_by_themselves_keeps_their_id(instructor, worksheet):
+    instructor.put({moodle("Red", 7): instructor.wrong})
+    instructor.put({"Student 2.py": instructor.right}, ".")
+    instructor.grade("class", *worksheet((1, "Red", 24), (2, "Red", 24)))
+    assert instructor.grade("Student 2.py", "--update") == instructor.grade() == {"1": 10, "2": 10}

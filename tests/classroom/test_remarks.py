@@ -34,8 +34,9 @@ def mark(check, tree):
     def run(files, name="class"):
         folder = tree({f"student-01/{path}": text for path, text in files.items()}, name)
         submissions, _ = read_download(folder, course.suites())
-        work = count_work(submissions, RUN.labs)
         student = Student(Person("student-01", "student-01"), own_work=submissions)
+        student.partners.append(student)
+        work = count_work(student, RUN.labs)
         return work_out_grade(RUN, None, student, work, check(work.findings.files))
 
     return run

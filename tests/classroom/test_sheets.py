@@ -47,17 +47,29 @@ def test_sheets_that_are_left_out_still_hold(instructor, flags):
 def test_a_sheet_replaces_its_namesake_whole(instructor, score, points, name):
     assert score(points("style.csv", "1,twice,-1,Long", "1,twice,-2,Names", "2,twice,1,")) == 7
     assert score(points(name, "2,twice,1,"), "--update") == 10
-    assert "Rows that style.csv had are gone or reworded, for: student-01." in instructor.said
+    assert "Rows of style.csv were deleted or reworded for: student-01." in instructor.said
 
 
 def test_a_renamed_sheet_does_not_count_twice(instructor, score, points):
     assert score(points("style.csv", "1,twice,-1,Long", "2,twice,1,")) == 9
-    assert score(points("final.csv", "2,twice,1,", "1,twice,-3,Long")) == 7
-    assert "force: final.csv (adjustments, 2 rows)." in instructor.said
-    shorter = points("last.csv", "2,twice,1,")
-    assert score(shorter, status=2) == 7
-    assert '--drop-sheet "final.csv"' in instructor.said
-    assert score(shorter, "--drop-sheet=final.csv") == 10
+    assert score(points("final.csv", "2,twice,+1,", "1,twice,-1.0,Long")) == 9
+    assert "final.csv has the rows of style.csv, and replaces it." in instructor.said
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "both"),
+    [
+        ("b.csv", ["1,twice,-3,Long"], 6),
+        ("b.csv", ["1,twice,-1,Long", "2,twice,1,"], 8),
+        ("style-v2.csv", ["1,twice,-3,Lengthy"], 6),
+    ],
+)
+def test_what_may_be_an_edited_copy_is_not_guessed_at(instructor, score, points, name, rows, both):
+    first, second = points("style.csv", "1,twice,-1,Long"), points(name, *rows)
+    assert score(first) == score(second, status=2) == 9
+    assert '--drop-sheet "style.csv"' in instructor.said
+    assert score(first, second) == both
+    assert score("--drop-sheet=style.csv") == both + 1
 
 
 def test_two_markers_sheets_may_have_one_name(instructor, score, points):

@@ -1,5 +1,7 @@
 """Every member gets the score of the team's work, and nobody gets another team's."""
 
+import os
+
 import pytest
 
 from gamelabs.errors import UsageError
@@ -194,6 +196,8 @@ def test_a_lab_that_only_one_partner_handed_in_counts_for_both(plan, saved, code
         ("Étudiant Deux", "Ã‰tudiant Deux"),
         ("Öğrenci İki", "Öðrenci Ýki"),
         ("Öğrenci İki", "Ö?renci ?ki"),
+        ("Öğrenci Kırk", "Ogrenci Kirk"),
+        ("Første Størrelse", "Foerste Stoerrelse"),
         ("20261234", "20261243"),
         ("cs1-lab2-student-02", "student-02"),
     ],
@@ -218,3 +222,20 @@ def test_a_partner_with_a_name_of_their_own_needs_no_submission(plan, saved, alo
     files = {"first/rpsls.py": "", f"{alone}/rpsls.py": ""}
     found = plan(files, teams=[saved(f"team,student\nA,first\nA,{partner}")])
     assert counted(found) == {"first": "first", partner: "first", alone: alone}
+
+
+def test_each_labs_own_file_tells_which_partner_saved_last(plan, tree, saved, code):
+    labs = {"rpsls": code.right, "cards": code.cards}
+    folder = tree({f"{s}/{lab}.py": f"{text}# {s}" for s in "ab" for lab, text in labs.items()})
+    for name in "a/rpsls.py", "b/cards.py":
+        os.utime(folder / name, (10**9, 10**9))
+    found = plan({}, labs=[*labs], teams=[saved("team,student\nT,a\nT,b")])
+    files = found.work[found.students["a"]].findings.files
+    assert (files["rpsls"].text[-1], files["cards"].text[-1]) == ("b", "a")
+
+
+def test_a_member_may_have_a_later_extension_than_their_team(policy, plan, saved):
+    policy()
+    dates = saved("student,lab,due\nT,rpsls,2026-10-26\na,rpsls,2026-10-28", name="dates.csv")
+    found = plan({"a/rpsls.py": ""}, teams=[saved("team,student\nT,a\nT,b")], extensions=[dates])
+    assert [len(student.decisions) for student in found.work] == [2, 1]

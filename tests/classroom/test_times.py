@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from gamelabs.classroom.times import Stamp, UnclearTime, find_date, moments
+from gamelabs.classroom.times import UnclearTime, earliest_moment, find_date, moments
 
 BERLIN = ZoneInfo("Europe/Berlin")
 # Words before the date, the date, and words after it.
@@ -84,8 +84,8 @@ def test_a_date_alone_keeps_its_zone():
 
 
 def test_a_hand_in_is_the_earliest_moment_wherever_its_letters_are():
-    for stamp in (Stamp("2026-12-03 18:00 CST"), Stamp("2026-12-03 18:00", "CST")):
-        assert stamp.moment(BERLIN).isoformat() == "2026-12-03T18:00:00+08:00"
+    for text, letters in ("2026-12-03 18:00 CST", ""), ("2026-12-03 18:00", "CST"):
+        assert earliest_moment(text, letters, BERLIN).isoformat() == "2026-12-03T18:00:00+08:00"
 
 
 @pytest.mark.parametrize(("before", "date", "after"), STATUSES)

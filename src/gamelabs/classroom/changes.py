@@ -1,15 +1,16 @@
 """Saying why a score differs from the last run's."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from gamelabs.classroom.records import Grade
-from gamelabs.classroom.schema import LastGrade
+from gamelabs.classroom.schema import NO_FILE, LastGrade
 from gamelabs.records import total
 
 CHECKS, LATENESS = "checks", "lateness"
 
 
-def last_grade(grade: Grade) -> LastGrade:
+def last_grade(grade: Grade, labs: Sequence[str]) -> LastGrade:
     """Return what the next run needs to know of this grade."""
     parts: dict[str, float] = defaultdict(float)
     if not grade.result.fault:
@@ -22,7 +23,7 @@ def last_grade(grade: Grade) -> LastGrade:
     return LastGrade(
         person=grade.person.key,
         total=grade.total,
-        versions={lab: file.version for lab, file in sorted(grade.files.items())},
+        versions={lab: grade.files[lab].version if lab in grade.files else NO_FILE for lab in labs},
         parts={name: round(points, 2) for name, points in parts.items() if round(points, 2)},
         comments=sorted(each.comment for each in [*grade.overrides, *grade.adjustments]),
         grader_key=grade.result.grader_key,
@@ -31,9 +32,10 @@ def last_grade(grade: Grade) -> LastGrade:
 
 def why_changed(old: LastGrade, new: LastGrade) -> str:
     """Return such words as "other work on cards, checks +4, lateness -2"."""
-    labs = sorted({*old.versions, *new.versions})
     causes = []
-    if changed := [lab for lab in labs if old.versions.get(lab) != new.versions.get(lab)]:
+    if old.versions.keys() != new.versions.keys():
+        causes.append("other labs are graded")
+    elif changed := [lab for lab in new.versions if old.versions[lab] != new.versions[lab]]:
         causes.append(f"other work on {' and '.join(changed)}")
     elif old.grader_key != new.grader_key and old.parts.get(CHECKS) != new.parts.get(CHECKS):
         causes.append("checked again")

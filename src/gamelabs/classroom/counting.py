@@ -5,55 +5,69 @@ from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from functools import cached_property
 
+from gamelabs import course
 from gamelabs.classroom.intake.finder import SAME_TIME, Findings
-from gamelabs.classroom.lateness import course_zone
+from gamelabs.classroom.lateness import course_zone, is_enforced
 from gamelabs.classroom.remarks import some
+from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission
-from gamelabs.classroom.times import Stamp
+from gamelabs.classroom.times import earliest_moment
 from gamelabs.course.saved import has_work
 
 DRAFT = "This is a draft, which was never submitted. It was graded as it stands."
+GIVEN_LAST = "the one that reached the grader last"
 UNDECIDED = "the first by name (nothing tells which is newer)"
 
 
 @dataclass(eq=False)
 class Version:
-    """One text of a lab, with every submission that had it. Those that lack the lab are one too."""
+    """One text of a lab, with every submission that had it.
+
+    Submissions with no file for the lab form one more.
+    """
 
     lab: str
     run: int  # In which it was first given, or was put back in place.
     copies: list[Submission] = field(default_factory=list)
+    # The copies whose time was an earlier version's: edited by hand, or given with an old sheet.
+    borrowing: list[Submission] = field(default_factory=list)
 
     @cached_property
-    def submitted(self) -> list[Submission]:
-        """The copies that are no drafts, unless all are."""
-        return [copy for copy in self.copies if not copy.is_draft] or self.copies
+    def best_copies(self) -> list[Submission]:
+        """Those that were submitted, else the drafts, else those of which neither is known."""
+        submitted = [copy for copy in self.copies if copy.is_draft is False]
+        return submitted or [copy for copy in self.copies if copy.is_draft] or self.copies
 
     @property
     def file(self) -> LabFile | None:
-        return self.submitted[-1].files.get(self.lab)
+        return self.best_copies[-1].files.get(self.lab)
 
     @cached_property
     def has_work(self) -> bool:
-        return self.file is not None and has_work(self.file.text, self.lab)
+        return holds_work(self.best_copies[-1], self.lab)
 
     @property
     def is_draft(self) -> bool:
-        return self.submitted[0].is_draft
+        return bool(self.best_copies[0].is_draft)
+
+    @cached_property
+    def by_moment(self) -> dict[datetime, Submission]:
+        zone, copies = course_zone(self.lab) or timezone.utc, self.best_copies
+        own = [copy for copy in copies if copy.time and copy not in self.borrowing] or copies
+        return {at: copy for copy in own if (at := earliest_moment(copy.time, copy.zone, zone))}
 
     @property
     def first_copy(self) -> Submission:
         """The one whose time counts, so that handing in the same again makes nobody late."""
-        dated = [(at, copy) for copy in self.submitted if (at := _moment(copy, self.lab))]
-        return min(dated, key=lambda pair: pair[0])[1] if dated else self.submitted[0]
-
-    @cached_property
-    def last_moment(self) -> datetime | None:
-        return max(filter(None, (_moment(copy, self.lab) for copy in self.submitted)), default=None)
+        return self.by_moment[min(self.by_moment)] if self.by_moment else self.best_copies[0]
 
     @property
-    def owners(self) -> list[str]:
-        return [*dict.fromkeys(copy.people[0].student for copy in self.copies)]
+    def runs(self) -> set[int]:
+        return {copy.runs[0] for copy in self.copies}
+
+    @property
+    def saved(self) -> float:
+        return self.file.saved if self.file else 0
 
 
 @dataclass
@@ -62,7 +76,16 @@ class CountedWork:
     findings: Findings
 
 
-def count_work(submissions: Sequence[Submission], labs: Sequence[str]) -> CountedWork:
+def holds_work(submission: Submission, lab: str) -> bool:
+    """Whether it has more for the lab than the stub and the course's own modules."""
+    if not (file := submission.files.get(lab)):
+        return False
+    own_modules = file.modules.keys() - course.current().settings.of(lab).files
+    return bool(own_modules) or has_work(file.text, lab)
+
+
+def count_work(student: Student, labs: Sequence[str]) -> CountedWork:
+    submissions = student.submissions
     counted: dict[str, Version] = {}
     remarks: list[Remark] = []
     shown: list[Submission] = []  # Those whose remarks and other files still matter.
@@ -71,11 +94,16 @@ def count_work(submissions: Sequence[Submission], labs: Sequence[str]) -> Counte
         real = [each for each in versions if each.has_work] or [v for v in versions if v.file]
         chosen, why = _newest([each for each in real if not each.is_draft] or real or versions)
         last, _ = _newest(versions)
-        shown += [chosen.submitted[-1], *_last_of_each_student(last)]
+        shown += [chosen.best_copies[-1], *_last_of_each_student(last)]
         if chosen.file:
             counted[lab] = chosen
-            remarks += [each for each in chosen.submitted[-1].remarks if each.lab == lab]
-            remarks += _explain(chosen, why, real, last, labs)
+            remarks += [each for each in chosen.best_copies[-1].remarks if each.lab == lab]
+            remarks += _on_the_choice(student, chosen, why, real)
+            remarks += _on_the_time(chosen)
+        if chosen.file and last not in real and _owners(student, last) & _owners(student, chosen):
+            text = f"The earlier {lab} still counts, as a later submission has no work on it."
+            is_empty = not any(holds_work(last.copies[-1], each) for each in labs)
+            remarks.append(Remark(text, doubt=is_empty))
     general = [remark for submission in shown for remark in submission.remarks if not remark.lab]
     unused = [name for submission in shown for name in submission.other_files]
     unused += [file.name for each in shown for lab, file in each.files.items() if lab not in labs]
@@ -86,26 +114,31 @@ def count_work(submissions: Sequence[Submission], labs: Sequence[str]) -> Counte
 
 
 def newest_submission(submissions: Sequence[Submission], lab: str) -> Submission:
-    """Times without a zone are taken to be in that of the lab."""
-    latest_first = [Version(lab, each.run, [each]) for each in reversed(submissions)]
+    latest_first = [Version(lab, each.runs[0], [each]) for each in reversed(submissions)]
     return _newest(latest_first)[0].copies[0]
 
 
 def _last_of_each_student(version: Version) -> list[Submission]:
+    copies = [copy for copy in version.copies if copy.source] or version.copies
     return [
-        newest_submission([each for each in version.copies if each.people == people], version.lab)
-        for people in dict.fromkeys(copy.people for copy in version.copies)
+        newest_submission([each for each in copies if each.people == people], version.lab)
+        for people in dict.fromkeys(copy.people for copy in copies)
     ]
 
 
 def _versions(submissions: Sequence[Submission], lab: str) -> list[Version]:
     versions: dict[str, Version] = {}
-    last_at: dict[object, Version] = {}
+    last_at: dict[object, Version] = {}  # By place.
+    first_at: dict[str, Version] = {}  # By the platform's time.
     for each in submissions:
         key = each.files[lab].version if lab in each.files else NO_FILE
-        version = versions.setdefault(key, Version(lab, each.run))
-        if key == NO_FILE or last_at.get(each.place, version) is not version:
-            version.run = each.run
+        version = versions.setdefault(key, Version(lab, each.runs[0]))
+        is_put_back = last_at.get(each.place, version) is not version
+        if key == NO_FILE or is_put_back:
+            version.run = each.runs[0]
+        first = first_at.setdefault(each.time, version)
+        if each.time and first is not version and first.run < each.runs[0]:
+            version.borrowing.append(each)
         version.copies.append(each)
         last_at[each.place] = version
     return [*versions.values()]
@@ -118,47 +151,56 @@ def _newest(versions: Sequence[Version]) -> tuple[Version, str]:
     if any(other.run == newest.run for other in rivals if other is not newest):
         return newest, UNDECIDED
     reasons = [_why_newer(newest, other) for other in versions if other is not newest]
-    return newest, reasons[-1] if reasons and all(
-        reasons
-    ) else "the one that reached the grader last"
+    return newest, reasons[-1] if reasons and all(reasons) else GIVEN_LAST
 
 
 def _why_newer(one: Version, other: Version) -> str:
     """Return words for `one` if there is evidence that it is newer than `other`."""
-    if one.last_moment and other.last_moment and one.last_moment != other.last_moment:
-        return "the one handed in last" if one.last_moment > other.last_moment else ""
-    ours, theirs = (max(copy.upload for copy in each.copies) for each in (one, other))
-    if ours and theirs:
-        return "the one uploaded last" if ours > theirs else ""
-    # Release 0.2 did not keep the work that an update replaced, so it cannot be recognised.
-    if any(copy.is_update and not copy.source for copy in one.copies):
+    ours, theirs = max(one.by_moment, default=None), max(other.by_moment, default=None)
+    if ours and theirs and ours != theirs:
+        return "the one handed in last" if ours > theirs else ""
+    uploads = [max(copy.upload for copy in each.copies) for each in (one, other)]
+    if all(uploads):
+        return "the one uploaded last" if uploads[0] > uploads[1] else ""
+    # Earlier releases kept only the work that counted, so what it beat cannot be recognised.
+    migrated = [copy for copy in one.copies if not copy.source]
+    if any(copy.is_update for copy in migrated):
         return "" if any(copy.is_update for copy in other.copies) else "the resubmission"
-    is_saved_later = one.copies[0].saved > other.copies[0].saved + SAME_TIME
-    return "the one saved last" if one.run == other.run and is_saved_later else ""
+    # Copying changes a file's date, so it tells only within a download, or between two of them.
+    are_together = bool(one.runs & other.runs)
+    two_downloads = ours and theirs and one.copies[-1].source != other.copies[-1].source
+    are_dated = one.saved and other.saved and abs(one.saved - other.saved) > SAME_TIME
+    if are_dated and (are_together or two_downloads):
+        return "the one saved last" if one.saved > other.saved else ""
+    return "the one that counted before" if migrated and are_together else ""
 
 
-def _moment(submission: Submission, lab: str) -> datetime | None:
-    return Stamp(submission.time, submission.zone).moment(course_zone(lab) or timezone.utc)
+def _owners(student: Student, version: Version) -> set[str]:
+    return {student.whose(copy) for copy in version.copies}
 
 
-def _explain(
-    chosen: Version, why: str, real: list[Version], last: Version, labs: Sequence[str]
+def _on_the_choice(
+    student: Student, chosen: Version, why: str, real: list[Version]
 ) -> Iterator[Remark]:
-    """Yield a remark for any work on the lab that does not count."""
-    lab, others = chosen.lab, [each for each in real if each is not chosen]
+    others = [each for each in real if each is not chosen]
     if chosen.is_draft:
         yield Remark(DRAFT, doubt=True)
     elif others and all(other.is_draft for other in others):
         why = "the one that is no draft"
     if others:
-        text = f"Of {len(real)} versions of {lab}, {why} was graded."
-        partners = {name for other in others for name in other.owners} - {*chosen.owners}
-        if partners:
-            text += f" It is from {chosen.owners[0]}, and not from {some(sorted(partners))}."
+        text = f"Of {len(real)} versions of {chosen.lab}, {why} was graded."
+        owners = _owners(student, chosen)
+        if partners := {name for other in others for name in _owners(student, other)} - owners:
+            text += f" It is from {min(owners)}, and not from {some(sorted(partners))}."
         is_surprising = any(other.run > chosen.run or other.is_draft for other in others)
         yield Remark(text, chosen.has_work and bool(partners or is_surprising or why == UNDECIDED))
-    if last not in real and {*last.owners} & {*chosen.owners}:
-        files = last.copies[-1].files
-        is_empty = not any(has_work(files[each].text, each) for each in labs if each in files)
-        text = f"The earlier {lab} still counts, as a later submission has no work on it."
-        yield Remark(text, doubt=is_empty)
+
+
+def _on_the_time(chosen: Version) -> Iterator[Remark]:
+    if not (chosen.has_work and is_enforced(chosen.lab)):
+        return
+    if len(chosen.by_moment) > 1:
+        yield Remark(f"The same {chosen.lab} was handed in again. Its first time counts.")
+    if chosen.first_copy in chosen.borrowing:
+        text = f"{chosen.lab} has changed, but its time of handing in has not."
+        yield Remark(text, doubt=True)

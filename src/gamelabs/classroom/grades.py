@@ -69,7 +69,8 @@ def _with_overrides(lab: LabResult, overrides: Sequence[Decision]) -> LabResult:
 
 def _add_lab(grade: Grade, lab: LabResult, run: Run, student: Student, work: CountedWork) -> None:
     version = work.versions.get(lab.name)
-    if version.has_work if version else lab.file:  # A result of 0.1 may have lost its file.
+    is_file_lost = lab.file and not version  # A result of 0.1 is all that is left of it.
+    if is_file_lost or (version and version.has_work):
         grade.handed_in.append(lab.name)
     rows = [each for each in grade.adjustments if each.lab == lab.name and each.points is not None]
     marks = []
@@ -107,7 +108,7 @@ def _on_the_team(student: Student) -> Iterator[Remark]:
         yield Remark(f"Graded as a team: {names}.")
         # A platform gives a real group a number.
         if any(p.platform and p.id == p.student for w in student.team_work for p in w.people):
-            yield Remark("Students in no group share one submission.", doubt=True)
+            yield Remark("Everyone who is in no group shares this submission.", doubt=True)
 
 
 def _on_the_decisions(grade: Grade) -> Iterator[Remark]:

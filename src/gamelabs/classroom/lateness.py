@@ -12,7 +12,7 @@ from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.remarks import count
 from gamelabs.classroom.schema import Submission
 from gamelabs.classroom.tables import figure
-from gamelabs.classroom.times import Stamp, UnclearTime, moments
+from gamelabs.classroom.times import UnclearTime, earliest_moment, moments
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
 from gamelabs.records import LabResult
@@ -68,7 +68,7 @@ def lateness(
         return _no_deduction(lab, UNCLEAR_EXTENSION, usual)
     dates = [date.replace(tzinfo=zone and (date.tzinfo or zone)) for date in dates]
     due = max([usual, *dates], key=lambda date: _elapsed(usual, date))
-    moment = Stamp(submission.time, submission.zone).moment(zone)
+    moment = earliest_moment(submission.time, submission.zone, zone)
     return deduction(lab, moment, due, is_extended=due != usual)
 
 

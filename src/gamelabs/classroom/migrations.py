@@ -1,18 +1,22 @@
 """Opening a results folder, whichever release of gamelabs wrote it."""
 
+import csv
 import hashlib
 import html
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from gamelabs.classroom.changes import last_grade
+from gamelabs.classroom.counting import DRAFT
+from gamelabs.classroom.decisions.in_force import sheet_name
 from gamelabs.classroom.keys import files_key
-from gamelabs.classroom.platforms import PLATFORMS
+from gamelabs.classroom.platforms import PLATFORMS, read_gradebook
 from gamelabs.classroom.records import Grade, Lateness
 from gamelabs.classroom.schema import (
     FORMAT,
@@ -26,11 +30,12 @@ from gamelabs.classroom.schema import (
     Result,
     Sheet,
     SheetKind,
+    StoredGradebook,
     Submission,
 )
 from gamelabs.classroom.store import STORE_FILE, Store, structure
 from gamelabs.errors import UsageError
-from gamelabs.text import printable
+from gamelabs.text import decode, printable
 
 Json = dict[str, Any]
 
@@ -44,9 +49,11 @@ NAME_ONLY = "Named in the list of teams, with no submission of their own."
 DERIVED = re.compile(
     r"\d+ scores? set by the|The override of|\w+ was \d+ days? late|Adjusted by|The same adjustment"
     r"|Not graded, through|Named in the list|Graded as a team|Python cannot run|No file was"
-    r"|No exercise of|Handed in, but|.* is (empty( of code)?|the untouched stub)\.$"
+    r"|This is a draft|.* did not load\.|No exercise of|Handed in, but"
+    r"|.* is (empty( of code)?|the untouched stub)\.$"
 )
-NOT_GRADED = re.compile(r"Handed in, but not graded: (.*)\.")
+NOT_GRADED = re.compile(r"(?:Handed in, but not graded|Not recognised as a lab): (.*)\.$")
+GROUP_ID = "group"  # The number in the name of a group's folder was not stored.
 
 
 def open_store(out: Path) -> Store:
@@ -58,10 +65,10 @@ def open_store(out: Path) -> Store:
                 raise UsageError(f"A newer gamelabs wrote {out}. Upgrade, or choose another --out.")
             if head["format"] == FORMAT:
                 return Store.load(out / STORE_FILE)
-            return _from_0_2(head, [json.loads(line) for line in file], _results(out))
+            return _from_0_2(out, head, [json.loads(line) for line in file], _results(out))
     if results := _results(out):
         students = [_as_in_0_2(out, record) for record in results["students"]]
-        return _from_0_2(results, students, results)
+        return _from_0_2(out, results, students, results)
     return Store()
 
 
@@ -72,49 +79,83 @@ def _results(out: Path) -> Json:
 # ---- 0.2 stored each student's files, result and decisions together, a line each. ----
 
 
-def _from_0_2(head: Json, students: list[Json], results: Json) -> Store:
-    seed = results.get("seed", students[0]["graded"]["seed"])
-    has_course = bool(head.get("with_late_policy"))
-    store = Store(Header(FORMAT, seed, head["labs"], head["strays"], has_course))
-    late = {
-        (each["student"], each["id"]): each.get("late", []) for each in results.get("students", [])
-    }
+def _from_0_2(out: Path, head: Json, students: list[Json], results: Json) -> Store:
+    seed, labs = results.get("seed", students[0]["graded"]["seed"]), head["labs"]
+    store = Store(Header(FORMAT, seed, labs, strays=head["strays"]), gradebook=_gradebook(out))
+    store.header.has_course = bool(head.get("with_late_policy"))
+    groups = _groups(store.gradebook, {old["person"]["team"] for old in students} - {""})
+    late = {(e["student"], e["id"]): e.get("late", []) for e in results.get("students", [])}
     sheets: dict[tuple[SheetKind, str], list[Decision]] = defaultdict(list)
+    grades = []
     for old in [*students, *head.get("awaited", [])]:
         person = structure(old["person"], Person)
         files = structure(old.get("files", {}), dict[str, LabFile])
         decisions = [*_decisions(old["decisions"], person, files)]
+        if _without_team(person) != person and person.team not in groups:
+            decisions.append(("teams", Decision(person.id, team=person.team)))
         for kind, decision in decisions:
-            decision.person, decision.sheet = person.key, decision.sheet or f"{kind}.csv"
-            sheets[kind, decision.sheet].append(decision)
-        if not PLATFORMS[person.platform].lists_partners:
-            person = replace(person, team="")  # It is in teams.csv now.
-        is_own = "graded" in old and not any(_has_work_of(partner, old) for partner in students)
-        if person.name or (not is_own and person.id != person.student):
-            store.people.append(person)
-        if "graded" not in old:
-            continue
-        if is_own:
-            store.submissions += _submissions(old, person, files, head["labs"])
-        result = structure(old["graded"], Result)
-        result.files_key = files_key(head["labs"], files)
-        result.grader_key = f"{result.version} {result.seed} {result.suites}"
-        store.results.append(result)
-        grade = Grade(person, "", result, files, total=old["total"])
-        grade.overrides = [decision for kind, decision in decisions if kind == "overrides"]
-        grade.adjustments = [decision for kind, decision in decisions if kind == "adjustments"]
-        grade.late = structure(late.get(person.key, []), list[Lateness])
-        store.last_grades.append(last_grade(grade))
-    store.sheets = [Sheet(kind, name, rows) for (kind, name), rows in sheets.items()]
+            decision.person = person.key
+            sheets[kind, decision.sheet or f"{kind}.csv"].append(decision)
+        owners = _owners(old, students, groups) if "graded" in old else ()
+        if person.name or (not owners and person.id != person.student):
+            store.people.append(person if person.team in groups else _without_team(person))
+        if owners:
+            store.submissions += _submissions(old, owners, files, labs)
+        if "graded" in old:
+            grade = Grade(person, "", _result(old, files, labs), files, total=old["total"])
+            grade.overrides = [row for kind, row in decisions if kind == "overrides"]
+            grade.adjustments = [row for kind, row in decisions if kind == "adjustments"]
+            grade.late = structure(late.get(person.key, []), list[Lateness])
+            store.results.append(grade.result)
+            grades.append(grade)
+    store.sheets = _sheets(sheets)
+    store.last_grades = [last_grade(grade, labs) for grade in grades]
     return store
+
+
+def _gradebook(out: Path) -> StoredGradebook | None:
+    """Return the filled copy of the gradebook. Only the upload tells which column was filled."""
+    if not (out / "gradebook.csv").is_file():
+        return None
+    upload = (out / "upload.csv").read_bytes() if (out / "upload.csv").is_file() else b""
+    titles = next(csv.reader(decode(upload).text.splitlines()), [])
+    for title in ["", *titles]:
+        with suppress(UsageError):
+            stored = StoredGradebook("gradebook.csv", (out / "gradebook.csv").read_bytes(), title)
+            read_gradebook(stored)
+            return stored
+    return None
+
+
+def _groups(stored: StoredGradebook | None, teams: set[str]) -> set[str]:
+    """Return the teams that are groups in the gradebook. The others came from a sheet."""
+    if not stored:
+        return set()
+    book = read_gradebook(stored)
+    book.prepare([Person(team, GROUP_ID) for team in teams], ())
+    return {team for team in teams if book.group_of(Person(team, GROUP_ID))}
+
+
+def _without_team(person: Person) -> Person:
+    return person if PLATFORMS[person.platform].lists_partners else replace(person, team="")
+
+
+def _sheets(rows: dict[tuple[SheetKind, str], list[Decision]]) -> list[Sheet]:
+    """A name keeps its copy number only if that told two sheets apart."""
+    names = Counter((kind, sheet_name(name)) for kind, name in rows)
+    sheets = []
+    for (kind, name), decisions in rows.items():
+        name = sheet_name(name) if names[kind, sheet_name(name)] == 1 else name
+        sheets.append(Sheet(kind, name, decisions))
+        for decision in decisions:
+            decision.sheet = name
+    return sheets
 
 
 def _decisions(
     old: Json, person: Person, files: dict[str, LabFile]
 ) -> Iterator[tuple[SheetKind, Decision]]:
     """Only a sheet of adjustments was stored with its name."""
-    if person.team and not PLATFORMS[person.platform].lists_partners:
-        yield "teams", Decision(person.id, team=person.team)
     for lab, due in old["extensions"].items():
         yield "extensions", Decision(person.id, lab, due=due)
     for each in old["overrides"]:
@@ -133,20 +174,36 @@ def _digest_in_0_2(file: LabFile | None) -> str:
     return hashlib.sha256(ascii(lines).encode()).hexdigest()[:16]
 
 
-def _has_work_of(partner: Json, student: Json) -> bool:
-    """Whether the student's files are only a copy of what this partner handed in."""
+def _result(old: Json, files: dict[str, LabFile], labs: list[str]) -> Result:
+    result = structure(old["graded"], Result)
+    result.files_key = files_key(labs, files)
+    result.grader_key = f"{result.version} {result.seed} {result.suites}"
+    return result
 
-    def signs_of_own_work(old: Json) -> tuple[bool, bool]:
-        return bool(old.get("address")), all(r["text"] != NAME_ONLY for r in old["remarks"])
 
-    team = student["person"]["team"]
-    if not team or partner["person"]["team"] != team or partner["files"] != student["files"]:
-        return False
-    return signs_of_own_work(partner) > signs_of_own_work(student)
+def _owners(old: Json, students: list[Json], groups: set[str]) -> tuple[Person, ...]:
+    """Return who may have handed in the student's files, or nobody if it was surely a partner.
+
+    Every member of a team was stored with a copy of its work.
+    """
+
+    def signs_of_own_work(each: Json) -> tuple[bool, ...]:
+        is_name_only = any(remark["text"] == NAME_ONLY for remark in each["remarks"])
+        is_from_gradebook = each["person"]["student"] == each["person"].get("name")
+        return bool(each.get("address")), not is_name_only, not is_from_gradebook
+
+    team = old["person"]["team"]
+    if team in groups:
+        return (Person(team, GROUP_ID),)
+    same = [s for s in students if team and s["person"]["team"] == team and s is not old]
+    same = [old, *(each for each in same if each["files"] == old["files"])]
+    best = max(map(signs_of_own_work, same))
+    owners = [structure(each["person"], Person) for each in same if signs_of_own_work(each) == best]
+    return tuple(map(_without_team, owners)) if signs_of_own_work(old) == best else ()
 
 
 def _submissions(
-    old: Json, person: Person, files: dict[str, LabFile], labs: list[str]
+    old: Json, owners: tuple[Person, ...], files: dict[str, LabFile], labs: list[str]
 ) -> Iterator[Submission]:
     """Yield a submission for each time at which some of the student's labs were handed in."""
     by_time: dict[tuple[str, str], dict[str, LabFile]] = defaultdict(dict)
@@ -154,17 +211,22 @@ def _submissions(
         stamp = old["times"].get(lab, {})
         by_time[stamp.get("text", ""), stamp.get("zone", "")][lab] = file
     remarks = structure(old["remarks"], list[Remark])
+    address = structure(old["address"], Address) if old.get("address") else None
+    is_draft = any(remark.text == DRAFT for remark in remarks)
     for (time, zone), some_files in by_time.items() or [(("", ""), {})]:
         yield Submission(
-            (person,),
+            owners,
             some_files,
-            other_files=[found[1] for r in remarks if (found := NOT_GRADED.fullmatch(r.text))],
+            other_files=[found[1] for r in remarks if (found := NOT_GRADED.search(r.text))],
             remarks=[remark for remark in remarks if not DERIVED.match(remark.text)],
             time=time,
             zone=zone,
-            address=structure(old["address"], Address) if old.get("address") else None,
+            # The name of Canvas's feedback is <name>_<user id>_<upload>_<file>.
+            upload=int(address.path.split("_")[2]) if address and address.file else 0,
+            is_draft=is_draft if time and address and address.platform == "Moodle" else None,
+            address=address,
             fault=old["graded"]["fault"],
-            given_for=labs,
+            graded_labs=labs,
             is_update=old.get("is_resubmission", False),
             is_from_page=old.get("is_from_page", False),
         )

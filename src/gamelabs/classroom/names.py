@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import cache
 from typing import Generic, TypeVar
 
 from gamelabs.classroom.schema import Person
@@ -39,8 +40,9 @@ class Directory(Generic[T]):
         return next((self._found[way] for way in ways if way[1] and way in self._found), [])
 
 
-def words(name: str) -> list[str]:
-    return [word for word in re.split(r"[\s,._'’\"#-]+", fold(name)) if word]
+@cache
+def words(name: str) -> tuple[str, ...]:
+    return tuple(word for word in re.split(r"[\s,._'’\"#-]+", fold(name)) if word)
 
 
 def is_same_name(one: str, other: str) -> bool:
@@ -54,32 +56,40 @@ def is_nearly(name: str, other: str) -> bool:
     ours, theirs = words(name), words(other)
     if not (ours and theirs):
         return False
-    if is_same_name(name, other) or _ascii_part(name) == _ascii_part(other) != "":
+    if is_same_name(name, other):
         return True
-    if _without_labels(ours) == _without_labels(theirs):  # As student-01 and student-02 are.
-        one, two = (re.sub(r"\D", "", each).lstrip("0") for each in (name, other))
+    (our_stem, one), (their_stem, two) = _stem_and_digits(name), _stem_and_digits(other)
+    if our_stem == their_stem:  # As student-01 and student-02 are.
         return one == two != "" or (len(one) > 4 and sorted(one) == sorted(two))
-    orders = [ours, ours[-1:] + ours[:-1], ours[1:] + ours[:1]]  # The surname may come first.
-    return any(_is_typo("".join(order), "".join(theirs)) for order in orders)
+    orders = {ours, ours[-1:] + ours[:-1], ours[1:] + ours[:1]}  # The surname may come first.
+    spellings, target = map("".join, orders), "".join(theirs)
+    return any(_is_typo(each, target) or _is_respelt(each, target) for each in spellings)
 
 
-def _ascii_part(name: str) -> str:
-    """Return what any encoding would leave of a name."""
-    return " ".join(sorted(words(re.sub(r"[^\x00-\x7f]|\?", "", name))))
+@cache
+def _stem_and_digits(name: str) -> tuple[str, str]:
+    """Split a name into its words and its number. A single letter is only a label, like a digit."""
+    parts = [re.sub(r"\d", "", word) for word in words(name) if len(word) > 1]
+    return "".join(parts), re.sub(r"\D", "", name).lstrip("0")
 
 
-def _without_labels(parts: list[str]) -> list[str]:
-    """Return a name's words without their digits, and without single letters."""
-    return [re.sub(r"\d", "", word) for word in parts if len(word) > 1 and not word.isdecimal()]
+def _is_respelt(name: str, other: str) -> bool:
+    """Whether `name` has anything at all for the letters of `other` that ASCII lacks."""
+    parts = re.split(r"(?:i\u0307|[^\x00-\x7f])+", other)  # The first is İ, once it is folded.
+    is_mixed = parts[1:] and len("".join(parts)) > 1
+    return bool(is_mixed and re.fullmatch(".{0,4}".join(map(re.escape, parts)), name))
 
 
 def _is_typo(name: str, other: str) -> bool:
     name, other = unaccented(name), unaccented(other)
+    if len({*name} ^ {*other}) > 4:  # The quick way to rule out most.
+        return False
     same = sum(block.size for block in SequenceMatcher(None, name, other).get_matching_blocks())
     longest = max(len(name), len(other))
     return same > 1 and longest - same <= (1 if longest < 14 else 2)
 
 
+@cache
 def unaccented(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
 

@@ -1,4 +1,4 @@
-"""Adding a run's inputs to the store. Whatever is wrong with one stops the run here."""
+"""Reading every input, and deciding whose work counts. Bad input stops the run here."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,19 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.classroom.counting import CountedWork, count_work
+from gamelabs.classroom.counting import CountedWork, count_work, holds_work
 from gamelabs.classroom.decisions.applying import give_decisions, identify_students, note_versions
-from gamelabs.classroom.decisions.in_force import (
-    read_given,
-    rows_without_successor,
-    with_given,
-    without_renamed,
-)
-from gamelabs.classroom.dropping import drop_sheet, drop_student
+from gamelabs.classroom.decisions.comparing import tell_of_lost_rows, without_renamed
+from gamelabs.classroom.inputs import add_sheets, add_work, drop_student
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.migrations import open_store
 from gamelabs.classroom.options import Options
-from gamelabs.classroom.platforms import PLATFORMS, read_gradebook
+from gamelabs.classroom.platforms import PLATFORMS
 from gamelabs.classroom.platforms.base import Platform
 from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Run
@@ -32,13 +27,10 @@ from gamelabs.classroom.schema import (
     LastGrade,
     Person,
     Sheet,
-    StoredGradebook,
     Submission,
 )
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
-from gamelabs.classroom.tables import read_file
-from gamelabs.course.saved import has_work
 from gamelabs.errors import UsageError
 from gamelabs.records import total
 from gamelabs.suite import Suite
@@ -71,15 +63,19 @@ def make_plan(source: Path, out: Path, options: Options) -> Plan:
     store = open_store(out)
     options.check(out, store)
     stored_sheets = store.sheets
-    book = _take_in_sheets(store, options)
+    for name in options.drop_students:
+        drop_student(store, name)
+    book = add_sheets(store, options)
     suites, broken = course.sound_suites()
     given, strays = read_download(source, suites, _known_people(store, book))
     run = _run(_choose_labs(options, store, given, broken), options, store)
-    _take_in_work(store, given, source, options, run, book)
+    for each in given:
+        each.graded_labs = run.labs
+    add_work(store, given, source, book, is_update=options.update)
 
     relevant = [each for each in store.submissions if _is_relevant(each, run.labs)]
     roster = make_roster(store.people, relevant, book, store.sheets)
-    work = {s: count_work(s.submissions, run.labs) for s in roster.students if s.submissions}
+    work = {s: count_work(s, run.labs) for s in roster.students if s.submissions}
     plan = Plan(
         options,
         run,
@@ -87,7 +83,7 @@ def make_plan(source: Path, out: Path, options: Options) -> Plan:
         book,
         roster,
         work,
-        last_grades=_last_grades(store, roster),
+        last_grades={s: last for last in store.last_grades for s in roster.find_again(last.person)},
         given=given,
         given_now=_students_of(given, roster),
         broken={} if options.labs else broken,
@@ -95,7 +91,8 @@ def make_plan(source: Path, out: Path, options: Options) -> Plan:
     _apply_sheets(plan, stored_sheets)
 
     strays = [*dict.fromkeys([*store.header.strays, *strays])] if options.update else strays
-    store.header = Header(FORMAT, run.seed, run.labs, strays, has_course=course.is_chosen())
+    are_labs_named = bool(options.labs) or store.header.are_labs_named
+    store.header = Header(FORMAT, run.seed, run.labs, are_labs_named, strays, course.is_chosen())
     known = {person.key for person in store.people}
     store.people = [
         student.person
@@ -103,40 +100,6 @@ def make_plan(source: Path, out: Path, options: Options) -> Plan:
         if student.person.key in known or (student.row and student in work)
     ]
     return plan
-
-
-def _take_in_sheets(store: Store, options: Options) -> Gradebook | None:
-    stored = store.sheets
-    for name in options.drop_students:
-        drop_student(store, name)
-    for name in options.drop_sheets:
-        drop_sheet(store, name)
-    if path := options.gradebook:
-        store.gradebook = StoredGradebook(path.name, read_file(path), options.column or "")
-    sheets = with_given(store.sheets, read_given(options.sheets, store.sheets))
-    store.sheets = without_renamed(sheets, stored, ["teams"])
-    return read_gradebook(store.gradebook) if store.gradebook else None
-
-
-def _take_in_work(
-    store: Store,
-    given: list[Submission],
-    source: Path,
-    options: Options,
-    run: Run,
-    book: Gradebook | None,
-) -> None:
-    this_run = 1 + max((each.run for each in store.submissions), default=0)
-    for each in given:
-        each.run, each.given_for = this_run, run.labs
-        each.source, each.is_update = str(source.resolve()), options.update
-    if options.gradebook:  # Its times are those of the work that was downloaded with it.
-        roster = make_roster(store.people, [*store.submissions, *given], book, store.sheets)
-        for student in roster.students:
-            for each in [*student.own_work, *student.team_work]:
-                if student.row and each.run == this_run and not each.time:
-                    each.time, each.is_draft = student.row.time, student.row.is_draft
-    store.add(given)
 
 
 def _known_people(store: Store, book: Gradebook | None) -> list[Person]:
@@ -152,7 +115,8 @@ def _choose_labs(
     options: Options, store: Store, given: Sequence[Submission], broken: dict[str, Exception]
 ) -> list[Suite]:
     """Return the labs that are named, those that the results must stay of, or all handed in."""
-    if named := options.labs or options.fixed_labs(store):
+    named_before = store.header.labs if store.header.are_labs_named else []
+    if named := options.labs or options.fixed_labs(store) or named_before:
         return course.suites(named)
     for lab, fault in broken.items():
         if any(lab.lower() in name.lower() for each in given for name in each.other_files):
@@ -182,26 +146,14 @@ def _run(suites: Sequence[Suite], options: Options, store: Store) -> Run:
 
 
 def _is_relevant(submission: Submission, labs: Sequence[str]) -> bool:
-    """What was handed in for another assignment gives nobody a 0 in this one."""
-    files = submission.files
-    return any(lab in submission.given_for for lab in labs) or any(
-        has_work(files[lab].text, lab) for lab in labs if lab in files
-    )
+    """Whether it was given for one of these labs, or has work on one."""
+    return any(lab in submission.graded_labs or holds_work(submission, lab) for lab in labs)
 
 
 def _students_of(submissions: Sequence[Submission], roster: Roster) -> set[Student]:
     people = [person for each in submissions for person in each.people]
-    return {p for each in people for student in roster.by_key[each.key] for p in student.partners}
-
-
-def _last_grades(store: Store, roster: Roster) -> dict[Student, LastGrade]:
-    found = {}
-    for last in store.last_grades:
-        name, user = last.person
-        namesakes = roster.names.find(name) if name == user else []  # They were only in a sheet.
-        for student in roster.by_key.get(last.person, namesakes[: len(namesakes) == 1]):
-            found[student] = last
-    return found
+    students = [student for person in people for student in roster.by_key[person.key]]
+    return {partner for student in students for partner in student.partners if partner.submissions}
 
 
 def _apply_sheets(plan: Plan, stored: list[Sheet]) -> None:
@@ -212,12 +164,9 @@ def _apply_sheets(plan: Plan, stored: list[Sheet]) -> None:
         file = plan.work[student].findings.files.get(lab) if student in plan.work else None
         return file.version if file else NO_FILE
 
-    sheets = plan.store.sheets
-    identify_students(sheets, plan.roster, plan.run, strict=not plan.options.update)
-    plan.store.sheets = without_renamed(sheets, stored, ["extensions", "overrides", "adjustments"])
-    give_decisions(plan.store.sheets, plan.roster, plan.run)
-    note_versions(plan.roster, stored, version_seen)
-    gone = [old for old in stored if not any(old is sheet for sheet in plan.store.sheets)]
-    lost = rows_without_successor(gone, plan.store.sheets) if gone else []
-    for sheet, student in dict.fromkeys((row.sheet, row.student) for row in lost):
-        plan.roster.notices[f"Rows that {sheet} had are gone or reworded, for"].append(student)
+    roster, labs = plan.roster, plan.run.labs
+    identify_students(plan.store.sheets, stored, roster, plan.run, strict=not plan.options.update)
+    sheets = plan.store.sheets = without_renamed(plan.store.sheets, stored, roster, labs)
+    give_decisions(sheets, roster, plan.run)
+    note_versions(sheets, stored, roster, labs, version_seen)
+    tell_of_lost_rows(sheets, stored, roster, labs)

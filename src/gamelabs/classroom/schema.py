@@ -60,6 +60,7 @@ class LabFile:
     name: str  # The path within the student's folder, through any archives.
     text: str
     modules: dict[str, str] = field(default_factory=dict)  # The student's own that it imports.
+    saved: float = field(default=0, compare=False)  # When, in seconds.
 
     @cached_property
     def version(self) -> str:
@@ -88,19 +89,18 @@ class Submission:
     time: str = ""  # Of handing in, in the platform's words.
     zone: str = ""  # An abbreviation such as EST, where that is given apart from the time.
     upload: int = 0  # Higher for a later one, where the platform numbers them.
-    is_draft: bool = False
+    is_draft: bool | None = None  # None where the platform does not tell.
     address: Address | None = None
     fault: str = ""  # Why the machine could not read a file that may hold a lab.
-    given_for: list[str] = field(default_factory=list)  # The labs that were being graded.
-    saved: float = field(default=0, compare=False)  # When its newest file was, in seconds.
-    run: int = field(default=0, compare=False)  # Higher if it was given to `grade` later.
+    graded_labs: list[str] = field(default_factory=list)  # When it was given.
+    runs: list[int] = field(default_factory=lambda: [0], compare=False)  # Those that were given it.
     source: str = field(default="", compare=False)  # What `grade` was given. Empty if migrated.
-    is_update: bool = field(default=False, compare=False)  # It came with --update.
+    is_update: bool = False  # It came with --update.
     is_from_page: bool = False  # Its code was read back from feedback of release 0.1.
 
     @property
     def place(self) -> tuple[object, ...]:
-        """Where it was found. Other files in the same place were put there instead."""
+        """Where it was found. Of two in the same place, the later is an edit of the earlier."""
         return self.source, self.is_update, self.people, self.time
 
 
@@ -192,5 +192,6 @@ class Header:
     format: int = FORMAT
     seed: int | None = None
     labs: list[str] = field(default_factory=list)
+    are_labs_named: bool = False  # By --lab, and not by what was handed in.
     strays: list[str] = field(default_factory=list)  # Files that belong to nobody.
     has_course: bool = False  # It was graded with a course of the instructor's own.

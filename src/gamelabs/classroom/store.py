@@ -33,16 +33,9 @@ class Store:
     submissions: list[Submission] = field(default_factory=list)  # In the order they were given.
     sheets: list[Sheet] = field(default_factory=list)  # Likewise.
     gradebook: StoredGradebook | None = None
-    people: list[Person] = field(default_factory=list)  # As the gradebooks so far describe them.
+    people: list[Person] = field(default_factory=list)  # As the last gradebook to list them did.
     results: list[Result] = field(default_factory=list)
     last_grades: list[LastGrade] = field(default_factory=list)
-
-    def add(self, given: list[Submission]) -> None:
-        """Add the submissions that tell something new."""
-        known: dict[tuple[Person, ...], list[Submission]] = {}
-        for old in self.submissions:
-            known.setdefault(old.people, []).append(old)
-        self.submissions += [s for s in given if not _is_repeat(s, known.get(s.people, []))]
 
     def save(self, path: Path) -> None:
         records: dict[str, list[Any]] = {
@@ -79,12 +72,6 @@ class Store:
                     case {"last_grade": record}:
                         store.last_grades.append(structure(record, LastGrade))
         return store
-
-
-def _is_repeat(new: Submission, earlier: list[Submission]) -> bool:
-    """Files that were edited in place and then put back are no repeat: they count again."""
-    here = [old for old in earlier if old.place == new.place]
-    return new == here[-1] if here else new in [old for old in earlier if old.source]
 
 
 def structure(stored: object, kind: type[T]) -> T:

@@ -1,7 +1,6 @@
 """Dates and times as platforms and spreadsheets write them, in any language."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -29,20 +28,15 @@ class UnclearTime(Exception):
     """The message completes "The time ..."."""
 
 
-@dataclass(frozen=True)
-class Stamp:
-    """When work was handed in, in the platform's own words."""
+def earliest_moment(text: str, letters: str, home: tzinfo | None) -> datetime | None:
+    """Return the earliest moment that a platform's time could mean, or None if it is unclear.
 
-    text: str = ""
-    zone: str = ""  # An abbreviation such as EST, where that is told apart from the time.
-
-    def moment(self, home: tzinfo | None) -> datetime | None:
-        """Of the moments that it could mean, the earliest. `home` is the course's time zone."""
-        text = f"{self.text} {self.zone}" if self.zone and home else self.text
-        try:
-            return moments(text, home)[0]
-        except UnclearTime:
-            return None
+    `letters`, such as EST, are for a zone that is given apart. `home` is the course's zone.
+    """
+    try:
+        return moments(f"{text} {letters}" if letters and home else text, home)[0]
+    except UnclearTime:
+        return None
 
 
 def moments(

@@ -3,45 +3,55 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from gamelabs.classroom.decisions.in_force import content
+from gamelabs.classroom.decisions.comparing import rulings
 from gamelabs.classroom.decisions.reading import exercise_points
 from gamelabs.classroom.records import Run
 from gamelabs.classroom.roster.students import Roster, Student, near_matches
 from gamelabs.classroom.row_errors import at_row
 from gamelabs.classroom.schema import Decision, Sheet
-from gamelabs.classroom.tables import figure
+from gamelabs.classroom.tables import figure, fold
 from gamelabs.errors import UsageError
 from gamelabs.records import total
 
 
-def identify_students(sheets: Sequence[Sheet], roster: Roster, run: Run, *, strict: bool) -> None:
+def identify_students(
+    sheets: Sequence[Sheet], stored: Sequence[Sheet], roster: Roster, run: Run, *, strict: bool
+) -> None:
     """Note in each row who its student is, so that a namesake who joins later changes nothing.
 
-    In a sheet that was just given, a name that is nearly a student's stops the run. If `strict`,
-    so does any other that is unknown.
+    A name that no stored sheet had stops the run if it is nearly a student's. If `strict`, it also
+    does if it is unknown.
     """
+    checked = {(s.kind, row.student, row.lab) for s in stored for row in s.decisions}
+    by_id = {student.person.id: student for student in roster.students}
     for sheet in sheets:
+        passed_over: dict[str, None] = {}
         for row in sheet.decisions:
             if row.lab not in run.labs:  # One file can serve a whole course.
                 continue
+            # mark.html names a student by their id, even if a team has that for its name.
+            if row.made_for and not row.person and row.student in by_id:
+                row.person = by_id[row.student].person.key
             with at_row(sheet, row):
                 found = roster.find(row.student, row.person)
-                if sheet.is_new:
+                if sheet.is_new and (sheet.kind, row.student, row.lab) not in checked:
                     _check_student(row, found, roster, strict=strict)
+                    checked.add((sheet.kind, row.student, row.lab))
             if not found or not (row.due or found[0].submissions):
-                why = f"Rows of {sheet.name} were passed over, as these have no submission"
-                roster.notices[why] += [row.student] * (row.student not in roster.notices[why])
+                passed_over[row.student] = None
             if len(found) == 1 and not roster.teams.find(row.student):
                 row.person = found[0].person.key
+        if passed_over:
+            why = f"Rows of {sheet.name} were passed over, as these have no submission"
+            roster.notices[why] = [*passed_over]
 
 
 def _check_student(row: Decision, found: list[Student], roster: Roster, *, strict: bool) -> None:
     if not found and ((question := near_matches(row.student, roster.students)) or strict):
         raise UsageError(f'no submission has the student or id "{row.student}".{question}')
     if found and strict and not (row.due or found[0].submissions):
-        raise UsageError(
-            f"{row.student} handed in nothing. To give them a row, add an empty folder."
-        )
+        advice = "To give them a row, add an empty folder."
+        raise UsageError(f"{row.student} handed in nothing. {advice}")
 
 
 def give_decisions(sheets: Sequence[Sheet], roster: Roster, run: Run) -> None:
@@ -94,6 +104,8 @@ def _give(student: Student, new: Decision, roster: Roster) -> None:
                     f"{old.sheet} marks {new.criterion} for {student.person.label} too. Take it "
                     f'out of one, or if this sheet replaces that, add --drop-sheet "{old.sheet}".'
                 )
+        elif old.sheet == new.sheet and new.due and fold(old.student) != fold(new.student):
+            continue  # One is for their team. The later date counts.
         elif old.sheet == new.sheet and (new.exercise or old != new):
             what = new.exercise or f"another date for {new.lab}"
             raise UsageError(f"an earlier row sets {what} for {new.student} too.")
@@ -114,11 +126,15 @@ def _decide_the_same(one: Decision, other: Decision) -> bool:
 
 
 def note_versions(
-    roster: Roster, stored: Sequence[Sheet], version_seen: Callable[[Student, str], str]
+    sheets: Sequence[Sheet],
+    stored: Sequence[Sheet],
+    roster: Roster,
+    labs: Sequence[str],
+    version_seen: Callable[[Student, str], str],
 ) -> None:
-    """Note which file each new decision is about. One that is only given again keeps its own."""
-    earlier = {content(row): row.made_for for sheet in stored for row in sheet.decisions}
-    for student in roster.students:
-        for row in student.decisions:
+    """Note which file each decision is about. One that is only given again keeps its own."""
+    earlier = {key: row.made_for for s in stored for key, row in rulings(s, roster, labs).items()}
+    for sheet in sheets:
+        for ruling, row in rulings(sheet, roster, labs).items():
             if not row.made_for and (row.exercise or row.criterion or row.line):
-                row.made_for = earlier.get(content(row)) or version_seen(student, row.lab)
+                row.made_for = earlier.get(ruling) or version_seen(ruling.student, row.lab)

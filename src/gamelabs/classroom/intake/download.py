@@ -81,7 +81,6 @@ def _read(bundle: Bundle, suites: Sequence[Suite]) -> Submission:
         upload=max(label.upload for label in bundle.labels),
         address=PLATFORMS[bundle.person.platform].address(bundle.labels, lab_files),
         fault=found.fault,
-        saved=max((entry.saved for entry in bundle.entries), default=0),
     )
 
 
@@ -108,7 +107,8 @@ def _open(source: Path, known: Sequence[Person], stack: ExitStack) -> Download:
     if not known or has_known(whole) or any(bundle.person.platform for bundle in whole.bundles):
         return whole
     one = _sort([*list_as_one(source)], ids)
-    return one if has_known(one) else whole
+    is_one = has_known(one) or (whole.bundles and not _students_in(whole))
+    return one if is_one else whole
 
 
 def _one_file(source: Path, ids: Collection[str]) -> Download:
@@ -145,15 +145,20 @@ def _unwrap(
         members = unpacker.inside(entries[0], 0, stack)
         entries = [replace(member, path=member.path[1:]) for member in members]
     inner = _unwrap(_sort(entries, ids), ids, unpacker, stack, depth + 1)
-    people, labs = [bundle.person for bundle in inner.bundles], course.lab_names()
-    students = [
+    students = _students_in(inner)
+    if len(students) > max(1, len(inner.bundles) / 2) or any(each.platform for each in students):
+        return Download(inner.bundles, download.strays + inner.strays)
+    return download
+
+
+def _students_in(download: Download) -> list[Person]:
+    """Leave out the folders that are named as parts of one student's project."""
+    people, labs = [bundle.person for bundle in download.bundles], course.lab_names()
+    return [
         person
         for person in people
         if not PROJECT_FOLDER.fullmatch(person.student) and person.student.lower() not in labs
     ]
-    if len(students) > max(1, len(people) / 2) or any(person.platform for person in students):
-        return Download(inner.bundles, download.strays + inner.strays)
-    return download
 
 
 def _sort(entries: list[Entry], ids: Collection[str]) -> Download:

@@ -87,7 +87,9 @@ def find_labs(entries: Sequence[Entry], suites: Sequence[Suite]) -> Findings:
         if rivals := [candidate for candidate in candidates if candidate.lab == suite.name]:
             chosen, remark = _choose(_whole(rivals))
             own = {path: file.text for path, file in chosen.modules.items()}
-            findings.files[suite.name] = LabFile(chosen.entry.name, chosen.text, own)
+            findings.files[suite.name] = LabFile(
+                chosen.entry.name, chosen.text, own, chosen.entry.saved
+            )
             findings.remarks += [replace(remark, lab=suite.name)] if remark else []
             if theirs := [file for path, file in chosen.modules.items() if path not in suite.files]:
                 names = some(file.entry.name for file in theirs)

@@ -30,7 +30,7 @@ class GradebookRow:
     team: str = ""
     time: str = ""  # Of handing in, in the platform's words.
     due: str = ""  # The student's own due date, likewise.
-    is_draft: bool = False
+    is_draft: bool | None = None  # None where the platform does not tell.
     anonymous_name: str = ""  # Under blind marking.
 
     def resembles(self, name: str) -> bool:
@@ -79,6 +79,10 @@ class Gradebook(Platform):
         if others := {person.platform for person in people} - {self.name, *ANY_GRADEBOOK}:
             raise self.table.error(f"it is {self.name}'s, but the work is {min(others)}'s.")
         self._logins = self._find_logins({each.student for each in people if not each.platform})
+
+    def lists(self, person: Person) -> bool:
+        """Whether it has the row that an earlier gradebook had for them."""
+        return any(fold(alias) in self._by_id for alias in person.aliases)
 
     def group_of(self, person: Person) -> list[GradebookRow]:
         """Return the members, if what looks like one student in the download is a group."""

@@ -16,8 +16,8 @@ from gamelabs.classroom.schema import Key, Submission
 Grades = Mapping[Student, Grade]
 
 ALREADY_UPLOADED = (
-    "If the platform has the earlier results already, give it {} instead, for only those whom "
-    "this update changed."
+    "If the platform has the earlier results already, give it {} instead, for only those whose "
+    "work you gave or whose results changed."
 )
 MAY_BE_GROUPS = (
     "If students handed in as groups, do not upload feedback yet: without the worksheet, a "
@@ -37,7 +37,7 @@ def make_overview(plan: Plan, grades: Grades, on_returning: Notices) -> Overview
     notices = _on_students(plan, grades) | plan.roster.notices | on_returning
     notices |= _on_lateness(plan, grades) | _on_groups(plan, grades) | _on_encodings(plan)
     changes = [
-        Change(grade, old.total, why_changed(old, last_grade(grade)))
+        Change(grade, old.total, why_changed(old, last_grade(grade, plan.run.labs)))
         for student, grade in grades.items()
         if (old := plan.last_grades.get(student)) and old.total != grade.total
     ]
@@ -87,7 +87,7 @@ def _on_students(plan: Plan, grades: Grades) -> Notices:
             "What was given now does not count, as it is older, a draft or a stub": (
                 _is_passed_over(student, grade, given)
             ),
-            "Kept as other suites or another seed graded them": (
+            "Not checked again, so their scores are from earlier suites or an earlier seed": (
                 (grade.result.suites, grade.result.seed) != (run.suites, run.seed)
             ),
             "Known only from a sheet of teams, so check the names": student.is_only_in_a_sheet,
@@ -95,6 +95,9 @@ def _on_students(plan: Plan, grades: Grades) -> Notices:
         }
         for why in filter(facts.get, facts):
             notices[why].append(grade.person.label)
+    still_here = {old.person for student, old in plan.last_grades.items() if student in grades}
+    if gone := [old.person[0] for old in plan.store.last_grades if old.person not in still_here]:
+        notices["No longer in the results"] = gone
     if plan.store.header.strays:
         notices["Files that belong to nobody"] = plan.store.header.strays
     return dict(notices)
@@ -141,7 +144,8 @@ def _on_groups(plan: Plan, grades: Grades) -> Notices:
     uneven = {
         student.team
         for student, grade in grades.items()
-        if not student.own_work and any(grades[p].total != grade.total for p in student.partners)
+        if student.shares_an_upload
+        and any(grades[p].total != grade.total for p in student.partners)
     }
     names = {student.person.student for student in plan.given_now}
     left_behind = [s for s in grades if s.person.student in names and s not in plan.given_now]

@@ -86,13 +86,16 @@ def _address(plan: Plan, student: Student, *, has_groups: bool) -> Address | Non
         return address
     if plan.platform.has_group_ids and (plan.book or has_groups) and not student.person.name:
         return None  # The number in their folder's name may be a group's.
-    addressed = [each for each in student.own_work if each.address]
-    return newest_submission(addressed, plan.run.labs[0]).address if addressed else None
+    addressed = [w for w in student.own_work if w.address and w.people[0] in student.known_as]
+    if plan.platform.has_group_grades and student.shares_an_upload:
+        addressed = [each for each in student.submissions if each.address]
+    newest = newest_submission(addressed, plan.run.labs[0]) if addressed else None
+    return newest.address if newest and newest.people[0] in student.known_as else None
 
 
 def _as_for_the_group(plan: Plan, student: Student, grade: Grade) -> Grade | None:
-    """Return the grade without what is not true of every member, if they all get to see it."""
-    if all(partner.own_work for partner in student.partners):
+    """Return the grade with only the decisions that all members share, or None if none differ."""
+    if not student.shares_an_upload:
         return None
     shared = [row for row in student.decisions if all(row in p.decisions for p in student.partners)]
     if all(len(partner.decisions) == len(shared) for partner in student.partners):

@@ -29,13 +29,9 @@ def write_folder(
         for student, work in plan.work.items()
     }
     grades = [*by_student.values()]
-    for_next_run = {student: last_grade(grade) for student, grade in by_student.items()}
-    updated = {
-        student
-        for student, new in for_next_run.items()
-        if plan.options.update
-        and (new != plan.last_grades.get(student) or _resubmitted(plan, student))
-    }
+    for_next_run = {student: last_grade(grade, run.labs) for student, grade in by_student.items()}
+    changed = {s for s, new in for_next_run.items() if new != plan.last_grades.get(s)}
+    updated = changed | plan.given_now if plan.options.update else set()
 
     notices = write_for_students(draft, plan, by_student, updated)
     overview = make_overview(plan, by_student, notices)
@@ -51,9 +47,3 @@ def write_folder(
     store.save(draft / STORE_FILE)
     overview.next_steps = next_steps(plan, by_student, draft, out)
     return grades, overview, look_alikes
-
-
-def _resubmitted(plan: Plan, student: Student) -> bool:
-    """Whether this run added an attempt that counts, even if its files are as before."""
-    versions = plan.work[student].versions.values()
-    return any(copy.run == plan.given[0].run for version in versions for copy in version.copies)

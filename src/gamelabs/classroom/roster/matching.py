@@ -10,7 +10,7 @@ from gamelabs.classroom.platforms.gradebook import Gradebook, GradebookRow
 from gamelabs.classroom.remarks import some
 from gamelabs.classroom.roster.students import Roster, Student
 from gamelabs.classroom.roster.teams import form_teams, team_names
-from gamelabs.classroom.schema import Person, Remark, Sheet, Submission
+from gamelabs.classroom.schema import Key, Person, Remark, Sheet, Submission
 from gamelabs.classroom.tables import fold
 from gamelabs.errors import UsageError
 
@@ -21,10 +21,17 @@ def make_roster(
     book: Gradebook | None,
     sheets: Sequence[Sheet],
 ) -> Roster:
-    """`people` are the students as earlier gradebooks described them."""
-    teams = team_names(people, sheets)
+    """`people` are as earlier gradebooks described them. `book` overrules that where it can."""
+    unlisted = [person for person in people if not (book and book.lists(person))]
+    teams = team_names(unlisted, sheets)
     if book:
-        book.prepare([*people, *(person for each in submissions for person in each.people)], teams)
+        submitters = [person for each in submissions for person in each.people]
+        book.prepare([*unlisted, *submitters], teams)
+        # Whoever first got their name and id from a row keeps them when they hand in.
+        names = [
+            Person(*p.key, p.platform) for p in people if p.platform == book.name and book.lists(p)
+        ]
+        people = [*unlisted, *(person for person in names if len(book.rows_of(person)) == 1)]
     matcher, team_work = _Matcher(people, submissions, book), []
     for submission in submissions:
         first = submission.people[0]
@@ -51,17 +58,20 @@ class _Matcher:
         self._submitters = {person.key for each in submissions for person in each.people}
         self._by_id: dict[str, list[Student]] = defaultdict(list)
         self._by_row: dict[GradebookRow, list[Student]] = defaultdict(list)
+        self._team_names: dict[frozenset[Key], str] = {}  # A team that resubmits keeps its name.
         for person in people:
             self._index(self.roster.add(person), person)
 
     def give_to_its_students(self, submission: Submission) -> None:
         for person in submission.people:
             if person.key not in self.roster.by_key:
-                student = self._from_earlier_run(person, submission.run)
+                student = self._from_earlier_run(person, submission.runs[0])
                 self._index(student or self.roster.add(person), person)
             (student,) = self.roster.by_key[person.key]
             if PLATFORMS[person.platform].lists_partners:
-                student.person = replace(student.person, team=person.team)
+                members = frozenset(each.key for each in submission.people)
+                team = self._team_names.setdefault(members, person.team)
+                student.person = replace(student.person, team=team)
             student.known_as.append(person)
             student.own_work.append(submission)
 
@@ -80,7 +90,9 @@ class _Matcher:
         row = self._only_row(person)
         alike = (row and self._by_row[row]) or self.roster.names.find(person.student, loosely=False)
         found = self._with_same_id(person) or [s for s in alike if self._may_be(person, s.person)]
-        found = [s for s in dict.fromkeys(found) if all(each.run != run for each in s.own_work)]
+        found = [
+            s for s in dict.fromkeys(found) if all(run not in each.runs for each in s.own_work)
+        ]
         if found[1:]:
             ids = some(student.person.id for student in found)
             raise UsageError(f"{person.student} could be any of {ids}. Name it by the id.")
@@ -105,7 +117,7 @@ class _Matcher:
         return agreeing
 
     def _may_be(self, new: Person, old: Person) -> bool:
-        """Someone with the same name and another id from the same platform is a namesake."""
+        """Whether the two can be one student. A platform's downloads never give one two ids."""
         if not new.platform or old.id == old.student or old.platform not in ("", new.platform):
             return True
         return PLATFORMS[new.platform].has_two_ids and old.key not in self._submitters

@@ -25,13 +25,35 @@ class Student:
 
     @property
     def submissions(self) -> list[Submission]:
-        """All that could count for them, in the order they were given."""
+        """All that could count for them, in the order they were given.
+
+        What several handed in together is not for a team with anyone else in it.
+        """
         found = {id(each): each for p in self.partners for each in (*p.own_work, *p.team_work)}
-        return sorted(found.values(), key=lambda submission: submission.run)
+        theirs = [
+            each
+            for each in found.values()
+            if not each.people[1:] or all(partner.is_among(each) for partner in self.partners)
+        ]
+        return sorted(theirs, key=lambda submission: submission.runs[0])
+
+    @property
+    def shares_an_upload(self) -> bool:
+        """Whether their team may be a group on a platform, which files its work under one name."""
+        names = {each.known_as[0].student for each in self.partners if each.known_as}
+        return len(names) < len(self.partners)
+
+    def is_among(self, submission: Submission) -> bool:
+        return any(each is submission for each in self.own_work)
+
+    def whose(self, submission: Submission) -> str:
+        """Return the name of the partner who handed it in, or else the team's."""
+        owners = [each.person.called for each in self.partners if each.is_among(submission)]
+        return owners[0] if len(owners) == 1 else self.team
 
     @property
     def is_only_in_a_sheet(self) -> bool:
-        return not (self.own_work or self.person.name or self.person.platform)
+        return bool(self.team) and not (self.own_work or self.person.name or self.person.platform)
 
 
 class Roster:
@@ -64,6 +86,14 @@ class Roster:
         if len(teams := {member.team for member in members}) > 1:
             raise UsageError(f'"{name}" could be any of the teams {some(sorted(teams))}.')
         return members
+
+    def find_again(self, key: Key) -> list[Student]:
+        """Return who had this name and id in the last results."""
+        if key in self.by_key:
+            return self.by_key[key]
+        name, user = key
+        found = self.names.find(name) if name == user else []  # They were only in a sheet.
+        return found if len(found) == 1 else []
 
     def find_student(self, name: str) -> Student | None:
         found = self.names.find(name)

@@ -44,8 +44,11 @@ def form_teams(
         for name in {fold(student.team), fold(student.person.team)}:
             called[name].append(student)
     for submission in team_work:
-        members = called[fold(submission.people[0].student)]
-        roster.by_key.setdefault(submission.people[0].key, members)
+        person = submission.people[0]
+        if not (members := called[fold(person.student)]):  # They have all moved to other teams.
+            members.append(alone := roster.add(person))
+            alone.partners.append(alone)
+        roster.by_key.setdefault(person.key, members)
         for student in members:
             student.team_work.append(submission)
 
@@ -63,7 +66,8 @@ def _follow_sheet(roster: Roster, sheet: Sheet, *, has_everyone: bool) -> None:
     for row, student in zip(sheet.decisions, found, strict=True):
         with at_row(sheet, row):
             if not (student := student or roster.find_student(row.student)):
-                _check_new_name(roster, sheet, row, others, has_everyone=has_everyone)
+                if sheet.is_new:
+                    _check_new_name(sheet, row, others, has_everyone=has_everyone)
                 student = roster.add(Person(row.student, row.student))
             if placed.setdefault(student, fold(row.team)) != fold(row.team):
                 raise UsageError(f"an earlier row puts {row.student} in {student.team}.")
@@ -71,17 +75,14 @@ def _follow_sheet(roster: Roster, sheet: Sheet, *, has_everyone: bool) -> None:
 
 
 def _check_new_name(
-    roster: Roster, sheet: Sheet, row: Decision, others: list[Student], *, has_everyone: bool
+    sheet: Sheet, row: Decision, others: list[Student], *, has_everyone: bool
 ) -> None:
     """Stop unless the name can be taken for a partner who has handed in nothing."""
     question = near_matches(row.student, others)
     is_misread = "?" in row.student or (sheet.guessed_encoding and not row.student.isascii())
-    if not sheet.is_new:
-        if question:
-            roster.notices[f'{sheet.name} has "{row.student}", who is unknown.{question}'] = []
-    elif has_everyone:
+    if has_everyone:
         raise UsageError(f'no submission or row of the gradebook is "{row.student}".{question}')
-    elif question or is_misread:
+    if question or is_misread:
         raise UsageError(
             f'no submission is called "{row.student}".{question} If this is a partner who handed '
             "in nothing, give --gradebook, or add an empty folder with their name."

@@ -1,0 +1,87 @@
+"""Comparing the sheets that were given with those that were stored."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from gamelabs.classroom.roster.students import Roster, Student
+from gamelabs.classroom.schema import Decision, Sheet
+from gamelabs.classroom.tables import fold
+from gamelabs.errors import UsageError
+
+
+class Ruling(NamedTuple):
+    """What a row says about one student, however it names them or their team."""
+
+    student: Student
+    topic: tuple[object, ...]  # It stays the same when the row's value is edited.
+    comment: str
+    value: tuple[object, ...]
+
+
+def rulings(sheet: Sheet, roster: Roster, labs: Sequence[str]) -> dict[Ruling, Decision]:
+    found = {}
+    for row in sheet.decisions:
+        gives_a_score = row.exercise or (row.criterion and row.points is not None)
+        what = row.exercise, row.criterion, row.line, "" if gives_a_score else row.comment
+        value = row.points, row.due, fold(row.team)
+        with suppress(UsageError):  # A sheet that is being replaced may have an unclear name.
+            for student in roster.find(row.student, row.person) if row.lab in ("", *labs) else ():
+                found[Ruling(student, (sheet.kind, row.lab, *what), row.comment, value)] = row
+    return found
+
+
+def without_renamed(
+    sheets: Sequence[Sheet], stored: Sequence[Sheet], roster: Roster, labs: Sequence[str]
+) -> list[Sheet]:
+    """Leave out each sheet that has come back under a new name, so that it does not count twice.
+
+    `stored` are the sheets from before this run.
+    """
+    known = {(sheet.kind, fold(sheet.name)) for sheet in stored}
+    kept = [*sheets]
+    for new in sheets:
+        if new.is_new and (new.kind, fold(new.name)) not in known:
+            for old in [each for each in kept if each.kind == new.kind and each is not new]:
+                if _is_renamed(old, new, roster, labs):
+                    kept.remove(old)
+                    roster.notices[f"{new.name} has the rows of {old.name}, and replaces it"] = []
+    return kept
+
+
+def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> bool:
+    """Stop where it cannot be told from a further sheet."""
+    before, now = rulings(old, roster, labs).keys(), rulings(new, roster, labs).keys()
+    adds_up = new.kind == "adjustments"
+    if old.is_new:
+        if adds_up and before and before == now:
+            raise UsageError(f"{new.name} is the same as {old.name}, so it would count twice.")
+        return False
+    topics = {(each.student, each.topic) for each in now}
+    edited = [each for each in before if (each.student, each.topic) in topics]
+    if before and (before == now or (not adds_up and before & now and len(edited) == len(before))):
+        return True
+    has_its_name = re.match(rf"{re.escape(fold(Path(old.name).stem))}[\W_]", fold(new.name))
+    shares_students = {each.student for each in before} & {each.student for each in now}
+    if before & now or (
+        adds_up and (any(e.comment for e in edited) or (has_its_name and shares_students))
+    ):
+        raise UsageError(
+            f"{new.name} may be an edited copy of {old.name}, which is in force. If it replaces "
+            f'that sheet, add --drop-sheet "{old.name}". If both count, give both.'
+        )
+    return False
+
+
+def tell_of_lost_rows(
+    sheets: Sequence[Sheet], stored: Sequence[Sheet], roster: Roster, labs: Sequence[str]
+) -> None:
+    """Name those about whom a replaced sheet said something that no sheet says now."""
+    if gone := [old for old in stored if not any(old is sheet for sheet in sheets)]:
+        topics = {(e.student, e.topic) for sheet in sheets for e in rulings(sheet, roster, labs)}
+        for old in gone:
+            lost = [e for e in rulings(old, roster, labs) if (e.student, e.topic) not in topics]
+            if names := [*dict.fromkeys(each.student.person.label for each in lost)]:
+                roster.notices[f"Rows of {old.name} were deleted or reworded for"] = names
