@@ -127,10 +127,10 @@ def _play(args: Arguments) -> int:
 
 
 def _grade(args: Arguments) -> int:
-    from gamelabs.classroom.options import Options
+    from gamelabs.classroom.options import GradeOptions
     from gamelabs.commands.grade import grade
 
-    flags = {name: getattr(args, name) for name in Options.__annotations__}
+    flags = {name: getattr(args, name) for name in GradeOptions.__annotations__}
     return grade(args.source, args.out, **flags)
 
 

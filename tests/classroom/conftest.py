@@ -12,7 +12,7 @@ import pytest
 
 from gamelabs import course
 from gamelabs.classroom.checking import whole_class
-from gamelabs.classroom.options import Options
+from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.plan import make_plan
 from gamelabs.cli import main
 from gamelabs.commands.grade import grade
@@ -141,7 +141,7 @@ def plan(tree, tmp_path):
     """Reads a class and its sheets as `grade` does, but grades nobody."""
 
     def read(files, **flags):
-        options = Options(**{"labs": ["rpsls"], **flags})
+        options = GradeOptions(**{"labs": ["rpsls"], **flags})
         found = make_plan(tree(files), tmp_path / "out", options)
         found.students = {student.person.id: student for student in found.work}
         return found

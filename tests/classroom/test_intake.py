@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs.classroom.counting import newest_submission
 from gamelabs.classroom.intake import archives
 from gamelabs.classroom.intake import download as download_module
 from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.newest_work import newest_submission
 from gamelabs.classroom.schema import Person
 from gamelabs.errors import UsageError
 

@@ -27,7 +27,7 @@ FORMAT_2 = {
     "made_for",
     "Sheet": "kind name decisions guessed_encoding",
     "StoredGradebook": "name data column",
-    "TraceStep": "kind text place effects bars",
+    "TraceLine": "kind text place effects bars",
     "ShortTrace": "exercise rows repeats cut",
     "Result": "seed suites labs traces fault python version files_key grader_key",
     "LastGrade": "person total versions parts comments grader_key",

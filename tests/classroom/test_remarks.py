@@ -7,9 +7,9 @@ import pytest
 
 from gamelabs import course
 from gamelabs.classroom.checking.worker import open_worker
-from gamelabs.classroom.counting import count_work
 from gamelabs.classroom.grades import work_out_grade
 from gamelabs.classroom.intake.download import read_download
+from gamelabs.classroom.newest_work import choose_work
 from gamelabs.classroom.records import Run
 from gamelabs.classroom.reports.pages import feedback_page
 from gamelabs.classroom.roster.students import Student
@@ -36,7 +36,7 @@ def mark(check, tree):
         submissions, _ = read_download(folder, course.suites())
         student = Student(Person("student-01", "student-01"), own_work=submissions)
         student.partners.append(student)
-        work = count_work(student, RUN.labs)
+        work = choose_work(student, RUN.labs)
         return work_out_grade(RUN, None, student, work, check(work.findings.files))
 
     return run

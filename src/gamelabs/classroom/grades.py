@@ -7,21 +7,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gamelabs.classroom.checking.labs import remarks_on
-from gamelabs.classroom.counting import CountedWork
 from gamelabs.classroom.lateness import capped, is_enforced, lateness
+from gamelabs.classroom.newest_work import ChosenWork
 from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Grade, Lateness, Mark, Run, UploadedScore
-from gamelabs.classroom.remarks import count, some
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Decision, Person, Remark, Result
 from gamelabs.classroom.tables import figure
+from gamelabs.classroom.wording import count, some
 from gamelabs.records import LabResult, total
 
 ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
 
 
 def work_out_grade(
-    run: Run, book: Gradebook | None, student: Student, work: CountedWork, result: Result
+    run: Run, book: Gradebook | None, student: Student, work: ChosenWork, result: Result
 ) -> Grade:
     person = replace(student.person, team=student.team)
     grade = Grade(person, page_path(person), result, work.findings.files)
@@ -67,7 +67,7 @@ def _with_overrides(lab: LabResult, overrides: Sequence[Decision]) -> LabResult:
     return replace(lab, exercises=exercises)
 
 
-def _add_lab(grade: Grade, lab: LabResult, run: Run, student: Student, work: CountedWork) -> None:
+def _add_lab(grade: Grade, lab: LabResult, run: Run, student: Student, work: ChosenWork) -> None:
     version = work.versions.get(lab.name)
     is_file_lost = lab.file and not version  # A result of 0.1 is all that is left of it.
     if is_file_lost or (version and version.has_work):
@@ -89,7 +89,7 @@ def _add_lab(grade: Grade, lab: LabResult, run: Run, student: Student, work: Cou
     grade.scores[lab.name] = max(0.0, score) if is_marked else None
 
 
-def _lateness(lab: LabResult, student: Student, work: CountedWork) -> Lateness | None:
+def _lateness(lab: LabResult, student: Student, work: ChosenWork) -> Lateness | None:
     """One partner's extension holds for the team."""
     version = work.versions.get(lab.name)
     if not (version and version.has_work and is_enforced(lab.name)):

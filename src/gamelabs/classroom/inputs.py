@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gamelabs.classroom.decisions.in_force import is_called, read_given, with_given
-from gamelabs.classroom.options import Options
+from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.platforms import read_gradebook
 from gamelabs.classroom.platforms.gradebook import Gradebook, GradebookRow
 from gamelabs.classroom.roster.matching import make_roster
@@ -16,7 +16,7 @@ from gamelabs.classroom.tables import read_file
 from gamelabs.errors import UsageError
 
 
-def add_sheets(store: Store, options: Options) -> Gradebook | None:
+def add_sheets(store: Store, options: GradeOptions) -> Gradebook | None:
     """Return the gradebook that is now in force."""
     for name in options.drop_sheets:
         _drop_sheet(store, name)

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs.classroom.changes import last_grade
-from gamelabs.classroom.counting import DRAFT
 from gamelabs.classroom.decisions.in_force import sheet_name
 from gamelabs.classroom.keys import files_key
+from gamelabs.classroom.newest_work import DRAFT
 from gamelabs.classroom.platforms import PLATFORMS, read_gradebook
 from gamelabs.classroom.records import Grade, Lateness
 from gamelabs.classroom.schema import (

@@ -11,7 +11,7 @@ from gamelabs.errors import UsageError
 
 
 @dataclass(frozen=True)
-class Options:
+class GradeOptions:
     labs: Sequence[str] = ()
     jobs: int | None = None
     seed: int | None = None

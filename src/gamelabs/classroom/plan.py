@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.classroom.counting import CountedWork, count_work, holds_work
 from gamelabs.classroom.decisions.applying import give_decisions, identify_students, note_versions
 from gamelabs.classroom.decisions.comparing import tell_of_lost_rows, without_renamed
 from gamelabs.classroom.inputs import add_sheets, add_work, drop_student
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.migrations import open_store
-from gamelabs.classroom.options import Options
+from gamelabs.classroom.newest_work import ChosenWork, choose_work, holds_work
+from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.platforms import PLATFORMS
 from gamelabs.classroom.platforms.base import Platform
 from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Run
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.roster.matching import make_roster
 from gamelabs.classroom.roster.students import Roster, Student
 from gamelabs.classroom.schema import (
@@ -31,6 +30,7 @@ from gamelabs.classroom.schema import (
 )
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
+from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 from gamelabs.records import total
 from gamelabs.suite import Suite
@@ -40,12 +40,12 @@ from gamelabs.suite import Suite
 class Plan:
     """A class that is ready to be graded."""
 
-    options: Options
+    options: GradeOptions
     run: Run
     store: Store
     book: Gradebook | None
     roster: Roster
-    work: dict[Student, CountedWork]  # Of everyone who gets a grade.
+    work: dict[Student, ChosenWork]  # Of everyone who gets a grade.
     last_grades: dict[Student, LastGrade]
     given: list[Submission]  # All that this run's source holds.
     given_now: set[Student]  # Those for whom it holds something.
@@ -59,7 +59,7 @@ class Plan:
         return type(self.book) if self.book else PLATFORMS[named[0] if named else ""]
 
 
-def make_plan(source: Path, out: Path, options: Options) -> Plan:
+def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
     store = open_store(out)
     options.check(out, store)
     stored_sheets = store.sheets
@@ -75,7 +75,7 @@ def make_plan(source: Path, out: Path, options: Options) -> Plan:
 
     relevant = [each for each in store.submissions if _is_relevant(each, run.labs)]
     roster = make_roster(store.people, relevant, book, store.sheets)
-    work = {s: count_work(s, run.labs) for s in roster.students if s.submissions}
+    work = {s: choose_work(s, run.labs) for s in roster.students if s.submissions}
     plan = Plan(
         options,
         run,
@@ -112,7 +112,7 @@ def _known_people(store: Store, book: Gradebook | None) -> list[Person]:
 
 
 def _choose_labs(
-    options: Options, store: Store, given: Sequence[Submission], broken: dict[str, Exception]
+    options: GradeOptions, store: Store, given: Sequence[Submission], broken: dict[str, Exception]
 ) -> list[Suite]:
     """Return the labs that are named, those that the results must stay of, or all handed in."""
     named_before = store.header.labs if store.header.are_labs_named else []
@@ -129,7 +129,7 @@ def _choose_labs(
     return course.suites(labs)
 
 
-def _run(suites: Sequence[Suite], options: Options, store: Store) -> Run:
+def _run(suites: Sequence[Suite], options: GradeOptions, store: Store) -> Run:
     settings, seed = course.current().settings, options.seed
     seed = store.header.seed if seed is None else seed
     manual = {suite.name: points for suite in suites if (points := settings.of(suite.name).manual)}

@@ -140,7 +140,7 @@ class StoredGradebook:
 
 
 @dataclass
-class TraceStep:
+class TraceLine:
     kind: str
     text: str
     place: str
@@ -153,7 +153,7 @@ class ShortTrace:
     """The start of the first call that failed."""
 
     exercise: str
-    rows: list[TraceStep]
+    rows: list[TraceLine]
     repeats: list[int]
     cut: bool
 

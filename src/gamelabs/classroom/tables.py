@@ -17,7 +17,7 @@ FORMULA = re.compile(r"(?:^|(?<=[;\t\n]))(?=[\s\"]*[-=+@＝＋－＠])")
 
 
 @dataclass
-class Table:
+class CsvTable:
     name: str
     rows: list[list[str]]
     top: int  # The position of the header among the rows.
@@ -88,7 +88,7 @@ def read_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def parse_table(name: str, data: bytes, titles: Sequence[str] = ()) -> Table:
+def parse_table(name: str, data: bytes, titles: Sequence[str] = ()) -> CsvTable:
     """Read a CSV file, which must have these columns, in any order and among any others."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{name} is a workbook or a zip. Save the sheet as CSV.")
@@ -102,7 +102,7 @@ def parse_table(name: str, data: bytes, titles: Sequence[str] = ()) -> Table:
         raise UsageError(f"{name} has no header row{example}. Is it a CSV file?")
     _, top, _, separator = min(headers)
     newline = [*re.findall(r"\r\n|\n|\r", text)[:1], "\r\n"][0]
-    table = Table(name, [], top, separator, encoding, decoded.is_guess, preamble, newline)
+    table = CsvTable(name, [], top, separator, encoding, decoded.is_guess, preamble, newline)
     try:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
             table.rows.append(row)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from gamelabs.classroom.plan import Plan
 from gamelabs.classroom.records import Change, Grade, Overview, Run
-from gamelabs.classroom.remarks import count, some
 from gamelabs.classroom.reports.class_report import doubtful
 from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import common_mistakes
 from gamelabs.classroom.tables import figure
+from gamelabs.classroom.wording import count, some
 from gamelabs.commands.terminal import console
 from gamelabs.course.choosing import in_own_words
 from gamelabs.text import printable

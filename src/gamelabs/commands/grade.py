@@ -7,7 +7,7 @@ from typing import Any
 from rich.progress import track
 
 from gamelabs.classroom.checking.whole_class import Checking
-from gamelabs.classroom.options import Options
+from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.plan import make_plan
 from gamelabs.classroom.reports.destination import drafting
 from gamelabs.classroom.reports.writing import write_folder
@@ -18,7 +18,7 @@ from gamelabs.errors import UsageError
 
 def grade(source: Path, out: Path, **flags: Any) -> int:
     """Grade the class in `source` into `out`. Return 0, or 2 after a fault of the grader."""
-    options = Options(**flags)
+    options = GradeOptions(**flags)
     try:
         with drafting(out, source, ["upload.csv"] if options.gradebook else []) as draft:
             plan = make_plan(source, out, options)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from gamelabs.classroom.intake.finder import Findings
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.schema import LabFile, Remark
+from gamelabs.classroom.wording import some
 from gamelabs.course.notebooks import with_cell_numbers
 from gamelabs.course.saved import is_blank, is_untouched
 from gamelabs.judge import engine

@@ -7,7 +7,7 @@ from functools import partial
 from gamelabs import course
 from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.records import Run
-from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceStep
+from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
 from gamelabs.diagnose import trace_rows
 from gamelabs.judge import engine
 from gamelabs.judge.hidden import with_hidden
@@ -50,7 +50,7 @@ def _check(run: Run, suites: list[Suite], launcher: Launcher, files: Files) -> R
     def trace_once(grading: engine.Grading) -> None:
         if not traces and grading.suite in suites and (trace := short_trace(grading)):
             rows = trace_rows.rows(trace, TRACE_ROWS)
-            steps = [TraceStep(r.kind, r.text, r.place, r.effects, r.bars) for r in rows]
+            steps = [TraceLine(r.kind, r.text, r.place, r.effects, r.bars) for r in rows]
             traces[grading.suite.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
 
     def grade(suite: Suite) -> LabResult:

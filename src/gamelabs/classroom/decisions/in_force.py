@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamelabs.classroom.decisions.reading import read_sheet
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.schema import Sheet, SheetKind
 from gamelabs.classroom.tables import fold
+from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 from gamelabs.text import printable
 

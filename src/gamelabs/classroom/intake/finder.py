@@ -11,8 +11,8 @@ from gamelabs.classroom.files import Entry, list_folder
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, Text, read_texts
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.schema import LabFile, Remark
+from gamelabs.classroom.wording import some
 from gamelabs.course.own_modules import is_course_folder
 from gamelabs.course.saved import is_untouched
 from gamelabs.suite import Suite

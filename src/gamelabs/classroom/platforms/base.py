@@ -33,8 +33,8 @@ class Platform:
     name: ClassVar[str] = ""
     index_file: ClassVar[str] = ""  # What it adds to a download, beside the students' work.
     has_late_policy: ClassVar[bool] = False  # It deducts from an uploaded score by itself.
-    has_group_ids: ClassVar[bool] = False  # The id in a download may be a group's.
-    has_two_ids: ClassVar[bool] = False  # Its gradebook's are not those of its downloads.
+    id_may_be_a_groups: ClassVar[bool] = False  # The id in a download may be a group's.
+    gradebook_ids_differ: ClassVar[bool] = False  # Its gradebook's are not those of its downloads.
     has_group_grades: ClassVar[bool] = False  # One member's score and feedback go to the group.
     lists_partners: ClassVar[bool] = False  # Each submission says who handed it in together.
     which_gradebook: ClassVar[str] = ""

@@ -17,7 +17,7 @@ from gamelabs.classroom.platforms.gradebook import (
     read_row,
 )
 from gamelabs.classroom.schema import Person
-from gamelabs.classroom.tables import Table
+from gamelabs.classroom.tables import CsvTable
 from gamelabs.course.saved import Unreadable
 from gamelabs.text import decode_source, printable
 
@@ -65,7 +65,7 @@ class Blackboard(Gradebook):
         }
 
     @classmethod
-    def read(cls, table: Table, column: str) -> "Blackboard | None":
+    def read(cls, table: CsvTable, column: str) -> "Blackboard | None":
         if "username" not in table.header or not any("[total pts:" in t for t in table.header):
             return None
         items = {c: item for c, title in enumerate(table.header) if (item := ITEM.fullmatch(title))}
@@ -89,7 +89,7 @@ class Blackboard(Gradebook):
 
     def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
         cells = super().upload_cells(row, comment)
-        for column in self.uploaded:
+        for column in self.upload_columns:
             if self.table.header[column] == "feedback to learner":
                 cells[column] = beside_earlier(self.table.cell(row.index, column), comment)
             elif self.table.header[column] == "feedback format":
@@ -97,7 +97,9 @@ class Blackboard(Gradebook):
         return cells
 
     def next_steps(self, upload: str) -> list[str]:
-        takes_feedback = any(self.table.header[c] == "feedback to learner" for c in self.uploaded)
+        takes_feedback = any(
+            self.table.header[c] == "feedback to learner" for c in self.upload_columns
+        )
         return super().next_steps(upload) + ([] if takes_feedback else [NO_FEEDBACK_COLUMN])
 
 

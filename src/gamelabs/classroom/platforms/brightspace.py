@@ -14,7 +14,7 @@ from gamelabs.classroom.platforms.gradebook import (
     read_row,
 )
 from gamelabs.classroom.schema import Address, Person
-from gamelabs.classroom.tables import Table
+from gamelabs.classroom.tables import CsvTable
 
 FOLDER = re.compile(
     r"(\d+)-\d+ - (.+?) ?- ([^-]*\d{4}),? (\d\d?)[:_]?(\d\d)(?:\s?([AP])M)?(?: - (.+))?", re.I
@@ -26,7 +26,7 @@ ITEM = re.compile(r"(.+) points grade(?: <(?:.*maxpoints: ?([\d.,]+))?.*>)?")
 class Brightspace(Gradebook):
     name = "Brightspace"
     index_file = "index.html"
-    has_two_ids = True
+    gradebook_ids_differ = True
     which_gradebook = "the export from Grades"
     without_maximum = " Export it again, or add <Numeric MaxPoints:10> to that title."
     how_to_upload = (
@@ -53,7 +53,7 @@ class Brightspace(Gradebook):
         return labels
 
     @classmethod
-    def read(cls, table: Table, column: str) -> "Brightspace | None":
+    def read(cls, table: CsvTable, column: str) -> "Brightspace | None":
         items = {c: item for c, title in enumerate(table.header) if (item := ITEM.fullmatch(title))}
         if not (items and table.columns(KEYS)):
             return None
@@ -76,5 +76,7 @@ class Brightspace(Gradebook):
             if not row.name or {*words(rest)} <= {*words(row.name)}
         ]
 
-    def complete(self, header: list[str], lines: Sequence[list[str]]) -> list[list[str]]:
+    def with_required_columns(
+        self, header: list[str], lines: Sequence[list[str]]
+    ) -> list[list[str]]:
         return [[*header, "End-of-Line Indicator"], *([*line, "#"] for line in lines)]

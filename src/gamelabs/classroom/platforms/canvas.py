@@ -14,7 +14,7 @@ from gamelabs.classroom.platforms.gradebook import (
     read_row,
 )
 from gamelabs.classroom.schema import Address, Person, Remark
-from gamelabs.classroom.tables import Table, fold
+from gamelabs.classroom.tables import CsvTable, fold
 
 AFTER_THE_NAME = re.compile(r"_(?:(LATE|late)_)?([1-9]\d*)_(?:(\d+)_(.+)|((?:text|link)\.html))")
 ANONYMOUS_FILE = re.compile(r"(LATE_)?anon_([^\W_]+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
@@ -32,7 +32,7 @@ ANONYMOUS = (
 
 class Canvas(Gradebook):
     name = "Canvas"
-    has_late_policy = has_group_grades = has_own_ids = True
+    has_late_policy = has_group_grades = ids_are_internal = True
     which_gradebook = "the export from Grades"
     how_to_upload = "In Canvas, choose Grades, then Import, and upload {}. Read the preview."
     how_to_return_feedback = (
@@ -62,7 +62,7 @@ class Canvas(Gradebook):
         return "".join(words(person.called)) not in ("teststudent", "studenttest")
 
     @classmethod
-    def read(cls, table: Table, column: str) -> "Canvas | None":
+    def read(cls, table: CsvTable, column: str) -> "Canvas | None":
         if "id" not in table.header or not table.columns(["student", "section", "sis login id"]):
             return None
         maxima = [row for row in table.body if "points possible" in fold(" ".join(table.rows[row]))]
@@ -105,7 +105,9 @@ class Canvas(Gradebook):
     def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
         return super().upload_cells(row, comment) | {self.table.header.index("id"): row.id}
 
-    def complete(self, header: list[str], lines: Sequence[list[str]]) -> list[list[str]]:
+    def with_required_columns(
+        self, header: list[str], lines: Sequence[list[str]]
+    ) -> list[list[str]]:
         header[-1] = self._upload_title
         if "section" in self.table.header:
             return [header, *lines]

@@ -10,7 +10,7 @@ from typing import ClassVar
 from gamelabs.classroom.names import Directory, is_same_name
 from gamelabs.classroom.platforms.base import Platform
 from gamelabs.classroom.schema import Address, Person
-from gamelabs.classroom.tables import Table, as_csv, decimal, figure, fold, inert
+from gamelabs.classroom.tables import CsvTable, as_csv, decimal, figure, fold, inert
 
 IDENTITIES = {"id", "sis user id", "sis login id", "id number", "username", "student id"}
 SECTIONS = {"section", "sections", "section membership"}
@@ -41,14 +41,14 @@ class GradebookRow:
 class Gradebook(Platform):
     """A platform that takes grades. An instance is one sheet that was exported from it."""
 
-    has_own_ids: ClassVar[bool] = False  # Numbers that mean nothing elsewhere.
+    ids_are_internal: ClassVar[bool] = False  # Numbers that mean nothing elsewhere.
     without_maximum: ClassVar[str] = ""  # What to do about that.
     how_to_upload: ClassVar[str]
 
-    table: Table
+    table: CsvTable
     column: int
     rows: list[GradebookRow]
-    uploaded: list[int]  # The columns that the platform needs, `column` among them.
+    upload_columns: list[int]  # Those that the platform needs, `column` among them.
 
     def __post_init__(self) -> None:
         self._logins: dict[str, str] = {}  # By the name of a cloned repository.
@@ -61,7 +61,7 @@ class Gradebook(Platform):
                 raise self.table.error(problem + self.without_maximum, row.index)
 
     @classmethod
-    def read(cls, table: Table, column: str) -> "Gradebook | None":
+    def read(cls, table: CsvTable, column: str) -> "Gradebook | None":
         """Return None if the table is not this platform's. `column` may be empty."""
         raise NotImplementedError
 
@@ -94,7 +94,9 @@ class Gradebook(Platform):
             return [row] if (row := self._by_id.get(fold(person.id))) else []
         find = self.directory.find
         by_id = find(person.id) or find(self._logins.get(person.id, ""))
-        if person.platform and self.has_own_ids:  # A student number may be one of those by chance.
+        if (
+            person.platform and self.ids_are_internal
+        ):  # A student number may be one of those by chance.
             by_id = [row for row in by_id if row.id != person.id or row.resembles(person.student)]
         by_alias = [find(alias) or find(alias.partition("@")[0]) for alias in person.aliases]
         found = [rows for rows in (by_id, find(person.student), *by_alias) if rows]
@@ -147,18 +149,22 @@ class Gradebook(Platform):
         """Put the score in the table, and return the row's line of the upload."""
         cells = {self.column: figure(score)} | self.upload_cells(row, comment)
         self.table.put(row.index, self.column, figure(score).replace(".", self.decimal_mark))
-        return [cells.get(column, self.table.cell(row.index, column)) for column in self.uploaded]
+        return [
+            cells.get(column, self.table.cell(row.index, column)) for column in self.upload_columns
+        ]
 
     def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
         """Return, by column, what the upload has in place of the sheet's own cells."""
-        names = [column for column in self.uploaded if self.table.header[column] in FREE_TEXT]
+        names = [column for column in self.upload_columns if self.table.header[column] in FREE_TEXT]
         return {column: inert(self.table.cell(row.index, column)) for column in names}
 
     def upload(self, lines: Sequence[list[str]]) -> bytes:
-        header = [self.table.cell(self.table.top, column) for column in self.uploaded]
-        return as_csv(self.complete(header, lines))
+        header = [self.table.cell(self.table.top, column) for column in self.upload_columns]
+        return as_csv(self.with_required_columns(header, lines))
 
-    def complete(self, header: list[str], lines: Sequence[list[str]]) -> list[list[str]]:
+    def with_required_columns(
+        self, header: list[str], lines: Sequence[list[str]]
+    ) -> list[list[str]]:
         """Return the whole upload, with whatever the platform needs and the sheet lacks."""
         return [header, *lines]
 
@@ -178,7 +184,7 @@ class Gradebook(Platform):
         return marks.most_common()[0][0] if marks else "," if self.table.separator == ";" else "."
 
 
-def read_row(table: Table, index: int, user: str, name: str, maximum: float) -> GradebookRow:
+def read_row(table: CsvTable, index: int, user: str, name: str, maximum: float) -> GradebookRow:
     """Return a row with the section and the other names that any platform's sheet may have."""
     cells = [(title, table.cell(index, column)) for column, title in enumerate(table.header)]
     section = next((cell for title, cell in cells if title in SECTIONS), "")
@@ -190,7 +196,9 @@ def read_row(table: Table, index: int, user: str, name: str, maximum: float) -> 
     return GradebookRow(index, user, " ".join(name.split()), maximum, section, tuple(aliases))
 
 
-def full_name(table: Table, index: int, last: str = "last name", first: str = "first name") -> str:
+def full_name(
+    table: CsvTable, index: int, last: str = "last name", first: str = "first name"
+) -> str:
     return ", ".join(filter(None, [table.get(index, last), table.get(index, first)]))
 
 
@@ -199,7 +207,7 @@ def read_maximum(cell: str) -> float:
     return decimal(re.sub(r"(?<=\d)[.,\s'](?=\d{3}(?!\d))", "", cell)) or 0
 
 
-def pick_column(table: Table, names: Mapping[int, Sequence[str]], wanted: str) -> int:
+def pick_column(table: CsvTable, names: Mapping[int, Sequence[str]], wanted: str) -> int:
     """Return the only column, or the only one with `wanted` as its title or among its `names`."""
     if not names:
         raise table.error("no column has a maximum in points, so there is none to fill.")

@@ -11,7 +11,7 @@ from gamelabs.classroom.platforms.comments import beside_earlier
 from gamelabs.classroom.platforms.gradebook import Gradebook, GradebookRow, read_row
 from gamelabs.classroom.platforms.moodle_columns import Columns, find_columns
 from gamelabs.classroom.schema import Address, Person
-from gamelabs.classroom.tables import Table, decimal, fold
+from gamelabs.classroom.tables import CsvTable, decimal, fold
 from gamelabs.classroom.times import find_date
 
 # Students in no group share a folder that has no number.
@@ -28,7 +28,7 @@ YEAR_AND_CLOCK = re.compile(r"(?=.*\d ?[:.h] ?\d\d)(?=.*(?<!\d)\d{4}(?!\d))[^@]*
 @dataclass
 class Moodle(Gradebook):
     name = "Moodle"
-    has_group_ids = has_own_ids = True
+    id_may_be_a_groups = ids_are_internal = True
     which_gradebook = "the assignment's grading worksheet"
     how_to_upload = (
         'In Moodle, choose "Upload grading worksheet" in the assignment, and upload {}. If you '
@@ -57,7 +57,7 @@ class Moodle(Gradebook):
         }
 
     @classmethod
-    def read(cls, table: Table, column: str) -> "Moodle | None":
+    def read(cls, table: CsvTable, column: str) -> "Moodle | None":
         first = table.column("identifier") or 0
         ids = {r: user for r in table.body if (user := PARTICIPANT.fullmatch(table.cell(r, first)))}
         if not ids:
@@ -129,7 +129,9 @@ class Moodle(Gradebook):
             return {}
         return {column: beside_earlier(self._cell(row, column), comment)}
 
-    def complete(self, header: list[str], lines: Sequence[list[str]]) -> list[list[str]]:
+    def with_required_columns(
+        self, header: list[str], lines: Sequence[list[str]]
+    ) -> list[list[str]]:
         if self.columns.is_english and self.columns.graded is None:
             return [[*header, "Last modified (grade)"], *([*line, "-"] for line in lines)]
         return [header, *lines]
@@ -191,7 +193,7 @@ def _squeezed(name: str) -> str:
     return re.sub(r"[\W_]", "", fold(name))
 
 
-def _read_row(table: Table, index: int, user: re.Match[str], columns: Columns) -> GradebookRow:
+def _read_row(table: CsvTable, index: int, user: re.Match[str], columns: Columns) -> GradebookRow:
     def cell(column: int | None) -> str:
         return "" if column is None else table.cell(index, column)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from gamelabs.classroom.platforms.gradebook import pick_column
-from gamelabs.classroom.tables import Table, decimal
+from gamelabs.classroom.tables import CsvTable, decimal
 
 # A date with its time, but no status that has one in it.
 TIME = re.compile(r"-|(?=.*\d ?[:.h] ?\d\d)(?=.*\d{4})(?!.*(: |：| - \D)).{10,60}")
@@ -23,7 +23,7 @@ class Columns:
     is_english: bool
 
 
-def find_columns(table: Table, rows: list[int], wanted: str) -> Columns:
+def find_columns(table: CsvTable, rows: list[int], wanted: str) -> Columns:
     if "grade" not in table.header or "maximum grade" not in table.header:
         return _by_place(table, rows, wanted)
     return Columns(
@@ -39,7 +39,7 @@ def find_columns(table: Table, rows: list[int], wanted: str) -> Columns:
     )
 
 
-def _by_place(table: Table, rows: list[int], wanted: str) -> Columns:
+def _by_place(table: CsvTable, rows: list[int], wanted: str) -> Columns:
     """The grade stands before its maximum, which is one number throughout. Two times follow."""
     cells = [{table.cell(row, c) for row in rows} for c in range(len(table.header))]
     grades: dict[int, list[str]] = {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gamelabs.classroom.names import alphabetical
 from gamelabs.classroom.records import Grade, Overview, Run
 from gamelabs.classroom.reports.look_alikes import LookAlikes
-from gamelabs.classroom.reports.mistakes import Mistake, common_mistakes
+from gamelabs.classroom.reports.mistakes import CommonMistake, common_mistakes
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Person
@@ -73,7 +73,7 @@ def _hidden(grade: Grade) -> list[tuple[str, ExerciseResult]]:
     return [(lab.name, each) for lab in grade.result.labs for each in hidden_failures(lab)]
 
 
-def _how_many_are_common(mistakes: Sequence[Mistake], grades: Sequence[Grade]) -> int:
+def _how_many_are_common(mistakes: Sequence[CommonMistake], grades: Sequence[Grade]) -> int:
     enough = max(2, COMMON_SHARE * sum(bool(grade.handed_in) for grade in grades))
     common = sum(len(mistake.students) >= enough for mistake in mistakes)
     return min(max(common, FEWEST_SHOWN), MOST_SHOWN)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gamelabs.classroom.interrupts import ignoring_ctrl_c
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.store import STORE_FILE
+from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 
 MANIFEST = ".gamelabs.json"  # The hash of each file that was written.

@@ -15,7 +15,7 @@ MOST_ROWS = 150  # Of one comparison.
 
 
 @dataclass(eq=False)
-class Group:
+class LookAlikeGroup:
     """Students whose files for a lab look alike, directly or through one another."""
 
     lab: str
@@ -36,7 +36,7 @@ class Group:
 @dataclass
 class LookAlikes:
     pairs: list[tuple[str, Grade, Grade]] = field(default_factory=list)  # The lab comes first.
-    groups: list[Group] = field(default_factory=list)
+    groups: list[LookAlikeGroup] = field(default_factory=list)
     too_small: list[str] = field(default_factory=list)  # Labs in which only comments can match.
 
 
@@ -66,12 +66,12 @@ def _authors(lab: str, grades: Sequence[Grade]) -> list[Grade]:
     return list(authors.values())
 
 
-def _groups(pairs: list[tuple[str, Grade, Grade]]) -> list[Group]:
-    group_of: dict[str, Group] = {}
+def _groups(pairs: list[tuple[str, Grade, Grade]]) -> list[LookAlikeGroup]:
+    group_of: dict[str, LookAlikeGroup] = {}
     for lab, *both in pairs:
         one, other = texts = [grade.files[lab].text for grade in both]
         for text, grade in zip(texts, both, strict=True):
-            group = group_of.setdefault(text, Group(lab, {text: []}))
+            group = group_of.setdefault(text, LookAlikeGroup(lab, {text: []}))
             if grade not in group.authors[text]:
                 group.authors[text].append(grade)
         group, joining = group_of[one], group_of[other]
@@ -82,7 +82,7 @@ def _groups(pairs: list[tuple[str, Grade, Grade]]) -> list[Group]:
     return [*dict.fromkeys(group_of.values())]
 
 
-def _show(groups: list[Group], comparer: Comparer) -> None:
+def _show(groups: list[LookAlikeGroup], comparer: Comparer) -> None:
     """Put the first groups' files side by side. A group with one text has it on both sides."""
     wanted = [
         (group, texts)

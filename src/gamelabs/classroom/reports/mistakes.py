@@ -8,7 +8,7 @@ from gamelabs.classroom.records import Grade
 from gamelabs.records import HIDDEN, ExerciseResult, LabResult
 
 
-class Failure(NamedTuple):
+class FailedExercise(NamedTuple):
     grade: Grade
     lab: str
     exercise: ExerciseResult
@@ -20,10 +20,10 @@ class Failure(NamedTuple):
         return "".join(file.text.split("\n")[line - 1 : line]) if file and line else ""
 
 
-class Mistake(NamedTuple):
+class CommonMistake(NamedTuple):
     name: str
     check: str  # The description of the check that failed, if that is all that is known.
-    failures: list[Failure]
+    failures: list[FailedExercise]
 
     @property
     def students(self) -> list[Grade]:
@@ -34,25 +34,25 @@ class Mistake(NamedTuple):
         return sorted({f"{failure.lab}.{failure.exercise.name}" for failure in self.failures})
 
     @property
-    def example(self) -> Failure:
+    def example(self) -> FailedExercise:
         """A short one with a line of code, and with the hint that most of these students got."""
         hints = Counter(failure.exercise.hint for failure in self.failures)
 
-        def rank(failure: Failure) -> tuple[bool, int, int]:
+        def rank(failure: FailedExercise) -> tuple[bool, int, int]:
             why = failure.exercise
             return not why.line, -hints[why.hint], len(why.hint + why.message)
 
         return min(self.failures, key=rank)
 
 
-def common_mistakes(grades: Sequence[Grade]) -> list[Mistake]:
+def common_mistakes(grades: Sequence[Grade]) -> list[CommonMistake]:
     """Return the mistakes behind the failed exercises, the most common first."""
-    mistakes: dict[str, Mistake] = {}
+    mistakes: dict[str, CommonMistake] = {}
     for grade in grades:
         for lab, exercise in _failed(grade):
             name, check = _describe(lab, exercise)
-            mistake = mistakes.setdefault(name, Mistake(name, check, []))
-            mistake.failures.append(Failure(grade, lab.name, exercise))
+            mistake = mistakes.setdefault(name, CommonMistake(name, check, []))
+            mistake.failures.append(FailedExercise(grade, lab.name, exercise))
     return sorted(mistakes.values(), key=lambda mistake: (-len(mistake.students), mistake.name))
 
 
@@ -71,7 +71,7 @@ def _failed(grade: Grade) -> Iterator[tuple[LabResult, ExerciseResult]]:
 
 
 def _describe(lab: LabResult, exercise: ExerciseResult) -> tuple[str, str]:
-    """Return a `Mistake`'s name and check. Later checks may only follow from the first to fail."""
+    """Return the mistake's name and its check. Later checks may only follow from the first."""
     if exercise.diagnosis:
         return exercise.diagnosis, ""
     if any(error.message == exercise.message for error in lab.errors):

@@ -9,9 +9,9 @@ from gamelabs.classroom.changes import last_grade, why_changed
 from gamelabs.classroom.lateness import is_enforced
 from gamelabs.classroom.plan import Plan
 from gamelabs.classroom.records import Change, Grade, Notices, Overview
-from gamelabs.classroom.remarks import count
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Key, Submission
+from gamelabs.classroom.wording import count
 
 Grades = Mapping[Student, Grade]
 
@@ -60,7 +60,7 @@ def next_steps(plan: Plan, grades: Grades, folder: Path, shown_as: Path) -> list
             f"For a file of grades to upload, give {platform.which_gradebook} as --gradebook."
         )
     if (folder / "feedback.zip").exists():
-        steps += [MAY_BE_GROUPS] if platform.has_group_ids and not plan.book else []
+        steps += [MAY_BE_GROUPS] if platform.id_may_be_a_groups and not plan.book else []
         steps.append(platform.how_to_return_feedback.format(shown_as / "feedback.zip"))
     files = [
         name for name in ("upload-update.csv", "feedback-update.zip") if (folder / name).exists()

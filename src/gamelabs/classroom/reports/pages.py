@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from gamelabs import __version__
 from gamelabs.classroom.records import LISTED_LINES, Grade, Run
-from gamelabs.classroom.remarks import count
 from gamelabs.classroom.reports.plain_feedback import scaled_in_words
 from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
+from gamelabs.classroom.wording import count
 from gamelabs.diagnose.wording import parts
 from gamelabs.records import next_step
 from gamelabs.text import printable, shorten

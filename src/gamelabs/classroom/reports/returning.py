@@ -6,8 +6,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from gamelabs.classroom.counting import newest_submission
 from gamelabs.classroom.grades import work_out_grade
+from gamelabs.classroom.newest_work import newest_submission
 from gamelabs.classroom.plan import Plan
 from gamelabs.classroom.platforms.comments import as_comment
 from gamelabs.classroom.platforms.gradebook import Gradebook
@@ -84,7 +84,7 @@ def _write_feedback(
 def _address(plan: Plan, student: Student, *, has_groups: bool) -> Address | None:
     if plan.book and student.row and (address := plan.book.address_of(student.row)):
         return address
-    if plan.platform.has_group_ids and (plan.book or has_groups) and not student.person.name:
+    if plan.platform.id_may_be_a_groups and (plan.book or has_groups) and not student.person.name:
         return None  # The number in their folder's name may be a group's.
     addressed = [w for w in student.own_work if w.address and w.people[0] in student.known_as]
     if plan.platform.has_group_grades and student.shares_an_upload:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from gamelabs.classroom.names import is_same_name
 from gamelabs.classroom.platforms import PLATFORMS
 from gamelabs.classroom.platforms.gradebook import Gradebook, GradebookRow
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.roster.students import Roster, Student
 from gamelabs.classroom.roster.teams import form_teams, team_names
 from gamelabs.classroom.schema import Key, Person, Remark, Sheet, Submission
 from gamelabs.classroom.tables import fold
+from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 
 
@@ -101,7 +101,7 @@ class _Matcher:
     def _with_same_id(self, person: Person) -> list[Student]:
         platform = PLATFORMS[person.platform]
         found = [s for s in self._by_id[person.id] if s.person.platform in ("", person.platform)]
-        if not (platform.has_group_ids or platform.has_two_ids):
+        if not (platform.id_may_be_a_groups or platform.gradebook_ids_differ):
             return found
         agreeing = [
             student
@@ -109,7 +109,7 @@ class _Matcher:
             if student.person.student == person.id
             or is_same_name(person.student, student.person.student)
         ]
-        if found and not agreeing and platform.has_group_ids and not self._book:
+        if found and not agreeing and platform.id_may_be_a_groups and not self._book:
             raise UsageError(
                 f'The folder of "{person.student}" has the number of {found[0].person.label}, '
                 "so it may be a group's. Give the grading worksheet as --gradebook."
@@ -120,7 +120,7 @@ class _Matcher:
         """Whether the two can be one student. A platform's downloads never give one two ids."""
         if not new.platform or old.id == old.student or old.platform not in ("", new.platform):
             return True
-        return PLATFORMS[new.platform].has_two_ids and old.key not in self._submitters
+        return PLATFORMS[new.platform].gradebook_ids_differ and old.key not in self._submitters
 
 
 def _give_rows(roster: Roster, book: Gradebook, *, has_team_work: bool) -> None:
@@ -154,7 +154,11 @@ def _give_rows(roster: Roster, book: Gradebook, *, has_team_work: bool) -> None:
 
 def _give_row(roster: Roster, student: Student, row: GradebookRow) -> None:
     old = student.person
-    if PLATFORMS[old.platform].has_group_ids and not row.team and not row.resembles(old.student):
+    if (
+        PLATFORMS[old.platform].id_may_be_a_groups
+        and not row.team
+        and not row.resembles(old.student)
+    ):
         text = f'The folder is called "{old.student}", but its number is that of {row.name}.'
         student.remarks.append(Remark(text, doubt=True))
     student.row = row

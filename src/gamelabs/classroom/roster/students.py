@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from gamelabs.classroom.names import Directory, is_nearly
 from gamelabs.classroom.platforms.gradebook import GradebookRow
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.schema import Decision, Key, Person, Remark, Submission
 from gamelabs.classroom.tables import fold
+from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 
 

@@ -17,14 +17,14 @@ FIRST_DIFFERENCES = 10  # So many are shown, whatever else has to give way.
 SHORTEST_GAP = 3  # Fewer lines take no more room than saying that they are left out.
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int = 0  # 0 where only the other file has a line.
     text: str = ""
 
 
-class Row(NamedTuple):
-    left: Line
-    right: Line
+class LinePair(NamedTuple):
+    left: NumberedLine
+    right: NumberedLine
 
     @property
     def differs(self) -> bool:
@@ -43,7 +43,7 @@ class Row(NamedTuple):
 
 
 class Passage(NamedTuple):
-    rows: list[Row]
+    rows: list[LinePair]
     is_shown: bool  # Or else it is a gap.
 
 
@@ -67,20 +67,22 @@ def side_by_side(
     return [Passage(run, is_shown or len(run) < SHORTEST_GAP) for run, is_shown in runs]
 
 
-def _parts(lines: list[str]) -> list[list[Line]]:
+def _parts(lines: list[str]) -> list[list[NumberedLine]]:
     """Cut a file before each top-level function or class."""
-    parts: list[list[Line]] = [[]]
+    parts: list[list[NumberedLine]] = [[]]
     for number, text in enumerate(lines, 1):
         if text.startswith(("def ", "class ")):
             parts.append([])
-        parts[-1].append(Line(number, text))
+        parts[-1].append(NumberedLine(number, text))
     return parts
 
 
-def _moved_to(left: list[list[Line]], right: list[list[Line]]) -> list[list[Line]]:
+def _moved_to(
+    left: list[list[NumberedLine]], right: list[list[NumberedLine]]
+) -> list[list[NumberedLine]]:
     """Return the right file's lines for each part on the left. A new part follows its neighbour."""
     features = [_features(part) for part in left]
-    moved: list[list[Line]] = [[] for _ in left]
+    moved: list[list[NumberedLine]] = [[] for _ in left]
     place = 0
     for part in right:
         own = _features(part)
@@ -92,19 +94,19 @@ def _moved_to(left: list[list[Line]], right: list[list[Line]]) -> list[list[Line
     return moved
 
 
-def _features(part: list[Line]) -> set[object]:
+def _features(part: list[NumberedLine]) -> set[object]:
     lines = [line for line in part if line.text.strip()]
     return {*(line.text for line in lines), *pairwise(_outline(line.text) for line in lines)}
 
 
-def _align(left: list[Line], right: list[Line]) -> list[Row]:
+def _align(left: list[NumberedLine], right: list[NumberedLine]) -> list[LinePair]:
     """Put each line beside its counterpart, even if its names and spacing have been changed."""
     same = {line.text for line in left} & {line.text for line in right}
     one, other = ([t if t in same else _outline(t) for _, t in side] for side in (left, right))
     return [
-        Row(*pair)
+        LinePair(*pair)
         for _, a, b, c, d in SequenceMatcher(None, one, other).get_opcodes()
-        for pair in zip_longest(left[a:b], right[c:d], fillvalue=Line())
+        for pair in zip_longest(left[a:b], right[c:d], fillvalue=NumberedLine())
     ]
 
 
@@ -115,6 +117,6 @@ def _outline(text: str) -> str:
     return "".join(word if word in KEYWORDS else "." for word in re.findall(r"\w+", code))
 
 
-def _is_own(row: Row, reader: Reader) -> bool:
+def _is_own(row: LinePair, reader: Reader) -> bool:
     texts = [line.text for line in row if line.text.strip()]
     return bool(texts) and not any(map(reader.is_given, texts))

@@ -8,10 +8,10 @@ from functools import cached_property
 from gamelabs import course
 from gamelabs.classroom.intake.finder import SAME_TIME, Findings
 from gamelabs.classroom.lateness import course_zone, is_enforced
-from gamelabs.classroom.remarks import some
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission
 from gamelabs.classroom.times import earliest_moment
+from gamelabs.classroom.wording import some
 from gamelabs.course.saved import has_work
 
 DRAFT = "This is a draft, which was never submitted. It was graded as it stands."
@@ -71,7 +71,7 @@ class Version:
 
 
 @dataclass
-class CountedWork:
+class ChosenWork:
     versions: dict[str, Version]  # By lab, of those that have a file.
     findings: Findings
 
@@ -84,7 +84,7 @@ def holds_work(submission: Submission, lab: str) -> bool:
     return bool(own_modules) or has_work(file.text, lab)
 
 
-def count_work(student: Student, labs: Sequence[str]) -> CountedWork:
+def choose_work(student: Student, labs: Sequence[str]) -> ChosenWork:
     submissions = student.submissions
     counted: dict[str, Version] = {}
     remarks: list[Remark] = []
@@ -110,7 +110,7 @@ def count_work(student: Student, labs: Sequence[str]) -> CountedWork:
     faults = [each.fault for each in shown if each.fault and len(counted) < len(labs)]
     files = {lab: version.file for lab, version in counted.items() if version.file}
     remarks = [*dict.fromkeys([*general, *remarks])]
-    return CountedWork(counted, Findings(files, remarks, [*dict.fromkeys(unused)], *faults[:1]))
+    return ChosenWork(counted, Findings(files, remarks, [*dict.fromkeys(unused)], *faults[:1]))
 
 
 def newest_submission(submissions: Sequence[Submission], lab: str) -> Submission:
