@@ -153,3 +153,12 @@ def test_a_sheet_from_the_marking_page_gives_the_grades_in_a_browser(instructor,
         page.reload()
         page.get_by_text("0 of 2 left").wait_for()
     page.close()
+
+
+def test_the_marking_pages_id_means_the_student_and_not_a_numbered_team(instructor, grade):
+    teams = instructor.sheet("teams", "teams.csv", "101,102", "101,103")
+    grade()
+    rows = "student,lab,points,comment,criterion,version\n101,twice,4,,style,v0"
+    instructor.put({"marks.csv": rows}, ".")
+    scores = instructor.grade("class", teams, "--adjustments=marks.csv")
+    assert scores == {"101": 14, "102": None, "103": None}

@@ -121,9 +121,8 @@ def _on_the_decisions(grade: Grade) -> Iterator[Remark]:
             text = f"{late.lab} was {count(late.days, 'day')} late"
             yield Remark(f"{text}, and loses {figure(late.points)}.")
     extras = [each for each in grade.adjustments if each.points and not each.criterion]
-    for (lab, points, *_), times in Counter(
-        (e.lab, e.points, e.line, e.comment) for e in extras
-    ).items():
+    repeats = Counter((each.lab, each.points, each.line, each.comment) for each in extras)
+    for (lab, points, *_), times in repeats.items():
         if times > 1:
             text = f"The same adjustment of {points:+g} for {lab} counts {times} times."
             yield Remark(text, doubt=True)

@@ -18,15 +18,13 @@ from gamelabs.errors import UsageError
 
 def add_sheets(store: Store, options: GradeOptions) -> Gradebook | None:
     """Return the gradebook that is now in force."""
-    for name in options.drop_sheets:
-        _drop_sheet(store, name)
     if path := options.gradebook:
         store.gradebook = StoredGradebook(path.name, read_file(path), options.column or "")
     store.sheets = with_given(store.sheets, read_given(options.sheets, store.sheets))
     return read_gradebook(store.gradebook) if store.gradebook else None
 
 
-def _drop_sheet(store: Store, name: str) -> None:
+def drop_sheet(store: Store, name: str) -> None:
     """`name` may be a path to the sheet, as a shell completes it."""
     parts = name.replace("\\", "/").split("/")
     names = ["/".join(parts[-2:]), parts[-1]]

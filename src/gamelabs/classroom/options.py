@@ -33,34 +33,27 @@ class GradeOptions:
         kinds: list[SheetKind] = ["teams", "extensions", "overrides", "adjustments"]
         return [(kind, path) for kind in kinds for path in getattr(self, kind)]
 
-    def fixed_labs(self, store: Store) -> list[str]:
-        """Return the labs of the stored results, if an update or a gradebook depends on them."""
-        return store.header.labs if self.update or store.gradebook else []
+    def chosen_labs(self, store: Store) -> Sequence[str]:
+        """Return the labs that are named or must stay, or none if what was handed in decides."""
+        must_stay = self.update or store.gradebook or store.header.are_labs_named
+        return self.labs or (store.header.labs if must_stay else [])
 
     def check(self, out: Path, store: Store) -> None:
         if self.column and not self.gradebook:
             raise UsageError("--column names a column of the gradebook, so it needs --gradebook.")
-        if self.update and not store.submissions:
+        if self.update and not store.header.labs:
             raise UsageError(f"There are no results in {out} to update. Grade the class first.")
         if store.header.has_course and not course.is_chosen():
             raise UsageError(
                 f"The results in {out} were made with a course.toml, and its points and late "
                 "policy would be lost without it. Name the course with --course."
             )
-        fixed = self.fixed_labs(store)
-        if self.gradebook and not (self.labs or fixed):
-            raise UsageError(
-                "--gradebook needs --lab, to say which labs the assignment is made of."
-            )
-        if self.labs:
-            course.suites(self.labs)
-        if self.labs and fixed and {*self.labs} != {*fixed} and (self.update or not self.gradebook):
-            why = (
-                "An update must be of the same"
-                if self.update
-                else "Other labs need --gradebook again"
-            )
-            raise UsageError(
-                f"The results in {out} are of {', '.join(fixed)}. {why}. "
-                "For another assignment, choose another --out."
-            )
+        if self.gradebook and not self.chosen_labs(store):
+            raise UsageError("--gradebook needs --lab, to say which labs make up the assignment.")
+        if self.labs and {*course.require_labs(self.labs)} != {*store.header.labs}:
+            held = f"The results in {out} are of {', '.join(store.header.labs)}"
+            advice = "For another assignment, choose another --out."
+            if self.update:
+                raise UsageError(f"{held}, and an update must be of the same. {advice}")
+            if store.gradebook and not self.gradebook:
+                raise UsageError(f"{held}. Other labs need --gradebook again. {advice}")

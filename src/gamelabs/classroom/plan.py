@@ -8,7 +8,7 @@ from pathlib import Path
 from gamelabs import course
 from gamelabs.classroom.decisions.applying import give_decisions, identify_students, note_versions
 from gamelabs.classroom.decisions.comparing import tell_of_lost_rows, without_renamed
-from gamelabs.classroom.inputs import add_sheets, add_work, drop_student
+from gamelabs.classroom.inputs import add_sheets, add_work, drop_sheet, drop_student
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.migrations import open_store
 from gamelabs.classroom.newest_work import ChosenWork, choose_work, holds_work
@@ -19,15 +19,7 @@ from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Run
 from gamelabs.classroom.roster.matching import make_roster
 from gamelabs.classroom.roster.students import Roster, Student
-from gamelabs.classroom.schema import (
-    FORMAT,
-    NO_FILE,
-    Header,
-    LastGrade,
-    Person,
-    Sheet,
-    Submission,
-)
+from gamelabs.classroom.schema import NO_FILE, Header, LastGrade, Person, Sheet, Submission
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
 from gamelabs.classroom.wording import some
@@ -61,10 +53,12 @@ class Plan:
 
 def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
     store = open_store(out)
-    options.check(out, store)
     stored_sheets = store.sheets
     for name in options.drop_students:
         drop_student(store, name)
+    for name in options.drop_sheets:
+        drop_sheet(store, name)
+    options.check(out, store)
     book = add_sheets(store, options)
     suites, broken = course.sound_suites()
     given, strays = read_download(source, suites, _known_people(store, book))
@@ -89,17 +83,26 @@ def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
         broken={} if options.labs else broken,
     )
     _apply_sheets(plan, stored_sheets)
+    _remember(plan, strays)
+    return plan
 
-    strays = [*dict.fromkeys([*store.header.strays, *strays])] if options.update else strays
-    are_labs_named = bool(options.labs) or store.header.are_labs_named
-    store.header = Header(FORMAT, run.seed, run.labs, are_labs_named, strays, course.is_chosen())
+
+def _remember(plan: Plan, strays: list[str]) -> None:
+    """Note in the store what this run has settled for the later ones."""
+    store, options, old = plan.store, plan.options, plan.store.header
+    store.header = Header(
+        seed=plan.run.seed,
+        labs=plan.run.labs,
+        are_labs_named=bool(options.labs) or old.are_labs_named,
+        strays=[*dict.fromkeys([*old.strays, *strays])] if options.update else strays,
+        has_course=course.is_chosen(),
+    )
     known = {person.key for person in store.people}
     store.people = [
         student.person
-        for student in roster.students
-        if student.person.key in known or (student.row and student in work)
+        for student in plan.roster.students
+        if student.person.key in known or (student.row and student in plan.work)
     ]
-    return plan
 
 
 def _known_people(store: Store, book: Gradebook | None) -> list[Person]:
@@ -114,9 +117,7 @@ def _known_people(store: Store, book: Gradebook | None) -> list[Person]:
 def _choose_labs(
     options: GradeOptions, store: Store, given: Sequence[Submission], broken: dict[str, Exception]
 ) -> list[Suite]:
-    """Return the labs that are named, those that the results must stay of, or all handed in."""
-    named_before = store.header.labs if store.header.are_labs_named else []
-    if named := options.labs or options.fixed_labs(store) or named_before:
+    if named := options.chosen_labs(store):
         return course.suites(named)
     for lab, fault in broken.items():
         if any(lab.lower() in name.lower() for each in given for name in each.other_files):

@@ -1,13 +1,13 @@
 """The store: every submission and decision that a results folder has been given.
 
-Its file has the header on its first line, and then one record a line, under the record's kind.
+Its file has a line for the header, one for the gradebook, and then one for each other record.
 """
 
 import json
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gamelabs.classroom.schema import (
     Header,
@@ -25,6 +25,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 STORE_FILE = ".gamelabs-work.jsonl"
+LISTS = {
+    "people": Person,
+    "sheets": Sheet,
+    "submissions": Submission,
+    "results": Result,
+    "last_grades": LastGrade,
+}
 
 
 @dataclass
@@ -38,39 +45,22 @@ class Store:
     last_grades: list[LastGrade] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
-        records: dict[str, list[Any]] = {
-            "gradebook": [self.gradebook] if self.gradebook else [],
-            "person": self.people,
-            "sheet": self.sheets,
-            "submission": self.submissions,
-            "result": self.results,
-            "last_grade": self.last_grades,
-        }
         plain = _converter().unstructure
         with path.open("w", encoding="ascii", newline="") as file:
             print(json.dumps(plain(self.header)), file=file)
-            for kind, each_of_them in records.items():
-                for record in each_of_them:
-                    print(json.dumps({kind: plain(record)}), file=file)
+            print(json.dumps(plain(self.gradebook)), file=file)
+            for name in LISTS:
+                for record in getattr(self, name):
+                    print(json.dumps([name, plain(record)]), file=file)
 
     @classmethod
     def load(cls, path: Path) -> "Store":
         with path.open("rb") as file:
             store = cls(structure(json.loads(next(file)), Header))
-            for line in file:
-                match json.loads(line):
-                    case {"gradebook": record}:
-                        store.gradebook = structure(record, StoredGradebook)
-                    case {"person": record}:
-                        store.people.append(structure(record, Person))
-                    case {"sheet": record}:
-                        store.sheets.append(structure(record, Sheet))
-                    case {"submission": record}:
-                        store.submissions.append(structure(record, Submission))
-                    case {"result": record}:
-                        store.results.append(structure(record, Result))
-                    case {"last_grade": record}:
-                        store.last_grades.append(structure(record, LastGrade))
+            if gradebook := json.loads(next(file)):
+                store.gradebook = structure(gradebook, StoredGradebook)
+            for name, record in map(json.loads, file):
+                getattr(store, name).append(structure(record, LISTS[name]))
         return store
 
 

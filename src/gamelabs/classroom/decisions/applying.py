@@ -23,15 +23,13 @@ def identify_students(
     does if it is unknown.
     """
     checked = {(s.kind, row.student, row.lab) for s in stored for row in s.decisions}
-    by_id = {student.person.id: student for student in roster.students}
     for sheet in sheets:
         passed_over: dict[str, None] = {}
         for row in sheet.decisions:
             if row.lab not in run.labs:  # One file can serve a whole course.
                 continue
-            # mark.html names a student by their id, even if a team has that for its name.
-            if row.made_for and not row.person and row.student in by_id:
-                row.person = by_id[row.student].person.key
+            if row.made_for and not row.person:  # mark.html gives an id, even if a team has it too.
+                row.person = roster.key_with_id(row.student)
             with at_row(sheet, row):
                 found = roster.find(row.student, row.person)
                 if sheet.is_new and (sheet.kind, row.student, row.lab) not in checked:

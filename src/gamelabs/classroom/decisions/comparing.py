@@ -61,13 +61,13 @@ def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> 
         return False
     topics = {(each.student, each.topic) for each in now}
     edited = [each for each in before if (each.student, each.topic) in topics]
-    if before and (before == now or (not adds_up and before & now and len(edited) == len(before))):
+    is_covered = before & now and len(edited) == len(before)
+    if (before and before == now) or (is_covered and not adds_up):
         return True
     has_its_name = re.match(rf"{re.escape(fold(Path(old.name).stem))}[\W_]", fold(new.name))
-    shares_students = {each.student for each in before} & {each.student for each in now}
-    if before & now or (
-        adds_up and (any(e.comment for e in edited) or (has_its_name and shares_students))
-    ):
+    has_its_students = {each.student for each in before} & {each.student for each in now}
+    looks_edited = any(each.comment for each in edited) or (has_its_name and has_its_students)
+    if before & now or (looks_edited and adds_up):
         raise UsageError(
             f"{new.name} may be an edited copy of {old.name}, which is in force. If it replaces "
             f'that sheet, add --drop-sheet "{old.name}". If both count, give both.'

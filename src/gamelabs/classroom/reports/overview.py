@@ -56,16 +56,13 @@ def next_steps(plan: Plan, grades: Grades, folder: Path, shown_as: Path) -> list
     if plan.book and any(grade.uploaded for grade in grades.values()):
         steps += plan.book.next_steps(f"{shown_as / 'upload.csv'}")
     elif platform.which_gradebook and not plan.book:
-        steps.append(
-            f"For a file of grades to upload, give {platform.which_gradebook} as --gradebook."
-        )
+        sheet = platform.which_gradebook
+        steps.append(f"For a file of grades to upload, give {sheet} as --gradebook.")
     if (folder / "feedback.zip").exists():
         steps += [MAY_BE_GROUPS] if platform.id_may_be_a_groups and not plan.book else []
         steps.append(platform.how_to_return_feedback.format(shown_as / "feedback.zip"))
-    files = [
-        name for name in ("upload-update.csv", "feedback-update.zip") if (folder / name).exists()
-    ]
-    if files:
+    updates = "upload-update.csv", "feedback-update.zip"
+    if files := [name for name in updates if (folder / name).exists()]:
         steps.append(ALREADY_UPLOADED.format(" and ".join(f"{shown_as / name}" for name in files)))
     return steps
 
@@ -164,7 +161,5 @@ def _on_encodings(plan: Plan) -> Notices:
     guesses = [f"{s.name} as {s.guessed_encoding}" for s in plan.store.sheets if s.guessed_encoding]
     if plan.book and plan.book.table.is_guess:
         guesses.append(f"{plan.book.table.name} as {plan.book.table.encoding}")
-    why = (
-        "The encoding had to be guessed. If accents look wrong, save as CSV UTF-8 and give it again"
-    )
+    why = "The encoding had to be guessed. If accents look wrong, save the sheet as CSV UTF-8"
     return {why: guesses} if guesses else {}

@@ -34,9 +34,9 @@ def write_for_students(
     if not plan.options.show_hidden:
         grades = {student: _without_hidden(plan, student, each) for student, each in grades.items()}
     notices = _write_feedback(folder, plan, grades, updated)
-    return (
-        notices | _write_upload(folder, plan, plan.book, grades, updated) if plan.book else notices
-    )
+    if plan.book:
+        notices |= _write_upload(folder, plan, plan.book, grades, updated)
+    return notices
 
 
 def _without_hidden(plan: Plan, student: Student, grade: Grade) -> Grade:
@@ -71,14 +71,10 @@ def _write_feedback(
             for_all.add(address, data := feedback_file(plan.run, grade, page, address.file))
             if student in updated:
                 for_updated.add(address, data)
-    is_its_download = any(
-        each.people[0].platform == platform.name for each in plan.store.submissions
-    )
-    return (
-        {"Not in feedback.zip, so send their pages": unreached}
-        if unreached and is_its_download
-        else {}
-    )
+    came_from = {each.people[0].platform for each in plan.store.submissions}
+    if unreached and platform.name in came_from:
+        return {"Not in feedback.zip, so send their pages": unreached}
+    return {}
 
 
 def _address(plan: Plan, student: Student, *, has_groups: bool) -> Address | None:

@@ -87,6 +87,10 @@ class Roster:
             raise UsageError(f'"{name}" could be any of the teams {some(sorted(teams))}.')
         return members
 
+    def key_with_id(self, user: str) -> Key | None:
+        keys = [each.person.key for each in self.names.find(user) if each.person.id == user]
+        return keys[0] if len(keys) == 1 else None
+
     def find_again(self, key: Key) -> list[Student]:
         """Return who had this name and id in the last results."""
         if key in self.by_key:
