@@ -131,10 +131,10 @@ def test_marking_by_keyboard(write, tab):
     assert page.get_by_role("textbox", name="whole lab").input_value() == "Half a senten"
     assert shows(page, "0 of 4 left") and shows(page, "Unsaved work")
     assert download(page).splitlines()[1:] == [
-        f"red,rpsls,-1.5,Name it,4,,{VERSION}",
-        f"red,rpsls,0,,,style,{VERSION}",
         f"student-01,rpsls,-1.5,Name it,3,,{VERSION}",
         f"student-01,rpsls,4,,,style,{VERSION}",
+        f"student-02 + student-03,rpsls,-1.5,Name it,4,,{VERSION}",
+        f"student-02 + student-03,rpsls,0,,,style,{VERSION}",
         "student-04,rpsls,,Half a senten,,,none",
         f"student-05,rpsls,2.5,,,style,{VERSION}",
     ]

@@ -162,3 +162,12 @@ def test_the_marking_pages_id_means_the_student_and_not_a_numbered_team(instruct
     instructor.put({"marks.csv": rows}, ".")
     scores = instructor.grade("class", teams, "--adjustments=marks.csv")
     assert scores == {"101": 14, "102": None, "103": None}
+
+
+def test_marks_for_several_students_outlast_their_team(instructor, grade):
+    grade()
+    teams = instructor.sheet("teams", "teams.csv", "Red,101", "Red,102")
+    marks = instructor.sheet("adjustments", "marks.csv", "101 + 102,twice,4,,,style")
+    for flags, name in ([teams, marks], '"101 + 102"'), (["--drop-sheet=teams.csv"], '"102"'):
+        assert instructor.grade("class", *flags) == {"101": 14, "102": 14, "103": 0}
+        assert f'"student":{name}' in Path("out/mark.html").read_text("utf-8")

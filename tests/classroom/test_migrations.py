@@ -151,3 +151,4 @@ def test_a_file_that_0_2_passed_over_is_not_taken_for_a_new_one(instructor, rest
     for path in Path("class").glob("*/*.py"):
         path.touch()
     assert list(instructor.grade().values()) == [10, 10, 0]
+    assert list(instructor.grade("class", "--drop-sheet=teams.csv").values()) == [10, 0, 0]

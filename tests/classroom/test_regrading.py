@@ -257,7 +257,7 @@ def test_a_former_partners_work_does_not_follow_into_a_new_team(instructor):
     instructor.put(export(("12", {"twice": instructor.right})))
     instructor.put(export(("23", {"half": instructor.half})), "later")
     instructor.grade("class", "--lab=twice", "--lab=half")
-    assert instructor.grade("later") == {"s1": 10, "s2": 10, "s3": 10}
+    assert instructor.grade("later") == {"s1": 10, "s2": 20, "s3": 10}
     assert instructor.students["s3"]["scores"] == {"half": 10, "twice": 0}
     assert instructor.grade("class", "--drop-student=s2")["s3"] == 10
 
@@ -279,6 +279,8 @@ def test_a_canvas_group_that_resubmits_sees_nothing_private(instructor, saved):
     teams = instructor.sheet("teams", "t.csv", "Red,101", "Red,102")
     private = instructor.sheet("adjustments", "a.csv", "102,twice,-1,Private")
     instructor.grade("class", "--lab=twice", f"--gradebook={saved(CANVAS)}", teams, private)
+    instructor.grade("later", instructor.sheet("adjustments", "b.csv", "Red,twice,,Good"))
+    assert "Good" in instructor.page("101")
     assert instructor.grade("later", private) == {"101": 10, "102": 9}
     assert "These differ: Red" in instructor.said and "reworded" not in instructor.said
     with zipfile.ZipFile("out/feedback.zip") as archive:
@@ -330,3 +332,36 @@ def test_a_member_who_hands_in_by_themselves_keeps_their_id(instructor, workshee
     instructor.put({"Student 2.py": instructor.right}, ".")
     instructor.grade("class", *worksheet((1, "Red", 24), (2, "Red", 24)))
     assert instructor.grade("Student 2.py", "--update") == instructor.grade() == {"1": 10, "2": 10}
+
+
+def test_a_partner_whom_gradescope_lacks_can_be_added_by_a_sheet(instructor):
+    instructor.put(export(("12", {"twice": instructor.right})))
+    teams = instructor.sheet("teams", "t.csv", "A,s1", "A,s2", "A,Student 3")
+    assert instructor.grade("class", teams) == {"s1": 10, "s2": 10, "Student 3": 10}
+
+
+def test_a_partner_who_is_swapped_on_gradescope_leaves_the_team(instructor):
+    files = export(("12", {"twice": instructor.right}))
+    instructor.put(files)
+    instructor.grade()
+    instructor.put(
+        {
+            name: text.replace("Student 2\n    :sid: s2", "Student 3\n    :sid: s3")
+            for name, text in files.items()
+        }
+    )
+    assert instructor.grade() == {"s1": 10, "s2": 10, "s3": 10}
+    assert [bool(student["team"]) for student in instructor.students.values()] == [
+        True,
+        False,
+        True,
+    ]
+
+
+def test_the_labs_and_the_column_hold_for_a_new_export(instructor, saved):
+    instructor.put({"a_101_5001_twice.py": instructor.right})
+    book = saved(CANVAS.replace("(5)", "(5),Quiz (6)").replace("20", "20,5"))
+    instructor.grade("class", "--lab=twice")
+    for flags in ["--column=Lab"], []:
+        instructor.grade("class", f"--gradebook={book}", *flags)
+        assert Path("out/upload.csv").read_text().endswith("A,20\n")

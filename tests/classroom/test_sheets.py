@@ -61,6 +61,7 @@ def test_a_renamed_sheet_does_not_count_twice(instructor, score, points):
     [
         ("b.csv", ["1,twice,-3,Long"], 6),
         ("b.csv", ["1,twice,-1,Long", "2,twice,1,"], 8),
+        ("style2.csv", ["1,twice,-3,"], 6),
         ("style-v2.csv", ["1,twice,-3,Lengthy"], 6),
     ],
 )

@@ -198,6 +198,7 @@ def test_a_lab_that_only_one_partner_handed_in_counts_for_both(plan, saved, code
         ("Öğrenci İki", "Ö?renci ?ki"),
         ("Öğrenci Kırk", "Ogrenci Kirk"),
         ("Første Størrelse", "Foerste Stoerrelse"),
+        ("learner1", "learner"),
         ("20261234", "20261243"),
         ("cs1-lab2-student-02", "student-02"),
     ],

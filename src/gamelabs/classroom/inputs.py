@@ -19,7 +19,9 @@ from gamelabs.errors import UsageError
 def add_sheets(store: Store, options: GradeOptions) -> Gradebook | None:
     """Return the gradebook that is now in force."""
     if path := options.gradebook:
-        store.gradebook = StoredGradebook(path.name, read_file(path), options.column or "")
+        is_same_assignment = {*options.labs} in (set(), {*store.header.labs})
+        column = store.gradebook.column if store.gradebook and is_same_assignment else ""
+        store.gradebook = StoredGradebook(path.name, read_file(path), options.column or column)
     store.sheets = with_given(store.sheets, read_given(options.sheets, store.sheets))
     return read_gradebook(store.gradebook) if store.gradebook else None
 

@@ -17,6 +17,7 @@ from gamelabs.classroom.decisions.in_force import sheet_name
 from gamelabs.classroom.keys import files_key
 from gamelabs.classroom.newest_work import DRAFT
 from gamelabs.classroom.platforms import PLATFORMS, read_gradebook
+from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Grade, Lateness
 from gamelabs.classroom.schema import (
     FORMAT,
@@ -83,7 +84,9 @@ def _from_0_2(out: Path, head: Json, students: list[Json], results: Json) -> Sto
     seed, labs = results.get("seed", students[0]["graded"]["seed"]), head["labs"]
     store = Store(Header(FORMAT, seed, labs, strays=head["strays"]), gradebook=_gradebook(out))
     store.header.has_course = bool(head.get("with_late_policy"))
-    groups = _groups(store.gradebook, {old["person"]["team"] for old in students} - {""})
+    book = read_gradebook(store.gradebook) if store.gradebook else None
+    with_a_time = {row.id for row in book.rows if row.time} if book else set()
+    groups = _groups(book, {old["person"]["team"] for old in students} - {""})
     late = {(e["student"], e["id"]): e.get("late", []) for e in results.get("students", [])}
     sheets: dict[tuple[SheetKind, str], list[Decision]] = defaultdict(list)
     grades = []
@@ -96,11 +99,11 @@ def _from_0_2(out: Path, head: Json, students: list[Json], results: Json) -> Sto
         for kind, decision in decisions:
             decision.person = person.key
             sheets[kind, decision.sheet or f"{kind}.csv"].append(decision)
-        owners = _owners(old, students, groups) if "graded" in old else ()
-        if person.name or (not owners and person.id != person.student):
+        owner = _owner(old, students, groups, with_a_time) if "graded" in old else None
+        if person.name or (not owner and person.id != person.student):
             store.people.append(person if person.team in groups else _without_team(person))
-        if owners:
-            store.submissions += _submissions(old, owners, files, labs)
+        if owner:
+            store.submissions += _submissions(old, owner, files, labs)
         if "graded" in old:
             grade = Grade(person, "", _result(old, files, labs), files, total=old["total"])
             grade.overrides = [row for kind, row in decisions if kind == "overrides"]
@@ -127,11 +130,10 @@ def _gradebook(out: Path) -> StoredGradebook | None:
     return None
 
 
-def _groups(stored: StoredGradebook | None, teams: set[str]) -> set[str]:
+def _groups(book: Gradebook | None, teams: set[str]) -> set[str]:
     """Return the teams that are groups in the gradebook. The others came from a sheet."""
-    if not stored:
+    if not book:
         return set()
-    book = read_gradebook(stored)
     book.prepare([Person(team, GROUP_ID) for team in teams], ())
     return {team for team in teams if book.group_of(Person(team, GROUP_ID))}
 
@@ -181,29 +183,37 @@ def _result(old: Json, files: dict[str, LabFile], labs: list[str]) -> Result:
     return result
 
 
-def _owners(old: Json, students: list[Json], groups: set[str]) -> tuple[Person, ...]:
-    """Return who may have handed in the student's files, or nobody if it was surely a partner.
+def _owner(
+    old: Json, students: list[Json], groups: set[str], with_a_time: set[str]
+) -> Person | None:
+    """Return who handed in the student's files: they, their team, or None for a partner.
 
-    Every member of a team was stored with a copy of its work.
+    Every member of a team was stored with a copy of its work, and only these signs tell.
     """
 
     def signs_of_own_work(each: Json) -> tuple[bool, ...]:
-        is_name_only = any(remark["text"] == NAME_ONLY for remark in each["remarks"])
-        is_from_gradebook = each["person"]["student"] == each["person"].get("name")
-        return bool(each.get("address")), not is_name_only, not is_from_gradebook
+        person, remarks = structure(each["person"], Person), [r["text"] for r in each["remarks"]]
+        return (
+            any(text.startswith(f"The files of {person.called} counted") for text in remarks),
+            person.id in with_a_time,
+            bool(each.get("address")),
+            NAME_ONLY not in remarks and person.student != person.name,
+        )
 
-    team = old["person"]["team"]
-    if team in groups:
-        return (Person(team, GROUP_ID),)
-    same = [s for s in students if team and s["person"]["team"] == team and s is not old]
-    same = [old, *(each for each in same if each["files"] == old["files"])]
-    best = max(map(signs_of_own_work, same))
-    owners = [structure(each["person"], Person) for each in same if signs_of_own_work(each) == best]
-    return tuple(map(_without_team, owners)) if signs_of_own_work(old) == best else ()
+    person = structure(old["person"], Person)
+    if _without_team(person) == person:
+        return person
+    if person.team in groups:
+        return Person(person.team, GROUP_ID)
+    team = [each for each in students if each["person"]["team"] == person.team]
+    best = max(signs_of_own_work(each) for each in team if each["files"] == old["files"])
+    if not any(best):
+        return Person(person.team, person.team)
+    return _without_team(person) if signs_of_own_work(old) == best else None
 
 
 def _submissions(
-    old: Json, owners: tuple[Person, ...], files: dict[str, LabFile], labs: list[str]
+    old: Json, owner: Person, files: dict[str, LabFile], labs: list[str]
 ) -> Iterator[Submission]:
     """Yield a submission for each time at which some of the student's labs were handed in."""
     by_time: dict[tuple[str, str], dict[str, LabFile]] = defaultdict(dict)
@@ -215,7 +225,7 @@ def _submissions(
     is_draft = any(remark.text == DRAFT for remark in remarks)
     for (time, zone), some_files in by_time.items() or [(("", ""), {})]:
         yield Submission(
-            owners,
+            (owner,),
             some_files,
             other_files=[found[1] for r in remarks if (found := NOT_GRADED.search(r.text))],
             remarks=[remark for remark in remarks if not DERIVED.match(remark.text)],

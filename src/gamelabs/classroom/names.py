@@ -60,7 +60,9 @@ def is_nearly(name: str, other: str) -> bool:
         return True
     (our_stem, one), (their_stem, two) = _stem_and_digits(name), _stem_and_digits(other)
     if our_stem == their_stem:  # As student-01 and student-02 are.
-        return one == two != "" or (len(one) > 4 and sorted(one) == sorted(two))
+        is_swapped = len(one) > 4 and sorted(one) == sorted(two)
+        is_dropped = bool(our_stem) and bool(one) != bool(two)
+        return is_swapped or is_dropped or one.lstrip("0") == two.lstrip("0") != ""
     orders = {ours, ours[-1:] + ours[:-1], ours[1:] + ours[:1]}  # The surname may come first.
     spellings, target = map("".join, orders), "".join(theirs)
     return any(_is_typo(each, target) or _is_respelt(each, target) for each in spellings)
@@ -70,7 +72,7 @@ def is_nearly(name: str, other: str) -> bool:
 def _stem_and_digits(name: str) -> tuple[str, str]:
     """Split a name into its words and its number. A single letter is only a label, like a digit."""
     parts = [re.sub(r"\d", "", word) for word in words(name) if len(word) > 1]
-    return "".join(parts), re.sub(r"\D", "", name).lstrip("0")
+    return "".join(parts), re.sub(r"\D", "", name)
 
 
 def _is_respelt(name: str, other: str) -> bool:

@@ -200,7 +200,10 @@ def _on_the_time(chosen: Version) -> Iterator[Remark]:
     if not (chosen.has_work and is_enforced(chosen.lab)):
         return
     if len(chosen.by_moment) > 1:
-        yield Remark(f"The same {chosen.lab} was handed in again. Its first time counts.")
+        # If the file's own date is the same too, one of the gradebooks may have been wrong.
+        dates = {copy.files[chosen.lab].saved for copy in chosen.by_moment.values()}
+        is_odd = len(dates) == 1 and chosen.first_copy.is_draft is not None
+        yield Remark(f"The same {chosen.lab} was handed in again. Its first time counts.", is_odd)
     if chosen.first_copy in chosen.borrowing:
         text = f"{chosen.lab} has changed, but its time of handing in has not."
         yield Remark(text, doubt=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from gamelabs.classroom.decisions.comparing import rulings
 from gamelabs.classroom.decisions.reading import exercise_points
 from gamelabs.classroom.records import Run
-from gamelabs.classroom.roster.students import Roster, Student, near_matches
+from gamelabs.classroom.roster.students import AND, Roster, Student, near_matches
 from gamelabs.classroom.row_errors import at_row
 from gamelabs.classroom.schema import Decision, Sheet
 from gamelabs.classroom.tables import figure, fold
@@ -37,7 +37,7 @@ def identify_students(
                     checked.add((sheet.kind, row.student, row.lab))
             if not found or not (row.due or found[0].submissions):
                 passed_over[row.student] = None
-            if len(found) == 1 and not roster.teams.find(row.student):
+            if len(found) == 1 and not roster.teams.find(row.student) and AND not in row.student:
                 row.person = found[0].person.key
         if passed_over:
             why = f"Rows of {sheet.name} were passed over, as these have no submission"

@@ -53,6 +53,7 @@ def without_renamed(
 
 def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> bool:
     """Stop where it cannot be told from a further sheet."""
+    labs = [*labs, *{row.lab for row in old.decisions}]
     before, now = rulings(old, roster, labs).keys(), rulings(new, roster, labs).keys()
     adds_up = new.kind == "adjustments"
     if old.is_new:
@@ -64,13 +65,14 @@ def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> 
     is_covered = before & now and len(edited) == len(before)
     if (before and before == now) or (is_covered and not adds_up):
         return True
-    has_its_name = re.match(rf"{re.escape(fold(Path(old.name).stem))}[\W_]", fold(new.name))
+    copied = [each for each in edited if each in now or (each.comment and adds_up)]
+    has_its_rows = copied and 2 * len(copied) >= min(len(before), len(now))
+    has_its_name = re.match(rf"{re.escape(fold(Path(old.name).stem))}(?![a-z])", fold(new.name))
     has_its_students = {each.student for each in before} & {each.student for each in now}
-    looks_edited = any(each.comment for each in edited) or (has_its_name and has_its_students)
-    if before & now or (looks_edited and adds_up):
+    if has_its_rows or (adds_up and has_its_name and has_its_students):
         raise UsageError(
-            f"{new.name} may be an edited copy of {old.name}, which is in force. If it replaces "
-            f'that sheet, add --drop-sheet "{old.name}". If both count, give both.'
+            f"{new.name} may be an edited copy of {old.name}, which is in force. If both count, "
+            f'give both. If it replaces that sheet, add --drop-sheet "{old.name}".'
         )
     return False
 

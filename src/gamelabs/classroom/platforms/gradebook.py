@@ -81,8 +81,9 @@ class Gradebook(Platform):
         self._logins = self._find_logins({each.student for each in people if not each.platform})
 
     def lists(self, person: Person) -> bool:
-        """Whether it has the row that an earlier gradebook had for them."""
-        return any(fold(alias) in self._by_id for alias in person.aliases)
+        """Whether it has a row for someone whom an earlier gradebook had."""
+        has_id = any(fold(alias) in self._by_id for alias in person.aliases)
+        return has_id or bool(self.directory.find(person.name, loosely=False))
 
     def group_of(self, person: Person) -> list[GradebookRow]:
         """Return the members, if what looks like one student in the download is a group."""

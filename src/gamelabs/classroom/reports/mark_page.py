@@ -14,8 +14,9 @@ from gamelabs.classroom.names import alphabetical
 from gamelabs.classroom.records import LISTED_LINES, Grade, Run
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
+from gamelabs.classroom.roster.students import AND
 from gamelabs.classroom.schema import NO_FILE, Decision, LabFile, Sheet
-from gamelabs.classroom.tables import figure, fold
+from gamelabs.classroom.tables import figure
 from gamelabs.records import Feedback, LabResult
 from gamelabs.text import printable, shorten
 
@@ -53,12 +54,13 @@ def write_mark_page(
     grades = sorted(grades, key=lambda grade: alphabetical(grade.person.called))
     table = TextTable()
     labs = [_lab(name, run, table) for name in run.labs]
-    students = list(_students(run, grades, table))
+    groups = _groups(grades)
+    students = list(_students(run, groups, table))
     data = {
         "seed": str(run.seed),  # JavaScript would round a large one.
         "labs": labs,
         "students": students,
-        "sheets": _sheets(sheets, grades),
+        "sheets": _sheets(sheets, groups),
         "texts": table.texts(),
     }
     data_json = htmlsafe_json_dumps(data, separators=(",", ":"))
@@ -81,50 +83,32 @@ def _lab(name: str, run: Run, table: TextTable) -> Json:
     }
 
 
-def _students(run: Run, grades: Sequence[Grade], table: TextTable) -> Iterator[Json]:
-    """Yield what is marked as one: a student, or a team whose members all have the same files."""
-    sections = split_sections(grade.person.section for grade in grades)
-    teams = _team_names(grades)
-    for members in _groups(grades, teams):
-        first, people = members[0], [grade.person for grade in members]
-        name, label = first.person.id, first.person.label
-        if len(members) > 1:
-            name = first.person.team
-            label = f"{name}: {', '.join(person.label for person in people)}"
+def _groups(grades: Sequence[Grade]) -> list[list[Grade]]:
+    """Return what is marked as one: a student, or the members of a team who have the same files."""
+    groups = defaultdict(list)
+    for grade in grades:
+        versions = frozenset((lab, file.version) for lab, file in grade.files.items())
+        groups[grade.person.team or grade, versions].append(grade)
+    return [*groups.values()]
+
+
+def _name(members: Sequence[Grade]) -> str:
+    """Return what a row calls them. Ids still mean the same students after teams have changed."""
+    return AND.join(grade.person.id for grade in members)
+
+
+def _students(run: Run, groups: list[list[Grade]], table: TextTable) -> Iterator[Json]:
+    sections = split_sections(grade.person.section for members in groups for grade in members)
+    for members in groups:
+        people = [grade.person for grade in members]
+        label = ", ".join(person.label for person in people)
         yield {
-            "name": name,
-            "label": printable(label),
-            "team": first.person.team if first.person.team in teams else "",
+            "name": _name(members),
+            "label": printable(f"{people[0].team}: {label}" if people[1:] else label),
             "ids": [person.id for person in people],
             "sections": sorted({printable(s) for p in people for s in sections[p.section]}),
             "work": [_work(lab, members, table) for lab in run.labs],
         }
-
-
-def _team_names(grades: Sequence[Grade]) -> set[str]:
-    """Return the names of the teams, but for any that a sheet could take for a student's id."""
-    ids = {fold(grade.person.id) for grade in grades}
-    return {team for grade in grades if (team := grade.person.team) and fold(team) not in ids}
-
-
-def _groups(grades: Sequence[Grade], teams: set[str]) -> list[list[Grade]]:
-    """Return the grades in groups that one row of a sheet can name."""
-    sizes = Counter(grade.person.team for grade in grades)
-    alike = defaultdict(list)
-    for grade in grades:
-        alike[grade.person.team, _versions(grade)].append(grade)
-    groups = []
-    for (team, _), members in alike.items():
-        if team in teams and len(members) == sizes[team]:
-            groups.append(members)
-        else:
-            groups += [[grade] for grade in members]
-    positions = {grade: position for position, grade in enumerate(grades)}
-    return sorted(groups, key=lambda members: positions[members[0]])
-
-
-def _versions(grade: Grade) -> frozenset[tuple[str, str]]:
-    return frozenset((lab, file.version) for lab, file in grade.files.items())
 
 
 def _work(lab: str, members: list[Grade], table: TextTable) -> Json:
@@ -173,18 +157,22 @@ def _findings(result: LabResult, table: TextTable) -> Iterator[tuple[int, int, i
             yield finding(title, Feedback() if exercise.message in errors else exercise)
 
 
-def _sheets(sheets: Sequence[Sheet], grades: Sequence[Grade]) -> list[Json]:
-    """Return the sheets, with each student of the class called by their id or their team's name."""
-    names = {}  # By identity, since rows that say the same about two students are equal.
-    for grade in grades:
-        person = grade.person
-        for row in grade.adjustments:
-            is_for_team = person.team and not row.person and fold(row.student) == fold(person.team)
-            names[id(row)] = person.team if is_for_team or id(row) in names else person.id
+def _sheets(sheets: Sequence[Sheet], groups: list[list[Grade]]) -> list[Json]:
+    """Return the sheets, with each row under the name of a whole group, or else of each student."""
+    names = defaultdict(list)  # By identity, since rows that say the same about two are equal.
+    for members in groups:
+        counts = Counter(id(row) for grade in members for row in grade.adjustments)
+        for grade in members:
+            for row in map(id, grade.adjustments):
+                names[row].append(_name(members if counts[row] == len(members) else [grade]))
     return [
         {
             "name": sheet.name,
-            "rows": [_row(row, names.get(id(row)) or row.student) for row in sheet.decisions],
+            "rows": [
+                _row(row, name)
+                for row in sheet.decisions
+                for name in dict.fromkeys(names[id(row)] or [row.student])
+            ],
         }
         for sheet in sheets
     ]

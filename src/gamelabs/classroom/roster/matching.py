@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timezone
 
 from gamelabs.classroom.names import is_same_name
 from gamelabs.classroom.platforms import PLATFORMS
@@ -11,6 +12,7 @@ from gamelabs.classroom.roster.students import Roster, Student
 from gamelabs.classroom.roster.teams import form_teams, team_names
 from gamelabs.classroom.schema import Key, Person, Remark, Sheet, Submission
 from gamelabs.classroom.tables import fold
+from gamelabs.classroom.times import earliest_moment
 from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 
@@ -68,12 +70,20 @@ class _Matcher:
                 student = self._from_earlier_run(person, submission.runs[0])
                 self._index(student or self.roster.add(person), person)
             (student,) = self.roster.by_key[person.key]
-            if PLATFORMS[person.platform].lists_partners:
-                members = frozenset(each.key for each in submission.people)
-                team = self._team_names.setdefault(members, person.team)
-                student.person = replace(student.person, team=team)
+            if PLATFORMS[person.platform].lists_partners and _is_latest(submission, student):
+                student.person = replace(student.person, team=self._team_name(submission))
             student.known_as.append(person)
             student.own_work.append(submission)
+
+    def _team_name(self, submission: Submission) -> str:
+        """A team that resubmits keeps its name. Someone who was taken off it loses that name."""
+        members = frozenset(person.key for person in submission.people)
+        if members not in self._team_names:
+            self._team_names[members] = name = submission.people[0].team
+            for student in self.roster.students if name else ():
+                if student.person.team == name:
+                    student.person = replace(student.person, team="")
+        return self._team_names[members]
 
     def _index(self, student: Student, person: Person) -> None:
         self.roster.add_name(student, person)
@@ -121,6 +131,13 @@ class _Matcher:
         if not new.platform or old.id == old.student or old.platform not in ("", new.platform):
             return True
         return PLATFORMS[new.platform].gradebook_ids_differ and old.key not in self._submitters
+
+
+def _is_latest(submission: Submission, student: Student) -> bool:
+    if not student.own_work:
+        return True
+    new, *old = (earliest_moment(e.time, "", timezone.utc) for e in (submission, *student.own_work))
+    return not (new and any(moment and moment > new for moment in old))
 
 
 def _give_rows(roster: Roster, book: Gradebook, *, has_team_work: bool) -> None:

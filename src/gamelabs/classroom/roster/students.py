@@ -10,6 +10,8 @@ from gamelabs.classroom.tables import fold
 from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 
+AND = " + "  # Between several students in one cell.
+
 
 @dataclass(eq=False)
 class Student:
@@ -18,6 +20,7 @@ class Student:
     row: GradebookRow | None = None
     team: str = ""
     partners: list["Student"] = field(default_factory=list)  # Their whole team, themselves too.
+    pools_work: bool = True  # False where each submission lists all whom it counts for.
     own_work: list[Submission] = field(default_factory=list)
     team_work: list[Submission] = field(default_factory=list)  # Under the name of their team.
     decisions: list[Decision] = field(default_factory=list)
@@ -25,17 +28,10 @@ class Student:
 
     @property
     def submissions(self) -> list[Submission]:
-        """All that could count for them, in the order they were given.
-
-        What several handed in together is not for a team with anyone else in it.
-        """
-        found = {id(each): each for p in self.partners for each in (*p.own_work, *p.team_work)}
-        theirs = [
-            each
-            for each in found.values()
-            if not each.people[1:] or all(partner.is_among(each) for partner in self.partners)
-        ]
-        return sorted(theirs, key=lambda submission: submission.runs[0])
+        """All that could count for them, in the order they were given."""
+        sources = self.partners if self.pools_work else [self]
+        found = {id(each): each for s in sources for each in (*s.own_work, *s.team_work)}
+        return sorted(found.values(), key=lambda submission: submission.runs[0])
 
     @property
     def shares_an_upload(self) -> bool:
@@ -43,13 +39,12 @@ class Student:
         names = {each.known_as[0].student for each in self.partners if each.known_as}
         return len(names) < len(self.partners)
 
-    def is_among(self, submission: Submission) -> bool:
-        return any(each is submission for each in self.own_work)
-
     def whose(self, submission: Submission) -> str:
         """Return the name of the partner who handed it in, or else the team's."""
-        owners = [each.person.called for each in self.partners if each.is_among(submission)]
-        return owners[0] if len(owners) == 1 else self.team
+        for student in self, *self.partners:
+            if any(each is submission for each in student.own_work):
+                return student.person.called
+        return self.team
 
     @property
     def is_only_in_a_sheet(self) -> bool:
@@ -77,10 +72,14 @@ class Roster:
         """Return the student or the team's members. `key` is who `name` was found to be before."""
         if key in self.by_key:
             return self.by_key[key]
-        student, members = self.find_student(name), self.teams.find(name)
+        namesakes, members = self.names.find(name), self.teams.find(name)
+        if not (namesakes or members) and AND in name:
+            parts = [self.find(part, self.key_with_id(part)) for part in name.split(AND)]
+            return [student for part in parts for student in part]
+        # Canvas puts a team's name on its members' work. It still means the whole team.
+        student = None if namesakes[1:] and {*namesakes} <= {*members} else self.find_student(name)
         if student and members and (student not in members or name.isdecimal()):
             raise UsageError(f'"{name}" is both a student and a team. Use another name for one.')
-        # Canvas puts a team's name on one member's work. It still means the whole team.
         if student and (not members or fold(name) == fold(student.person.id)):
             return [student]
         if len(teams := {member.team for member in members}) > 1:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gamelabs.classroom.platforms import PLATFORMS
 from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.roster.students import Roster, Student, near_matches
 from gamelabs.classroom.row_errors import at_row
@@ -30,6 +31,7 @@ def form_teams(
             student.person = replace(student.person, team=submission.people[0].student)
     for student in roster.students:
         student.team = student.person.team
+        student.pools_work = not any(PLATFORMS[p.platform].lists_partners for p in student.known_as)
     for sheet in sheets:
         if sheet.kind == "teams":
             _follow_sheet(roster, sheet, has_everyone=book is not None)
@@ -71,7 +73,8 @@ def _follow_sheet(roster: Roster, sheet: Sheet, *, has_everyone: bool) -> None:
                 student = roster.add(Person(row.student, row.student))
             if placed.setdefault(student, fold(row.team)) != fold(row.team):
                 raise UsageError(f"an earlier row puts {row.student} in {student.team}.")
-            student.team, row.person = row.team, student.person.key
+            student.team, student.pools_work = row.team, True
+            row.person = student.person.key
 
 
 def _check_new_name(

@@ -10,6 +10,6 @@ export const { seed, labs, students, sheets, texts } = JSON.parse(byId("data").t
 
 export const allWork = students.flatMap((student) => {
   // Every name by which a row can concern the student.
-  student.names = [...new Set([student.name, student.team, ...student.ids])].filter(Boolean);
+  student.names = [...new Set([student.name, ...student.ids])];
   return student.work.map((work, index) => Object.assign(work, { student, lab: labs[index] }));
 });

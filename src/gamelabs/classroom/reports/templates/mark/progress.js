@@ -20,7 +20,7 @@ export const hasBadPoints = (row) => hasPoints(row) && Number.isNaN(parsePoints(
 /** Returns, for each member, the rows that give them points for the criterion. */
 function marksByMember(rows, { student }, criterion) {
   const marks = rows.filter((row) => row.criterion === criterion.name && hasPoints(row));
-  return student.ids.map((id) => marks.filter((row) => [id, student.team].includes(row.student)));
+  return student.ids.map((id) => marks.filter((row) => [id, student.name].includes(row.student)));
 }
 
 /** Returns why `grade` would refuse the marker's points for the criterion, if it would. */
