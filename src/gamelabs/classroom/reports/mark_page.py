@@ -94,7 +94,7 @@ def _groups(grades: Sequence[Grade]) -> list[list[Grade]]:
 
 def _name(members: Sequence[Grade]) -> str:
     """Return what a row calls them. Ids still mean the same students after teams have changed."""
-    return AND.join(grade.person.id for grade in members)
+    return AND.join(sorted(grade.person.id for grade in members))
 
 
 def _students(run: Run, groups: list[list[Grade]], table: TextTable) -> Iterator[Json]:
