@@ -16,7 +16,7 @@ TESTS = Path(__file__).parents[1]
 ADJUSTMENTS = "student,lab,points,comment\n"
 # To change this, raise schema.FORMAT and add a migration.
 FORMAT_2 = {
-    "Header": "format seed labs are_labs_named strays has_course",
+    "Header": "format seed labs strays has_course",
     "Person": "student id platform name section team aliases due",
     "Remark": "text doubt lab",
     "LabFile": "name text modules saved",

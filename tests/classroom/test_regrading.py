@@ -156,9 +156,7 @@ def test_work_for_another_lab_is_kept_and_gives_nobody_a_zero(instructor):
     sheet = instructor.sheet("adjustments", "style.csv", "student-01,twice,1,")
     instructor.grade("class", "--lab=twice", sheet)
     assert instructor.grade("week-2", "--lab=half") == {"student-02": 10}
-    assert instructor.grade("week-2") == {"student-02": 10}
-    both = instructor.grade("week-2", "--lab=half", "--lab=twice")
-    assert both == {"student-01": 11, "student-02": 10} and "other labs" not in instructor.said
+    assert instructor.grade("week-2") == {"student-01": 11, "student-02": 10}
 
 
 def test_runs_that_would_give_wrong_grades_change_nothing(instructor, saved, snapshot, capsys):
@@ -361,7 +359,6 @@ def test_a_partner_who_is_swapped_on_gradescope_leaves_the_team(instructor):
 def test_the_labs_and_the_column_hold_for_a_new_export(instructor, saved):
     instructor.put({"a_101_5001_twice.py": instructor.right})
     book = saved(CANVAS.replace("(5)", "(5),Quiz (6)").replace("20", "20,5"))
-    instructor.grade("class", "--lab=twice")
-    for flags in ["--column=Lab"], []:
+    for flags in ["--lab=twice", "--column=Lab"], []:
         instructor.grade("class", f"--gradebook={book}", *flags)
         assert Path("out/upload.csv").read_text().endswith("A,20\n")

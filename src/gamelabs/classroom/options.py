@@ -35,8 +35,7 @@ class GradeOptions:
 
     def chosen_labs(self, store: Store) -> Sequence[str]:
         """Return the labs that are named or must stay, or none if what was handed in decides."""
-        must_stay = self.update or store.gradebook or store.header.are_labs_named
-        return self.labs or (store.header.labs if must_stay else [])
+        return self.labs or (store.header.labs if self.update or store.gradebook else [])
 
     def check(self, out: Path, store: Store) -> None:
         if self.column and not self.gradebook:

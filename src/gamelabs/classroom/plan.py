@@ -93,7 +93,6 @@ def _remember(plan: Plan, strays: list[str]) -> None:
     store.header = Header(
         seed=plan.run.seed,
         labs=plan.run.labs,
-        are_labs_named=bool(options.labs) or old.are_labs_named,
         strays=[*dict.fromkeys([*old.strays, *strays])] if options.update else strays,
         has_course=course.is_chosen(),
     )

@@ -192,6 +192,5 @@ class Header:
     format: int = FORMAT
     seed: int | None = None
     labs: list[str] = field(default_factory=list)
-    are_labs_named: bool = False  # By --lab, and not by what was handed in.
     strays: list[str] = field(default_factory=list)  # Files that belong to nobody.
     has_course: bool = False  # It was graded with a course of the instructor's own.
