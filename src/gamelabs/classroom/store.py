@@ -4,10 +4,11 @@ Its file has a line for the header, one for the gradebook, and then one for each
 """
 
 import json
-from dataclasses import dataclass, field
+from base64 import b85encode
+from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gamelabs.classroom.schema import (
     Header,
@@ -45,13 +46,12 @@ class Store:
     last_grades: list[LastGrade] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
-        plain = _converter().unstructure
         with path.open("w", encoding="ascii", newline="") as file:
-            print(json.dumps(plain(self.header)), file=file)
-            print(json.dumps(plain(self.gradebook)), file=file)
+            print(json.dumps(self.header, default=_plain), file=file)
+            print(json.dumps(self.gradebook, default=_plain), file=file)
             for name in LISTS:
                 for record in getattr(self, name):
-                    print(json.dumps([name, plain(record)]), file=file)
+                    print(json.dumps([name, record], default=_plain), file=file)
 
     @classmethod
     def load(cls, path: Path) -> "Store":
@@ -62,6 +62,13 @@ class Store:
             for name, record in map(json.loads, file):
                 getattr(store, name).append(structure(record, LISTS[name]))
         return store
+
+
+def _plain(value: Any) -> object:
+    """Return a record as `structure` reads it. A first run must work without cattrs."""
+    if isinstance(value, bytes):
+        return b85encode(value).decode()
+    return {each.name: getattr(value, each.name) for each in fields(value) if each.init}
 
 
 def structure(stored: object, kind: type[T]) -> T:
