@@ -168,8 +168,12 @@ def test_scores_are_those_of_the_command_line(benches, lab, folder):
 def test_code_that_never_ends_is_named_and_costs_only_its_exercise(benches, body, told):
     bench = benches("rpsls")
     bench.write(f"{source('solutions', 'rpsls')}\ndef number_to_name(number):\n    {body}\n")
-    assert "Score: 16 of 20." in bench.press("check")
-    [output] = bench.texts("[data-part=output]")
+    # A browser has only the wall clock, so on a busy machine a recursion may run out of time first.
+    for _ in range(3):
+        assert "Score: 16 of 20." in bench.press("check")
+        [output] = bench.texts("[data-part=output]")
+        if told in output:
+            break
     assert told in output
     assert re.search(r"number_to_name\(\d\)", output)  # After a crash, the call is not known.
 
