@@ -72,6 +72,15 @@ def shows(page, text):
     return True
 
 
+def wait_for_storage(page, text, is_there=True):
+    """What one tab stores reaches another a little later."""
+    for _ in range(200):
+        if (text in page.evaluate("Object.values(localStorage).join()")) == is_there:
+            return
+        page.wait_for_timeout(50)
+    pytest.fail(f"The storage never changed about {text}")
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes the page, as a run that is later than any before it, and returns its address."""
@@ -176,7 +185,9 @@ def test_work_survives_a_regrade_and_is_not_doubled(write, tab):
     copy = tab(write([student(3), *grades], stored, folder="copy"))
     assert [row.points for row in read(download(copy)).decisions] == [None, 1, 2]
     assert shows(page, "This page is older")
+    wait_for_storage(page, "=1+1", is_there=False)
     page.keyboard.type("p5")  # Made without the stored comment, so it must not just replace it.
+    wait_for_storage(copy, '"points":"5"')
     copy.reload()
     assert shows(copy, "differs from your work (1)")
 
