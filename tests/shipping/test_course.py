@@ -111,7 +111,10 @@ def test_a_course_gives_one_score_everywhere(teaching, sh, venv, tmp_path):
     assert "total  48/61" in sh(venv.bin / "pytest", cwd=student, code=1)
 
     write(home / "class" / "student-01", work)
-    assert "median 50" in run("gamelabs", "grade", "class", "--out", "graded")
+    write(home, {"marks.csv": "student,lab,points,comment,criterion\nstudent-01,cards,1,,style\n"})
+    grade = "gamelabs", "grade", "class", "--out", "graded"
+    assert "Not yet marked" in run(*grade)
+    assert "median 51" in run(*grade, "--adjustments", "marks.csv")
 
     assert "points to 63" in run("gamelabs", "gradescope", "autograder.zip")
     results = on_gradescope(sh, home / "autograder.zip", work)
@@ -123,7 +126,8 @@ def test_a_course_gives_one_score_everywhere(teaching, sh, venv, tmp_path):
     assert "needs Node.js" in run("gamelabs", "site", "public", code=2, PATH="")
     if shutil.which("npm"):
         assert "WARNING" not in run("gamelabs", "site", "public")
-        assert "36 points), due Saturday" in (home / "public" / "index.html").read_text("utf-8")
+        front = (home / "public" / "index.html").read_text("utf-8")
+        assert "36 points and 5 from a marker), due Saturday" in front
         assert (home / "public" / "_static" / "workbench" / "grader.zip").is_file()
 
 
