@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from gamelabs.classroom.records import Grade
-from gamelabs.classroom.schema import NO_FILE, LastGrade
+from gamelabs.classroom.schema import LastGrade, version_of
 from gamelabs.records import total
 
 CHECKS, LATENESS = "checks", "lateness"
@@ -23,7 +23,7 @@ def last_grade(grade: Grade, labs: Sequence[str]) -> LastGrade:
     return LastGrade(
         person=grade.person.key,
         total=grade.total,
-        versions={lab: grade.files[lab].version if lab in grade.files else NO_FILE for lab in labs},
+        versions={lab: version_of(grade.files.get(lab)) for lab in labs},
         parts={name: round(points, 2) for name, points in parts.items() if round(points, 2)},
         comments=sorted(each.comment for each in [*grade.overrides, *grade.adjustments]),
         grader_key=grade.result.grader_key,

@@ -21,7 +21,6 @@ from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Grade, Lateness
 from gamelabs.classroom.schema import (
     FORMAT,
-    NO_FILE,
     Address,
     Decision,
     Header,
@@ -33,6 +32,7 @@ from gamelabs.classroom.schema import (
     SheetKind,
     StoredGradebook,
     Submission,
+    version_of,
 )
 from gamelabs.classroom.store import STORE_FILE, Store, structure
 from gamelabs.errors import UsageError
@@ -163,7 +163,7 @@ def _decisions(
     for each in old["overrides"]:
         file, made_for = files.get(each["lab"]), each.get("made_for", "")
         if made_for in ("", _digest_in_0_2(file)):
-            made_for = file.version if file else NO_FILE
+            made_for = version_of(file)
         override = Decision(person.id, each["lab"], each["exercise"], made_for=made_for)
         yield "overrides", replace(override, points=each["score"], comment=each["reason"])
     for each in old["adjustments"]:

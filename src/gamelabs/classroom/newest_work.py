@@ -9,7 +9,7 @@ from gamelabs import course
 from gamelabs.classroom.intake.finder import SAME_TIME, Findings
 from gamelabs.classroom.lateness import course_zone, is_enforced
 from gamelabs.classroom.roster.students import Student
-from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission
+from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission, version_of
 from gamelabs.classroom.times import earliest_moment
 from gamelabs.classroom.wording import some
 from gamelabs.course.saved import has_work
@@ -131,7 +131,7 @@ def _versions(submissions: Sequence[Submission], lab: str) -> list[Version]:
     last_at: dict[object, Version] = {}  # By place.
     first_at: dict[str, Version] = {}  # By the platform's time.
     for each in submissions:
-        key = each.files[lab].version if lab in each.files else NO_FILE
+        key = version_of(each.files.get(lab))
         version = versions.setdefault(key, Version(lab, each.runs[0]))
         is_put_back = last_at.get(each.place, version) is not version
         if key == NO_FILE or is_put_back:

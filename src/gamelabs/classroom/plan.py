@@ -19,7 +19,15 @@ from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Run
 from gamelabs.classroom.roster.matching import make_roster
 from gamelabs.classroom.roster.students import Roster, Student
-from gamelabs.classroom.schema import NO_FILE, Header, LastGrade, Person, Sheet, Submission
+from gamelabs.classroom.schema import (
+    NO_FILE,
+    Header,
+    LastGrade,
+    Person,
+    Sheet,
+    Submission,
+    version_of,
+)
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
 from gamelabs.classroom.wording import some
@@ -162,7 +170,7 @@ def _apply_sheets(plan: Plan, stored: list[Sheet]) -> None:
         if last := plan.last_grades.get(student):
             return last.versions.get(lab, NO_FILE)
         file = plan.work[student].findings.files.get(lab) if student in plan.work else None
-        return file.version if file else NO_FILE
+        return version_of(file)
 
     roster, labs = plan.roster, plan.run.labs
     identify_students(plan.store.sheets, stored, roster, plan.run, strict=not plan.options.update)

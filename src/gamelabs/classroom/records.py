@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gamelabs.classroom.schema import NO_FILE, Decision, LabFile, Person, Remark, Result
+from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result, version_of
 from gamelabs.records import PYTHON, LabResult
 
 LISTED_LINES = 5000  # Of one file, in feedback.
@@ -81,7 +81,7 @@ class Grade:
     def is_outdated(self, decision: Decision) -> bool:
         """Whether the lab's file has changed since the decision was made."""
         file = self.files.get(decision.lab)
-        return decision.made_for not in ("", file.version if file else NO_FILE)
+        return decision.made_for not in ("", version_of(file))
 
     def line_of(self, row: Decision) -> str | None:
         """Return the line of code that a comment is on, if the file still has it."""
@@ -112,7 +112,7 @@ class Change:
 
     grade: Grade
     old_total: float | None
-    why: str  # Such as "new work on cards, late -2".
+    why: str  # Such as "other work on cards, lateness -2".
 
 
 @dataclass

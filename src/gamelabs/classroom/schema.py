@@ -69,6 +69,11 @@ class LabFile:
         return "v" + hashlib.sha256(ascii(code).encode()).hexdigest()[:16]
 
 
+def version_of(file: LabFile | None) -> str:
+    """Return the version of a lab's file, or NO_FILE if none was handed in."""
+    return file.version if file else NO_FILE
+
+
 @dataclass(frozen=True)
 class Address:
     """Where a student's feedback goes, in the zip that their platform takes."""

@@ -15,7 +15,7 @@ from gamelabs.classroom.records import LISTED_LINES, Grade, Run
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.roster.students import AND
-from gamelabs.classroom.schema import NO_FILE, Decision, LabFile, Sheet
+from gamelabs.classroom.schema import Decision, LabFile, Sheet, version_of
 from gamelabs.classroom.tables import figure
 from gamelabs.records import Feedback, LabResult
 from gamelabs.text import printable, shorten
@@ -124,7 +124,7 @@ def _work(lab: str, members: list[Grade], table: TextTable) -> Json:
     if result:
         remarks += [*result.notes, *result.doubts]
     return {
-        "version": file.version if file else NO_FILE,
+        "version": version_of(file),
         "handedIn": lab in grade.handed_in,
         "files": _files(file, table) if file else [],
         "score": f"{figure(result.score)} of {figure(result.max_score)}" if result else "",
