@@ -5,4 +5,4 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent / "docs" / "_ext"))
 
-from coursesite.conf import *  # noqa: F403
+from gamelabs.publish.sphinx_extension.conf import *  # noqa: F403

@@ -13,9 +13,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.course.work import modules_beside, read_work
+from gamelabs.course.lab_files import modules_beside, read_work
+from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault
-from gamelabs.judge.engine import grade_lab
 from gamelabs.sandbox.launch import open_launcher
 
 

@@ -15,10 +15,10 @@ from pathlib import Path
 from slips import Job, first_failed, grade_all, measure
 
 from gamelabs import course
-from gamelabs.course.work import read_work
-from gamelabs.diagnose import mistakes
-from gamelabs.diagnose.wording import explanation
-from gamelabs.records import LabResult
+from gamelabs.course.lab_files import read_work
+from gamelabs.explain import mistakes
+from gamelabs.render.feedback import explanation
+from gamelabs.results import LabResult
 
 CHECK = """
 @pytest.mark.exercise({name!r})

@@ -16,10 +16,10 @@ from itertools import combinations
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.author.programs import read_programs
 from gamelabs.classroom.similar import Comparer
-from gamelabs.course.work import read_work
-from gamelabs.source import Source
+from gamelabs.course.lab_files import read_work
+from gamelabs.program.source import Source
+from gamelabs.publish.labelled import read_programs
 
 Parts = list[str]  # A student's program for each question.
 

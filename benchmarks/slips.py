@@ -15,13 +15,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.author.programs import read_programs
-from gamelabs.course.work import read_work
-from gamelabs.diagnose.wording import explanation
-from gamelabs.judge.engine import grade_lab
-from gamelabs.records import Feedback, LabResult
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import grade_lab
+from gamelabs.program.source import Source
+from gamelabs.publish.labelled import read_programs
+from gamelabs.render.feedback import explanation
+from gamelabs.results import Feedback, LabResult
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.source import Source
 
 BATCH = 10
 # For each kind of slip: a pattern, and what may be typed in its place.

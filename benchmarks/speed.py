@@ -16,9 +16,9 @@ from pathlib import Path
 import psutil
 
 from gamelabs import course
-from gamelabs.author.programs import Program, read_programs
-from gamelabs.course.work import read_work
-from gamelabs.judge.engine import SEARCHING, grade_lab
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import SEARCHING, grade_lab
+from gamelabs.publish.labelled import Program, read_programs
 from gamelabs.sandbox.launch import open_launcher
 
 HERE = Path(__file__).parent

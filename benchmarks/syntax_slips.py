@@ -11,9 +11,9 @@ from collections import Counter
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.analysis.flaws import refusal, set_aside
-from gamelabs.diagnose.syntax import of_flaws
-from gamelabs.diagnose.syntax.lines import mask
+from gamelabs.explain.syntax import of_flaws
+from gamelabs.explain.syntax.lines import mask
+from gamelabs.program.syntax_errors import refusal, set_aside
 
 INDENTATION = (
     "inconsistent indentation, unexpected indent, block not indented, body at the margin, "

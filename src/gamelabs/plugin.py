@@ -18,19 +18,19 @@ from typing import Any
 import pytest
 
 from gamelabs import course
-from gamelabs.commands.check import launcher_for
-from gamelabs.course.assemble import assemble, exercises_on_seed
-from gamelabs.course.choosing import SETTINGS, chosen
+from gamelabs.cli.check import launcher_for
 from gamelabs.course.fitting import fit
-from gamelabs.course.freshness import require_fresh_grader
-from gamelabs.course.hooks import SuiteHooks, id_of, lab_name
-from gamelabs.course.importing import SuiteModules
+from gamelabs.course.lab_files import lab_files, read_lab
+from gamelabs.course.load import SETTINGS, chosen
 from gamelabs.course.settings import Settings
-from gamelabs.course.work import lab_files, read_lab
-from gamelabs.diagnose.wording import explanation
+from gamelabs.course.version import require_fresh_grader
+from gamelabs.engine import Grading
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.judge.attempt import Verdict
-from gamelabs.judge.engine import Grading
+from gamelabs.grading.attempt import Verdict
+from gamelabs.pytest_adapter.assemble import assemble, exercises_on_seed
+from gamelabs.pytest_adapter.hooks import SuiteHooks, id_of, lab_name
+from gamelabs.pytest_adapter.importing import SuiteModules
+from gamelabs.render.feedback import explanation
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.suite import Suite
 from gamelabs.suite.declaration import ItemId

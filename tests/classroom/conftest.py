@@ -15,7 +15,7 @@ from gamelabs.classroom.checking import whole_class
 from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.plan import make_plan
 from gamelabs.cli import main
-from gamelabs.commands.grade import grade
+from gamelabs.cli.grade import grade
 from gamelabs.course.settings import LabSettings, Settings
 
 ROOT = Path(__file__).parents[2]

@@ -10,8 +10,8 @@ from gamelabs.classroom.reports.class_report import common_mistakes, write_index
 from gamelabs.classroom.reports.look_alikes import find_look_alikes
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
-from gamelabs.judge.attempt import NOT_TRIED
-from gamelabs.records import CheckResult, ExerciseResult, Feedback, LabResult
+from gamelabs.grading.attempt import NOT_TRIED
+from gamelabs.results import CheckResult, ExerciseResult, Feedback, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LABS = ["rpsls", "cards", "hangman", "yahtzee"]

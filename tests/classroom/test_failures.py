@@ -18,9 +18,9 @@ from gamelabs.errors import UsageError
 DRIVER = """
 import os, signal, sys, time
 from pathlib import Path
-from gamelabs.commands.grade import grade
+from gamelabs.cli.grade import grade
 from gamelabs.errors import GraderFault
-from gamelabs.judge import engine
+from gamelabs import engine
 
 def grade_lab(suite, source, *args, real=engine.grade_lab, **keywords):
     if "# fault" in source:

@@ -9,7 +9,7 @@ from gamelabs.classroom.records import Grade, Lateness, Mark, Run
 from gamelabs.classroom.reports import pages
 from gamelabs.classroom.reports.pages import with_code
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
-from gamelabs.records import CheckResult, ExerciseResult, LabResult
+from gamelabs.results import CheckResult, ExerciseResult, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG_NAME = "Student" + "0" * 90

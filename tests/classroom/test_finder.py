@@ -9,7 +9,7 @@ import pytest
 from gamelabs import course
 from gamelabs.classroom.intake import archives, finder
 from gamelabs.classroom.intake.finder import find_in_folder
-from gamelabs.export.bundle import template
+from gamelabs.publish.bundle import template
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from gamelabs.classroom.lateness import capped, lateness
 from gamelabs.classroom.schema import Person, Submission
 from gamelabs.errors import UsageError
-from gamelabs.records import ExerciseResult, LabResult
+from gamelabs.results import ExerciseResult, LabResult
 
 WORKSHEET = "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n"
 ONE = {"student-01/rpsls.py": ""}

@@ -9,7 +9,7 @@ import pytest
 from gamelabs.classroom.records import Grade, Run
 from gamelabs.classroom.reports.mark_page import write_mark_page
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result, Sheet
-from gamelabs.records import ExerciseResult, LabResult
+from gamelabs.results import ExerciseResult, LabResult
 
 pytestmark = pytest.mark.one_python
 

@@ -5,7 +5,7 @@ import platform
 
 import pytest
 
-from gamelabs import course
+from gamelabs import course, engine
 from gamelabs.classroom.checking.worker import open_worker
 from gamelabs.classroom.grades import work_out_grade
 from gamelabs.classroom.intake.download import read_download
@@ -15,9 +15,8 @@ from gamelabs.classroom.reports.pages import feedback_page
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Person
 from gamelabs.course.contents import whole_course
-from gamelabs.export import autograder
-from gamelabs.judge import engine
-from gamelabs.records import ExerciseResult, Feedback, LabResult
+from gamelabs.publish import autograder
+from gamelabs.results import ExerciseResult, Feedback, LabResult
 
 RUN = Run(["rpsls"], ["Lab 1"], 20, 0, "hash")
 EXERCISES = ["name_to_number", "number_to_name", "computer_choice", "rpsls"]

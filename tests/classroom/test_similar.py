@@ -11,9 +11,9 @@ from itertools import combinations
 import pytest
 
 from gamelabs import course
-from gamelabs.author.programs import Program
 from gamelabs.classroom.similar import Comparer
-from gamelabs.course.work import read_work
+from gamelabs.course.lab_files import read_work
+from gamelabs.publish.labelled import Program
 
 LABS = course.lab_names()
 STUB = read_work(course.stub_path("cards"))

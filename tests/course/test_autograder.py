@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gamelabs import course
-from gamelabs.export import autograder
+from gamelabs.publish import autograder
 
 POLICY = "[late]\npercent_per_day = 10\ngrace_minutes = 15\n"
 BERLIN = f'timezone = "Europe/Berlin"\n{POLICY}'

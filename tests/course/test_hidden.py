@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gamelabs import course
-from gamelabs.export import autograder
+from gamelabs.publish import autograder
 
 CARDS = (course.ROOT / "solutions" / "cards.py").read_text("utf-8")
 SECRET = """

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from gamelabs import course
-from gamelabs.course.choosing import chosen
-from gamelabs.export import site
+from gamelabs.course.load import chosen
+from gamelabs.publish.sphinx_extension import build
 
 STUB = '"""A lab."""\n\n\ndef f(x):\n    """Return x."""\n    raise NotImplementedError\n'
 SUITE = """
@@ -126,7 +126,7 @@ def test_a_site_has_no_litter(term, write, tmp_path):
     for name in "rules.md", "rules copy.md", "_static/logo.svg", "_static/logo.svg~":
         write(f"cs/docs/{name}", "")
     with chosen(tmp_path / "cs"):
-        site._gather_pages(tmp_path / "site")
+        build._gather_pages(tmp_path / "site")
     found = [*tmp_path.glob("site/docs/rules*"), *tmp_path.glob("site/docs/_static/logo*")]
     assert [path.name for path in found] == ["rules.md", "logo.svg"]
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from gamelabs import course
-from gamelabs.author.programs import Program
-from gamelabs.course.work import read_work
-from gamelabs.judge.engine import grade_lab
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import grade_lab
+from gamelabs.publish.labelled import Program
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner, open_launcher
 

@@ -14,7 +14,7 @@ import pytest
 from rich.console import Console
 
 from gamelabs import course
-from gamelabs.commands.terminal import clear
+from gamelabs.cli.terminal import clear
 
 TEN_BUG = """
 def card_lt(a, b):

@@ -16,8 +16,8 @@ import psutil
 import pytest
 
 from gamelabs import course
+from gamelabs.runtime import AS_ROOT
 from gamelabs.sandbox import launch
-from gamelabs.sandbox.child import AS_ROOT
 from gamelabs.sandbox.launch import Spawner, open_launcher
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no confinement")

@@ -6,10 +6,10 @@ import json
 import pytest
 
 from gamelabs import course
+from gamelabs.course.lab_files import read_work
 from gamelabs.course.saved import is_untouched
-from gamelabs.course.work import read_work
-from gamelabs.judge.engine import grade_lab
-from gamelabs.source import Source
+from gamelabs.engine import grade_lab
+from gamelabs.program.source import Source
 
 SUITES = {suite.name: suite for suite in course.suites()}
 EARLIER = [(lab, path) for lab in SUITES for path in course.earlier_stubs(lab)]

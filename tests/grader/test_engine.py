@@ -7,9 +7,9 @@ from dataclasses import asdict
 import pytest
 
 from gamelabs import course
-from gamelabs.author.programs import read_programs
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox.child import alarm
+from gamelabs.publish.labelled import read_programs
+from gamelabs.runtime import timer
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner
 
@@ -58,7 +58,7 @@ def test_an_accident_costs_only_its_exercise(grade, launcher, where, accident):
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="sys.monitoring is new in Python 3.12")
 @pytest.mark.parametrize("accident", list(ACCIDENTS)[:3])
 def test_loops_are_stopped_without_threads(grade, monkeypatch, accident):
-    monkeypatch.setattr(alarm, "THREADS", False)
+    monkeypatch.setattr(timer, "THREADS", False)
     result = grade("rpsls", f"def name_to_number(name):\n    {accident}", launcher=InProcess())
     assert result.score == 16
     assert ACCIDENTS[accident] in result.exercises[0].message

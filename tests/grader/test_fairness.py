@@ -9,13 +9,13 @@ from dataclasses import replace
 import pytest
 
 from gamelabs import course, limits
-from gamelabs.author.programs import read_programs
-from gamelabs.course.collect import collect
-from gamelabs.course.work import read_work
-from gamelabs.judge.engine import DIAGNOSING, SEARCHING, grade_lab
-from gamelabs.sandbox.protocol import Batch
-from gamelabs.sandbox.submission import Submission
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import DIAGNOSING, SEARCHING, grade_lab
+from gamelabs.publish.labelled import read_programs
+from gamelabs.pytest_adapter.collect import collect
+from gamelabs.sandbox.student_process import Submission
 from gamelabs.suite import any_of, any_order, first_that, from_table, tail_chance
+from gamelabs.wire.messages import Batch
 
 LABS = ["rpsls", "cards", "rpssl", "hangman"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gamelabs import course
-from gamelabs.judge.engine import grade_lab
+from gamelabs.engine import grade_lab
 from gamelabs.text import decode, decode_source
 
 TEXT = "# café\nif x:\n    y = 1\n"

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamelabs.course.collect import collect
+from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault
-from gamelabs.judge.engine import grade_lab
+from gamelabs.pytest_adapter.collect import collect
 
 RIGHT = "def total(items): return sum(items)"
 EMPTIES = "def total(items): return sum(items.pop() for _ in range(len(items)))"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from gamelabs import course
-from gamelabs.author.programs import Program
-from gamelabs.course.work import read_work
-from gamelabs.judge.engine import grade_lab
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import grade_lab
+from gamelabs.publish.labelled import Program
 
 TESTS = Path(__file__).parents[1]
 PROGRAMS = sorted(f"{path.parent.name}/{path.name}" for path in TESTS.glob("programs/*/*.py"))

@@ -12,15 +12,16 @@ from functools import cache
 import pytest
 
 from gamelabs import course
-from gamelabs.author.drift import drift
-from gamelabs.author.programs import read_programs
-from gamelabs.author.verify import solution_problems, stub_problems
-from gamelabs.course import assemble
-from gamelabs.course.collect import collect
 from gamelabs.course.contents import package_files
-from gamelabs.course.work import read_work
-from gamelabs.diagnose import mistakes
-from gamelabs.suite import answers, draws
+from gamelabs.course.lab_files import read_work
+from gamelabs.explain import mistakes
+from gamelabs.publish.drift import drift
+from gamelabs.publish.labelled import read_programs
+from gamelabs.publish.verify import solution_problems, stub_problems
+from gamelabs.pytest_adapter import assemble
+from gamelabs.pytest_adapter.collect import collect
+from gamelabs.remote import callbacks
+from gamelabs.suite import draws
 
 POINTS = {
     "rpsls": {"name_to_number": 4, "number_to_name": 4, "computer_choice": 4, "rpsls": 8},
@@ -96,7 +97,7 @@ def test_the_grader_names_no_game():
 def test_every_general_mistake_has_a_program():
     programs = [p for name in POINTS for p in read_programs(course.ROOT, name)]
     shown = [program.labels.get("diagnosis") for program in programs]
-    known = [*vars(mistakes).values(), *vars(draws).values(), *vars(answers).values()]
+    known = [*vars(mistakes).values(), *vars(draws).values(), *vars(callbacks).values()]
     assert [m.name for m in known if isinstance(m, mistakes.Mistake) and m.name not in shown] == []
     assert shown.count(None) >= 40
     assert len(shown) - shown.count(None) >= 80

@@ -8,14 +8,23 @@ import runpy
 import pytest
 
 from gamelabs import course
-from gamelabs.course.work import read_work
+from gamelabs.course.lab_files import read_work
 
 LABS = course.lab_names()
 PAGES = [course.ROOT / "docs" / "labs" / f"{lab}.md" for lab in LABS]
 # Feedback is worded in these layers. Only the commands above them know of a terminal.
 WORDING = [
     path
-    for layer in ("analysis", "diagnose", "judge", "sandbox", "suite")
+    for layer in (
+        "program",
+        "explain",
+        "render",
+        "grading",
+        "remote",
+        "runtime",
+        "sandbox",
+        "suite",
+    )
     for path in sorted((course.PACKAGE / layer).rglob("*.py"))
     if path.name != "canary.py"  # It speaks to instructors.
 ]

@@ -3,8 +3,8 @@
 import pytest
 
 from gamelabs import course
-from gamelabs.course.work import read_work
-from gamelabs.suite.answers import Answers
+from gamelabs.course.lab_files import read_work
+from gamelabs.remote.callbacks import Answers
 
 
 def program(name):

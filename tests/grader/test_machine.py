@@ -12,12 +12,12 @@ import pytest
 
 from gamelabs import limits
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox import launch, process, watch
-from gamelabs.sandbox.child import alarm
+from gamelabs.runtime import timer
+from gamelabs.sandbox import launch, process, watchdog
 from gamelabs.sandbox.connection import Disturbed, Lost
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner, open_launcher
-from gamelabs.sandbox.watch import Evidence, Gauge, Reading
+from gamelabs.sandbox.watchdog import Evidence, Gauge, Reading
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs Unix signals")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -105,7 +105,7 @@ def pause(child):
 @pytest.mark.parametrize("thread_states", [pytest.param(True, marks=linux), False])
 def test_a_pause_is_no_waiting(ending, launcher, monkeypatch, thread_states):
     idle_core = threading.Event()
-    monkeypatch.setattr(watch, "THREAD_STATES", thread_states)
+    monkeypatch.setattr(watchdog, "THREAD_STATES", thread_states)
     monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: idle_core.is_set())
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
 
@@ -144,7 +144,7 @@ def test_polls_without_evidence_never_blame():
         polls += 1
         starved = Reading(cpu=polls / 10_000, memory=0, asleep=polls % 2 == 0)
         assert evidence.of_turn(starved if polls > 100 else None) is None
-    assert polls * watch.POLL_SECONDS == pytest.approx(limits.PATIENCE_SECONDS, abs=0.1)
+    assert polls * watchdog.POLL_SECONDS == pytest.approx(limits.PATIENCE_SECONDS, abs=0.1)
 
 
 def test_a_jump_of_the_cpu_clock_is_not_counted():
@@ -153,7 +153,7 @@ def test_a_jump_of_the_cpu_clock_is_not_counted():
 
 
 def test_a_call_is_forgiven_one_jump_of_its_clock(toy, score, monkeypatch):
-    monkeypatch.setattr(alarm, "clock", lambda: time.process_time() + float(os.environ["JUMP"]))
+    monkeypatch.setattr(timer, "clock", lambda: time.process_time() + float(os.environ["JUMP"]))
     program = """
         import os, time
         def work():
@@ -222,14 +222,14 @@ def test_short_waits_add_up(ending, launcher, monkeypatch):
 
 
 def test_a_request_that_keeps_asking_is_stopped_by_its_cpu_time(ending, launcher, monkeypatch):
-    monkeypatch.setattr(watch, "AUDIT_POLLS", 2)
+    monkeypatch.setattr(watchdog, "AUDIT_POLLS", 2)
     monkeypatch.setattr(limits, "CHECK_SECONDS", 0.1)
     assert ending("while True: tell(); sum(range(50_000))", launcher) == "slow"
 
 
 def test_memory_is_polled_where_the_kernel_does_not_cap_it(ending, monkeypatch):
     monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: True)
-    monkeypatch.setattr(watch, "HOARDING_BYTES", 10**12)
+    monkeypatch.setattr(watchdog, "HOARDING_BYTES", 10**12)
     assert ending(f"kept = b'x' * 370_000_000; {ASLEEP}", Spawner()) == "memory"
 
 

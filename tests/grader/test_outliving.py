@@ -11,7 +11,7 @@ from functools import partial
 import psutil
 import pytest
 
-from gamelabs.commands.forks import share_out
+from gamelabs.cli.forks import share_out
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -23,8 +23,8 @@ from functools import partial
 from pathlib import Path
 from gamelabs import course, limits
 from gamelabs.classroom.checking.pool import Pool
-from gamelabs.commands.forks import share_out
-from gamelabs.judge.engine import grade_lab
+from gamelabs.cli.forks import share_out
+from gamelabs.engine import grade_lab
 from gamelabs.sandbox import launch
 
 limits.KILL_SECONDS = limits.IDLE_SECONDS = 1000

@@ -5,9 +5,9 @@ from contextlib import nullcontext
 
 import pytest
 
-from gamelabs.analysis import portability
-from gamelabs.analysis.type_hints import broken_hints
-from gamelabs.source import Source
+from gamelabs.program import portability
+from gamelabs.program.source import Source
+from gamelabs.program.type_hints import broken_hints
 
 # The code, the line of its broken hint, and what is quoted of that.
 BROKEN = [

@@ -9,8 +9,8 @@ import pkgutil
 
 import pytest
 
-from gamelabs.diagnose import reasons
-from gamelabs.diagnose.wording import explanation
+from gamelabs.explain import rules
+from gamelabs.render.feedback import explanation
 from gamelabs.suite import Mistake
 
 # fmt: off
@@ -299,7 +299,7 @@ def test_a_file_is_closed_as_soon_as_its_function_has_raised(toy, score):
 
 
 def test_every_cause_has_a_case():
-    modules = pkgutil.iter_modules(reasons.__path__, f"{reasons.__name__}.")
+    modules = pkgutil.iter_modules(rules.__path__, f"{rules.__name__}.")
     known = [v for each in modules for v in vars(importlib.import_module(each.name)).values()]
     names = {each.name for each in known if isinstance(each, Mistake)}
     assert names - {case[2] for case in [*ERRORS, *RESULTS]} == set()

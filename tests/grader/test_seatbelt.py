@@ -14,9 +14,9 @@ import pytest
 
 from gamelabs import course
 from gamelabs.errors import GraderFault, UsageError
+from gamelabs.runtime.seatbelt import profile
 from gamelabs.sandbox import launch
 from gamelabs.sandbox.canary import require_confinement
-from gamelabs.sandbox.child.seatbelt import profile
 from gamelabs.sandbox.launch import SeatbeltSpawner, open_launcher
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses paths of Unix")
@@ -36,7 +36,7 @@ DOES_NOTHING = FAKE.format("return 0")
 LAYERS = f"""
 import sys
 sys.path += {[sysconfig.get_path("purelib"), str(Path(launch.__file__).parents[2])]!r}
-from gamelabs.sandbox.child import confine
+from gamelabs.runtime import confine
 del sys.path[-2:]
 confine._filter()
 """

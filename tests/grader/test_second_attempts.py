@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gamelabs import course
-from gamelabs.judge.engine import grade_lab
+from gamelabs.engine import grade_lab
 
 RIGHT = """
         import random

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from gamelabs import course
-from gamelabs.analysis.loops import is_in_endless_loop
-from gamelabs.judge.engine import grade_lab
-from gamelabs.source import Source
+from gamelabs.engine import grade_lab
+from gamelabs.program.loops import is_in_endless_loop
+from gamelabs.program.source import Source
 
 CHOICE = "def computer_choice(): return random.choice(NUMBERS)"
 FIVE = "NUMBERS = [1, 2, 3, 4, 5]"

@@ -2,9 +2,8 @@
 
 import pytest
 
-from gamelabs.diagnose.slips import kinds, suspects
-from gamelabs.diagnose.wording import explanation
-from gamelabs.judge import search
+from gamelabs.explain.edits import candidates, kinds, search
+from gamelabs.render.feedback import explanation
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.suite import Mistake
 
@@ -70,8 +69,10 @@ WRONG_BOUNDARY = "def f(a):\n if a > 2:\n  return 'high'\n return 'low'"
 @pytest.fixture
 def found(monkeypatch):
     """The edits that have mended an exercise."""
-    edits, blame = [], suspects.blame
-    monkeypatch.setattr(suspects, "blame", lambda why, edit: (edits.append(edit), blame(why, edit)))
+    edits, blame = [], candidates.blame
+    monkeypatch.setattr(
+        candidates, "blame", lambda why, edit: (edits.append(edit), blame(why, edit))
+    )
     monkeypatch.setattr("gamelabs.limits.LINE_SEARCH_STEPS", search.limits.SEARCH_STEPS)
     return edits
 

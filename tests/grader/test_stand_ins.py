@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs.diagnose.wording import explanation
+from gamelabs.render.feedback import explanation
 
 SUITE = """
     import pytest

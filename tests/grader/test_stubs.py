@@ -7,8 +7,8 @@ import re
 import pytest
 
 from gamelabs import course
-from gamelabs.course.work import read_work
-from gamelabs.source import Source
+from gamelabs.course.lab_files import read_work
+from gamelabs.program.source import Source
 
 SUITES = {suite.name: suite for suite in course.suites()}
 LAST_LINE = "\nprint('the last line ran')\n"

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from gamelabs import course
-from gamelabs.author.programs import read_programs
-from gamelabs.course.work import read_work
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault
-from gamelabs.judge.engine import grade_lab
-from gamelabs.sandbox import protocol
+from gamelabs.publish.labelled import read_programs
+from gamelabs.wire import messages
 
 RELEASED = Path(__file__).parents[1] / "released"
 DOUBLE = "def double(n): return 2 * n"
@@ -192,11 +192,11 @@ def test_a_fault_of_the_suite_is_never_a_score(toy, score, tests, message):
 
 
 def test_an_error_of_the_graders_own_is_never_a_score(toy, score, monkeypatch):
-    def write(message, real=protocol.write):
+    def write(message, real=messages.write):
         return real(message) if "two" not in str(message) else {}["key"]
 
     suite = toy(f"{HEAD}def test_a():\n double(1)\n with pytest.raises(KeyError): double('two')")
-    monkeypatch.setattr(protocol, "write", write)
+    monkeypatch.setattr(messages, "write", write)
     with pytest.raises(GraderFault, match="the grader itself raised KeyError"):
         score(suite, DOUBLE)
 

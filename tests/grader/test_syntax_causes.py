@@ -10,11 +10,11 @@ from importlib import import_module
 import pytest
 
 from gamelabs import course
-from gamelabs.analysis.flaws import Flawed, set_aside
-from gamelabs.course.work import read_work
-from gamelabs.diagnose import syntax
-from gamelabs.diagnose.syntax.cause import Cause
-from gamelabs.diagnose.syntax.search import findings
+from gamelabs.course.lab_files import read_work
+from gamelabs.explain import syntax
+from gamelabs.explain.syntax.kinds import Cause
+from gamelabs.explain.syntax.search import findings
+from gamelabs.program.syntax_errors import Flawed, set_aside
 
 DOCUMENTED = 'def f():\n    """One.\n\n    >>> f()\n    1\n    """\n    return 1\n\n'
 SECOND = 'def g():\n    """It\'s two."""\n    return 2\n'

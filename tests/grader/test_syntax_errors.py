@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from gamelabs import course
-from gamelabs.analysis.flaws import refusal, set_aside
-from gamelabs.analysis.portability import syntax_needs
-from gamelabs.course.work import read_work
-from gamelabs.judge.engine import grade_lab
+from gamelabs.course.lab_files import read_work
+from gamelabs.engine import grade_lab
+from gamelabs.program.portability import syntax_needs
+from gamelabs.program.syntax_errors import refusal, set_aside
 
 FILE = '''\
 """A lab."""

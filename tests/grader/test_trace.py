@@ -6,10 +6,10 @@ import textwrap
 import pytest
 
 from gamelabs import limits
-from gamelabs.diagnose.trace_rows import rows
-from gamelabs.judge.engine import grade_lab
-from gamelabs.judge.tracing import short_trace, trace_call, trace_failure
-from gamelabs.sandbox.submission import Submission
+from gamelabs.engine import grade_lab
+from gamelabs.explain.tracing import short_trace, trace_call, trace_failure
+from gamelabs.render.trace import rows
+from gamelabs.sandbox.student_process import Submission
 
 ANY_SUITE = "import toy\ndef test_a(): assert toy.f() == 1"
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from gamelabs.sandbox import protocol
 from gamelabs.sandbox.launch import Spawner
+from gamelabs.wire import messages
 
 EVERYTHING = """
     class Everything({base}):
@@ -181,5 +181,5 @@ def test_nothing_endless_holds_up_the_judge(toy, score, body):
     ids=range(9),
 )
 def test_a_message_is_held_to_its_types(line):
-    with pytest.raises(protocol.Garbled):
-        protocol.read(line)
+    with pytest.raises(messages.Garbled):
+        messages.read(line)

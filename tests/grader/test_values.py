@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamelabs import course
-from gamelabs.sandbox.child.objects import ChildCodec
-from gamelabs.suite.objects import Objects
-from gamelabs.suite.values import same, show
+from gamelabs.remote.codec import Objects
+from gamelabs.remote.values import same, show
+from gamelabs.runtime.codec import ChildCodec
 from gamelabs.text import UNSAFE
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from gamelabs import course
-from gamelabs.author.drift import answers
-from gamelabs.course.work import read_work
+from gamelabs.course.lab_files import read_work
+from gamelabs.publish.drift import answers
 
 LITTER = (".*", "*-pytest-*.pyc", "node_modules", "build", "dist", "graded", "frozen", "programs")
 

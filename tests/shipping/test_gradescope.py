@@ -166,7 +166,7 @@ def name_to_number(name):
     assert SEED not in (root / "run_autograder").read_text("utf-8")
 
 
-@pytest.mark.parametrize("broken", ["judge/engine.py", "sandbox/child/host.py"])
+@pytest.mark.parametrize("broken", ["engine.py", "runtime/dispatcher.py"])
 def test_a_broken_grader_still_leaves_results_and_says_so(root, broken):
     (path,) = root.glob(f"venv/lib/*/site-packages/gamelabs/{broken}")
     path.rename(path.with_suffix(".away"))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from gamelabs.export.bundle import template
+from gamelabs.publish.bundle import template
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gamelabs.classroom.records import Grade
 from gamelabs.classroom.schema import LastGrade, version_of
-from gamelabs.records import total
+from gamelabs.results import total
 
 CHECKS, LATENESS = "checks", "lateness"
 

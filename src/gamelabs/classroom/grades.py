@@ -15,7 +15,7 @@ from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Decision, Person, Remark, Result
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.wording import count, some
-from gamelabs.records import LabResult, total
+from gamelabs.results import LabResult, total
 
 ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
 

@@ -15,7 +15,7 @@ from gamelabs.classroom.times import UnclearTime, earliest_moment, moments
 from gamelabs.classroom.wording import count
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
-from gamelabs.records import LabResult
+from gamelabs.results import LabResult
 
 NO_TIME = "no trustworthy time of handing in is known"
 NO_ZONE = "the platform's time has a time zone and the due date has none"

@@ -32,7 +32,7 @@ from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
 from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
-from gamelabs.records import total
+from gamelabs.results import total
 from gamelabs.suite import Suite
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result, version_of
-from gamelabs.records import PYTHON, LabResult
+from gamelabs.results import PYTHON, LabResult
 
 LISTED_LINES = 5000  # Of one file, in feedback.
 

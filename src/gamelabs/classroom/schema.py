@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from gamelabs import __version__
-from gamelabs.records import PYTHON, LabResult
+from gamelabs.results import PYTHON, LabResult
 
 FORMAT = 2
 NO_FILE = "none"  # In place of the version of a file.

@@ -2,7 +2,7 @@
 
 import secrets
 
-from gamelabs.records import HIDDEN, LabResult
+from gamelabs.results import HIDDEN, LabResult
 
 
 def draw_seed() -> int:

@@ -6,9 +6,9 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from gamelabs.course import Course, hidden_path
-from gamelabs.course.assemble import assemble
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.records import HIDDEN
+from gamelabs.pytest_adapter.assemble import assemble
+from gamelabs.results import HIDDEN
 from gamelabs.suite import Exercise, Suite
 
 

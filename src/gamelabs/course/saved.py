@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from gamelabs import course, limits
-from gamelabs.course.notebooks import joined_cells
+from gamelabs.program.notebooks import joined_cells
 from gamelabs.text import decode
 
 NOTEBOOK = re.compile(r"\.ipynb", re.I)

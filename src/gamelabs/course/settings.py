@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
-from gamelabs.records import HIDDEN, total
+from gamelabs.results import HIDDEN, total
 
 
 @dataclass

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.course.own_modules import imported
+from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source
 
 LOADED_BY_PYTEST = ("conftest.py", "__init__.py")

@@ -9,10 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.sandbox.codec import Codec
 from gamelabs.sandbox.connection import Connection, Launcher, Lost
 from gamelabs.sandbox.folder import temporary_folder
-from gamelabs.sandbox.protocol import Answer, Load, Loaded, Problem
+from gamelabs.wire.codec import Codec
+from gamelabs.wire.messages import Answer, Load, Loaded, Problem
 
 ORDINARY = [
     "import os",

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.folder import ScratchFolder
-from gamelabs.sandbox.protocol import Answer, Message, Problem, ProblemKind, Question, Request
+from gamelabs.wire.messages import Answer, Message, Problem, ProblemKind, Question, Request
 
 Answerer = Callable[[Question], Answer]
 

@@ -3,7 +3,7 @@
 import pdb
 from typing import Any, TextIO
 
-from gamelabs.sandbox.child.console import Screen
+from gamelabs.runtime.console import Screen
 from gamelabs.text import printable
 
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from gamelabs.sandbox import protocol
-from gamelabs.sandbox.child.host import Host
+from gamelabs.runtime.dispatcher import Host
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
-from gamelabs.sandbox.protocol import Batch, Message, Operation, Question, Request
+from gamelabs.wire import messages
+from gamelabs.wire.messages import Batch, Message, Operation, Question, Request
 
 
 class InProcess:
@@ -40,27 +40,27 @@ class LocalConnection:
         host, outer_tell = self.host, self.host.tell
 
         def tell(line: str) -> str:
-            question = protocol.read(line)
+            question = messages.read(line)
             assert isinstance(question, Question)
             host.around[-1].swap()
             try:
                 with self._other_draws():
-                    return protocol.write(answer(question))
+                    return messages.write(answer(question))
             finally:
                 host.around[-1].swap()
 
         def handle() -> str:
-            return host.handle(protocol.read(line))
+            return host.handle(messages.read(line))
 
         if isinstance(request, Batch | Operation) and request.scene:  # Both sides share a folder.
             request = replace(request, scene=replace(request.scene, folder=""))
-        line, host.tell = protocol.write(request), tell
+        line, host.tell = messages.write(request), tell
         with self._other_draws(), working_in(self._workplace()):
             reply = handle() if host.waiting else host.alarm.supervise(handle)
         host.tell, host.alarm.paused = outer_tell, host.alarm.paused and bool(host.waiting)
         if isinstance(host, DebuggedHost) and host.debugger and host.debugger.quit_asked:
             raise KeyboardInterrupt
-        return protocol.read(reply)
+        return messages.read(reply)
 
     def _workplace(self) -> Path | None:
         """None if the test has gone into the scratch folder, where student code follows it."""

@@ -19,8 +19,8 @@ from gamelabs.errors import GraderFault
 from gamelabs.sandbox.canary import broken_promises
 from gamelabs.sandbox.connection import Disturbed, Launcher
 from gamelabs.sandbox.folder import temporary_folder
+from gamelabs.sandbox.killing import kill, tether
 from gamelabs.sandbox.process import Process
-from gamelabs.sandbox.tether import kill, tether
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ import sys
 library = [path for path in sys.path if path]
 sys.path[:] = library + sys.argv[1:]
 del sys.argv[1:]
-from gamelabs.sandbox.child.{} import main
+from gamelabs.runtime.{} import main
 main(library)
 """
 NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import IO
 
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox import protocol
-from gamelabs.sandbox.child.ending import is_own_ending
+from gamelabs.runtime.exit_status import is_own_ending
 from gamelabs.sandbox.connection import Answerer, Disturbed, Lost
 from gamelabs.sandbox.folder import ScratchFolder
-from gamelabs.sandbox.protocol import (
+from gamelabs.sandbox.killing import kill
+from gamelabs.sandbox.watchdog import POLL_SECONDS, Evidence, Gauge
+from gamelabs.wire import messages
+from gamelabs.wire.messages import (
     Answer,
     Garbled,
     Hello,
@@ -21,8 +23,6 @@ from gamelabs.sandbox.protocol import (
     Question,
     Request,
 )
-from gamelabs.sandbox.tether import kill
-from gamelabs.sandbox.watch import POLL_SECONDS, Evidence, Gauge
 
 LINE_BYTES = 40_000_000
 DYING_SECONDS = 0.002  # How often a process that has hung up is asked for its status.
@@ -47,7 +47,7 @@ class Process:
         self.closed = threading.Event()
         hello, line = None, self._hear()
         with suppress(Garbled):
-            hello = protocol.read(line)
+            hello = messages.read(line)
         if not isinstance(hello, Hello):
             self.close()
             if self.disturbance:
@@ -75,13 +75,13 @@ class Process:
 
     def _send(self, message: Request | Answer) -> Message:
         if not self.closed.is_set():  # It may be, by a request that was made while answering.
-            line = protocol.write(message).encode() + b"\n"
+            line = messages.write(message).encode() + b"\n"
             try:
                 self.folder.hand_over()
                 reply = self._turn(line)
                 if not (self.cause or self.disturbance):
                     self.folder.sweep()
-                    return protocol.read(reply)
+                    return messages.read(reply)
             except (OSError, Garbled):
                 pass
         raise Disturbed(self.disturbance) if self.disturbance else Lost(self.cause or "crash")

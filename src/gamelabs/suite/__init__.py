@@ -1,13 +1,13 @@
 """Everything that a suite uses. `docs/own-lab.md` is the guide, `docs/suites.md` the reference."""
 
-from gamelabs.suite.call import Call, Failure
+from gamelabs.remote.call import Call, Failure
+from gamelabs.remote.values import exactly, show
 from gamelabs.suite.declaration import Exercise, Suite
 from gamelabs.suite.draws import expect_fair_draws, expect_no_cycle, tail_chance
 from gamelabs.suite.evidence import failed_line, mentions, own_code
 from gamelabs.suite.lab import Lab
 from gamelabs.suite.mistake import Mistake
 from gamelabs.suite.stand_ins import any_of, any_order, first_that, from_table
-from gamelabs.suite.values import exactly, show
 
 __all__ = [
     "Call",

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import pytest
 
 from gamelabs import limits
-from gamelabs.records import HIDDEN, total
-from gamelabs.source import Source
+from gamelabs.program.source import Source
+from gamelabs.results import HIDDEN, total
 from gamelabs.suite.mistake import Diagnosis, Mistake
 from gamelabs.text import decode_source
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from gamelabs.suite.batches import Calls, Group
-from gamelabs.suite.call import Call
+from gamelabs.remote.batches import Calls, Group
+from gamelabs.remote.call import Call
+from gamelabs.remote.values import show
 from gamelabs.suite.lab import Lab
 from gamelabs.suite.mistake import Mistake
-from gamelabs.suite.values import show
 
 DRAWS = 3000
 ENOUGH_DRAWS = 250  # Of a slow function.

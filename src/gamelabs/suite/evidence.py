@@ -2,9 +2,9 @@
 
 import ast
 
-from gamelabs.analysis.work import given_code
-from gamelabs.suite import active
-from gamelabs.suite.call import Call
+from gamelabs.program.program import given_code
+from gamelabs.remote import active
+from gamelabs.remote.call import Call
 
 
 def failed_line(call: Call) -> str:

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from gamelabs.errors import GraderFault
-from gamelabs.sandbox import plain
-from gamelabs.suite import active
-from gamelabs.suite.answers import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
-from gamelabs.suite.batches import Calls
-from gamelabs.suite.call import Call, Due, Failure
-from gamelabs.suite.caller import Caller
-from gamelabs.suite.imports import Deferred, read_name
-from gamelabs.suite.values import show
+from gamelabs.remote import active
+from gamelabs.remote.batches import Calls
+from gamelabs.remote.call import Call, Due, Failure
+from gamelabs.remote.callbacks import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
+from gamelabs.remote.caller import Caller
+from gamelabs.remote.lazy_import import Deferred, read_name
+from gamelabs.remote.values import show
+from gamelabs.wire import plain
 
 END_OF_INPUT = [...] * 3  # A script may read to the end, but not go on asking there for ever.
 

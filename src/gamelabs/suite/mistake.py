@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from gamelabs.suite import active
+from gamelabs.remote import active
 
 
 @dataclass(frozen=True)

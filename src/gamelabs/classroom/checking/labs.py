@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from gamelabs import engine
 from gamelabs.classroom.intake.finder import Findings
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
-from gamelabs.course.notebooks import with_cell_numbers
 from gamelabs.course.saved import is_blank, is_untouched
-from gamelabs.judge import engine
-from gamelabs.records import LabResult
+from gamelabs.program.notebooks import with_cell_numbers
+from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.suite import Suite
 from gamelabs.text import shorten

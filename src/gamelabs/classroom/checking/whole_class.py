@@ -5,12 +5,12 @@ from collections.abc import Callable, Generator, Mapping
 from functools import partial
 
 from gamelabs import course
-from gamelabs.classroom.checking.pool import Pool
 from gamelabs.classroom.checking.worker import Files, failed_result, open_worker
 from gamelabs.classroom.keys import files_key, grader_key
 from gamelabs.classroom.plan import Plan
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Result
+from gamelabs.pool import Pool
 
 MOST_WORKERS = 8  # Unless more are asked for.
 

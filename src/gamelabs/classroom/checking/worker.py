@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from gamelabs import course
+from gamelabs import course, engine
 from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.records import Run
 from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
-from gamelabs.diagnose import trace_rows
-from gamelabs.judge import engine
-from gamelabs.judge.hidden import with_hidden
-from gamelabs.judge.tracing import short_trace
-from gamelabs.records import LabResult
+from gamelabs.explain.tracing import short_trace
+from gamelabs.grading.hidden import with_hidden
+from gamelabs.render.trace import rows as trace_rows
+from gamelabs.results import LabResult
 from gamelabs.sandbox.canary import require_confinement
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
@@ -49,7 +48,7 @@ def _check(run: Run, suites: list[Suite], launcher: Launcher, files: Files) -> R
 
     def trace_once(grading: engine.Grading) -> None:
         if not traces and grading.suite in suites and (trace := short_trace(grading)):
-            rows = trace_rows.rows(trace, TRACE_ROWS)
+            rows = trace_rows(trace, TRACE_ROWS)
             steps = [TraceLine(r.kind, r.text, r.place, r.effects, r.bars) for r in rows]
             traces[grading.suite.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
 

@@ -11,7 +11,7 @@ from gamelabs.classroom.row_errors import at_row
 from gamelabs.classroom.schema import Decision, Sheet
 from gamelabs.classroom.tables import figure, fold
 from gamelabs.errors import UsageError
-from gamelabs.records import total
+from gamelabs.results import total
 
 
 def identify_students(

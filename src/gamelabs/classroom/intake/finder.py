@@ -13,8 +13,8 @@ from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, Text, read_texts
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
-from gamelabs.course.own_modules import is_course_folder
 from gamelabs.course.saved import is_untouched
+from gamelabs.program.own_modules import is_course_folder
 from gamelabs.suite import Suite
 
 SAME_TIME = 60  # Files saved within so many seconds were probably copied together.
@@ -167,7 +167,7 @@ def _choose(rivals: list[Candidate]) -> tuple[Candidate, Remark | None]:
 @cache
 def _check_script() -> str:
     """The handout's own program, whose functions may have the names of exercises."""
-    return (course.PACKAGE / "export" / "templates" / "check.py").read_text("utf-8")
+    return (course.PACKAGE / "publish" / "templates" / "check.py").read_text("utf-8")
 
 
 def _exercises() -> dict[str, set[str]]:

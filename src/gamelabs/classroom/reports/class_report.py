@@ -13,8 +13,8 @@ from gamelabs.classroom.reports.mistakes import CommonMistake, common_mistakes
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Person
-from gamelabs.judge.hidden import hidden_failures
-from gamelabs.records import ExerciseResult, total
+from gamelabs.grading.hidden import hidden_failures
+from gamelabs.results import ExerciseResult, total
 
 BARS = 10
 COMMON_SHARE = 0.05  # Of those who handed in. A mistake that fewer made is folded away.

@@ -8,7 +8,7 @@ from pathlib import Path
 from gamelabs.classroom.records import Grade, Run
 from gamelabs.classroom.reports import plain_feedback
 from gamelabs.classroom.schema import Address
-from gamelabs.records import LabResult
+from gamelabs.results import LabResult
 from gamelabs.text import printable
 
 OPENING = "Feedback from the autograder\n\n"  # Python reads an encoding from the first two lines.

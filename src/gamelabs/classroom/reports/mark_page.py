@@ -17,7 +17,7 @@ from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.roster.students import AND
 from gamelabs.classroom.schema import Decision, LabFile, Sheet, version_of
 from gamelabs.classroom.tables import figure
-from gamelabs.records import Feedback, LabResult
+from gamelabs.results import Feedback, LabResult
 from gamelabs.text import printable, shorten
 
 MAX_LINE_LENGTH = 2000

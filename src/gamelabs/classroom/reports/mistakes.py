@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gamelabs.classroom.records import Grade
-from gamelabs.records import HIDDEN, ExerciseResult, LabResult
+from gamelabs.results import HIDDEN, ExerciseResult, LabResult
 
 
 class FailedExercise(NamedTuple):

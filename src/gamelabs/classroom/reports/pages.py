@@ -12,8 +12,8 @@ from gamelabs.classroom.reports.plain_feedback import scaled_in_words
 from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.wording import count
-from gamelabs.diagnose.wording import parts
-from gamelabs.records import next_step
+from gamelabs.render.feedback import parts
+from gamelabs.results import next_step
 from gamelabs.text import printable, shorten
 
 # A hint may quote a student's string, and the backticks in that are the student's own.

@@ -7,8 +7,8 @@ from gamelabs.classroom.records import Grade, Run
 from gamelabs.classroom.schema import Decision
 from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
-from gamelabs.diagnose.wording import explanation
-from gamelabs.records import Feedback, LabResult
+from gamelabs.render.feedback import explanation
+from gamelabs.results import Feedback, LabResult
 from gamelabs.text import shorten
 
 

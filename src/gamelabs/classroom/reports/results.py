@@ -9,7 +9,7 @@ from gamelabs import __version__
 from gamelabs.classroom.records import Grade, Run
 from gamelabs.classroom.schema import Decision
 from gamelabs.classroom.tables import figure, inert
-from gamelabs.records import FORMAT
+from gamelabs.results import FORMAT
 from gamelabs.text import printable
 
 

@@ -18,7 +18,7 @@ from gamelabs.classroom.reports.pages import feedback_page
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Address, Remark
 from gamelabs.classroom.tables import decimal, figure
-from gamelabs.judge.hidden import for_student
+from gamelabs.grading.hidden import for_student
 from gamelabs.text import shorten
 
 Grades = Mapping[Student, Grade]

@@ -1,1 +1,0 @@
-"""Tools for whoever writes or changes a lab."""

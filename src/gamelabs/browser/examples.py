@@ -1,0 +1,98 @@
+"""Running the examples in a student's docstrings, each docstring as if typed at a new prompt."""
+
+import ast
+import doctest
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from gamelabs.browser import prompt
+from gamelabs.browser.feedback import Told, told
+from gamelabs.browser.session import Session
+from gamelabs.browser.terminal import Report
+from gamelabs.explain.syntax import of_flaws
+from gamelabs.interactive import sound_part
+from gamelabs.program.names import bound_by
+from gamelabs.program.source import Source, is_given, names_in
+from gamelabs.program.syntax_errors import refusal
+from gamelabs.results import Feedback, Status
+from gamelabs.suite import Suite
+
+SEED = 0
+FLAGS = doctest.ELLIPSIS | doctest.DONT_ACCEPT_TRUE_FOR_1
+NO_INPUT = "It asked for input(), and this example types nothing more."
+REFUSED = "Python cannot read this example."
+
+
+@dataclass
+class Tried:
+    code: str
+    wanted: str
+    got: str
+    is_right: bool
+    error: Told | None
+
+
+@dataclass
+class Docstring:
+    name: str
+    status: Status
+    examples: list[Tried]  # Without those that a failed one has left with no chance.
+
+
+def run_all(suite: Suite, report: Report, source: str) -> dict[str, object]:
+    work, results = sound_part(suite, source), []
+    # A docstring that the student has deleted is taken from the stub.
+    found = dict(_examples(suite, suite.stub)) | dict(_examples(suite, work.source))
+    for name, examples in found.items():
+        report(name)
+        if work.source.untouched(name):
+            results.append(Docstring(name, "not_started", []))
+        else:
+            tried = [*_try(Session(suite, source, SEED), examples)]
+            is_right = all(each.is_right for each in tried)
+            results.append(Docstring(name, "passed" if is_right else "failed", tried))
+    return {"errors": [*map(told, of_flaws(work.flaws))], "docstrings": results, "seed": SEED}
+
+
+def _examples(suite: Suite, source: Source) -> Iterator[tuple[str, list[doctest.Example]]]:
+    """Those of each definition that is not given. Any others go by the exercise that they use."""
+    for node in source.tree.body:
+        examples = [example for part in ast.walk(node) for example in _examples_in(part)]
+        if examples and not is_given(node):
+            used = {*names_in(Source(example.source).tree for example in examples)}
+            names = [*bound_by(node), *(name for name in suite.definitions if name in used)]
+            yield (names or [f"{suite.name}.py"])[0], examples
+
+
+def _examples_in(node: ast.AST) -> list[doctest.Example]:
+    match node:
+        case ast.Expr(value=ast.Constant(value=str(text))):
+            with suppress(ValueError):  # What is not laid out as an example is not one.
+                found = doctest.DocTestParser().get_examples(text)
+                return [each for each in found if not each.options.get(doctest.SKIP)]
+    return []
+
+
+def _try(session: Session, examples: list[doctest.Example]) -> Iterator[Tried]:
+    for number, example in enumerate(examples, 1):
+        code, printed = example.source.rstrip(), list[str]()
+        if refusal(code):
+            yield Tried(code, example.want, "", False, told(Feedback(message=REFUSED)))
+            return
+        outcome = session.do(prompt.action(session, code, number), printed.append, timed=True)
+        got, problem = "".join(printed), outcome.problem
+        if example.exc_msg is None:
+            flags = FLAGS | sum(flag for flag, is_on in example.options.items() if is_on)
+            is_right = not problem and doctest.OutputChecker().check_output(
+                example.want, got, flags
+            )
+        else:  # As in the checks, an error's wording is the student's own.
+            name = re.split(r"[:\s]", example.exc_msg)[0].rpartition(".")[2]
+            is_right = problem is not None and problem.is_a(name)
+        error = told(Feedback(message=NO_INPUT)) if outcome.waiting else outcome.error
+        yield Tried(code, example.want, got, is_right, error)
+        sets_up = any(map(bound_by, Source(code).tree.body))
+        if problem and not is_right and (sets_up or problem.runaway):
+            return

@@ -1,0 +1,107 @@
+"""The jobs that grade the file: Check, stepping through a failed check, and Chart."""
+
+import ast
+import time
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from gamelabs.browser.feedback import told
+from gamelabs.browser.session import Session, ignore
+from gamelabs.browser.steps import Steps, steps_of
+from gamelabs.browser.terminal import Report
+from gamelabs.engine import Grading, grade_lab
+from gamelabs.explain.tracing import trace_check
+from gamelabs.grading.attempt import NOT_TRIED
+from gamelabs.results import next_step
+from gamelabs.runtime import compiler
+from gamelabs.sandbox.connection import Answerer
+from gamelabs.sandbox.in_process import InProcess, LocalConnection
+from gamelabs.suite import Suite
+from gamelabs.text import printable
+from gamelabs.traces import Trace
+from gamelabs.wire.messages import Message, Request
+
+T = TypeVar("T")
+
+
+def check(suite: Suite, report: Report, source: str, fatal: list[str]) -> dict[str, Any]:
+    failed: set[tuple[str, str]] = set()  # Those that have run, and so have steps.
+
+    def note(grading: Grading) -> None:
+        failed.update((name, each) for name, best in grading.best.items() for each in best.leads)
+
+    result = grade_lab(suite, source, f"{suite.name}.py", then=note, **_options(report, fatal))
+    record, step = asdict(result), next_step([result])
+    for shown, exercise in zip(record["exercises"], result.exercises, strict=True):
+        shown["parts"] = told(exercise).parts
+        for each in shown["checks"]:
+            each["is_tried"] = each["message"] != NOT_TRIED.message
+            each["has_steps"] = (exercise.name, each["name"]) in failed
+    return record | {"errors": [*map(told, result.errors)], "next": step and step[1].name}
+
+
+def step_check(
+    suite: Suite, report: Report, source: str, fatal: list[str], exercise: str, check: str
+) -> Steps:
+    options = _options(report, fatal)
+    trace = trace_check(suite, source, f"{suite.name}.py", exercise, check, **options)
+    if not trace.steps and (built := _building(suite, source, exercise)).steps:
+        built.call, built.message = f"The lines that make {exercise}", trace.message
+        trace = built
+    return steps_of(trace)
+
+
+def _building(suite: Suite, source: str, name: str) -> Trace:
+    """The steps of the top-level statements that give a variable its value."""
+    session = Session(suite, source, 0)
+    names = session.work.names
+    lines = {each.line for each in names.builders.get(name, ()) if not each.is_definition}
+
+    def build() -> None:
+        for node, code in compiler.statements(session.work.source.text, session.filename):
+            if node.lineno in lines:
+                exec(code, session.namespace)
+
+    return session.trace(build, [], {})[0]
+
+
+def chart(suite: Suite, report: Report, source: str, expressions: list[str]) -> dict[str, Any]:
+    """The text of each expression, worked out in the student's file, and the exercises in them."""
+    session, values = Session(suite, source, 0), list[str]()
+
+    def evaluate() -> None:
+        values.extend([printable(str(eval(each, session.namespace))) for each in expressions])
+
+    outcome = session.do(evaluate, ignore, timed=True)
+    nodes = [node for each in expressions for node in ast.walk(ast.parse(each))]
+    names = [node.id for node in nodes if isinstance(node, ast.Name)]
+    return {"values": values, "error": outcome.error, "names": names}
+
+
+def _options(report: Report, fatal: list[str]) -> dict[str, Any]:
+    return {"launcher": Heartbeat(report), "progress": report, "fatal": fatal}
+
+
+class Heartbeat(InProcess):
+    """Reports "" now and then during a check, so that a slow one is not taken for a hung one."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
+        self.due = 0.0
+
+    def connect(self) -> LocalConnection:
+        connection = super().connect()
+        exchange = connection.exchange
+
+        def beating(request: Request, answer: Answerer) -> Message:
+            return self.beat(exchange(request, lambda question: self.beat(answer(question))))
+
+        connection.exchange = beating  # type: ignore[method-assign]
+        return connection
+
+    def beat(self, reply: T) -> T:
+        if time.monotonic() > self.due:
+            self.due = time.monotonic() + 1
+            self.report("")
+        return reply

@@ -1,0 +1,99 @@
+"""The `>>>` prompt.
+
+The page sends each entry with all the earlier ones, so that nothing is lost with the worker.
+They are run again only when the session that has run them is no longer at hand.
+"""
+
+import ast
+from dataclasses import dataclass, field, replace
+from typing import TypedDict
+
+from gamelabs.browser.feedback import Told, told
+from gamelabs.browser.session import Action, Outcome, Session, ignore
+from gamelabs.browser.steps import Steps, steps_of
+from gamelabs.browser.terminal import Report
+from gamelabs.explain.syntax import of_flaw, of_flaws
+from gamelabs.program.names import root, run_at_once
+from gamelabs.program.source import Source
+from gamelabs.program.syntax_errors import refusal, set_aside
+from gamelabs.runtime import compiler
+from gamelabs.suite import Suite
+
+NO_STEPS = "That ran none of the lines in your file."
+
+
+class Entry(TypedDict):
+    code: str
+    typed: list[str]
+
+
+@dataclass
+class Reply(Outcome):
+    is_kept: bool = False  # It has run to an end of its own, so later entries build on it.
+    has_steps: bool = False
+    flaws: list[Told] = field(default_factory=list)  # Of the file. The rest of it can be used.
+
+
+_at_hand: list[tuple[object, Session]] = []  # The latest session, after what it has been through.
+
+
+def enter(suite: Suite, report: Report, source: str, seed: int, entries: list[Entry]) -> Reply:
+    """Run the last of `entries`."""
+    *earlier, entry = entries
+    if refusal(entry["code"]):
+        why = of_flaw(set_aside(entry["code"])[1][0], "this")
+        return Reply(error=told(replace(why, line=None)))  # It is no line of the editor's.
+    past, session = _at_hand.pop() if _at_hand else (None, None)
+    if session is None or past != (suite.name, source, seed, earlier):
+        session = _after(suite, source, seed, earlier)
+    outcome = session.do(action(session, entry["code"], len(entries)), report, entry["typed"])
+    _at_hand.append(((suite.name, source, seed, entries), session))
+    flaws = [] if earlier else [*map(told, of_flaws(session.work.flaws))]
+    is_kept = outcome.problem is None or outcome.problem.kind == "error"
+    has_steps = _has_steps(entry["code"], session)
+    return Reply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=flaws)
+
+
+def step_entry(suite: Suite, report: Report, source: str, seed: int, entries: list[Entry]) -> Steps:
+    """The steps of the last of `entries`."""
+    *earlier, entry = entries
+    session, code = _after(suite, source, seed, earlier), entry["code"]
+    is_expression = [*map(type, Source(code).tree.body)] == [ast.Expr]
+    followed = enumerate(earlier if is_expression else entries, 1)
+    others = {_filename(number): each["code"] for number, each in followed}
+    trace, _ = session.trace(action(session, code, len(entries)), entry["typed"], others)
+    trace.call, trace.note = code, "" if trace.steps else NO_STEPS
+    return steps_of(trace)
+
+
+def action(session: Session, code: str, number: int) -> Action:
+    """What the prompt does with its entry of this number: it shows each expression's value."""
+    filename = _filename(number)
+    statements = [node for node, _ in compiler.compiled(code, filename)]
+    compiled = compile(ast.Interactive(statements), filename, "single", dont_inherit=True)
+    session.host.alarm.watch(compiled)
+    return lambda: exec(compiled, session.namespace)
+
+
+def _after(suite: Suite, source: str, seed: int, entries: list[Entry]) -> Session:
+    session = Session(suite, source, seed)
+    for number, entry in enumerate(entries, 1):
+        session.do(action(session, entry["code"], number), ignore, entry["typed"])
+    return session
+
+
+def _filename(number: int) -> str:
+    return f"<entry {number}>"
+
+
+def _has_steps(code: str, session: Session) -> bool:
+    """Whether it has a loop, or calls anything but Python's own functions."""
+    nodes = [node for statement in Source(code).tree.body for node in run_at_once(statement)]
+    called = {root(node.func) for node in nodes if isinstance(node, ast.Call)}
+    own = [session.namespace[name] for name in called & session.namespace.keys()]
+    is_loop = any(isinstance(node, ast.For | ast.While) for node in nodes)
+    return is_loop or any(map(_may_run_code, own))
+
+
+def _may_run_code(value: object) -> bool:
+    return callable(value) or type(value).__module__ != "builtins"

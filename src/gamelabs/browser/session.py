@@ -1,0 +1,147 @@
+"""A student's file, loaded, with a screen and a keyboard.
+
+A worker cannot wait for typing. So code that wants more than has been typed is stopped, and the
+page runs it again from the start with one more line, and the same random numbers.
+"""
+
+import builtins
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gamelabs import interactive, limits
+from gamelabs.browser.feedback import Told, told
+from gamelabs.browser.terminal import MOST_LINES, Report, Terminal
+from gamelabs.program.source import Source
+from gamelabs.remote.run_errors import headline, what_happened
+from gamelabs.results import Feedback
+from gamelabs.runtime import compiler
+from gamelabs.runtime.console import Screen, Surroundings
+from gamelabs.runtime.library import Chance
+from gamelabs.runtime.timer import Alarm, with_deep_stack
+from gamelabs.runtime.tracer import Tracer
+from gamelabs.suite import Suite
+from gamelabs.text import printable, shorten
+from gamelabs.traces import Trace, clean_up
+from gamelabs.wire import messages
+from gamelabs.wire.messages import Answer, Problem, StandInCall, Traced, Tracing
+
+Action = Callable[[], object]
+
+FLOOD = (
+    f"Your code printed too much, so it was stopped. The most is {MOST_LINES:,} lines. "
+    "Look for a print inside a loop."
+)
+UNWRITTEN = "`{}` is not written yet. Put your code in place of `raise NotImplementedError`."
+
+
+@dataclass
+class Outcome:
+    waiting: bool = False  # For a line to be typed.
+    farewell: str = ""  # The text that it gave to `sys.exit`.
+    error: Told | None = None
+    problem: Problem | None = None
+    is_long: bool = False  # It printed more than is sent at once.
+
+
+def ignore(*_: object, **__: object) -> None:
+    pass
+
+
+class Session:
+    def __init__(self, suite: Suite, source: str, seed: int) -> None:
+        self.filename = f"{suite.name}.py"
+        self.source = Source(source)
+        self.work = interactive.sound_part(suite, source)
+        self.chance = Chance()
+        self.chance.start(str(seed))
+        with Surroundings(Screen(Alarm()), lambda: None, ignore, self.chance.changes):
+            self.host = interactive.load(suite, self.work, self.filename)
+        self.draws = random.getstate()
+        self.namespace = self.host.loader.namespace
+        # The file has builtins of its own, which an example's patch of `input` would not reach.
+        self.host.loader.builtins["input"] = lambda *prompt: builtins.input(*prompt)
+        self.host.tell = self._answer
+        self._typed: Iterator[str] = iter(())
+        self._trace = Trace()
+
+    def do(
+        self, action: Action, report: Report, typed: Sequence[str] = (), *, timed: bool = False
+    ) -> Outcome:
+        """Unless it is `timed`, it runs until the student presses Stop."""
+        host, outcome, guesses = self.host, Outcome(), list[str]()
+        host.screen = self.terminal = Terminal(host.alarm, report)
+        self._typed = iter(typed)
+
+        def attempt() -> None:
+            try:
+                action()
+            except SystemExit as ending:
+                outcome.farewell = printable(ending.code) if isinstance(ending.code, str) else ""
+            except (NameError, AttributeError) as error:  # Python may guess the name.
+                guesses.extend(traceback.format_exception(error, limit=0, chain=False)[-1:])
+                raise
+
+        shown = (vars(sys), "displayhook", self._show_value), (vars(sys), "argv", [self.filename])
+        around = Surroundings(self.terminal, host.read_line, ignore, [*self.chance.changes, *shown])
+        around.library = host.loader.library
+        sys.modules[compiler.MODULE_NAME] = host.loader.module
+        random.setstate(self.draws)
+        with around:
+            interactive.import_again(self.work, host)
+            supervise = host.alarm.supervise if timed else with_deep_stack
+            _, problem = supervise(lambda: host.run(attempt))
+        self.draws = random.getstate()
+        self.terminal.finish()
+        outcome.problem, outcome.is_long = problem, bool(self.terminal.tail)
+        outcome.waiting = problem is not None and problem.kind == "input"
+        if problem and problem.kind not in ("input", "stopped"):
+            outcome.error = told(self._feedback(problem, "".join(guesses).strip()))
+        return outcome
+
+    def trace(
+        self, action: Action, typed: Sequence[str], others: Mapping[str, str]
+    ) -> tuple[Trace, Outcome]:
+        """`others` is further code to follow, by the name that it was compiled with."""
+        request = replace(self.host.loader.request, modules=dict(others))
+        order = Tracing(limits.TRACE_STEPS, then_stop=True, at_once=False)
+        tracer, self._trace = Tracer(self.host, request, order), Trace()
+        outcome = self.do(tracer.following(action), ignore, typed)
+        tracer.finish()
+        for step in self._trace.steps:
+            clean_up(step, "")
+        return self._trace, outcome
+
+    def _answer(self, line: str) -> str:
+        answer, question = Answer(), messages.read(line)
+        if isinstance(question, Traced):
+            self._trace.steps += question.steps
+            self._trace.cut = question.is_cut
+        elif isinstance(question, StandInCall):
+            if (typed := next(self._typed, None)) is None:
+                answer.stop = "input"
+            else:
+                self.terminal.show(f"{typed}\n".encode(errors="replace"))
+                answer.value = self.host.codec.encode(printable(typed))
+        return messages.write(answer)
+
+    def _show_value(self, value: Any) -> None:
+        if value is not None:
+            self.host.loader.builtins["_"] = value
+            self.terminal.show(f"{value!r}\n".encode(errors="backslashreplace"))
+
+    def _feedback(self, problem: Problem, with_guess: str) -> Feedback:
+        message = with_guess or headline(problem)
+        if problem.kind != "error" or problem.is_a("RecursionError"):
+            message = FLOOD if problem.kind == "output" else f"Your code {what_happened(problem)}."
+        why = Feedback(message=printable(shorten(message, 2000)))
+        for line, name in problem.frames[-6:]:
+            where = f"line {line}" if name == "<module>" else f"line {line}, in {name}"
+            why.traceback.append(printable(shorten(f"{where}: {self.source.line(line)}", 200)))
+            why.line = line
+        if why.line and self.source.line(why.line).startswith("raise NotImplementedError"):
+            why.hint = UNWRITTEN.format(problem.frames[-1][1])
+        return why

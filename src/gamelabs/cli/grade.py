@@ -1,0 +1,51 @@
+"""`gamelabs grade`: everything that can be checked is checked first, then the class is graded."""
+
+import gc
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from rich.progress import track
+
+from gamelabs.classroom.checking.whole_class import Checking
+from gamelabs.classroom.options import GradeOptions
+from gamelabs.classroom.plan import make_plan
+from gamelabs.classroom.reports.destination import drafting
+from gamelabs.classroom.reports.writing import write_folder
+from gamelabs.cli.class_summary import announce, say, summarise
+from gamelabs.cli.terminal import console
+from gamelabs.errors import UsageError
+
+
+def grade(source: Path, out: Path, **flags: Any) -> int:
+    """Grade the class in `source` into `out`. Return 0, or 2 after a fault of the grader."""
+    options = GradeOptions(**flags)
+    gc.set_threshold(50_000)  # The class stays in memory, so most collections would find nothing.
+    try:
+        with drafting(out, source, ["upload.csv"] if options.gradebook else []) as draft:
+            plan = make_plan(source, out, options)
+            checking = Checking(plan)
+            announce(plan, unchanged=len(plan.given_now & checking.reused))
+            _run_checks(checking)
+            grades, overview, look_alikes = write_folder(draft, out, plan, checking.results)
+    except OSError as error:
+        where = error.filename or f"{out} or the temporary folder"
+        cause = f"{error.strerror or error} ({where})"
+        raise UsageError(f"{cause}. Grading stopped, and {out} is as it was.") from error
+    except ModuleNotFoundError as error:
+        advice = "If this gamelabs is from a handout, install it from its repository or wheel."
+        raise UsageError(f"Grading this class needs {error.name}. {advice}") from None
+    summarise(out, plan.run, grades, overview, look_alikes)
+    return 2 if any(each.result.fault for each in grades) else 0
+
+
+def _run_checks(checking: Checking) -> None:
+    errors = console(stderr=True)
+    size, quiet = len(checking.waiting), not (checking.waiting and errors.is_terminal)
+    with closing(checking.run(_tell_of_unenforced)) as steps:
+        list(track(steps, "", size, console=errors, transient=True, disable=quiet))
+
+
+def _tell_of_unenforced(unenforced: list[str]) -> None:
+    if unenforced:
+        say(f"Not enforced on this system: {', '.join(unenforced)}.")

@@ -1,0 +1,75 @@
+"""`gamelabs new`: a course's folder, and the start of a lab of one's own."""
+
+import keyword
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from gamelabs import course
+from gamelabs.course.load import SETTINGS
+from gamelabs.course.settings_file import SettingsFile
+from gamelabs.errors import UsageError
+from gamelabs.publish.bundle import instructors_folder, write_new
+from gamelabs.text import decode, printable
+
+PLACEHOLDER = "mylab"
+LAB_FILES = {
+    "labs/{}.py": "stub.py",
+    "solutions/{}.py": "solved.py",
+    "tests/suites/test_{}.py": "checks.py",
+    "docs/labs/{}.md": "page.md",
+}
+TAKEN = {*sys.stdlib_module_names, *keyword.kwlist, "gamelabs", "pytest", "conftest", "check"}
+
+
+def new(folder: Path, labs: Sequence[str]) -> int:
+    settings, starter = folder / SETTINGS, instructors_folder("starter")
+    labs, files = [*dict.fromkeys(labs)], {}
+    for lab in labs:
+        _check_name(lab)
+        for place, model in LAB_FILES.items():
+            text = (starter / model).read_text("utf-8").replace(PLACEHOLDER, lab)
+            files[folder / place.format(lab)] = text.encode()
+    if labs and settings.is_file():
+        unlisted = _unlisted(settings, labs)
+        write_new(files)
+        _append(settings, unlisted)
+    else:
+        write_new({settings: (starter / "settings.toml").read_bytes(), **files})
+        _append(settings, labs)
+        print(printable(f"Made {settings}. Its comments say what you can set."))
+    for path in files:
+        print(printable(f"Made {path}"))
+    print(
+        printable(f"In {folder.resolve()}, try `gamelabs verify` and `gamelabs handout labs.zip`.")
+    )
+    return 0
+
+
+def _check_name(lab: str) -> None:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", lab):
+        raise UsageError(
+            f"{lab!r} cannot be a lab's name, since students import it as a module. "
+            "Use small letters, digits and _, and start with a letter."
+        )
+    if lab in TAKEN or lab.startswith("test_"):
+        raise UsageError(
+            f"{lab!r} already means something to Python or the grader. Choose another."
+        )
+    if lab in course.lab_names(course.ROOT):
+        raise UsageError(f"{lab} comes with gamelabs. To use it, write [labs.{lab}] in {SETTINGS}.")
+
+
+def _unlisted(settings: Path, labs: Sequence[str]) -> list[str]:
+    """A course that lists no lab has them all, and must stay so."""
+    own = course.names_in(settings.parent / "tests" / "suites")
+    order = SettingsFile.open(settings).read([*course.lab_names(course.ROOT), *own, *labs]).order
+    return [lab for lab in labs if order and lab not in order]
+
+
+def _append(settings: Path, labs: Sequence[str]) -> None:
+    saved = decode(settings.read_bytes())
+    line_end = "\r\n" if "\r\n" in saved.text else "\n"
+    with settings.open("a", encoding=saved.encoding, newline=line_end) as file:
+        file.writelines(f"\n[labs.{lab}]\n" for lab in labs)

@@ -1,0 +1,98 @@
+"""`gamelabs play`: a lab's given `play_lab()`, run on the student's code in this process."""
+
+import ast
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TextIO
+
+from gamelabs import course, interactive
+from gamelabs.course.lab_files import read_work
+from gamelabs.errors import UsageError
+from gamelabs.explain.syntax import of_flaw
+from gamelabs.interactive import ENTRY
+from gamelabs.program.source import Source
+from gamelabs.render.feedback import explanation
+from gamelabs.runtime.console import Keyboard, Output, reader, writer
+from gamelabs.runtime.timer import Stop, with_deep_stack
+from gamelabs.suite import Suite
+from gamelabs.text import TERMINAL_CODES, printable
+
+
+class SafeScreen(Output):
+    """Passes text on to a stream, without its control characters."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def write(self, data: Any) -> int:
+        text = TERMINAL_CODES.sub("", bytes(data).decode(errors="replace"))
+        self.stream.write(printable(text.replace("\r", "")))
+        self.stream.flush()
+        return len(data)
+
+
+@contextmanager
+def _terminal() -> Iterator[None]:
+    usual = sys.stdin, sys.stdout, sys.stderr
+
+    def read_line() -> str:
+        if line := usual[0].readline():
+            return printable(line.rstrip("\r\n"))
+        raise Stop  # An EOFError could be caught, and the question asked again for ever.
+
+    sys.stdin = reader(Keyboard(read_line))
+    sys.stdout, sys.stderr = writer(SafeScreen(usual[1])), writer(SafeScreen(usual[2]))
+    try:
+        yield
+    finally:
+        with suppress(AttributeError, ValueError):
+            sys.stdout.flush()
+        sys.stdin, sys.stdout, sys.stderr = usual
+
+
+def play(
+    suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None = None
+) -> None:
+    with interactive.among_data_files(suite, Path(filename).parent):
+        _play(suite, source, filename, modules)
+
+
+def _play(suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None) -> None:
+    work = interactive.sound_part(suite, source, modules)
+    if work.flaws:
+        raise UsageError(f"{filename}: {explanation(of_flaw(work.flaws[0]))}")
+    host = interactive.load(suite, work, filename)
+    if missing := make_ready(suite, work.source, host.loader.namespace):
+        raise UsageError(f"{missing} `gamelabs check {suite.name}` shows the next step.")
+    try:
+        with _terminal():
+            interactive.import_again(work, host)
+            with_deep_stack(host.loader.namespace[ENTRY])
+    except Stop:
+        print()
+    except SystemExit as ending:
+        if isinstance(ending.code, str):
+            print(printable(ending.code))
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
+        where = "".join(f"\n    line {f.lineno}, in {f.name}: {f.line}" for f in frames[-5:])
+        what = traceback.format_exception_only(error)[-1].strip()
+        advice = f"`gamelabs check {suite.name}` may tell you more."
+        raise UsageError(f"The game stopped with {what}{where}\n{advice}") from None
+
+
+def make_ready(suite: Suite, source: Source, namespace: dict[str, Any]) -> str:
+    """See that there is a `play_lab`. Returns a sentence on what it lacks, if it lacks anything."""
+    if ENTRY not in namespace:  # The student has deleted it.
+        given = Source(read_work(course.stub_path(suite.name))).definition(ENTRY)
+        if given is None:
+            raise UsageError(f"The lab {suite.name} has no {ENTRY}(), so there is nothing to play.")
+        exec(ast.unparse(given), namespace)
+        source = Source(f"{source.text}\n{ast.unparse(given)}")
+    mentioned = {node.id for node in source.reachable(ENTRY) if isinstance(node, ast.Name)}
+    needed = [name for name in suite.definitions if name in mentioned]
+    missing = [name for name in needed if name not in namespace or source.untouched(name)]
+    return f"To play, you still need to write {', '.join(missing)}." if missing else ""

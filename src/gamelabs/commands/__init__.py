@@ -1,1 +1,0 @@
-"""One module for each command: it takes the arguments, hands over, and prints."""

@@ -1,0 +1,146 @@
+"""Finding and reading the lab files in a student's own folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gamelabs import course
+from gamelabs.course.saved import Unreadable, is_blank, is_untouched, read_program, size_limit
+from gamelabs.course.version import require_fresh_grader
+from gamelabs.errors import UsageError
+from gamelabs.limits import FILE_BYTES
+from gamelabs.program.own_modules import module_of, module_path, own_modules
+from gamelabs.program.source import Source
+from gamelabs.results import LabResult
+from gamelabs.text import printable
+
+if TYPE_CHECKING:
+    from gamelabs.suite import Suite
+
+PACKED = (".zip", ".gz", ".bz2", ".xz", ".zst", ".tar", ".tgz", ".7z", ".rar")
+
+
+def find_work(names: Sequence[str], path: Path | None) -> list[tuple["Suite", Path]]:
+    """The named labs with their files, or else every lab that has one."""
+    require_fresh_grader(path)
+    files = lab_files(course.require_labs(names), path, required=bool(names))
+    return [(suite, files[suite.name]) for suite in course.suites([*files])]
+
+
+def lab_files(names: Sequence[str], path: Path | None, *, required: bool) -> dict[str, Path]:
+    if path and path.is_file():
+        raise UsageError(f"{path} is a file. Give the folder that it is in: {path.parent}")
+    if path and not path.is_dir():
+        raise UsageError(f"There is no folder {path}. Check its spelling, and where you are.")
+    folders = [path, path / "labs"] if path else [Path("labs"), Path()]
+    folders = [folder for folder in folders if folder.is_dir()]
+    folder = next((folder for folder in folders if _files(folder, names)), folders[0])
+    files = _files(folder, names)
+    missing = [f"{name}.py" for name in names if name not in files]
+    if files and not (required and missing):
+        return files
+    stems = tuple(name for name in names if name not in files)
+    near = [file for file in sorted(folder.iterdir()) if file.name.lower().startswith(stems)]
+    advice = "Go to the folder with your labs, or name it with --path."
+    if near and near[0].is_file():
+        is_packed = near[0].suffix.lower() in PACKED
+        advice = f"If {near[0].name} is your lab, {'unpack' if is_packed else 'rename'} it."
+    raise UsageError(f"There is no {' or '.join(missing)} in {folder.resolve()}. {advice}")
+
+
+def _files(folder: Path, names: Sequence[str]) -> dict[str, Path]:
+    # Capitals do not matter on Windows, so they do not here. The exact name sorts last, and wins.
+    present = {file.name.lower(): file for file in sorted(folder.iterdir()) if file.is_file()}
+    files = {}
+    for name in names:
+        script, notebook = (present.get(f"{name}.{kind}".lower()) for kind in ("py", "ipynb"))
+        if notebook and not (script and _holds_work(script, name)):
+            files[name] = notebook
+        elif script:
+            files[name] = script
+    return files
+
+
+def _holds_work(path: Path, lab: str) -> bool:
+    text = read_work(path)
+    return not (is_blank(text) or is_untouched(text, lab))
+
+
+def notes_on_notebooks(suite: "Suite", file: Path, text: str, result: LabResult) -> list[str]:
+    """Of notebooks beside the file that was checked, which have work that it lacks."""
+    failed = [e.name for e in result.exercises if e.status != "passed"]
+    notes = []
+    for notebook in sorted(file.parent.iterdir()) if failed else ():
+        if notebook.suffix.lower() == ".ipynb" and notebook != file and notebook.is_file():
+            with suppress(UsageError):
+                written = _written(read_work(notebook), suite) - _written(text, suite)
+                if names := [name for name in failed if name in written]:
+                    notes.append(printable(_not_checked(notebook, file, suite.name, names)))
+    return notes
+
+
+def _written(text: str, suite: "Suite") -> set[str]:
+    """The definitions that a program has, other than as the stub has them."""
+    source = Source(text)
+    return {
+        name
+        for name in source.definitions.keys() & suite.definitions
+        if not (source.untouched(name) or source.is_unwritten_as_in(name, suite.stub))
+    }
+
+
+def _not_checked(notebook: Path, file: Path, lab: str, names: Sequence[str]) -> str:
+    rename = "" if notebook.stem.lower() == lab.lower() else f", and name the notebook {lab}.ipynb"
+    return (
+        f"{notebook.name} was not checked, but has your {', '.join(names)}. To have it "
+        f"checked instead, move {file.name} out of this folder{rename}."
+    )
+
+
+def read_work(path: Path) -> str:
+    """The program in a Python file or a notebook."""
+    most = size_limit(path.name)
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+        if len(data) > most:
+            raise UsageError(f"{path} is over {most:,} bytes. Is it the right file?")
+        return read_program(path.name, data)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+    except Unreadable as reason:
+        advice = "Put your code in a plain text file, with an editor for code such as IDLE."
+        raise UsageError(f"{path} cannot be read: {reason}. {advice}") from None
+
+
+def read_lab(path: Path) -> tuple[str, dict[str, str]]:
+    """A lab file's program, and the student's own modules for it."""
+    text = read_work(path)
+    return text, modules_beside(path, text)
+
+
+def modules_beside(path: Path, text: str) -> dict[str, str]:
+    """The student's own modules for the lab file at `path`, whose program is `text`."""
+
+    def find(name: str) -> dict[str, str]:
+        files, size = {}, 0
+        for file in _files_of(name, path.parent):
+            with suppress(UsageError):  # Then importing it fails, and the feedback says so.
+                files[module_path(file.relative_to(path.parent).parts)] = code = read_work(file)
+                size += len(code)
+            if size > FILE_BYTES:  # Enough to be left out.
+                break
+        return files
+
+    return own_modules(text, find)
+
+
+def _files_of(module: str, top: Path) -> Iterator[Path]:
+    """No link is followed, as when a class is graded."""
+    for folder, folders, names in os.walk(top):
+        here = Path(folder).relative_to(top).parts
+        folders[:] = [f for f in folders if module_of((*here, f, "__init__.py")) == module]
+        files = (Path(folder, name) for name in names if module_of((*here, name)) == module)
+        yield from (file for file in files if file.is_file() and not file.is_symlink())

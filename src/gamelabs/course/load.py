@@ -1,0 +1,113 @@
+"""Putting an instructor's folder to use as the course."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gamelabs import course
+from gamelabs.course import Course
+from gamelabs.course.contents import all_files, hidden_files
+from gamelabs.errors import GraderFault, UsageError
+from gamelabs.program.own_modules import imported
+from gamelabs.text import decode_source
+
+SETTINGS = "course.toml"
+MISNAMED = "[Cc]ourse.[Tt][Oo][Mm][Ll]*"
+
+
+@contextmanager
+def chosen(folder: Path | None) -> Iterator[None]:
+    """With no folder, the course stays as it is."""
+    if folder is None:
+        yield
+        return
+    folder = folder.parent if folder.name == SETTINGS and folder.is_file() else folder
+    before = course.current() if course.is_chosen() else None
+    with TemporaryDirectory(prefix="gamelabs-course-", ignore_cleanup_errors=True) as scratch:
+        root = Path(scratch).resolve()
+        course.use(_open(folder, root))
+        try:
+            yield
+        except (GraderFault, UsageError) as error:  # The instructor knows nothing of the copy.
+            error.args = (in_own_words(str(error)),)
+            raise
+        finally:
+            course.use(before)
+
+
+def in_own_words(message: str) -> str:
+    """With the instructor's paths in place of the copy's."""
+    return message.replace(str(course.current().root), str(course.current().home))
+
+
+def nearby() -> Path | None:
+    """A course's file that is not used from here, though it may be meant."""
+    above = [folder / SETTINGS for folder in Path.cwd().parents]
+    near = [*Path().glob(MISNAMED), *above, *Path().glob(f"*/{SETTINGS}")]
+    return next((path for path in near if os.access(path, os.R_OK)), None)
+
+
+def _open(folder: Path, root: Path) -> Course:
+    if (folder / SETTINGS).is_file():
+        return _put_together(folder, root)
+    if course.names_in(folder / "tests" / "suites"):
+        return course.at(folder.resolve())
+    if not folder.is_dir():
+        raise UsageError(f"There is no folder {folder}. Check its spelling, and where you are.")
+    if near := sorted(folder.glob(MISNAMED)):
+        raise UsageError(f"There is no {SETTINGS} in {folder}. If {near[0].name} is it, rename it.")
+    raise UsageError(f"There is no {SETTINGS} in {folder}. `gamelabs new DIR` makes a course.")
+
+
+def _put_together(folder: Path, root: Path) -> Course:
+    """Copy the bundled files of the course's labs to `root`, and its own over them."""
+    from gamelabs.course.settings_file import SettingsFile
+
+    file, layers = SettingsFile.open(folder / SETTINGS), (course.ROOT, folder)
+    known = sorted({lab for top in layers for lab in course.names_in(top / "tests" / "suites")})
+    settings = file.read(known)
+    labs = settings.order or known
+    _refuse_misplaced_checks(folder, known)
+    files: dict[str, Path] = {}
+    for top in layers:
+        files |= all_files(top, labs, settings, others=set(known) - set(labs))
+    helpers = {name: path for name, path in files.items() if _is_helper(name)}
+    texts = [decode_source(path.read_bytes()) for path in helpers.values() if path.suffix == ".py"]
+    settings.shared_imports = [lab for lab in known if any(lab in imported(t) for t in texts)]
+    if hidden := hidden_files(folder, labs):
+        files |= {name.replace("suites", "hidden", 1): files[name] for name in helpers} | hidden
+    for name, source in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, root / name)
+    if "tests/hidden/conftest.py" in hidden and "tests/suites/conftest.py" in helpers:
+        _use_both_conftests(root / "tests")
+    return Course(root, settings, folder.resolve(), file)
+
+
+def _refuse_misplaced_checks(folder: Path, labs: Sequence[str]) -> None:
+    """Their points would be missed without a word, and among the suites they would go out."""
+    for path in course.files_in(folder / "tests"):
+        top, *rest = path.relative_to(folder / "tests").parts
+        is_test = path.match("test_*.py") or path.match("*_test.py")
+        if not is_test or (top == "suites" and not rest[1:] and path.match("test_*")):
+            continue
+        is_in_place = any(path == course.hidden_path(lab, folder) for lab in labs)
+        if not is_in_place and (top == "suites" or re.search("(?i)hid|secret|private", top)):
+            raise UsageError(
+                f"{path} would never be run. Checks go in tests/suites/test_LAB.py, and hidden "
+                f"ones in tests/hidden/test_LAB.py. The labs are: {', '.join(labs)}."
+            )
+
+
+def _is_helper(name: str) -> bool:
+    return name.startswith("tests/suites/") and not name.startswith("tests/suites/test_")
+
+
+def _use_both_conftests(tests: Path) -> None:
+    shutil.copyfile(tests / "suites" / "conftest.py", tests / "hidden" / "suites_conftest.py")
+    with (tests / "hidden" / "conftest.py").open("ab") as file:
+        file.write(b'\npytest_plugins = ["suites_conftest"]\n')

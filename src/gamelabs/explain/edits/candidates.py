@@ -1,0 +1,134 @@
+"""Which code may be edited after a failure, and which edits are the likeliest to mend it."""
+
+import ast
+import builtins
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from gamelabs.explain import mistakes
+from gamelabs.explain.edits import conditions, kinds, names, statements, values
+from gamelabs.explain.edits.edit import Clues, Edit, Piece
+from gamelabs.explain.rules import endings
+from gamelabs.program.names import bound_by
+from gamelabs.program.program import given_code
+from gamelabs.program.source import is_stub
+from gamelabs.remote.module import Stage
+from gamelabs.results import Feedback
+from gamelabs.runtime.library import PLAIN
+from gamelabs.suite import Exercise, Failure
+from gamelabs.wire.messages import Reading
+
+MOST_NODES = 3000  # Listing the edits of more code would take too long.
+BEYOND_MEMORY = {"open", "breakpoint", "exec", "eval", "__import__"}
+# Slips of the language, which lie behind what a suite takes for a mistake about its game.
+OVERRULING = (mistakes.IS_FOR_EQUALS, mistakes.OR_CONSTANT)
+# These say all that the slip would, and at a better line.
+ABOUT_THE_END = (endings.LOOP_ENDS.name, endings.NO_BRANCH.name)
+
+# How much likelier a slip is on a line, by what the failing test did there.
+BLAMED = 3.0  # It raised, or a diagnosis points to it.
+FEEDS_BLAMED = 2.0  # It sets a variable that the blamed line reads.
+ONLY_AT_THE_END = 1.5  # It ran in the last call, and in none of those that went well.
+EARLIER = 0.4
+AT_LOADING = 0.8
+
+
+def pieces(stage: Stage, exercise: Exercise, sound: Collection[str]) -> list[Piece]:
+    """The student's own code that an exercise uses, short of the exercises that are `sound`."""
+    suite, known = stage.suite, stage.work.names
+    subjects = [exercise.name] if exercise.is_definition else suite.definitions or known.builders
+    others = {*sound, *suite.given}
+    given = given_code(suite.stub, suite.definitions)
+    found: dict[int, ast.stmt] = {}
+    for name in known.reach(subjects, short_of=others) - others:
+        for node in (each.node for each in known.builders.get(name, ())):
+            is_given = name in given and stage.source.is_like(name, suite.stub)
+            is_empty = isinstance(node, ast.FunctionDef) and is_stub(node)
+            if not (is_given or is_empty or isinstance(node, ast.Import | ast.ImportFrom)):
+                found[node.lineno] = node
+    made = [Piece(stage.source, found[line]) for line in sorted(found)]
+    return made if sum(len(piece.nodes) for piece in made) <= MOST_NODES else []
+
+
+def reaches_out(stage: Stage, suspects: list[Piece]) -> bool:
+    """Whether an edit could make this code touch a file, or anything else outside its memory."""
+    risky = set(BEYOND_MEMORY)
+    for node in (node for each in stage.work.sources.values() for node in ast.walk(each.tree)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                if (getattr(node, "module", "") or alias.name).partition(".")[0] not in PLAIN:
+                    risky |= bound_by(alias)
+    used = stage.work.names.reach(name for piece in suspects for name in piece.reads)
+    return "*" in risky or not risky.isdisjoint(used)
+
+
+def ranked(
+    stage: Stage, suspects: list[Piece], failure: Failure, blamed: int | None, ran: Reading
+) -> list[tuple[Piece, Edit]]:
+    """The edits of lines that `ran`, the likeliest first."""
+    clues, found = _clues(stage, suspects, failure), []
+    weights = dict.fromkeys(ran.lines, EARLIER) | dict.fromkeys(ran.loading, AT_LOADING)
+    weights |= dict.fromkeys(ran.lately, 1.0) | dict.fromkeys(ran.only_lately, ONLY_AT_THE_END)
+    for piece in suspects:
+        near = {} if failure.call and failure.call.stopped_by else _near(piece, blamed)
+        for edit in _edits(piece, clues):
+            edit.line = edit.line or edit.at.lineno
+            weight = max(weights.get(each, 0) for each in _lines_of(piece, edit))
+            if weight := weight * near.get(edit.line, 1):
+                found.append((edit.odds * weight, piece, edit))
+    return [(piece, edit) for _, piece, edit in sorted(found, key=lambda each: -each[0])]
+
+
+def _near(piece: Piece, blamed: int | None) -> dict[int | None, float]:
+    found = [node for node in piece.nodes if isinstance(node, ast.Name)]
+    read = {node.id for node in found if node.lineno == blamed}
+    feeding = [node.lineno for node in found if isinstance(node.ctx, ast.Store) and node.id in read]
+    return {**dict.fromkeys(feeding, FEEDS_BLAMED), blamed: BLAMED}
+
+
+def _edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
+    for family in (conditions, statements, values, names):
+        yield from family.edits(piece, clues)
+
+
+def _lines_of(piece: Piece, edit: Edit) -> list[int]:
+    """An edit can change what happens only if one of these lines runs."""
+    return [piece.statement(node).lineno for node in (edit.at, *edit.changes)]
+
+
+def _clues(stage: Stage, suspects: list[Piece], failure: Failure) -> Clues:
+    definitions, call, due = stage.source.definitions, failure.call, failure.due
+    functions = [name for name, nodes in definitions.items() if hasattr(nodes[-1], "args")]
+    texts = [getattr(node, "value", None) for piece in suspects for node in piece.nodes]
+    texts += call.args if call else ()
+    return Clues(
+        functions=functions,
+        constants=[name for name, nodes in definitions.items() if hasattr(nodes[-1], "value")],
+        defined={*vars(builtins), *stage.work.names.builders},
+        texts=[*dict.fromkeys(text for text in texts if type(text) is str)],
+        got=call.value if call else None,
+        due=_literal(due.example) if due and due.kind == "value" else (),
+        due_error=due.what.partition(" or ")[0] if due and due.kind == "error" else "",
+        raised=bool(call and call.problem and call.problem.kind == "error"),
+        changed_argument=bool(call and call.changed_args),
+    )
+
+
+def _literal(value: Any) -> tuple[Any, ...]:
+    """The value, if it is one that a student might have written out in a `return`."""
+    is_empty = type(value) in (list, tuple) and not value
+    return (value,) if is_empty or type(value) in (bool, int, float, str) else ()
+
+
+def blame(why: Feedback, edit: Edit) -> None:
+    """Point to the edit that has mended an exercise. An earlier diagnosis gains its line."""
+    slip, question = edit.slip, f"Line {edit.line}: {edit.slip.hint}"
+    if slip in OVERRULING:
+        why.diagnosis, why.hint = slip.name, slip.hint
+    elif not why.diagnosis:
+        why.diagnosis, why.hint = slip.name, question
+    elif slip is kinds.LAST_RETURN and why.diagnosis in ABOUT_THE_END:
+        return
+    elif why.line != edit.line or why.diagnosis in mistakes.BROAD:
+        why.hint += f" {question}"
+    why.line = edit.line

@@ -1,0 +1,149 @@
+"""A top-level statement that edits are tried on, and what an edit is."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from gamelabs.program.source import Source, names_in
+from gamelabs.suite import Mistake
+
+Changes = Mapping[Any, Any]  # For a node, what takes its place: a node, or a list of statements.
+Function = ast.FunctionDef | ast.Lambda
+Loop = ast.For | ast.While
+LEFT_ALONE = ("annotation", "returns", "ctx", "op", "ops")  # Fields of nodes.
+
+
+@dataclass
+class Edit:
+    slip: Mistake
+    odds: float  # How often beginners make this slip, from 1 for seldom to 10 for very often.
+    at: Any  # The node that is to blame.
+    changes: Changes
+    line: int = 0  # The line to name, if not the one on which `at` starts.
+
+
+def replacing(slip: Mistake, odds: float, old: Any, new: Any) -> Edit:
+    return Edit(slip, odds, old, {old: new})
+
+
+def altered(node: Any, **fields: Any) -> Any:
+    """A node like this one, but for `fields`."""
+    return ast.copy_location(type(node)(**dict(ast.iter_fields(node)) | fields), node)
+
+
+def call(function: str, *args: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(function, ast.Load()), [*args], [])
+
+
+def _is_put_aside(statement: ast.stmt) -> bool:
+    """Lines in quotes, as a comment."""
+    match statement:
+        case ast.Expr(ast.Constant(str(text))):
+            return "\n" in text
+    return False
+
+
+class Piece:
+    """It has a syntax tree of its own, with the lines of the file and without docstrings."""
+
+    def __init__(self, source: Source, statement: ast.stmt) -> None:
+        decorators = getattr(statement, "decorator_list", [])
+        self.first = min(node.lineno for node in [statement, *decorators])
+        self.last = statement.end_lineno or self.first
+        self.written = "\n".join(source.lines[self.first - 1 : self.last])
+        self.tree = Source("\n" * (self.first - 1) + self.written).tree
+        self.places: dict[Any, tuple[Any, str]] = {}  # For each node, its parent and its field.
+        self.nodes: list[Any] = [*self._gather(self.tree)]
+
+    def _gather(self, parent: ast.AST) -> Iterator[ast.AST]:
+        if isinstance(parent, ast.FunctionDef | ast.ClassDef):
+            code = parent.body[ast.get_docstring(parent) is not None :]
+            parent.body = [each for each in code if not _is_put_aside(each)] or parent.body
+        for field, value in ast.iter_fields(parent):
+            for node in value if isinstance(value, list) else [value]:
+                if isinstance(node, ast.AST) and field not in LEFT_ALONE:
+                    self.places[node] = parent, field
+                    yield node
+                    yield from self._gather(node)
+
+    def parent(self, node: ast.AST) -> Any:
+        return self.places[node][0]
+
+    def around(self, node: ast.AST) -> Iterator[Any]:
+        """What a node is inside, from the nearest outwards."""
+        while node in self.places:
+            yield (node := self.parent(node))
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        return next(each for each in [node, *self.around(node)] if isinstance(each, ast.stmt))
+
+    def block(self, statement: ast.stmt) -> list[ast.stmt]:
+        """The statements beside this one, itself included."""
+        block: list[ast.stmt] = getattr(*self.places[statement])
+        return block
+
+    def loop(self, node: ast.AST) -> Loop | None:
+        nearest = (each for each in self.around(node) if isinstance(each, Loop | Function))
+        return found if isinstance(found := next(nearest, None), Loop) else None
+
+    def variables(self, node: ast.AST) -> list[str]:
+        """The names that code at this node could mean, of those that the piece itself sets."""
+        around = [node, *self.around(node)]
+        names = [name for each in around for name in self._set_in.get(each, ())]
+        return [*dict.fromkeys(names)]
+
+    @cached_property
+    def _set_in(self) -> dict[Any, list[str]]:
+        """The names of each scope."""
+        scopes = (Function, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Module)
+        found: dict[Any, list[str]] = {}
+        for node in self.nodes:
+            match node:
+                case ast.arg(arg=name) | ast.Name(id=name, ctx=ast.Store()):
+                    scope = next(each for each in self.around(node) if isinstance(each, scopes))
+                    found.setdefault(scope, []).append(name)
+        return found
+
+    @cached_property
+    def binds(self) -> set[str]:
+        """Its variables, in any scope, and its inner functions."""
+        functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
+        return functions.union(*self._set_in.values())
+
+    @cached_property
+    def reads(self) -> Counter[str]:
+        return Counter(names_in([self.tree], ast.Load))
+
+    def text(self, changes: Changes) -> str:
+        """The piece with these changes. It stays as it was."""
+        undo: list[tuple[Any, str, Any]] = []
+        for old, new in changes.items():
+            parent, field = self.places[old]
+            undo.append((parent, field, value := getattr(parent, field)))
+            if isinstance(value, list):
+                at = next(number for number, each in enumerate(value) if each is old)
+                new = [*value[:at], *(new if isinstance(new, list) else [new]), *value[at + 1 :]]
+            setattr(parent, field, new or ([ast.Pass()] if field == "body" else []))
+        try:
+            return ast.unparse(self.tree)
+        finally:
+            for change in reversed(undo):
+                setattr(*change)
+
+
+@dataclass
+class Clues:
+    """What is known beside the piece itself."""
+
+    functions: Sequence[str]  # Those that the file defines.
+    constants: Sequence[str]  # Its other global names.
+    defined: set[str]  # Every name that needs no setting.
+    texts: Sequence[str]  # The strings of the student's code.
+    got: Any = None  # What the failing call returned,
+    due: tuple[Any, ...] = ()  # and what it should have, if that is known and can be written.
+    due_error: str = ""
+    raised: bool = False
+    changed_argument: bool = False

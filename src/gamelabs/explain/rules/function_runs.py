@@ -1,0 +1,212 @@
+"""The steps of a failed call, sorted into the runs of the student's functions."""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from gamelabs.explain.rules.functions import Function, around, called_name, is_none
+from gamelabs.explain.rules.raise_site import UNKNOWN, literal
+from gamelabs.program.source import Source, spans
+from gamelabs.remote.call import Due
+from gamelabs.suite import Call
+from gamelabs.wire.messages import TraceStep
+
+NEVER_NONE = ast.BinOp | ast.Compare | ast.JoinedStr | ast.Tuple | ast.List | ast.Constant
+
+
+@dataclass
+class Visit:
+    """One time that a statement ran."""
+
+    statement: ast.stmt
+    variables: dict[str, str]  # Beforehand, as they are shown.
+    is_sure: bool  # False for the body of a block on one line, which may have been passed over.
+    changed: set[str] = field(default_factory=set)
+    printed: str = ""
+    had_news: bool = False  # Something was typed, drawn or answered for it.
+    calls: list["Run"] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return self.statement.lineno
+
+    def value(self, node: ast.expr) -> Any:
+        """That of a variable, a literal or an item of one, if it is short and plain."""
+        match node:
+            case ast.Name(id=name):
+                return literal(self.variables.get(name, ""))
+            case ast.Subscript(value=owner, slice=ast.Slice(lower=start, upper=stop, step=None)):
+                ends = [self._number(end) if end else None for end in (start, stop)]
+                is_known = type(items := self.value(owner)) in (list, tuple) and UNKNOWN not in ends
+                return items[slice(*ends)] if is_known else UNKNOWN
+            case ast.Subscript(value=owner, slice=index):
+                items, position = self.value(owner), self.value(index)
+                is_there = type(items) in (list, tuple, str) and type(position) is int
+                return (
+                    items[position]
+                    if is_there and -len(items) <= position < len(items)
+                    else UNKNOWN
+                )
+            case ast.Call(func=ast.Name(id="len"), args=[arg]):
+                return len(items) if isinstance(items := self.value(arg), Collection) else UNKNOWN
+        return literal(ast.unparse(node))
+
+    def passes(self, items: ast.expr) -> int | None:
+        """How many a loop over these has."""
+        match items:
+            case ast.Call(func=ast.Name(id="enumerate" | "reversed" | "sorted"), args=[inner, *_]):
+                return self.passes(inner)
+            case ast.Call(func=ast.Name(id="range"), args=[*_] as args) if 0 < len(args) < 3:
+                ends = [0, *map(self._number, args)][-2:]
+                return max(0, ends[1] - ends[0]) if UNKNOWN not in ends else None
+            case ast.Name(id=name) if " more, " in self.variables.get(name, ""):
+                return 3  # At least.
+        return len(value) if isinstance(value := self.value(items), Collection) else None
+
+    def _number(self, node: ast.expr) -> Any:
+        match node:
+            case ast.BinOp(left, ast.Add() | ast.Sub() as op, ast.Constant(value=int(step))):
+                start = self._number(left)
+                return (
+                    start if start is UNKNOWN else start + (step if type(op) is ast.Add else -step)
+                )
+            case ast.Call(func=ast.Name(id="len"), args=[arg]):
+                return UNKNOWN if (size := self.passes(arg)) is None else size
+        return value if type(value := self.value(node)) is int else UNKNOWN
+
+
+@dataclass
+class Run:
+    """One call of a function."""
+
+    function: Function
+    arguments: dict[str, str]
+    variables: dict[str, str]
+    visits: list[Visit] = field(default_factory=list)
+    result: str | None = None  # As it is shown, if the function was seen to return.
+
+    def of(self, statement: ast.AST) -> list[Visit]:
+        return [visit for visit in self.visits if visit.statement is statement and visit.is_sure]
+
+    @cached_property
+    def reached(self) -> list[Visit]:
+        """The first visit of each statement."""
+        first: dict[ast.stmt, Visit] = {}
+        for visit in self.visits:
+            if visit.is_sure:
+                first.setdefault(visit.statement, visit)
+        return [*first.values()]
+
+    @cached_property
+    def returned_by(self) -> ast.Return | None:
+        """The `return` that ended it, if one is known to have."""
+        visits = [v for v in self.visits if isinstance(v.statement, ast.Return)]
+        if not visits or self.result is None:
+            return None
+        last = visits[-1]
+        assert isinstance(last.statement, ast.Return)
+        is_last = last is self.visits[-1] and (last.is_sure or is_none(last.statement.value))
+        return last.statement if is_last or self.result != "None" else None
+
+    @property
+    def fell_off(self) -> bool:
+        """Whether it is known to have run out of statements."""
+        if self.result != "None" or self.returned_by or not self.visits:
+            return False
+        last = self.visits[-1]
+        if isinstance(last.statement, ast.Return) and (value := last.statement.value):
+            return isinstance(value, NEVER_NONE) or last.value(value) not in (None, UNKNOWN)
+        returns = [visit for visit in self.visits if isinstance(visit.statement, ast.Return)]
+        return not any(visit.is_sure for visit in returns)
+
+    def handed_on(self) -> "Run | None":
+        """The run whose result this one has returned as it was."""
+        statement = self.returned_by
+        calls = self.visits[-1].calls if statement else []
+        is_same = statement and calls and called_name(statement.value) == calls[-1].function.name
+        return calls[-1] if is_same else None
+
+
+@dataclass
+class Evidence:
+    """`runs` are those of the exercise's own code, in the order in which they began."""
+
+    source: Source
+    call: Call
+    due: Due | None
+    runs: list[Run]
+
+    @cached_property
+    def last_word(self) -> Run | None:
+        """The run that came up with the call's result."""
+        run = self.runs[0] if self.runs and self.runs[0].result is not None else None
+        while run and (inner := run.handed_on()) and any(inner is each for each in self.runs):
+            run = inner
+        return run
+
+    @property
+    def expected(self) -> Any:
+        return self.due.example if self.due and self.due.kind == "value" else UNKNOWN
+
+    def reached(self) -> Iterator[tuple[Run, Visit]]:
+        """Of a function that ran often, the first few runs tell enough."""
+        return ((run, visit) for run in self.runs[:8] for visit in run.reached)
+
+
+def runs_of(source: Source, steps: Sequence[TraceStep], others: Collection[str]) -> list[Run]:
+    """Those of the functions in this file, but for `others`, generators and lambdas."""
+    runs, stack = list[Run](), list[Run | None]()
+    nodes = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
+    functions = [*map(Function, nodes)]
+    holders: dict[int, list[ast.stmt]] = {}
+    for step in steps:
+        run = stack[-1] if stack else None
+        if step.kind in ("call", "resume"):
+            stack.append(inner := _begun(step, functions))
+            if inner and run and run.visits:
+                run.visits[-1].calls.append(inner)
+            if inner and _is_own(source, inner, others):
+                runs.append(inner)
+        elif step.kind in ("return", "yield", "abandon"):
+            if stack and stack.pop() and run and step.kind == "return":
+                run.result = step.value
+        elif run:
+            if step.kind == "line":
+                if step.line not in holders:
+                    holders[step.line] = _on_line(run.function, step.line)
+                before = run.variables.copy()
+                run.visits += [Visit(s, before, not n) for n, s in enumerate(holders[step.line])]
+            _note(step, run)
+    return runs
+
+
+def _begun(step: TraceStep, functions: list[Function]) -> Run | None:
+    for function in () if step.file or step.kind != "call" else reversed(functions):
+        is_it = function.name == step.function and spans(function.node, step.line)
+        if is_it and not function.is_generator:
+            return Run(function, step.changed, step.found | step.changed)
+    return None
+
+
+def _is_own(source: Source, run: Run, others: Collection[str]) -> bool:
+    tops = filter(None, map(source.definition, others))
+    return not any(spans(top, run.function.line) for top in tops)
+
+
+def _on_line(function: Function, line: int) -> list[ast.stmt]:
+    """Without a string that stands by itself, which some Pythons count as a step."""
+    holders = around(function.node, line)
+    match holders:
+        case [*_, ast.Expr(value=ast.Constant())]:
+            return []
+    return [each for each in holders if each.lineno == line] or holders[-1:]
+
+
+def _note(step: TraceStep, run: Run) -> None:
+    run.variables |= step.changed
+    for visit in run.visits[-1:]:
+        visit.changed |= step.changed.keys()
+        visit.printed += step.printed
+        visit.had_news |= bool(step.given)

@@ -1,0 +1,176 @@
+"""Lines that ran, and could not have the effect that they were written for."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from gamelabs.explain.rules.calls import NOT_CALLED
+from gamelabs.explain.rules.function_runs import Evidence, Run, Visit
+from gamelabs.explain.rules.functions import called_name, head, parts, same
+from gamelabs.explain.rules.lookups import ONE_EMPTY
+from gamelabs.explain.rules.phrases import Cause, code, noun
+from gamelabs.explain.rules.raise_site import UNKNOWN
+from gamelabs.suite import Mistake, show
+
+THROWN_AWAY = Mistake(
+    "result thrown away", "That changes nothing by itself. Where should its value go?"
+)
+NEVER_READ = Mistake("sets a variable that is never read", "Which variable did you mean to change?")
+NEVER_EQUAL = Mistake(
+    "compares values that can never be equal",
+    "Values of such different types are never equal. Which two things did you mean to compare?",
+)
+ADDS_PARTS = Mistake(
+    "adds an item's parts in place of the item",
+    "`+=` and extend() add each part of what they are given. How do you add one item, whole?",
+)
+PURE_FUNCTIONS = {"sorted", "reversed", "int", "str", "list", "tuple", "set", "abs", "round"}
+TEXT_METHODS = {"upper", "lower", "strip", "replace", "title", "capitalize", "split"}
+FAMILIES = {
+    int: "number",
+    float: "number",
+    bool: "number",
+    str: "text",
+    list: "list",
+    tuple: "tuple",
+}
+
+
+def no_effect(evidence: Evidence) -> Iterator[Cause]:
+    for run, visit in evidence.reached():
+        if not isinstance(visit.statement, ast.Expr) or visit.calls or visit.changed:
+            continue
+        node, line = visit.statement.value, visit.line
+        if _is_a_trial(run, line):
+            continue
+        is_own = isinstance(evidence.source.definition(getattr(node, "id", "")), ast.FunctionDef)
+        is_method = isinstance(node, ast.Attribute) and hasattr(
+            type(visit.value(node.value)), node.attr
+        )
+        if is_own or (is_method and visit.value(getattr(node, "value", node)) is not UNKNOWN):
+            yield Cause(NOT_CALLED, line, f"Line {line} names {code(node)}, and does not call it.")
+        if _only_computes(visit, node):
+            yield Cause(THROWN_AWAY, line, f"Line {line} works out {code(node)}, and drops it.")
+
+
+def idle_branch(evidence: Evidence) -> Iterator[Cause]:
+    """A variable that nothing reads is often harmless, but not if it is all that an `if` is for."""
+    for run, visit in evidence.reached():
+        match visit.statement:
+            case ast.If(body=[ast.Assign(targets=[ast.Name(id=name)]) as only], orelse=[]):
+                nodes = run.function.nodes
+                is_shared = any(isinstance(node, ast.Global | ast.Nonlocal) for node in nodes)
+                has_calls = any(isinstance(node, ast.Call) for node in parts([only]))
+                if run.of(only) and name not in run.function.read and not (is_shared or has_calls):
+                    fact = f"Line {only.lineno} sets `{name}`, and nothing reads it."
+                    yield Cause(NEVER_READ, only.lineno, fact)
+
+
+def _is_a_trial(run: Run, line: int) -> bool:
+    """Inside `try`, an expression may be there only to see whether it raises."""
+    tries = [each for each in run.function.statements if isinstance(each, ast.Try)]
+    return any(each.lineno <= line <= (each.end_lineno or 0) for each in tries)
+
+
+def _only_computes(visit: Visit, node: ast.expr) -> bool:
+    inner = [called_name(each) for each in parts([node]) if isinstance(each, ast.Call)]
+    match node:
+        case ast.BinOp() | ast.Compare():
+            return {*inner} <= {*PURE_FUNCTIONS, "len"}
+        case ast.Call(func=ast.Name(id=name)):
+            return name in PURE_FUNCTIONS and inner == [name]
+        case ast.Call(func=ast.Attribute(value=owner, attr=name)):
+            return name in TEXT_METHODS and type(visit.value(owner)) is str
+    return False
+
+
+def _equalities(statement: ast.stmt) -> Iterator[tuple[ast.Compare, ast.expr, ast.expr]]:
+    for node in parts(head(statement)):
+        if isinstance(node, ast.Lambda | ast.comprehension):
+            return  # Their variables are not on record.
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            yield node, node.left, node.comparators[0]
+
+
+def never_equal(evidence: Evidence) -> Iterator[Cause]:
+    for run, visit in evidence.reached():
+        if any(isinstance(node, ast.comprehension) for node in parts(head(visit.statement))):
+            continue
+        for node, left, right in _equalities(visit.statement):
+            for side, other in ((left, right), (right, left)):
+                name = getattr(side, "id", "")
+                is_function = isinstance(evidence.source.definition(name), ast.FunctionDef)
+                is_local = name in run.function.variables or name in visit.variables
+                if is_function and not is_local and visit.value(other) is not UNKNOWN:
+                    fact = f"Line {visit.line} compares the function `{name}` itself."
+                    yield Cause(NOT_CALLED, visit.line, fact)
+            pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
+            if all(_are_unlike(*pair) for pair in pairs) and not _has_twin(run, node, visit):
+                yield from _of_unlike(visit, node, *pairs[0])
+
+
+def never_among(evidence: Evidence) -> Iterator[Cause]:
+    for run, visit in evidence.reached():
+        match visit.statement:
+            case ast.If(
+                test=ast.Compare(left=left, ops=[ast.In() | ast.NotIn()], comparators=[right])
+            ):
+                pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
+                if all(
+                    type(items) in (list, tuple)
+                    and items
+                    and all(_are_unlike(item, each) for each in items)
+                    for item, items in pairs
+                ):
+                    item, items = pairs[0]
+                    fact = (
+                        f"Line {visit.line} compares {show(item)} with items like {show(items[0])}."
+                    )
+                    yield Cause(NEVER_EQUAL, visit.line, fact)
+
+
+def _are_unlike(one: Any, other: Any) -> bool:
+    families = FAMILIES.get(type(one)), FAMILIES.get(type(other))
+    return None not in families and families[0] != families[1]
+
+
+def _has_twin(run: Run, node: ast.Compare, visit: Visit) -> bool:
+    """Whether the function also compares one of the two with something of its own type."""
+    for statement in run.function.statements:
+        for _, left, right in _equalities(statement):
+            sides = (node.left, node.comparators[0])
+            is_about_it = any(
+                same(a, b) for a in (left, right) for b in sides if type(b) is ast.Name
+            )
+            values = visit.value(left), visit.value(right)
+            if is_about_it and UNKNOWN not in values and not _are_unlike(*values):
+                return True
+    return False
+
+
+def _of_unlike(visit: Visit, node: ast.Compare, one: Any, other: Any) -> Iterator[Cause]:
+    said = f"On line {visit.line}, {code(node)} compares {show(one)} with {show(other)}"
+    sides = node.left, node.comparators[0]
+    if any(ast.unparse(side) in ("()", "[]", "''") for side in sides):
+        if not one and not other and 0 not in (one, other):
+            yield Cause(ONE_EMPTY, visit.line, f"{said}.")
+    elif {type(one), type(other)} != {list, tuple} or [*one] == [*other]:
+        kinds = f"{noun(type(one).__name__)} with {noun(type(other).__name__)}"
+        yield Cause(NEVER_EQUAL, visit.line, f"{said}: {kinds}.")
+
+
+def adds_parts(evidence: Evidence) -> Iterator[Cause]:
+    got, expected = evidence.call.value, evidence.expected
+    if not (type(got) in (list, tuple) and type(expected) in (list, tuple)):
+        return
+    for _, visit in evidence.reached():
+        match visit.statement:
+            case (
+                ast.AugAssign(op=ast.Add(), value=added)
+                | ast.Expr(value=ast.Call(func=ast.Attribute(attr="extend"), args=[added]))
+            ):
+                item = visit.value(added)
+                is_item = type(item) in (list, tuple, str) and item and item in expected
+                if is_item and item not in got and all(part in got for part in item):
+                    fact = f"Line {visit.line} adds the parts of {show(item)}, one by one."
+                    yield Cause(ADDS_PARTS, visit.line, fact)

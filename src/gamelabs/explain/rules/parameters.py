@@ -1,0 +1,48 @@
+"""A function that never looks at what it was given."""
+
+import ast
+from collections.abc import Iterator
+
+from gamelabs.explain import mistakes
+from gamelabs.explain.rules.functions import Function, head
+from gamelabs.explain.rules.phrases import Cause, code
+from gamelabs.program.names import bound_by
+from gamelabs.program.source import names_in
+from gamelabs.remote.module import Stage
+from gamelabs.suite import Call, Mistake
+
+OVERWRITES = Mistake(
+    "overwrites its parameter",
+    "A parameter already holds the caller's value when the function starts. What is this line for?",
+)
+
+
+def thrown_away(stage: Stage, call: Call) -> Iterator[Cause]:
+    """An argument is replaced before it is read, or an outer variable is read in its place."""
+    function = Function.named(stage.source, call.name)
+    if function is None or call.reading:
+        return
+    passed = [each.arg for each in function.node.args.args[: len(call.args)]]
+    for name in passed:
+        statement = next((s for s in function.node.body if name in names_in([s])), None)
+        own = head(statement) if isinstance(statement, ast.Assign | ast.For) else []
+        is_assigned = any(name in bound_by(part) for part in own)
+        if statement and is_assigned and name not in names_in(own, ast.Load):
+            fact = (
+                f"Line {statement.lineno}, {code(statement)}, replaces `{name}` before it is read."
+            )
+            yield Cause(OVERWRITES, statement.lineno, fact)
+    if unused := [name for name in passed if name not in function.read]:
+        top = [each for each in stage.work.names.statements if not each.is_definition]
+        outside = {name for each in top for name in each.binds} - function.variables
+        outside -= {*stage.suite.given, *stage.suite.definitions, *stage.suite.stub.definitions}
+        for node in function.nodes:
+            if isinstance(node, ast.Name) and node.id in outside and _may_replace(stage, node.id):
+                fact = f"Line {node.lineno} reads `{node.id}`, and `{unused[0]}` is never used."
+                yield Cause(mistakes.IGNORES_PARAMETER, node.lineno, fact)
+
+
+def _may_replace(stage: Stage, name: str) -> bool:
+    """A table with a constant's name is not there in place of an argument."""
+    value = getattr(stage.source.definition(name), "value", None)
+    return not (name.isupper() and isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set))

@@ -1,0 +1,106 @@
+"""The cause of a wrong result, or of a call that never ended, from the steps that it took."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from gamelabs.explain.rules import endings, loops, no_effect
+from gamelabs.explain.rules.cases import Cases
+from gamelabs.explain.rules.function_runs import Evidence, Visit
+from gamelabs.explain.rules.functions import Function, called_name, head, is_none, parts
+from gamelabs.explain.rules.phrases import Cause, first_cause
+from gamelabs.program.source import Source
+from gamelabs.suite import Call, Mistake
+
+NO_CODE = Mistake("function has no code yet", "What should it work out, and hand back?")
+UNUSED_PARAMETER = Mistake(
+    "never uses a parameter", "Can the answer be right without looking at that?"
+)
+REVERSED = Mistake(
+    "right items in reverse order",
+    "Which should come first? Look at what decides the order in which they are placed.",
+)
+WHOLE_ITEMS = Mistake(
+    "orders by the wrong part of each item",
+    "Two tuples or lists are compared by their first parts. Which part should decide?",
+)
+ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
+
+
+def no_code(source: Source, call: Call) -> Cause | None:
+    function = Function.named(source, call.name)
+    if function and not call.reading and all(map(_holds_a_place, function.node.body)):
+        return Cause(NO_CODE, function.line, f"{function.name} does nothing so far.")
+    return None
+
+
+def _holds_a_place(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+    return isinstance(statement, ast.Return) and is_none(statement.value)
+
+
+def cause_of(evidence: Evidence, cases: Cases) -> Cause | None:
+    """The rules that leave least doubt come first."""
+    if problem := evidence.call.problem:
+        rule = loops.stands_still if problem.runaway else loops.same_call
+        return next(rule(evidence), None)
+    if evidence.due and evidence.due.kind == "error":
+        return next(endings.no_error(evidence), None)
+    rules = (
+        *(endings.maker_calls, endings.wrong_form, endings.lost_result, no_effect.never_equal),
+        *(loops.first_pass_only, endings.no_result, no_effect.adds_parts, loops.loop_variable),
+        *(no_effect.no_effect, loops.changed_in_loop, loops.last_pass_only, no_effect.never_among),
+        *(_unused_parameter, _reversed, _by_whole_items, no_effect.idle_branch),
+    )
+    cause, run = first_cause(rules, evidence), evidence.last_word
+    if cause is None and run and run.visits and evidence.due:
+        return next(cases.causes(evidence.call, run.visits[-1].line), None)
+    return cause
+
+
+def _unused_parameter(evidence: Evidence) -> Iterator[Cause]:
+    call = evidence.call
+    for function in (run.function for run in evidence.runs[:1] if run.function.name == call.name):
+        for each in function.node.args.args[: len(call.args)]:
+            if each.arg not in {*function.read, "self", "cls"} and not each.arg.startswith("_"):
+                fact = f"{function.name} never reads `{each.arg}`."
+                yield Cause(UNUSED_PARAMETER, function.line, fact)
+
+
+def _reversed(evidence: Evidence) -> Iterator[Cause]:
+    run, got, due = evidence.last_word, evidence.call.value, evidence.expected
+    is_long = type(got) is type(due) and type(got) in (list, tuple) and len(got) > 2
+    if run and run.visits and is_long and got[::-1] == due and [got] != evidence.call.args[:1]:
+        yield Cause(REVERSED, run.visits[-1].line, "The result is exactly backwards.")
+
+
+def _by_whole_items(evidence: Evidence) -> Iterator[Cause]:
+    got, due = evidence.call.value, evidence.expected
+    if not (type(got) is list and type(due) is list and len(got) > 3):
+        return
+    if not all(type(item) in (tuple, list) and len(item) > 1 for item in [*got, *due]):
+        return
+    if not all(type(part) in (int, float, str) for item in [*got, *due] for part in item):
+        return
+    with suppress(TypeError):  # Parts of different types have no order.
+        columns = [*zip(*due, strict=False)]
+        is_due_by_part = any(map(_is_in_order, columns[1:])) and not _is_in_order(columns[0])
+        if sorted(got) == sorted(due) and _is_in_order(got) and is_due_by_part:
+            for _, visit in evidence.reached():
+                if any(_orders_items(visit, node) for node in parts(head(visit.statement))):
+                    fact = f"Line {visit.line} compares whole items."
+                    yield Cause(WHOLE_ITEMS, visit.line, fact)
+
+
+def _is_in_order(items: Sequence[Any]) -> bool:
+    return [*items] in (sorted(items), sorted(items, reverse=True))
+
+
+def _orders_items(visit: Visit, node: ast.AST) -> bool:
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ORDERINGS):
+        return type(visit.value(node.left)) in (tuple, list)
+    is_keyed = any(each.arg == "key" for each in getattr(node, "keywords", ()))
+    return called_name(node) in ("sort", "sorted", "max", "min") and not is_keyed

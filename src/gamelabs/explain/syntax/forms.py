@@ -1,0 +1,101 @@
+"""Guesses at a statement or an expression that has the wrong form."""
+
+from gamelabs.explain.syntax.fixes import Mending
+from gamelabs.explain.syntax.patterns import END, EQUALS, NAME, OWN_NAME
+
+CALLED = ("len", "range", "input", "int", "float", "abs", "sorted", "print", "append")
+
+GUESSES = [
+    Mending(
+        "assignment in a return",
+        "`return` is followed by an assignment",
+        "To compare, write ==. To change a variable, do so on a line before the `return`.",
+        {rf"[-+*/]=|{EQUALS}": "=="},
+        when=lambda place: place.line.word == "return" and not place.bracket,
+    ),
+    Mending(
+        "assignment to a call",
+        "the left of the = is a call",
+        "Only a variable or an item can be given a value. The name goes on the left, as in "
+        "`x = f()`, an item takes square brackets, as in `items[0] = x`, and == compares.",
+        {rf"^{OWN_NAME}[\w.\[\]]*\([^=]*\)(?= *[-+*/]?=(?!=))": "_"},
+    ),
+    Mending(
+        "two statements on a line",
+        "this line holds two statements",
+        "Give each statement a line of its own.",
+        {
+            rf"(?:,| and)(?= +{NAME} *[-+]?=(?!=))": ";",
+            rf"(?<=[\w)\]\"]) +(?={NAME} *[-+]?=(?!=)|return\b|print\()": ";",
+            rf"(?<=[\w)\]\":])\s+(?:if|for|while|else)\b.*:{END}": "",
+            r"(?<=[\w)\]\"])\s+else *:.*": "",
+        },
+        when=lambda place: (
+            not place.bracket and set("=(:") & {*place.line.code[: place.found.start()]}
+        ),
+    ),
+    Mending(
+        "assignment the wrong way round",
+        "the left of the = is a value, and not a variable",
+        "The variable goes on the left, and its new value on the right: `total = a + b`. "
+        "To compare, write ==.",
+        {rf"^((?:[\d\"]|True|False|None|{OWN_NAME}[^=,]*[-+*/%])[^=]*)=(?!=)": r"_ = \1;"},
+    ),
+    Mending(
+        "value as a parameter",
+        "a parameter is not a plain name",
+        "The brackets of a `def` hold only names. Values are given when the function is called.",
+        {r"(?<=[(,]) *(?:\"~*\"|-?\d[\d.]*|\[[^\]]*\]|\([\w, ]*\)|\w+(?:\[\w*\]|\.\w+))": "_"},
+        when=lambda place: place.line.word == "def",
+    ),
+    Mending(
+        "parameters out of order",
+        "a parameter with no default follows one that has a default",
+        "Put the parameters that have a default value last.",
+        {rf"(, *{NAME})(?= *[,)])": r"\1=0"},
+        when=lambda place: place.line.word == "def",
+    ),
+    Mending(
+        "half a comparison",
+        "a comparison has nothing on its left",
+        "Each side of `and` and `or` is a whole condition, as in `x > 1 and x < 5`.",
+        {r"\b(and|or) *(?=[<>]|[=!]=)": r"\1 _ "},
+    ),
+    Mending(
+        "words of a comparison",
+        "`$found` is not one of Python's comparisons",
+        "They are ==, !=, <, <=, >, >=, `in`, `not in`, `is` and `is not`.",
+        {
+            r"\b(?:is +not +in|is +in|not +is|in +not|is +(?:not +)?[<>=!]=?)(?![\w=])": " in ",
+            r"(?<=[\w)\]\"] )(?:not(?! +in\b)|equals|(?:is )?(?:greater|less) than)\b": " in ",
+        },
+    ),
+    Mending(
+        "for without in",
+        "this `for` does not have the form `for name in values`",
+        "Write, for instance, `for item in items:` or `for i in range(5):`.",
+        {
+            rf"\bfor +{NAME}(?:, *{NAME})* +(?:(?:of|=|==) +)?(?!(?:\w+,? +)*in\b)": "for _ in ",
+            r"^for +(?:in +)?(?!.* in )": "for _ in ",
+        },
+    ),
+    Mending(
+        "if without else",
+        "an `if` inside an expression has no `else`",
+        "Write `a if condition else b`, or put the `if` on a line of its own, with a colon.",
+        {r"(?<=\S)( +if\b(?:(?!\belse\b)[^:])*?)(?=\s*$| for |[)\]]\s*$)": r"\1 else _"},
+    ),
+    Mending(
+        "import the wrong way round",
+        "`from` comes after `import`",
+        "Write it as in `from random import randint`.",
+        {r"^import +(.+?) +from +([\w.]+)": r"from \2 import \1"},
+    ),
+    Mending(
+        "call without brackets",
+        "`$name` is followed by a value, without brackets",
+        "A call puts round brackets after the function's name, as in `len(items)`.",
+        {rf"(?<!except )(?P<name>{OWN_NAME}):? +(?=[\w\"])": r"\1+"},
+        when=lambda place: place.text("name").endswith("Error") or place.text("name") in CALLED,
+    ),
+]

@@ -1,0 +1,205 @@
+"""The habits of other languages, and of Python 2."""
+
+from gamelabs.explain.syntax.fixes import Mending
+from gamelabs.explain.syntax.lines import HEADER
+from gamelabs.explain.syntax.patterns import END, NAME, REST
+
+TYPE = r"(?:int|float|double|long|char|bool|boolean|[sS]tring|str|void|list|auto)(?:\[\])*"
+MODIFIERS = r"(?:(?:public|private|protected|static|final) +)"
+PYTHON_2 = "Python 2"
+
+HABITS = [
+    Mending(
+        "comment of another language",
+        "`$mark` does not begin a comment in Python",
+        "A comment begins with #, and runs to the end of its line.",
+        {
+            rf"^(?P<mark>//|/\*|<!--|--(?= )|;;|;(?=(?: [^\W\d]+){{3}})){REST}": "pass",
+            r"(?P<mark>/\*).*?\*/": "",
+            r"(?<=[:;{,]) *(?P<mark>//).*": "",
+            r"(?<= )(?P<mark>//) *[^\W\d]+ +(?!(?:if|for|and|or|in|is|else)\b)\w.*": "",
+        },
+    ),
+    Mending(
+        "Scheme",
+        "this is written as in Scheme or Lisp",
+        "In Python a function begins `def f(x):`, a call is `f(x)`, and an operator goes between "
+        "its values, as in `a + b`.",
+        {
+            rf"^\((?:define|defun|let\*?|cond|if|display|set!) {REST}": "pass",
+            r"\((?:[-+*/<>=]|[<>]=)(?: +[\w.]+){2,}\)": "_",
+        },
+    ),
+    Mending(
+        "else if",
+        "`$found` is not Python",
+        "Python spells it as one word: `elif`.",
+        {r"^(?:[eE]lse:? +if|[eE]lse_?[iI]f|elsif)\b": "elif"},
+    ),
+    Mending(
+        "for loop of another language",
+        "Python's `for` is not written like this",
+        "To count, write `for i in range(n):`. To go through a list, write `for item in items:`. "
+        "No brackets go round the whole.",
+        {
+            rf"^for *\(?[^;\n]*;[^;\n]*;{REST}": "for _ in _:",
+            rf"^for(?:each)? *\( *(?:\w+ +)?\w+ *(?: in | of |:){REST}": "for _ in _:",
+            rf"^for +\w+ *(?::?=|from ).*(?: to |:.*\w|,){REST}": "for _ in _:",
+            rf"^for .*\w\.\.+\w{REST}": "for _ in _:",
+            r"^for ?each\b": "for",
+        },
+    ),
+    Mending(
+        "function of another language",
+        "`$word` does not begin a function in Python",
+        "A function begins with `def`, as in `def f(x):`, and no type goes before a name.",
+        {
+            rf"^(?P<word>function|func|fun|fn|define|sub|procedure)(?= +{NAME} *\()": "def",
+            rf"^(?P<word>{MODIFIERS}+\S+|{TYPE}) +{NAME} *\([^=]*$": "def _():",
+        },
+    ),
+    Mending(
+        "declaration of another language",
+        "Python does not declare a name with `$found`",
+        "A variable is made by giving it a value, as in `total = 0`, and a parameter is just a "
+        "name. Leave out the word before it.",
+        {
+            rf"^{MODIFIERS}*(?:var|let|const|val|local|[dD]im|{TYPE}) +(?={NAME} *[=;,])": "",
+            rf"^(?:var|let|const) +(?={NAME}{END})|^{MODIFIERS}+(?=\w)": "",
+            rf"(?<=[(,]) *{TYPE} +(?={NAME} *[,)=])": "",
+        },
+        when=lambda place: not place.bracket or place.line.code.startswith("def"),
+    ),
+    Mending(
+        "&& or ||",
+        "Python has no `$found`",
+        "Write `and` for &&, and `or` for ||.",
+        {"&&": " and ", r"\|\|": " or "},
+        is_certain=True,
+    ),
+    Mending(
+        "===",
+        "Python has no `$found`",
+        "Write == for equal, and != for not equal.",
+        {r"(?<![=!])[=!]==(?!=)": "=="},
+        is_certain=True,
+    ),
+    Mending(
+        "not equal of another language",
+        "Python 3 has no `$found`",
+        "Write != for not equal.",
+        {r"<>|=/=|(?<!\")~=|(?<![=!])=!(?= )|\bnot *==?": "!="},
+    ),
+    Mending(
+        "! for not",
+        "Python has no `!` by itself",
+        "Write `not`, as in `if not done:`.",
+        {r"(?<![\w)\"])!(?= *[\w(])": " not "},
+    ),
+    Mending(
+        "++ or --",
+        "Python has no `$found`",
+        "Write `count += 1` or `count -= 1`, on a line of its own.",
+        {r"(?<=[\w\])]) *(?:\+\+|--)(?= *(?:[;)\],:]|$))": ""},
+    ),
+    Mending(
+        "?: for a choice",
+        "Python has no `? :`",
+        "Write `a if condition else b`, or an `if` statement.",
+        {r"\?([^?:]+):(?!\s*$)": r" if \1 else "},
+    ),
+    Mending(
+        "arrow function",
+        "Python does not make a function with `=>`",
+        "Write a `def`, or for a single expression `lambda x: x + 1`.",
+        {
+            rf"(?<=[=(,]) *\((?:{NAME}(?:, *{NAME})*)?\) *=>(?: *\{{{END})?": " lambda: 0,",
+            rf"(?<=\w\()({NAME}) *=>(?=.*\b\1\b)": "lambda _:",
+        },
+    ),
+    Mending(
+        "catch or throw",
+        "Python has no `$word`",
+        "Write `raise ValueError(...)` to throw an error, and `except ValueError:` to catch one.",
+        {
+            r"^(?P<word>throws?)(?: +new)?\b": "raise",
+            r"^(?:\} *)?(?P<word>catch)\b[^=]*$": "except:",
+        },
+    ),
+    Mending(
+        "new",
+        "Python has no `new`",
+        "To make an object, call its class, as in `Card()`. An empty list is `[]`.",
+        {r"\bnew +(?:[A-Z][\w.]*(?:<.*>)?|int|double|char|boolean)(?=[(\[])": "_"},
+    ),
+    Mending(
+        "statement of another language",
+        "Python has no `$word`",
+        "Its choices are `if`, `elif`, `else` and `match`, and its loops are `for` and `while`.",
+        {
+            r"^(?P<word>switch|unless|until)\b(?= *[\w(])": "if",
+            rf"^(?P<word>do|repeat|loop|default|otherwise) *[:{{]{END}": "else:",
+        },
+    ),
+    Mending(
+        "braces round a block",
+        "Python does not mark a block with braces",
+        "End the line that opens a block with a colon, indent the block, and leave out { and }.",
+        {
+            rf"^({HEADER}.*?):? *\{{{END}": r"\1:",
+            rf"^({HEADER}.*\)) *\{{.*\}}{END}": r"\1:",
+            rf"^\}}[;\s]*$|^\{{{END}": "pass",
+            r"^\} *(?=else|elif|except|finally|while)": "",
+        },
+        is_certain=True,
+    ),
+    Mending(
+        "then or end",
+        "Python has no `$word`",
+        "A colon opens a block, and the block ends where its indentation does.",
+        {
+            rf"(?<=\S) +(?P<word>then|do|begin):?{END}": ":",
+            r"(?<=\S) +(?P<word>then) +(?=\w)": ": ",
+            rf"(?i)^(?P<word>end +(?:if|for|while|def|function)){END}": "pass",
+        },
+    ),
+    Mending(
+        "assignment of another language",
+        "a statement does not assign with `:=`",
+        "Give a variable its value with a plain =.",
+        {rf"^({NAME}) *:=": r"\1 ="},
+    ),
+    Mending(
+        "$ before a name",
+        "a name does not begin with $$",
+        "Python's variables are plain words. Leave out the $.",
+        {r"\$(?=[^\W\d])": ""},
+    ),
+    Mending(
+        PYTHON_2,
+        "`print` has no brackets",
+        "That is Python 2. In Python 3, print is a function: print(...).",
+        {r"(?:^|(?<=: ))print(?: +(?![=(])|(?=\"))(?:>>)?([\s\S]*\S)": r"print(\1)"},
+    ),
+    Mending(
+        PYTHON_2,
+        "an error is not followed by a comma",
+        'That is Python 2. Now it is `raise ValueError("why")` and `except ValueError as error:`.',
+        {
+            r"^(raise +[\w.]+) *,([\s\S]*\S)": r"\1(\2)",
+            r"^(except +[\w.]+) *,(?= *[a-z])": r"\1 as ",
+        },
+    ),
+    Mending(
+        PYTHON_2,
+        "Python 3 has no `$found`",
+        "That is Python 2. Python 3 needs no L after a number and no u before a string.",
+        {r"\b\d+L\b": "0", r"\bur(?=\")": "r"},
+    ),
+    Mending(
+        "backticks",
+        "backticks are not quotes",
+        'Put text between plain quotes. To put a value into it, write f"Score: {points}".',
+        {r"`[^`]*`": '""'},
+    ),
+]

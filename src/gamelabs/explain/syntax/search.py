@@ -1,0 +1,125 @@
+"""Finding the cause of each flaw in a file. The same text gets the same causes on every Python."""
+
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import takewhile
+
+from gamelabs.explain.syntax import everyday, forms, gaps, names, pairs, pasted
+from gamelabs.explain.syntax.blocks import of_blocks
+from gamelabs.explain.syntax.fixes import Search
+from gamelabs.explain.syntax.habits import HABITS
+from gamelabs.explain.syntax.kinds import UNKNOWN, Finding
+from gamelabs.explain.syntax.lines import Exhausted, Line, Reader, lines_of, whole_statement
+from gamelabs.explain.syntax.patterns import NAME
+from gamelabs.explain.syntax.scopes import of_scopes
+from gamelabs.program.portability import syntax_needs
+from gamelabs.program.statement_spans import DEFINITION, FOREIGN
+from gamelabs.program.syntax_errors import Flawed
+
+MOST_FLAWS = 20
+LONGEST_FILE = 200_000
+LONGEST_LINE = 10_000
+# Each fits few places, so several may be combined. Of two that mend a line, the first is named.
+MENDINGS = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pasted.TEXT]
+# These fit in many places. The first that mends the line is named, so the narrower come first.
+GUESSES = [*names.GUESSES, *forms.GUESSES, *gaps.GUESSES]
+
+
+@lru_cache(maxsize=8)
+def findings(file: Flawed) -> dict[range, Finding]:
+    """By the lines of each flaw. Flaws that come from one slip share their finding."""
+    if whole := pasted.of_whole_file(file.written[:LONGEST_FILE]):
+        return dict.fromkeys(file.flaws, whole)
+    if len(file.written) > LONGEST_FILE:
+        return {}
+    found: dict[range, Finding] = {}
+    blameless: list[range] = []  # Right in themselves, and set aside because of a slip below.
+    reader, latest = Reader(), None
+    with suppress(Exhausted):
+        if len(file.flaws) > 1:
+            first = _of_lines(file.written, reader) or _of_structure(file.written, reader)
+            if first and first.mended and reader.compiles(first.mended):
+                return dict.fromkeys(file.flaws, first)
+        for lines in file.flaws[:MOST_FLAWS]:
+            if not (latest and lines.start <= latest.last):
+                latest = _of_flaw(file, lines, reader)
+            if latest:
+                found |= dict.fromkeys([*blameless, lines], latest)
+                blameless.clear()
+            else:
+                blameless.append(lines)
+    return found
+
+
+def _of_flaw(file: Flawed, lines: range, reader: Reader) -> Finding | None:
+    written, sound = file.written.split("\n"), file.sound.split("\n")
+    for other in file.flaws:
+        if len(other) == 1 and other != lines and FOREIGN.match(written[other.start - 1]):
+            written[other.start - 1] = ""
+        elif other.start == lines.stop and not DEFINITION.match(written[other.start - 1]):
+            lines = range(lines.start, other.stop)  # It may be the rest of this statement.
+    above, own = sound[: lines.start - 1], written[lines.start - 1 : lines.stop - 1]
+    onward = "\n".join([*above, *written[lines.start - 1 :]])
+    alone = "\n".join([*above, *own, *sound[lines.stop - 1 :]])
+    return _of_lines(onward, reader, lines) or _of_structure(alone, reader)
+
+
+def _of_lines(text: str, reader: Reader, suspects: range = range(1, sys.maxsize)) -> Finding | None:
+    """Of the first line that is wrong in itself."""
+    reader.charge(len(text))
+    lines = [*lines_of(text)]
+    for line in lines:
+        is_suspect = suspects.start <= line.last and line.number < suspects.stop
+        if is_suspect and not _is_right(line, reader):
+            if finding := pairs.of_triple_quotes(text, line, reader):
+                return finding
+            finding = _of_line(line, lines, reader)
+            is_session = finding.cause is pasted.PROMPT  # Python's answer may follow.
+            return replace(finding, last=suspects.stop if is_session else line.last)
+    return None
+
+
+def _of_structure(text: str, reader: Reader) -> Finding | None:
+    reader.charge(len(text))
+    return of_blocks(text, [*lines_of(text)], reader) or of_scopes(text)
+
+
+def _is_right(line: Line, reader: Reader) -> bool:
+    """On this Python or a newer one."""
+    if line.has_block and re.match(r"else *:[^=]*(?:[<>]|[=!]=)", line.code):
+        return False  # It parses, but was meant as a condition.
+    return reader.parses(line.text) or bool(syntax_needs(whole_statement(line.text)))
+
+
+def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
+    if len(line.text) > LONGEST_LINE:
+        raise Exhausted
+    others = [each for each in lines if each is not line]
+    fields = re.findall(r"\{[^{}]*\}", " ".join(each.text for each in lines if 'f"' in each.code))
+    words = {*re.findall(NAME, " ".join([*(each.code for each in others), *fields]))}
+    search = Search(line, words, reader)
+    return (
+        search.by_sight(pasted.FOREIGN)
+        or _of_split(line, lines, reader)
+        or search.by_several(MENDINGS)
+        or pairs.of_quotes(line)
+        or search.by_sight(MENDINGS)
+        or pairs.of_strings(line, reader)
+        or pairs.of_brackets(line, reader)
+        or search.by_one([*GUESSES, *gaps.LAST_RESORTS])
+        or search.by_one_more(GUESSES)
+        or search.by_sight([pasted.STRAY])
+        or UNKNOWN.at(line.number)
+    )
+
+
+def _of_split(line: Line, lines: list[Line], reader: Reader) -> Finding | None:
+    """Of a condition whose rest is in the lines below."""
+    below = lines[lines.index(line) + 1 :]
+    rest = [*takewhile(lambda each: each.word in ("and", "or"), below)]
+    if rest and reader.parses(" ".join(each.code for each in [line, *rest])):
+        return everyday.SPLIT.at(line.last)
+    return None

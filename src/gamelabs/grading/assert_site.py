@@ -1,0 +1,130 @@
+"""The statement of a test at which it failed, and what that statement says."""
+
+import ast
+import re
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from types import FrameType
+from typing import Any, Literal
+
+from gamelabs.program.source import parsed_file, spans
+from gamelabs.remote import active
+
+UNKNOWN = object()
+
+Use = Literal["called", "read from", "other"]  # `lab.f()` counts as calling `lab`.
+
+
+def suite_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    """The frames of the suite's own files that an error passed through, outermost first."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return [(frame, line) for frame, line in frames if active.caller().is_suite(frame)]
+
+
+def last_name(node: ast.AST) -> str:
+    """`f` for both `f` and `lab.f`."""
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+@cache
+def _enclosing(filename: str, line: int) -> list[ast.stmt]:
+    """The statements around a line, outermost first."""
+
+    def inside(node: ast.AST) -> Iterator[ast.stmt]:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.ExceptHandler | ast.match_case):
+                yield from inside(child)
+            elif isinstance(child, ast.stmt) and spans(child, line):
+                yield child
+                yield from inside(child)
+
+    return list(inside(parsed_file(filename)))
+
+
+@dataclass
+class Place:
+    frame: FrameType
+    line: int
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return _enclosing(self.frame.f_code.co_filename, self.line)
+
+    @property
+    def statement(self) -> ast.stmt:
+        """Of several on one line, there is no telling which it was."""
+        simple = [each for each in self.statements if not hasattr(each, "body")]
+        return simple[0] if len(simple) == 1 else ast.Pass()
+
+    @property
+    def function(self) -> ast.AST:
+        functions = [each for each in self.statements if isinstance(each, ast.FunctionDef)]
+        return functions[-1] if functions else self.statement
+
+    @property
+    def operands(self) -> list[ast.expr]:
+        """What the statement compares, or else the one thing that it asserts."""
+        match self.statement:
+            case ast.Assert(test=ast.Compare(left=left, comparators=[right])):
+                return [left, right]
+            case ast.Assert(test=test):
+                return [test]
+            case ast.Expr(value=ast.Call(func=function, args=args)):
+                return args[:2] if re.match("assert[A-Z]", last_name(function)) else []
+        return []
+
+    def variable(self, name: str) -> Any:
+        return self.frame.f_locals.get(name, self.frame.f_globals.get(name, UNKNOWN))
+
+    def evaluate(self, node: ast.expr) -> Any:
+        """The value of an expression, if it can be had without the student's code."""
+        outer, active.current = active.current, None
+        try:
+            return eval(ast.unparse(node), self.frame.f_globals | dict(self.frame.f_locals))
+        except Exception:
+            return UNKNOWN
+        finally:
+            active.current = outer
+
+    def assignment(self, name: str) -> ast.expr | None:
+        """What was last assigned to a variable above this line."""
+        values = [
+            node.value
+            for node in ast.walk(self.function)
+            if isinstance(node, ast.Assign)
+            and node.lineno < self.line
+            and any(isinstance(target, ast.Name) and target.id == name for target in node.targets)
+        ]
+        return max(values, key=lambda value: value.lineno, default=None)
+
+    def awaited_error(self) -> str:
+        """The exception that `pytest.raises` or `assertRaises` is waiting for here."""
+        calls = [item.context_expr for s in self.statements for item in getattr(s, "items", ())]
+        for call in reversed([*calls, getattr(self.statement, "value", None)]):
+            name = last_name(call.func) if isinstance(call, ast.Call) else ""
+            if (
+                isinstance(call, ast.Call)
+                and call.args
+                and name.startswith(("raises", "assertRaises"))
+            ):
+                errors = call.args[0].elts if isinstance(call.args[0], ast.Tuple) else call.args[:1]
+                return " or ".join(map(self.class_name, errors))
+        return ""
+
+    def class_name(self, node: ast.expr) -> str:
+        value: Any = self.variable(node.id) if isinstance(node, ast.Name) else None
+        return value.__name__ if issubclass(type(value), type) else last_name(node) or "an error"
+
+    def mentions(self) -> Iterator[tuple[Any, Use]]:
+        """The value of each variable that is used up to here, and how it is used."""
+        nodes = [*ast.walk(self.function)]
+        uses: dict[int, Use] = {id(n.func): "called" for n in nodes if isinstance(n, ast.Call)}
+        for node in nodes:
+            if isinstance(node, ast.Attribute):
+                uses[id(node.value)] = uses.get(id(node), "read from")
+        last = getattr(self.statement, "end_lineno", None) or self.line
+        for node in nodes:
+            if isinstance(node, ast.Name) and node.lineno <= last:
+                yield self.variable(node.id), uses.get(id(node), "other")

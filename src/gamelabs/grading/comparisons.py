@@ -1,0 +1,157 @@
+"""Wording a comparison that failed, by tracing each side back to the call that gave it."""
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from gamelabs.grading.assert_site import UNKNOWN, Place, last_name
+from gamelabs.program.source import spans
+from gamelabs.remote.call import Due
+from gamelabs.remote.call_log import Step
+from gamelabs.remote.caller import Caller
+from gamelabs.remote.lazy_import import Deferred, LabModule
+from gamelabs.remote.proxies import Handle, Mirror, Proxy
+from gamelabs.remote.values import hidden_difference
+from gamelabs.suite import Call, Failure, Lab, exactly, show
+from gamelabs.wire.plain import ATOMS
+
+STUDENTS = (Proxy, Mirror, Handle, Deferred, LabModule, Lab, Call)
+
+
+@dataclass
+class Comparison:
+    operator: str
+    left: Any
+    right: Any
+
+    @property
+    def asks_for_a_value(self) -> bool:
+        single = any(type(side) in ATOMS or type(type(side)) is Mirror for side in self.sides)
+        return self.operator == "==" or (self.operator == "is" and single)
+
+    @property
+    def sides(self) -> list[Any]:
+        return [
+            side.expected if type(side) is exactly else side for side in (self.left, self.right)
+        ]
+
+    def __str__(self) -> str:
+        return f" {self.operator} ".join(map(show, self.sides))
+
+
+def call_behind(node: ast.expr | None, place: Place, caller: Caller) -> Call | None:
+    """The call whose result an expression is, with nothing done to it since."""
+    match node:
+        case None | ast.Constant():
+            return None
+        case ast.Name(id=name):
+            return call_behind(place.assignment(name), place, caller)
+        case ast.Attribute(value=ast.Name(id=name), attr="value") if isinstance(
+            record := place.variable(name), Call
+        ):
+            return record
+    for call in reversed(caller.calls):
+        lines = [line for code, line in call.made_at if code is place.frame.f_code]
+        if lines and spans(node, lines[0]) and _is_written_as(call, node, place):
+            return call
+    return None
+
+
+def _is_written_as(call: Call, node: ast.AST, place: Place) -> bool:
+    if not isinstance(call, Step):  # lab.call(...).value
+        inner = node.value if isinstance(node, ast.Attribute) and node.attr == "value" else None
+        return isinstance(inner, ast.Call) and last_name(inner.func) in ("call", "read", "run")
+    match node:
+        case ast.Attribute(attr=name):
+            return call.operation == "get" and call.name == name
+        case ast.Subscript():
+            return call.operation == "__getitem__"
+        case ast.BinOp() | ast.UnaryOp(op=ast.USub()):
+            return call.reading and "(" not in call.template and call.operation != "get"
+        case ast.Call(func=function) if call.operation in ("__call__", "invoke"):
+            same = isinstance(function, ast.Name) and place.variable(function.id) is call.target
+            named = last_name(function) == call.name.rpartition(".")[2]
+            return same or named or isinstance(function, ast.Call)
+        case ast.Call(func=function):
+            return call.template.startswith(f"{last_name(function)}(")
+    return False
+
+
+def expectation(call: Call, place: Place, caller: Caller) -> Due | None:
+    """What the statement wanted of a call that never gave it anything to compare."""
+    if error := place.awaited_error():
+        return Due("error", error)
+    match place.statement:
+        case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
+            pass
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="assertEqual" | "assertIs"))):
+            pass
+        case _:
+            return None
+    for node, other in zip(place.operands, place.operands[::-1], strict=True):
+        if call_behind(node, place, caller) is call and not _is_students(other, place, caller):
+            value = place.evaluate(other)
+            if value is not UNKNOWN:
+                return Due("value", value.expected if type(value) is exactly else value)
+    return None
+
+
+def directed(
+    comparison: Comparison, place: Place, caller: Caller, latest: Call | None
+) -> tuple[Failure, bool] | None:
+    """What came back and what should have, where it is plain which side is which.
+
+    The second value says whether the message needs no more to be understood.
+    """
+    nodes, values = place.operands, comparison.sides
+    if not comparison.asks_for_a_value or len(nodes) != 2:
+        return None
+    if show(values[0]) == show(values[1]) and not hidden_difference(*values):
+        return None  # Such as two equal lists that should have been one and the same.
+    for got, due in ((0, 1), (1, 0)):
+        call = call_behind(nodes[got], place, caller)
+        if call and call.value is values[got] and not call_behind(nodes[due], place, caller):
+            return call.failure(Due("value", values[due])), True
+    for got, due in ((0, 1), (1, 0)):
+        value, shown = values[got], f"{show(values[got])}, but"
+        wanted = f"{show(values[due])}.{hidden_difference(value, values[due])}"
+        if _is_students(nodes[due], place, caller) or isinstance(nodes[got], ast.Constant):
+            continue
+        if (
+            latest
+            and not latest.problem
+            and type(value) is str
+            and value
+            and value == latest.printed
+        ):
+            what = f"{latest} printed {shown} should print {wanted}"
+        elif changer := _passed_to(value, caller):
+            latest = changer
+            what = f"{latest} left its argument as {shown} it should be {wanted}"
+        elif _is_students(nodes[got], place, caller):
+            what = f"{ast.unparse(nodes[got])} is {shown} should be {wanted}"
+            return Failure(what, None, latest), False
+        else:
+            continue
+        return Failure(what, None, latest), True
+    return None
+
+
+def _passed_to(value: Any, caller: Caller) -> Call | None:
+    """The latest call that was given this very list or dictionary."""
+    steps = [call for call in reversed(caller.calls) if isinstance(call, Step)]
+    if type(value) in (list, dict, set):
+        return next((step for step in steps if any(arg is value for arg in step.passed)), None)
+    return None
+
+
+def _is_students(node: ast.expr, place: Place, caller: Caller) -> bool:
+    """Whether an expression makes use of anything that came from student code."""
+    called = [value for _, value in caller.resolved.values()]
+    results = [call.value for call in caller.calls if type(call.value) not in ATOMS]
+    for name in (each for each in ast.walk(node) if isinstance(each, ast.Name)):
+        value = place.variable(name.id)
+        imported = name.id in caller.stage.suite.definitions and any(v is value for v in called)
+        if imported or issubclass(type(value), STUDENTS) or any(v is value for v in results):
+            return True
+    return False

@@ -1,0 +1,222 @@
+"""From whatever a test raised to a failure that a beginner can read, or to a fault of the suite."""
+
+import ast
+import os
+import re
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from gamelabs.errors import GraderFault
+from gamelabs.grading.assert_site import Place, suite_frames
+from gamelabs.grading.comparisons import Comparison, call_behind, directed, expectation
+from gamelabs.remote.batches import Run
+from gamelabs.remote.call import Due
+from gamelabs.remote.call_log import Step
+from gamelabs.remote.caller import Caller
+from gamelabs.remote.lazy_import import Deferred, LabModule, resolve
+from gamelabs.remote.stand_in_log import REFUSED
+from gamelabs.remote.values import ADDRESS, tidy
+from gamelabs.sandbox.student_process import Unloadable
+from gamelabs.suite import Call, Failure, Lab
+from gamelabs.text import shorten
+
+__all__ = ["Comparison", "as_failure"]
+
+# unittest's methods that compare their first two arguments.
+OPERATORS = {
+    **{f"assert{kind}Equal": "==" for kind in ("", "Almost", "List", "Dict", "Set", "Tuple")},
+    **{"assertMultiLineEqual": "==", "assertSequenceEqual": "==", "assertIs": "is"},
+}
+LONG_LINE = 140
+NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
+
+
+def as_failure(error: BaseException, caller: Caller, comparison: Comparison | None) -> Failure:
+    """Raises `GraderFault`, with the rest of a sentence, if the student is not to blame."""
+    places = [Place(*each) for each in suite_frames(error)]
+    where = "".join(f" at {p.frame.f_code.co_filename}:{p.line}" for p in places[-1:])
+    cause, caller.ending = caller.ending or error, None
+    if isinstance(cause, Unloadable):
+        raise cause
+    if isinstance(cause, GraderFault):
+        raise GraderFault(f"cannot be graded{where}: {str(cause).rstrip('.')}")
+    if isinstance(cause, Failure) or caller.origin(cause):
+        failure = _from_student(cause, places, caller)
+    elif places and _is_assertion(cause):
+        failure = _from_assertion(cause, places, caller, comparison)
+    elif not (unusable := _from_unusable_value(cause, places, caller)):
+        raise GraderFault(f"raised {tidy(repr(cause))}{where}")
+    else:
+        failure = unusable
+    if needed := caller.answers.withheld or _file_out_of_reach(failure.call, caller):
+        raise GraderFault(f"cannot be graded{where}: student code needs {needed}")
+    if failure.call and (steps := caller.stage.story.before(failure.call, [*caller.calls])):
+        failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
+    # The same file is to get the same words, whatever its addresses and its scratch folder.
+    failure.message = ADDRESS.sub("", failure.message)
+    if caller.submission.loaded:
+        failure.message = failure.message.replace(f"{caller.submission.folder.path}{os.sep}", "")
+    return failure
+
+
+def _is_assertion(error: BaseException) -> bool:
+    failed = isinstance(error, AssertionError | pytest.fail.Exception)
+    return failed and not isinstance(error, pytest.xfail.Exception)
+
+
+def _from_student(error: BaseException, places: list[Place], caller: Caller) -> Failure:
+    """A call raised or was stopped, or else the suite has found fault in its own words."""
+    call = caller.origin(error) or getattr(error, "call", None)
+    if isinstance(error, Failure) and not (isinstance(call, Step) and error.due == Due("finish")):
+        return error
+    assert call
+    dues = (expectation(call, place, caller) for place in reversed(places))
+    return call.failure(next(filter(None, dues), Due("finish")))
+
+
+def _from_assertion(
+    error: BaseException, places: list[Place], caller: Caller, comparison: Comparison | None
+) -> Failure:
+    text, place = str(error), places[-1]
+    latest, statement, remark = _latest(caller, place), place.statement, ""
+    if isinstance(latest, Run) and latest.problem:
+        return latest.failure(Due("finish"))
+    if latest and NOT_RAISED.match(text) and (awaited := place.awaited_error()):
+        return latest.failure(Due("error", awaited))
+    if isinstance(statement, ast.Assert):
+        remark, _, values = f"\n{text}".rpartition("\nassert ")
+        remark = "" if statement.msg is None else (remark or text).strip()
+        comparison = comparison if "assert " in text else None
+    elif place.operands:
+        comparison, remark, values = _in_unittest(error, place)
+    else:
+        return _after(latest, text or "The check failed.")
+    if (
+        found := directed(comparison, place, caller, latest)
+        if comparison
+        else _truth(place, caller)
+    ):
+        failure, is_whole = found
+        if is_whole or not remark:
+            failure = failure if is_whole else _after(latest, failure.message)
+            failure.message = f"{failure.message} {remark}".rstrip()
+            return failure
+    if remark:
+        return _after(latest, remark)
+    values = str(comparison) if comparison and len(place.operands) == 2 else _first_values(values)
+    if isinstance(statement, ast.Assert):
+        expects = f"The check expects: {ast.unparse(statement.test)}"
+        is_news = values and not expects.endswith(values)
+        return _after(latest, f"{expects}\nHere, that is: {values}" if is_news else expects)
+    expects = ast.unparse(statement).removeprefix("self.")
+    return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
+
+
+def _in_unittest(error: BaseException, place: Place) -> tuple[Comparison | None, str, str]:
+    """What a method such as `assertEqual` compared, the test's own remark, and unittest's."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    method = next(iter(frames[frames.index(place.frame) + 1 :]), place.frame)
+    remark = str(method.f_locals.get("msg") or "")
+    values = str(error).removesuffix(f" : {remark}")
+    remark = "" if remark == values else remark  # It may be the whole, filled in by unittest.
+    if method.f_code.co_name not in OPERATORS:
+        return None, remark, values
+    left, right = (method.f_locals[name] for name in method.f_code.co_varnames[1:3])
+    return Comparison(OPERATORS[method.f_code.co_name], left, right), remark, values
+
+
+def _truth(place: Place, caller: Caller) -> tuple[Failure, bool] | None:
+    """For `assert call.raised(E)`, and for `assert f(x)` where `f` has answered yes or no."""
+    match place.statement:
+        case ast.Assert(test=ast.Call(ast.Attribute(ast.Name(name), "raised"), [error])):
+            if isinstance(record := place.variable(name), Call):
+                return record.failure(Due("error", place.class_name(error))), True
+            return None
+        case ast.Assert(test=ast.UnaryOp(ast.Not(), node) | node):
+            pass
+        case ast.Expr(ast.Call(ast.Attribute(attr="assertTrue" | "assertFalse"), [node, *_])):
+            pass
+        case _:
+            return None
+    call = call_behind(node, place, caller)
+    if call and type(call.value) is bool:
+        return call.failure(Due("value", not call.value)), True
+    return None
+
+
+def _first_values(explanation: str) -> str:
+    """pytest starts with the bare outcome, where that is all that a call in the test gave."""
+    lines = [line.strip(" +") for line in explanation.split("\n")]
+    if lines[0].removeprefix("not ") in ("True", "False"):
+        return tidy(lines[1].partition(" = ")[2]) if lines[1:] else ""
+    return tidy(lines[0])
+
+
+def _from_unusable_value(
+    error: BaseException, places: list[Place], caller: Caller
+) -> Failure | None:
+    """An exception in the test's own code is the student's, once they have given it a value."""
+    if type(error) is NameError or not isinstance(error, Exception):
+        return None  # No value from a student explains a misspelt name, or a skip.
+    mentions = [mention for place in places for mention in place.mentions()]
+    for value, _ in mentions:
+        if issubclass(type(value), Deferred):  # It was imported, and could not be worked out.
+            try:
+                resolve(value)
+            except Exception as cause:
+                if isinstance(cause, Failure) or caller.origin(cause):
+                    caller.ending = None
+                    return _from_student(cause, [], caller)
+    imported = [value for _, value in caller.resolved.values()]
+    used = any(
+        (type(value) in (Lab, LabModule) and use == "read from")
+        or (any(value is each for each in imported) and not (use == "called" and callable(value)))
+        for value, use in mentions
+    )
+    if not (caller.had_value or used):
+        return None
+    latest = _latest(caller, places[-1] if places else None)
+    if latest and (refused := caller.answers.refused) and refused[0] is error:
+        return Failure(f"{latest} {refused[1]}.", REFUSED, latest)
+    what = tidy("".join(traceback.format_exception_only(error)).strip())
+    failure = _after(latest, f"The check could not go on with that: {what}")
+    if latest and latest.value is None and "NoneType" in what:
+        failure.due = Due("shape")
+    return failure
+
+
+def _latest(caller: Caller, place: Place | None) -> Call | None:
+    """The call that a failure is most likely about."""
+    if place and isinstance(record := place.frame.f_locals.get("call"), Call):
+        return record
+    # unittest tells of a failure only after it has torn down.
+    own = [c for c in caller.calls if all(code.co_name != "tearDown" for code, _ in c.made_at)]
+    telling = [call for call in own if not isinstance(call, Step) or call.is_telling]
+    return next(reversed(telling or own), None)
+
+
+def _after(call: Call | None, text: str) -> Failure:
+    if call is None:
+        return Failure(text)
+    seen = f"{call} {shorten(call.outcome(), LONG_LINE)}."
+    return Failure(("\n" if len(seen) > LONG_LINE else " ").join([seen, text]), None, call)
+
+
+def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
+    """A file that the test named to student code, and that only the test can get at."""
+    if call and (call.raised(PermissionError) or call.raised(FileNotFoundError)):
+        for arg in [*call.args, *call.keywords.values()]:
+            with suppress(OSError, ValueError):
+                path = Path(arg) if type(arg) is str or issubclass(type(arg), Path) else Path()
+                refused = (
+                    call.raised(PermissionError) and path.is_absolute() and path.parent.exists()
+                )
+                if (refused or path.is_file()) and not caller.submission.folder.holds(
+                    path.absolute()
+                ):
+                    advice = "A lab's data file is passed by its plain name"
+                    return f"{path}, which is outside tmp_path. {advice}"
+    return ""

@@ -1,0 +1,41 @@
+"""The ways in which a file may be helped, each for a second attempt at an exercise that failed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from gamelabs.program.leftovers import Leftovers, leftovers
+from gamelabs.program.names import Names
+from gamelabs.program.program import given_code
+from gamelabs.remote.module import Stage
+from gamelabs.sandbox.student_process import Variant
+from gamelabs.wire.messages import Event
+
+
+@dataclass
+class Help:
+    """With nothing in it, the file as written."""
+
+    leftovers: Leftovers = field(default_factory=Leftovers)
+    answers: dict[str, str] = field(default_factory=dict)  # For variables that `input()` would set.
+
+    def variant(self, source: str, stand_ins: dict[str, Any]) -> Variant:
+        return Variant(source, self.answers | stand_ins, self.leftovers.lines)
+
+
+def helps(stage: Stage) -> list[Help]:
+    suite, names = stage.suite, stage.work.names
+    given = given_code(suite.stub, suite.definitions).keys() - suite.given.keys()
+    answers = dict.fromkeys(asked_for(names, stage.submission.events, suite.definitions), "")
+    found = leftovers(names, suite.definitions, given)
+    return [Help(answers=answers)] * bool(answers) + [Help(each, answers) for each in found]
+
+
+def asked_for(names: Names, events: list[Event], exercises: list[str]) -> Iterator[str]:
+    """After `name = input()` is abandoned, a function may still greet the player by name."""
+    functions = [name for each in names.statements if each.is_definition for name in each.binds]
+    for event in events:
+        statement = None if event.module else names.at.get(event.line)
+        if statement and event.problem and event.problem.kind == "input":
+            read = statement.binds & names.reach(functions) - {*exercises}
+            yield from (name for name in sorted(read) if names.builders[name][0] is statement)

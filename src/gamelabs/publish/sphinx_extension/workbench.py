@@ -1,0 +1,74 @@
+"""The `workbench` directive: the markup that the scripts in `workbench/` bring to life."""
+
+import json
+from typing import Any, ClassVar
+
+import jinja2
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.util.typing import OptionSpec
+
+from gamelabs import course
+from gamelabs.interactive import ENTRY
+from gamelabs.publish.sphinx_extension import bundle
+from gamelabs.publish.sphinx_extension.lab_directive import LabDirective
+from gamelabs.publish.sphinx_extension.lesson import fingerprint
+
+HAND_IN = "Upload it where your course collects work, such as Canvas, Moodle or Gradescope."
+WHAT_TO_HAND_IN = """\
+**To hand in** this lab you need one file, `{lab}.py`, under that name. {get} {how}
+Nothing is handed in from this page.
+"""
+LEFT_OUT = """\
+```{{note}}
+This copy of the site has no workbench. Edit `labs/{lab}.py` and run `gamelabs check {lab}`.
+
+To add the workbench, run `npm ci --prefix workbench` and build the site again.
+```
+"""
+
+
+class Workbench(LabDirective):
+    option_spec: ClassVar[OptionSpec] = {
+        "chart": directives.unchanged_required,
+        "chart-text": directives.unchanged_required,
+    }
+
+    def run(self) -> list[nodes.Node]:
+        if bundle.packages(self.env) is None:
+            note = self.parse_text_to_nodes(LEFT_OUT.format(lab=self.suite.name))
+            return [*note, self.hand_in("It is in your `labs` folder.")]
+        template = (bundle.SOURCES / "page/workbench.html").read_text(encoding="utf-8")
+        markup = jinja2.Template(template, autoescape=True).render(
+            lab=self.suite.name,
+            suite=fingerprint(self.suite),
+            has_game=ENTRY in self.suite.stub.definitions,
+            seconds=self.suite.seconds,
+            stub=self.stub,
+            labs=json.dumps({suite.name: suite.definitions for suite in course.suites()}),
+            options=self.options,
+        )
+        self.env.metadata[self.env.docname]["workbench"] = self.suite.name
+        return [nodes.raw("", markup, format="html"), self.hand_in("**Download** gives it to you.")]
+
+    def hand_in(self, get: str) -> nodes.container:
+        """The workbench shows these words again at full marks."""
+        names = [suite.name for suite in course.suites()]
+        later = names[names.index(self.suite.name) + 1 :]
+        after = f"**Next lab:** {{doc}}`/labs/{later[0]}`" if later else "This is the last lab."
+        text = WHAT_TO_HAND_IN.format(lab=self.suite.name, get=get, how=self.config.hand_in)
+        words = self.parse_text_to_nodes(text)
+        settings = course.current().settings
+        if more := settings.later_points_in_words(self.suite.name, self.suite.hidden_points):
+            words.append(nodes.paragraph(text=more))  # A criterion's name is not Markdown.
+        words += self.parse_text_to_nodes(after)
+        return nodes.container("", *words, classes=["hand-in"])
+
+
+def add_opener(app: Sphinx, page: str, *details: Any) -> None:
+    about = app.env.metadata.get(page, {})
+    if "workbench" in about or "scores" in about:
+        app.add_js_file("workbench/open.js", loading_method="defer")
+    if "workbench" in about:
+        app.add_css_file("workbench/workbench.css")

@@ -1,0 +1,133 @@
+"""Importing the files of a folder of suites, so that no two imports share any data."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+
+import pytest
+from _pytest.assertion import AssertionState, rewrite
+
+from gamelabs.course import current, names_in, stub_path, stub_text
+from gamelabs.program.source import Source
+from gamelabs.remote.lazy_import import LabModule
+from gamelabs.remote.patches import seeded
+
+COMPILED = pytest.StashKey[dict[str, CodeType]]()  # By file.
+LABS = pytest.StashKey[dict[Path, list[str]]]()  # By the folder of suites.
+
+
+def read_stub(folder: Path, lab: str) -> Source:
+    """The stub that goes with a suite in `folder`."""
+    return Source(stub_text(stub_path(lab, folder.parent.parent)))
+
+
+class SuiteModules:
+    """One import of a folder's files, and of the labs as its tests see them.
+
+    They are in `sys.modules` only within `importable()`, so each instance runs every file anew.
+    """
+
+    def __init__(self, folder: Path, config: pytest.Config) -> None:
+        self.folder, self.config = folder, config
+        self.by_name: dict[str, ModuleType] = {
+            lab: LabModule(lab, lambda lab=lab: read_stub(folder, lab))  # type: ignore[misc]
+            for lab in self._labs()
+        }
+        self._search_path = [str(folder), *sys.path]
+        self._names = set(self.by_name)  # With those that are being imported.
+
+    def _labs(self) -> list[str]:
+        known = self.config.stash.setdefault(LABS, {})
+        if self.folder not in known:
+            # A shared `conftest.py` may import a lab that is not in use, or was not handed out.
+            labs = [*names_in(self.folder), *current().settings.shared_imports]
+            known[self.folder] = [lab for lab in labs if not (self.folder / f"{lab}.py").exists()]
+        return known[self.folder]
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        """Have `import` give these modules, and add to them what it finds in the folder."""
+        self._displaced = {
+            name: sys.modules.pop(name) for name in self._names if name in sys.modules
+        }
+        sys.modules.update(self.by_name)
+        usual_path, sys.path = sys.path, self._search_path
+        sys.meta_path.insert(0, self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+            sys.path = usual_path
+            self.by_name = {n: sys.modules.pop(n) for n in self._names if n in sys.modules}
+            sys.modules.update(self._displaced)
+
+    @contextmanager
+    def importing(self, seed: int) -> Iterator[None]:
+        """As `importable()`, with `random` seeded for the files' top-level code."""
+        with self.importable(), seeded(f"{seed} import {self.folder.name}"):
+            yield
+
+    def load_conftest(self) -> ModuleType | None:
+        path = self.folder / "conftest.py"
+        return self.load(path) if path.is_file() else None
+
+    def load(self, path: Path) -> ModuleType:
+        """Import a file of the folder by its path. Use it within `importable()`."""
+        if path.stem in self._names and path.stem in sys.modules:
+            return sys.modules[path.stem]
+        if path.stem in sys.modules:  # Such as another project's `conftest`.
+            self._displaced[path.stem] = sys.modules[path.stem]
+        self._names.add(path.stem)
+        spec = spec_from_file_location(path.stem, path, loader=self)  # type: ignore[arg-type]
+        assert spec
+        if (self.folder / "__init__.py").is_file():  # It may have relative imports.
+            spec.name = f"{self.folder.name}.{path.stem}"
+            self._names.add(spec.name)
+        module = sys.modules[path.stem] = sys.modules[spec.name] = module_from_spec(spec)
+        self.exec_module(module)
+        return module
+
+    # ---- What Python's import system asks of a finder and a loader ----
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        is_package = name == self.folder.name and (self.folder / "__init__.py").is_file()
+        spec = PathFinder.find_spec(name, [str(self.folder.parent)] if is_package else path)
+        if spec is None:
+            return None
+        places = [spec.origin] if spec.origin else spec.submodule_search_locations or []
+        own = (self.folder, self.folder.parent.parent / "labs")
+        if not any(Path(place).absolute().is_relative_to(top) for place in places for top in own):
+            return None
+        self._names.add(name)
+        if isinstance(spec.loader, SourceFileLoader):
+            spec.loader = self  # type: ignore[assignment]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        pass
+
+    def exec_module(self, module: ModuleType) -> None:
+        file, compiled = str(module.__file__), self.config.stash.setdefault(COMPILED, {})
+        is_first = file not in compiled
+        if is_first:
+            compiled[file] = _compile(Path(file), self.config)
+        exec(compiled[file], vars(module))
+        if not is_first:  # pytest refuses to have the same options added twice.
+            vars(module).pop("pytest_addoption", None)
+
+
+def _compile(path: Path, config: pytest.Config) -> CodeType:
+    """Compile a file with pytest's asserts, by way of pytest's cache of bytecode."""
+    cached = rewrite.get_cache_dir(path) / (path.stem + rewrite.PYC_TAIL)
+    if code := rewrite._read_pyc(path, cached):
+        return code
+    source_hash, code = rewrite._rewrite_test(path, config)
+    if not sys.dont_write_bytecode and rewrite.try_makedirs(cached.parent):
+        rewrite._write_pyc(AssertionState(config, "rewrite"), code, source_hash, cached)
+    return code

@@ -1,0 +1,182 @@
+"""Answering student code, when it calls a stand-in or a function that the test passed to it."""
+
+import builtins
+import inspect
+import random
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from gamelabs import limits
+from gamelabs.errors import GraderFault
+from gamelabs.remote.call import Failure
+from gamelabs.remote.codec import is_withheld, offered_methods
+from gamelabs.remote.stand_in_log import refusal
+from gamelabs.sandbox.connection import Lost
+from gamelabs.suite.mistake import Mistake
+from gamelabs.wire.messages import Answer, ObjectUse, Question, Reached, StandInCall, Traced
+
+if TYPE_CHECKING:
+    from gamelabs.remote.caller import Caller
+
+ASKED_FOR_MORE = "asked for more input after that."
+KEEPS_ASKING = Mistake(
+    "keeps asking",
+    "The last entry should have been enough. Follow your code for it: is it kept, is it seen to "
+    "be valid (input() always gives a string), and does the asking then stop?",
+)
+
+
+def nothing_left() -> str:
+    raise Failure(ASKED_FOR_MORE, KEEPS_ASKING)
+
+
+@dataclass
+class StandIn:
+    function: Callable[..., Any]
+    scripted: bool = False  # Part of one check, rather than a prerequisite's replacement.
+    first: Sequence[Any] = ()  # Answers that are sent ahead, to save asking.
+    progress: bool = False  # Each call of it restarts the student's time limit.
+
+    @cached_property
+    def arity(self) -> range:
+        parameters = inspect.signature(self.function).parameters.values()
+        if any(p.kind is p.VAR_POSITIONAL for p in parameters):
+            return range(1000)
+        return range(sum(p.default is p.empty for p in parameters), len(parameters) + 1)
+
+
+class Answers:
+    def __init__(self, caller: "Caller") -> None:
+        self.caller = caller
+        self.objects = caller.objects
+        self.stand_ins: dict[str, StandIn] = {}
+        self.interruption: BaseException | None = None  # It ends the call that is under way.
+        self.interrupter = ""  # The stand-in that it came from.
+        self.refused: tuple[Exception, str] | None = None  # A scripted stand-in's error, in words.
+        self.withheld = ""  # What student code asked one of the suite's objects for, in vain.
+        self._depth = 0
+
+    def reset(self) -> None:
+        """Leave only the stand-ins for prerequisites."""
+        functions, fresh = self.caller.submission.variant.functions, self.caller.stage.stand_ins
+        self.stand_ins = {name: StandIn(fresh.get(name, functions[name])) for name in functions}
+
+    def while_loading(self, question: Question) -> Answer:
+        """Top-level code is no part of any check, and so gets nothing that a check has scripted."""
+        if isinstance(question, StandInCall):
+            stand_in = self.stand_ins.get(question.name)
+            if stand_in and not stand_in.scripted:
+                self.caller.stage.replaced.called_at_load.add(question.name)
+                return self._answer(question)
+        asked = isinstance(question, StandInCall) and question.name == "input"
+        return Answer(stop="input" if asked else "stopped")
+
+    def __call__(self, question: Question) -> Answer:
+        if isinstance(question, StandInCall):
+            stand_in = self.stand_ins.get(question.name)
+            if stand_in and not stand_in.scripted:
+                self.caller.stage.replaced.called.add(question.name)
+        return self._answer(question)
+
+    def _answer(self, question: Question) -> Answer:
+        if isinstance(question, Reached):
+            return Answer()
+        if isinstance(question, Traced):
+            if self.caller.follower is None:
+                raise Lost("crash")
+            self.caller.follower.hear(question, self.caller.submission.folder.path)
+            return Answer()
+        self._depth += 1
+        try:
+            if isinstance(question, StandInCall):
+                return self._stand_in(question)
+            return self._use(question)
+        except Lost:
+            raise
+        except BaseException as error:
+            self.interruption = error
+            self.interrupter = question.name if isinstance(question, StandInCall) else ""
+            return Answer(stop="stopped")
+        finally:
+            self._depth -= 1
+
+    def _stand_in(self, question: StandInCall) -> Answer:
+        name, args = question.name, self.objects.read(question.args)
+        stand_in, streams = self.stand_ins.get(name), self.caller.streams
+        if stand_in is None:
+            if name == "input" and streams and streams.typing:
+                line = sys.stdin.readline()
+                return Answer(self.objects.encode(line.removesuffix("\n") if line else ...))
+            return Answer(stop="input" if name == "input" else "stopped")
+        if question.fits:  # The student's own version may have optional parameters that ours lacks.
+            args = args[: stand_in.arity[-1]]
+        if len(args) not in stand_in.arity:
+            text = f"{name}() takes {stand_in.arity[0]} positional arguments, not {len(args)}"
+            return self._refusing(name, TypeError(text), refusal(name, args, stand_in.arity))
+        if stand_in.scripted:
+            return self._scripted(question, stand_in, args)
+        chance = random.getstate()
+        try:
+            value = self.objects.encode(stand_in.function(*args))
+        except GraderFault:
+            raise
+        except Exception as error:
+            kind = next(t for t in type(error).__mro__ if t is getattr(builtins, t.__name__, None))
+            return self._refusing(name, kind(f"{name}(): {error}"), self._refusal(question))
+        # One of the student's objects may have changed by the next time that it is passed.
+        objects = self.objects.foreign.objects
+        return Answer(value, constant=chance == random.getstate() and not objects)
+
+    def _scripted(self, question: StandInCall, stand_in: StandIn, args: list[Any]) -> Answer:
+        self.caller.had_value |= bool(args)
+        try:
+            value = stand_in.function(*args)
+        except Exception as error:
+            self.refused = (error, self._refusal(question)) if args else None
+            raise
+        return Answer(self.objects.encode(value), progress=stand_in.progress)
+
+    def _refusal(self, question: StandInCall) -> str:
+        """The arguments are read anew, since the stand-in may have changed them."""
+        return refusal(question.name, self.objects.read(question.args))
+
+    def _refusing(self, name: str, error: Exception, words: str) -> Answer:
+        """Student code gets the error as it is, since it may catch it. Feedback has the words."""
+        self.caller.stage.replaced.note_error(name, error)
+        return Answer(self.objects.encode(error), raises=True, refusal=words)
+
+    def _use(self, question: ObjectUse) -> Answer:
+        objects, method = self.objects, question.method
+        wire = [{"$": "yours", "n": question.number}, question.args, [*question.keywords.values()]]
+        target, args, named = objects.read(wire, question.news)
+        self.caller.hear(question.news)
+        self.caller.had_value |= bool(args or named)
+        if method not in offered_methods(target):
+            if is_withheld(target, method):
+                self.withheld = f"{method} of the suite's {type(target).__name__}"
+            return Answer(objects.encode(NotImplemented))
+        if self._depth > limits.NESTED_CALLS:
+            return self._raising(RecursionError())
+        if method == "__exit__" and args:
+            args[-1] = None  # A traceback is of use only where it was made.
+        function = target if method == "__call__" else getattr(target, method)
+        try:
+            value, raises = (
+                function(*args, **dict(zip(question.keywords, named, strict=True))),
+                False,
+            )
+        except Exception as error:
+            ours = isinstance(error, AssertionError | GraderFault)
+            if ours and not self.caller.origin(error):
+                raise
+            if target is builtins.input and isinstance(error, StopIteration | IndexError):
+                nothing_left()
+            value, raises = error, True
+        del args, named
+        return Answer(objects.encode(value, live=True), raises, news=self.caller.news())
+
+    def _raising(self, error: BaseException) -> Answer:
+        return Answer(self.objects.encode(error), raises=True)

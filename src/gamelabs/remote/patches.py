@@ -1,0 +1,87 @@
+"""What a test has changed around itself, which must reach student code too."""
+
+import builtins
+import random
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from gamelabs.remote import active
+from gamelabs.runtime.library import Chance
+from gamelabs.sandbox.folder import ScratchFolder
+from gamelabs.wire.messages import News
+
+_chance = Chance()
+_seeded_names = {name: new for _, name, new in _chance.changes}
+
+
+def seed_both(*args: Any, **keywords: Any) -> None:
+    """`random.seed` during a test, which may want the student's draws repeated."""
+    _seeded_names["seed"](*args, **keywords)
+    if active.current and active.current.is_suite(sys._getframe(1)):
+        active.current.seed = random.getstate()
+
+
+SEEDED_RANDOM = _seeded_names | {"seed": seed_both}
+
+
+@contextmanager
+def seeded(seed: str) -> Iterator[None]:
+    """Have all that the suite draws from `random` and `secrets` follow from this seed."""
+    usual, state = {name: vars(random)[name] for name in SEEDED_RANDOM}, random.getstate()
+    vars(random).update(SEEDED_RANDOM)
+    _chance.start(seed)
+    try:
+        yield
+    finally:
+        vars(random).update(usual)
+        random.setstate(state)
+
+
+class Library:
+    """The modules in which a test's patches count, as they are without any."""
+
+    def __init__(self) -> None:
+        self.usual = {module: vars(module).copy() for module in (builtins, random, time)}
+        self.usual[random] |= SEEDED_RANDOM
+
+    def patches(self) -> list[tuple[str, str, Any]]:
+        return [
+            (module.__name__, name, value)
+            for module, usual in self.usual.items()
+            if vars(module) != usual
+            for name, value in vars(module).items()
+            if value is not usual.get(name) and callable(value)
+        ]
+
+
+class Streams:
+    """The standard streams as a test finds them. Where it replaces one, it wants to use it."""
+
+    def __init__(self) -> None:
+        self.stdin, self.stdout, self.stderr = sys.stdin, sys.stdout, sys.stderr
+
+    @property
+    def listening(self) -> bool:
+        return sys.stdout is not self.stdout or sys.stderr is not self.stderr
+
+    def echo(self, news: News) -> None:
+        if news.stdout and sys.stdout is not self.stdout:
+            sys.stdout.write(news.stdout)
+        if news.stderr and sys.stderr is not self.stderr:
+            sys.stderr.write(news.stderr)
+
+    @property
+    def typing(self) -> bool:
+        return sys.stdin is not self.stdin
+
+
+def current_folder(folder: ScratchFolder) -> str:
+    """Where the test has gone with `chdir`, if student code can follow it there."""
+    if folder.is_shared:
+        with suppress(OSError):
+            return str(here) if folder.holds(here := Path.cwd()) else ""
+    return ""

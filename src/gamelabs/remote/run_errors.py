@@ -1,0 +1,49 @@
+"""What went wrong in student code, in a beginner's words."""
+
+from gamelabs import limits
+from gamelabs.wire.messages import Problem, ProblemKind
+
+MEGABYTES = limits.MEMORY_BYTES // 10**6
+LANGUAGE_ERRORS = ("NameError", "AttributeError", "TypeError", "ImportError", "NotImplementedError")
+
+WORDS: dict[ProblemKind, str] = {
+    "time": "ran past the time limit, probably in an endless loop",
+    "output": "kept printing without end, and was stopped",
+    "memory": f"kept taking memory (the limit is {MEGABYTES} MB), and was stopped",
+    "slow": "is too slow: this check's calls ran past their time limit",
+    "idle": "waited for something that never came, and was stopped",
+    "os._exit": "ended the whole program with os._exit()",
+    "crash": "crashed Python itself",
+    "huge": f"built a value of over {limits.VALUE_UNITS:,} items",
+    "endless": "led on and on, past the limit, and probably never ends",
+    "input": "asked for input() that this exercise does not call for",
+    "stopped": "was stopped by the check",
+}
+
+
+def what_happened(problem: Problem) -> str:
+    """What the code did, as the rest of a sentence."""
+    if problem.kind != "error":
+        return WORDS[problem.kind]
+    if problem.refusal:
+        return f"raised {_class_name(problem)}, because it {problem.refusal}"
+    if problem.is_a("SystemExit"):
+        return "ended the whole program with sys.exit(), exit() or quit()"
+    if problem.is_a("RecursionError"):
+        return f"went over {limits.FRAMES:,} calls deep, in a recursion without end"
+    return f"raised {headline(problem)}"
+
+
+def headline(problem: Problem) -> str:
+    """An exception as the last line of a traceback has it."""
+    name = _class_name(problem)
+    return f"{name}: {problem.text}" if problem.text else name
+
+
+def _class_name(problem: Problem) -> str:
+    return next(iter(problem.types), "Exception")
+
+
+def is_language_error(problem: Problem | None) -> bool:
+    """Whether this is an exception that tells of a slip in using Python, whatever the lab."""
+    return problem is not None and any(map(problem.is_a, LANGUAGE_ERRORS))

@@ -1,0 +1,75 @@
+"""What student code did with the functions that were replaced, and how feedback tells of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gamelabs.program.program import Work
+from gamelabs.remote.proxies import Mirror, Proxy
+from gamelabs.remote.values import show
+from gamelabs.sandbox.student_process import Variant
+from gamelabs.suite.mistake import Mistake
+from gamelabs.text import shorten
+
+MOST_ERRORS = 1000
+
+REFUSED = Mistake(
+    "passes what a function does not accept",
+    "Read in that function's docstring what it takes. Where does your code get what it passes?",
+)
+
+
+def refusal(name: str, args: Sequence[Any], arity: range | None = None) -> str:
+    """The rest of a sentence. With `arity`, it was the number of arguments that did not fit."""
+    shown = ", ".join(show(arg, _name_of_object) for arg in args)
+    called = f"called {name}({shorten(shown, 300)})"
+    if arity is None:
+        return f"{called}, and {name} does not accept that"
+    count = arity[0] if len(args) < arity[0] else arity[-1]
+    bound = "" if len(arity) == 1 else "at least " if len(args) < count else "at most "
+    return f"{called}, and {name} takes {bound}{count or 'no'} argument{'s' * (count != 1)}"
+
+
+def _name_of_object(value: Any) -> str:
+    """Asking one of the student's objects to show itself would run their code in mid-call."""
+    kind = type(value)
+    return f"<{kind.__name__} object>" if issubclass(kind, Proxy | Mirror) else ""
+
+
+@dataclass
+class Replaced:
+    called: set[str] = field(default_factory=set)  # The prerequisites' stand-ins, in this attempt.
+    tested: set[str] = field(default_factory=set)  # What the tests of this attempt have used.
+    called_at_load: set[str] = field(default_factory=set)
+    errors: dict[str, str] = field(default_factory=dict)  # Their texts, each with its function.
+
+    def begin_attempt(self, exercise: str) -> None:
+        """A load may outlast an attempt, and so may what it has built."""
+        self.called, self.tested = set(), {exercise}
+
+    def used(self, replaced: Sequence[str], variant: Variant, work: Work) -> list[str]:
+        """Those of the `replaced` that the tested code called, or that went into what it reads."""
+        if not replaced:
+            return []
+        names = work.names
+        reached = names.reach(self.tested.difference(replaced), short_of=replaced)
+        tables = [
+            statement.reads
+            for name in reached.difference(replaced)
+            for statement in names.builders.get(name, ())
+            if not statement.is_definition
+        ]
+        in_tables = names.reach(set[str]().union(*tables), short_of=replaced)
+        used = self.called | (self.called_at_load & in_tables) | (reached & {*variant.constants})
+        return [name for name in replaced if name in used]
+
+    def note_error(self, name: str, error: Exception) -> None:
+        if len(self.errors) < MOST_ERRORS:
+            text = str(error.args[0])
+            self.errors |= dict.fromkeys([text, repr(text)[1:-1]], name)  # A KeyError shows a repr.
+
+    def reworded(self, text: str) -> str:
+        """Without the stand-ins' own words, which student code may have caught and passed on."""
+        for words in sorted(self.errors, key=len, reverse=True):
+            text = text.replace(words, f"{self.errors[words]} does not accept what it was given")
+        return text

@@ -1,0 +1,197 @@
+"""Comparing and showing the values that come back from student code."""
+
+import ast
+import re
+from collections import deque
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from pathlib import PurePath
+from typing import Any, get_args, get_origin
+
+from gamelabs.program.source import parsed_file
+from gamelabs.remote.proxies import Handle, Proxy, quiet_text
+from gamelabs.text import reveal, shorten
+from gamelabs.wire import plain
+
+SEQUENCES = (list, tuple, deque)
+SHOWN_ITEMS = 8
+SHOWN_DEPTH = 4
+MOST_BITS = 2_000  # Python refuses to print much longer integers.
+ADDRESS = re.compile(r" (at 0x[0-9a-fA-F]{6,}|id='\d+')(?=>)")
+NOUNS = {
+    bool: "True or False",
+    int: "a whole number",
+    float: "a number",
+    str: "a string",
+    list: "a list",
+    dict: "a dictionary",
+}
+PLURALS = {int: "whole numbers", float: "numbers", str: "strings", list: "lists"}
+
+Namer = Callable[[Any], str]  # Gives the name that a student's object goes by, if it has one.
+
+
+class exactly:
+    """For `assert x == exactly(1)`, which `True` and `1.0` do not pass. See `same`."""
+
+    def __init__(self, expected: Any) -> None:
+        self.expected = expected
+
+    def __eq__(self, other: object) -> bool:
+        return same(other, self.expected)
+
+    def __repr__(self) -> str:
+        return show(self.expected)
+
+
+def same(got: Any, want: Any) -> bool:
+    """Equality that minds types, except that a tuple or deque will do for a list."""
+    if type(got) is type(want) and type(got) in plain.ATOMS:
+        return bool(got == want)
+    if isinstance(want, Proxy) or plain.base_of(want) is None:  # Such as `pytest.approx`.
+        return bool(want == got)
+    got, want = _simplest(got, type(want)), _simplest(want, None)
+    if type(want) in (list, tuple):
+        return type(got) in SEQUENCES and len(got) == len(want) and all(map(same, got, want))
+    if type(got) is dict and type(want) is dict:
+        return got.keys() == want.keys() and all(same(got[key], want[key]) for key in want)
+    return bool(got == want) and type(got) is type(want)
+
+
+def _simplest(value: Any, wanted: Any) -> Any:
+    if type(value) in (Fraction, Decimal) and wanted is float:
+        return float(value) if abs(value) < 1e300 else value
+    base = plain.base_of(value)
+    return (
+        plain.as_plain(value, base) if base is not type(value) or base in plain.MAPPINGS else value
+    )
+
+
+def conform(value: Any, shape: Any) -> Any:
+    """`value` as a `shape` such as `int` or `list[str]`. Raises `TypeError` if it is not one."""
+    if type(value) is shape or (shape is float and type(value) is int):
+        return value
+    if getattr(shape, "__origin__", shape) is list and type(value) in SEQUENCES:
+        (inner,) = getattr(shape, "__args__", (None,))
+        if inner is None or set(map(type, value)) == {inner}:
+            return list(value)
+        return [conform(item, inner) for item in value]
+    if shape is Callable and callable(value):
+        return Handle(value)
+    if type(value := _simplest(value, shape)) is shape:
+        return value
+    raise TypeError
+
+
+def noun(shape: Any) -> str:
+    """`list[list[str]]` is "a list of lists of strings"."""
+    words = NOUNS.get(get_origin(shape) or shape, "a function")
+    while get_args(shape):
+        shape = get_args(shape)[0]
+        words += f" of {PLURALS.get(get_origin(shape) or shape, 'values')}"
+    return words
+
+
+def show(value: Any, name_of: Namer = lambda value: "", depth: int = 0) -> str:
+    """A short `repr` in the labs' style, in which no character is invisible."""
+    kind = type(value)
+    if kind is str:
+        quoted = shorten(value, 120).replace("\\", "\\\\").replace('"', '\\"')
+        return f'"{reveal(quoted)}"'
+    if kind is int and value.bit_length() > MOST_BITS:
+        return "<a huge number>"
+    if name := name_of(value):
+        return name
+    if issubclass(kind, Proxy):
+        return _object(value)
+    if isinstance(value, dict | set | frozenset | list | tuple | deque):
+        return _collection(value, lambda item: show(item, name_of, depth + 1), depth)
+    if isinstance(value, type):
+        return value.__name__
+    if isinstance(value, PurePath):
+        return f"Path({show(str(value))})"
+    if kind is Handle or kind in plain.ROUTINES:
+        return "<a function>" if kind is Handle else _function(value)
+    try:
+        return tidy(repr(value))
+    except ValueError:  # It has a huge number in it.
+        return f"<a huge {kind.__name__}>"
+
+
+def hidden_difference(got: Any, want: Any) -> str:
+    """A sentence on where two values differ, if they are too long for `show` to show that."""
+    path = ""
+    while (
+        show(got) == show(want)
+        and type(got) is type(want)
+        and type(got) in (str, list, tuple, dict)
+    ):
+        keys = [*want, *got] if type(got) is dict else range(max(len(got), len(want)))
+        key = next((key for key in keys if _item(got, key) != _item(want, key)), None)
+        if key is None or len(path) > 100:
+            break
+        if type(got) is str:
+            got, want, path = got[key : key + 40], want[key : key + 40], f"{path}[{key}:]"
+        elif not (_item(got, key) and _item(want, key)):
+            return f" At {path}[{show(key)}], only one of the two has an item."
+        else:
+            got, want, path = got[key], want[key], f"{path}[{show(key)}]"
+    return f" At {path}, it has {show(got)} for {show(want)}." if path else ""
+
+
+def _item(items: Any, key: Any) -> list[Any]:
+    """A list of the item there, which is empty if there is none."""
+    return [items[key]] if (key in items if type(items) is dict else key < len(items)) else []
+
+
+def _collection(value: Any, shown: Callable[[Any], str], depth: int) -> str:
+    size, items = len(value), list[str]()
+    most = 0 if depth >= SHOWN_DEPTH else SHOWN_ITEMS if size <= SHOWN_ITEMS else 4
+    if isinstance(value, dict):
+        brackets, items = "{}", [f"{shown(k)}: {shown(v)}" for k, v in islice(value.items(), most)]
+    elif isinstance(value, set | frozenset):
+        if not value:
+            return "set()"
+        brackets, items = "{}", sorted(map(shown, islice(value, 1000 * most)))[:most]
+    else:
+        brackets = "()" if isinstance(value, tuple) else "[]"
+        items = [*map(shown, islice(value, most))]
+    if size > most:
+        items.append(f"... {size - most} more" if most else "...")
+    elif size == 1 and brackets == "()":
+        items[0] += ","
+    return shorten(brackets[0] + ", ".join(items) + brackets[1], 300)
+
+
+def _object(proxy: Any) -> str:
+    """Whatever its `repr` says, an object is not shown as if it were plain data."""
+    kind = type(proxy)
+    name = tidy(kind.__name__)
+    if kind._oversize:
+        return f"<a {name} that is huge or contains itself>"
+    if kind._passes_for:
+        return f"<a {name}>"
+    text = tidy(quiet_text("__repr__", proxy))
+    if not text or re.fullmatch(r"<[\w.<>]+ object>", text):
+        return f"<{name} object>"
+    return text if text.lstrip("<").startswith(name) else f"<{name} object: {text}>"
+
+
+def _function(function: Any) -> str:
+    """Its name, or for a lambda its code."""
+    if function.__name__ == "<lambda>":
+        code = function.__code__
+        lambdas = [
+            ast.unparse(node)
+            for node in ast.walk(parsed_file(code.co_filename))
+            if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno
+        ]
+        return shorten(lambdas[0], 80) if len(lambdas) == 1 else "<a function>"
+    return str(function.__name__)
+
+
+def tidy(text: str) -> str:
+    """A short line, without the addresses that would make it differ from run to run."""
+    return reveal(shorten(ADDRESS.sub("", text[:1000]), 120))

@@ -1,0 +1,212 @@
+"""Confining a student's process on Linux. `docs/confinement.md` says what each layer is for."""
+
+import ctypes
+import ctypes.util
+import errno
+import fcntl
+import os
+import resource
+import signal
+import stat
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from py_landlock import AccessFs, Landlock
+
+from gamelabs import limits
+from gamelabs.runtime import AS_ROOT
+from gamelabs.runtime.exit_status import CRASHED, end_process, is_own_ending
+
+# Both packages look for their C libraries with this, which needs `ldconfig` or a compiler.
+# Given these names, the dynamic linker finds them by itself.
+vars(ctypes.util)["find_library"] = {"c": "libc.so.6", "seccomp": "libseccomp.so.2"}.get
+try:
+    import pyseccomp
+except Exception as error:  # Most often, libseccomp is not installed.
+    pyseccomp = error
+
+Layer = Callable[[], None]
+
+NOBODY = 65534
+CLONE_THREAD = 0x10000
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+FILTER_MODE = 2
+INSTRUCTION_BYTES = 8
+LOCKING = (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)
+SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
+PUBLIC_TABLES = ("/usr/share/zoneinfo", "/etc/mime.types")  # The library reads these too.
+
+# What Python needs in order to compute, import, start threads and use files. All else is refused.
+SYSTEM_CALLS = """
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
+    preadv pwritev preadv2 pwritev2 sendfile copy_file_range fadvise64 flock
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd chdir fchdir unlink unlinkat rename renameat rmdir
+    brk mmap munmap mremap mprotect madvise msync
+    futex set_robust_list rseq sched_yield sched_getaffinity exit exit_group restart_syscall
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack poll ppoll select pselect6
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    getpid getppid gettid getuid geteuid getgid getegid getrandom uname
+"""
+
+prctl = ctypes.CDLL(None, use_errno=True).prctl
+
+# No links, pipes or devices, which could lead the judge out of the scratch folder.
+READING = AccessFs.READ_FILE | AccessFs.READ_DIR
+WRITING = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
+SCRATCH_ACCESS = READING | WRITING | AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR | AccessFs.REFER
+
+
+def _files() -> None:
+    _library_rules().add_path_rule(".", access=SCRATCH_ACCESS).apply()
+
+
+@cache
+def _library_rules() -> Landlock:
+    """Allow Python's own library, and the shared libraries that its modules load."""
+    rules = Landlock(strict=False)
+    paths = map(Path, [*sys.path, f"{sys.base_prefix}/lib", *SYSTEM_FILES, *PUBLIC_TABLES])
+    found = {path.resolve() for path in paths if path.exists()}
+    for path in (path for path in found if found.isdisjoint(path.parents)):
+        listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
+        rules.add_path_rule(path, access=AccessFs.READ_FILE | listing)
+    return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+
+
+def _user() -> None:
+    if os.geteuid() == 0:
+        os.chown(".", NOBODY, NOBODY)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+        # If this user cannot read the library, right programs would fail at `import`.
+        Path(os.__file__).open().close()
+
+
+def _system_calls() -> None:
+    code = _filter()
+    if prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(PR_SET_SECCOMP, FILTER_MODE, code, 0, 0):
+        raise OSError(f"the kernel refused the filter: {os.strerror(ctypes.get_errno())}")
+
+
+@cache
+def _filter() -> Any:
+    """Compiled once, since that takes longer than all else in starting a student's process."""
+    with tempfile.TemporaryFile() as file:
+        _filter_rules().export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    return ctypes.pointer(Program(len(code) // INSTRUCTION_BYTES, code))
+
+
+class Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+
+def _filter_rules() -> Any:
+    if isinstance(pyseccomp, Exception):
+        raise pyseccomp
+    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EACCES))
+
+    def allow(name: str, *condition: int) -> None:
+        conditions = [pyseccomp.Arg(*condition)] if condition else []
+        with suppress(OSError):  # Not every processor has every call.
+            rules.add_rule(pyseccomp.ALLOW, name, *conditions)
+
+    for name in SYSTEM_CALLS.split():
+        allow(name)
+    # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+    for flags in (
+        os.O_RDONLY,
+        os.O_WRONLY,
+        os.O_RDWR,
+        os.O_WRONLY | os.O_TRUNC,
+        os.O_RDWR | os.O_TRUNC,
+    ):
+        allow("openat", 2, pyseccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags)
+        allow("open", 1, pyseccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags)
+    allow("fallocate", 1, pyseccomp.EQ, 0)  # Other modes pass the limit on a file's size.
+    # A folder that its owner cannot enter could not be swept.
+    allow("mkdir", 1, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)
+    allow("mkdirat", 2, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)
+    allow("umask", 0, pyseccomp.MASKED_EQ, stat.S_IRWXU, 0)
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *LOCKING):
+        allow("fcntl", 1, pyseccomp.EQ, command)  # Others can have signals sent.
+    allow("clone", 0, pyseccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")  # The C library then uses `clone`.
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOTSUP), "listxattr")  # `shutil.copy2` accepts this.
+    for name in ("fchmod", "fchown"):  # These succeed and do nothing, as in `file_calls`.
+        rules.add_rule(pyseccomp.ERRNO(0), name)
+    return rules
+
+
+def _resources() -> None:
+    python = 30_000_000
+    for kind, most in {
+        resource.RLIMIT_DATA: limits.MEMORY_BYTES + limits.STACK_BYTES + python,
+        resource.RLIMIT_AS: 4 * limits.MEMORY_BYTES,
+        resource.RLIMIT_FSIZE: limits.OUTPUT_BYTES,
+        resource.RLIMIT_CORE: 0,
+    }.items():
+        now = resource.getrlimit(kind)[1]
+        most = most if now == resource.RLIM_INFINITY else min(most, now)
+        resource.setrlimit(kind, (most, most))
+
+
+# In the order in which they must be applied, each with the words for its absence.
+LAYERS = {
+    _files: "no reading or changing files outside a scratch folder (needs Landlock: {})",
+    _user: "giving up root ({})",
+    _system_calls: "no network, signals, new processes or file modes (needs seccomp: {})",
+}
+
+
+def try_layers() -> tuple[list[Layer], list[str]]:
+    """The layers that this system has, and the promises of the others, each with the cause."""
+    for prepare in (_library_rules, _filter):  # Once here, and not in every child.
+        with suppress(Exception):  # It fails again in the trial.
+            prepare()
+    causes = {layer: cause for layer in LAYERS if (cause := _trial(layer))}
+    gaps = [LAYERS[layer].format(cause) for layer, cause in causes.items()]
+    return [layer for layer in LAYERS if layer not in causes], [AS_ROOT] * (_user in causes) + gaps
+
+
+def _trial(layer: Layer) -> str:
+    """Why the layer cannot be applied, or nothing. It is tried in a process of its own."""
+    reading, writing = os.pipe()
+    with tempfile.TemporaryDirectory() as scratch, os.fdopen(reading, "rb") as report:
+        if (child := os.fork()) == 0:
+            try:
+                os.chdir(scratch)
+                layer()
+            except Exception as error:
+                os.write(writing, f"{type(error).__name__}: {error}"[:300].encode(errors="replace"))
+            finally:
+                end_process(0)
+        os.close(writing)
+        cause = report.read().decode()
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if not is_own_ending(status):  # That says nothing of the layer. The judge starts a new server.
+        sys.exit(CRASHED)
+    return f"trying it ended in: {signal.strsignal(-status)}" if status else cause
+
+
+def allow_processes(layers: list[Layer]) -> bool:
+    return _system_calls not in layers
+
+
+def apply(layers: list[Layer], server: int) -> None:
+    _resources()
+    for layer in layers:
+        if layer is not _system_calls:
+            layer()
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # Changing user clears this, and the filter refuses it.
+    if os.getppid() != server:
+        end_process(CRASHED)
+    if _system_calls in layers:
+        _system_calls()

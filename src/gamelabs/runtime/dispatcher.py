@@ -1,0 +1,187 @@
+"""Carries out the judge's requests on a student's code."""
+
+import copy
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gamelabs import limits
+from gamelabs.runtime.calls import Calls
+from gamelabs.runtime.console import Surroundings
+from gamelabs.runtime.executor import Runtime
+from gamelabs.runtime.library import Chance, Change, Library
+from gamelabs.runtime.loader import Loader
+from gamelabs.runtime.step_budget import Meter
+from gamelabs.runtime.timer import THREADS, Stop, clock
+from gamelabs.runtime.tracer import Tracer
+from gamelabs.wire import messages
+from gamelabs.wire.messages import (
+    Batch,
+    Inspect,
+    Inspected,
+    Load,
+    Loaded,
+    Message,
+    Operation,
+    Outcome,
+    Reading,
+    ReadMeter,
+    Results,
+    Scene,
+)
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "get": getattr,
+    "set": setattr,
+    "delete": delattr,
+    "invoke": lambda owner, name, /, *args, **keywords: getattr(owner, name)(*args, **keywords),
+    "vars": lambda owner: {k: v for k, v in vars(owner).items() if k != "__builtins__"},
+    "dir": dir,
+    "__repr__": repr,  # Unlike the methods themselves, these four check what they are given.
+    "__str__": str,
+    "__len__": len,
+    "__bool__": bool,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+    "__call__": lambda function, /, *args, **keywords: function(*args, **keywords),
+}
+
+
+class Host(Runtime):
+    loader: Loader
+
+    def __init__(self, tell: Callable[[str], str], *, seeded: bool = True) -> None:
+        super().__init__(tell)
+        self.chance = Chance() if seeded else None  # A game that a person plays is a new one.
+        self.usual = self._surroundings([])
+        self.around: list[Surroundings] = []  # One for each request that is under way.
+        self.scene = Scene(0, {}, [], "", False)
+        self.home: Path | None = None  # The usual folder, once a scene has left it.
+
+    def handle(self, request: Message) -> str:
+        if isinstance(request, Inspect):
+            return messages.write(Inspected(self.run(self.remains.values, request)[0] or []))
+        if not self.waiting:
+            self.known, self.scripts, self.breakpoints = {}, {}, set()
+        if isinstance(request, ReadMeter):
+            meter, self.meter = self.meter, None
+            return messages.write(meter.reading() if meter else Reading())
+        if isinstance(request, Load):
+            if not (self.meter and self.meter.metering == request.metering):
+                self.meter = Meter(self.alarm, request.metering) if request.metering else None
+            if self.chance:
+                self.chance.start("load")
+            self.screen.echo = None
+            self.loader = Loader(self, request)
+            loaded = self._surrounded([], self.loader.load)
+            if isinstance(loaded, Loaded):
+                loaded.reached_out = self.loader.library.reached_out
+            return messages.write(loaded)
+        if not isinstance(request, Batch | Operation):
+            raise messages.Garbled
+        started = clock()
+        if self.meter:
+            self.meter.request(request)
+        if self.chance and (seed := self.codec.decode(request.seed)):
+            self.chance.start(seed)
+        if request.seed:  # A new test begins.
+            self.remains.kept.clear()
+        patches = self._set(request.scene or self.scene)
+        reply = self._surrounded(patches, lambda: self._carry_out(request))
+        reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
+        if not THREADS:  # A browser's clock runs on through a pause.
+            reply.cpu = min(reply.cpu, limits.stretched(limits.KILL_SECONDS, self.alarm.seconds))
+        reply.reached_out = self.loader.library.reached_out
+        return messages.write(reply)
+
+    def on_breakpoint(self, *_: Any, **__: Any) -> None:
+        self.breakpoints.add(sys._getframe(1).f_lineno)
+
+    def _surroundings(self, patches: list[Change]) -> Surroundings:
+        patches = [*self.chance.changes, *patches] if self.chance else patches
+        return Surroundings(self.screen, self.read_line, self.on_breakpoint, patches)
+
+    def _surrounded(self, patches: list[Change], work: Callable[[], Any]) -> Any:
+        around = self._surroundings(patches) if patches or self.around else self.usual
+        # A request within a call finds the student's changes in place, unless we share a process.
+        around.library = Library() if self.loader.library.is_applied else self.loader.library
+        self.around.append(around)
+        try:
+            with around:
+                return work()
+        finally:
+            if self.around.pop() is self.usual and not self.usual.is_as_new():
+                self.usual = self._surroundings([])
+
+    def _set(self, scene: Scene) -> list[Change]:
+        """Set the scene, and give its patches."""
+        self.codec.enter(scene.epoch)
+        if scene.stand_ins or self.loader.stand_ins.installed:
+            self.loader.stand_ins.keep(scene.stand_ins.keys() - {"input"})
+        if scene.folder != self.scene.folder:
+            self.home = self.home or Path.cwd()
+            os.chdir(scene.folder or self.home)
+        self.scene, self.screen.echo = scene, (bytearray(), bytearray()) if scene.echo else None
+        return [
+            (self._namespace(module), name, self.codec.decode(value))
+            for module, name, value in scene.patches
+        ]
+
+    def _namespace(self, module: str) -> dict[str, Any]:
+        return self.loader.builtins if module == "builtins" else vars(sys.modules[module])
+
+    def _carry_out(self, request: Batch | Operation) -> Results | Outcome:
+        reply: Results | Outcome
+        order = request.scene.tracing if request.scene else None
+        tracer = Tracer(self, self.loader.request, order) if order else None
+        if isinstance(request, Batch):
+            if request.news:
+                self.run(self.codec.hear, request.news)
+            calls = Calls(self, self.loader, request, self.scene.stand_ins)
+            if tracer:
+                calls.function = tracer.following(calls.function)
+            reply = calls.make()
+        else:
+            reply = self._operate(request, tracer)
+        if tracer:
+            tracer.finish()
+        if self.codec.links.by_number or self.screen.echo:
+            reply.news, problem = self.run(self.news)
+            if problem:  # The two sides no longer agree about their containers.
+                problem.lost = True
+                if isinstance(reply, Outcome):
+                    reply.problem = problem
+                else:
+                    reply.problems.append((len(reply.values) - 1, problem))
+        return reply
+
+    def _operate(self, request: Operation, tracer: Tracer | None) -> Outcome:
+        codec, raised = self.codec, [None]
+        if not self.waiting:
+            self.scripts = {
+                name: iter(codec.decode(first)) for name, first in self.scene.stand_ins.items()
+            }
+
+        def operate() -> Any:
+            # The news comes last, and must be heard even if an argument cannot be built.
+            try:
+                target, *args = codec.decode(request.args)
+                keywords = {name: codec.decode(arg) for name, arg in request.keywords.items()}
+            finally:
+                codec.hear(request.news)
+            target = self.loader.module if target is None else target
+            try:
+                function = OPERATIONS.get(request.name) or getattr(type(target), request.name)
+                function = tracer.following(function) if tracer else function
+                return codec.encode(function(target, *args, **keywords), live=True)
+            except (Stop, MemoryError):
+                raise
+            except BaseException as error:
+                raised[0] = codec.encode(error, live=True)
+                raise
+
+        value, problem = self.run(operate)
+        printed = [] if self.waiting else self.screen.take()
+        return Outcome(raised[0] if problem else value, printed, problem, 0.0, [], None)

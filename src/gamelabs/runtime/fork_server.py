@@ -1,0 +1,98 @@
+"""Forks a confined process for each lab file, on Linux.
+
+This server never sees a submission or the grader's environment, so its children inherit neither.
+For each child, the judge sends two pipes, any number of "?" to hear how the child has ended, and
+"." to have it removed.
+"""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from os import setsid  # Student code gets one that does nothing.
+
+from gamelabs.runtime import confine, file_calls
+from gamelabs.runtime.dispatcher import Host
+from gamelabs.runtime.exit_status import CRASHED, end_process
+from gamelabs.runtime.serve import prepare, serve
+from gamelabs.wire import messages
+from gamelabs.wire.messages import Answer, Batch, Load, Operation, Request, Scene
+
+REHEARSAL = (
+    "import random\ndef f(x):\n    if x: raise ValueError(x)\n    return random.randint(1, 2)"
+)
+
+
+def _rehearse() -> None:
+    """Python sets much up on first use. What is done here, no child has to do for itself."""
+    host = Host(lambda question: messages.write(Answer()))
+    scene = Scene(0, {}, [], "", False)
+    requests: list[Request] = [
+        Load(REHEARSAL, "rehearsal.py", host.codec.encode({}), ["f"], [], [], True),
+        Batch("call", "f", [[""]], {}, None, 10, [], [], scene, "seed", None),
+        *(Operation("invoke", [None, "f", x], {}, scene, "", None) for x in ("", "x")),
+    ]
+    for request in requests * 10:
+        host.handle(messages.read(messages.write(request)))
+    messages.read(messages.write(Answer()))
+
+
+def main(library: list[str]) -> None:
+    sys.path[:] = library
+    judge = socket.socket(fileno=os.dup(0))
+    tempfile.tempdir = os.fsdecode(judge.recv(4096))
+    layers, gaps = confine.try_layers()
+    prepare()
+    file_calls.install()
+    _rehearse()
+    host = Host(str)
+    gc.freeze()  # A child's collections would otherwise copy every page.
+    judge.send(json.dumps([gaps, confine.allow_processes(layers)]).encode())
+    server = os.getpid()
+    while True:
+        _, files, _, _ = socket.recv_fds(judge, 1, 2)
+        if not files:
+            return
+        scratch = tempfile.mkdtemp(prefix="gamelabs-")
+        child = os.fork()
+        if child == 0:
+            try:
+                judge.close()
+                setsid()
+                os.chdir(scratch)
+                confine.apply(layers, server)
+                serve(host, *files)
+            finally:
+                end_process(CRASHED)
+        try:
+            for file in files:
+                os.close(file)
+            while judge.recv(1) == b"?":  # Or else the judge is done with this child, or is gone.
+                judge.send(json.dumps(_status(child)).encode())
+        finally:
+            for kill in (os.killpg, os.kill):
+                with suppress(ProcessLookupError):
+                    kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+            _remove(scratch)
+        judge.send(b".")
+
+
+def _status(child: int) -> int | None:
+    """As `Popen.poll` gives it. The child is not reaped, so its number cannot go to another."""
+    if ended := os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+    return None
+
+
+def _remove(scratch: str) -> None:
+    try:
+        shutil.rmtree(scratch)
+    except (OSError, RecursionError):  # Such as folders that an endless loop has nested.
+        subprocess.run(["/bin/rm", "-rf", scratch])

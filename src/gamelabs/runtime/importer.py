@@ -1,0 +1,71 @@
+"""What `import` gives student code: the standard library, and the student's own modules.
+
+A score must not depend on what is installed. The student's modules live in a package of their
+own, so that none can take the place of a module that the grader uses.
+"""
+
+import builtins
+import sys
+from collections.abc import Callable, Mapping
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from gamelabs.runtime.library import PLAIN, Library
+
+PACKAGE = "__own__"
+real_import = builtins.__import__
+
+
+class Importer:
+    """`run` is given each of the student's modules to fill, with its path."""
+
+    def __init__(
+        self, files: Mapping[str, str], library: Library, run: Callable[[ModuleType, str], None]
+    ) -> None:
+        self.library, self.run = library, run
+        self.paths: dict[str, str] = {PACKAGE: ""}  # By full name. A bare folder has none.
+        for path in files:
+            parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
+            for depth in range(1, len(parts)):
+                self.paths.setdefault(".".join([PACKAGE, *parts[:depth]]), "")
+            self.paths[".".join([PACKAGE, *parts])] = path
+        self.labs: dict[str, ModuleType] = {}  # The lab itself, should one of the others import it.
+        if PACKAGE in sys.modules:  # From an earlier load.
+            for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+                del sys.modules[name]
+
+    def __call__(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        if not level and top in sys.stdlib_module_names:
+            self.library.reached_out |= top not in PLAIN
+            module = real_import(name, globals, locals, fromlist)
+            self.library.watch(module)
+            return module
+        if not level and name in self.labs:
+            return self.labs[name]
+        if not level and f"{PACKAGE}.{top}" not in self.paths:
+            raise ModuleNotFoundError(f"{name!r} is not in Python's standard library", name=name)
+        sys.meta_path.insert(0, self)
+        try:
+            where = globals if level else {"__package__": PACKAGE}
+            return real_import(name, where, locals, fromlist, level or 1)
+        finally:
+            sys.meta_path.remove(self)
+
+    # ---- What Python's import system asks of a finder and a loader ----
+
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        if name not in self.paths:
+            return None
+        is_package = not self.paths[name] or self.paths[name].endswith("/__init__.py")
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        pass
+
+    def exec_module(self, module: ModuleType) -> None:
+        if path := self.paths[module.__name__]:
+            self.run(module, path)

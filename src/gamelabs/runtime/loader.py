@@ -1,0 +1,193 @@
+"""Loading a student's file one top-level statement at a time, so that one can be abandoned."""
+
+import ast
+import sys
+from operator import attrgetter
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from gamelabs.runtime import compiler
+from gamelabs.runtime.executor import Runtime
+from gamelabs.runtime.importer import PACKAGE, Importer
+from gamelabs.runtime.library import MISSING, Library
+from gamelabs.runtime.stand_ins import StandIns
+from gamelabs.wire.messages import Event, Load, Loaded, Refused
+from gamelabs.wire.plain import ATOMS, snapshot
+
+
+class Loader:
+    def __init__(self, runtime: Runtime, request: Load) -> None:
+        self.runtime = runtime
+        self.request = request
+        self.library = Library()
+        importer = Importer(request.modules, self.library, self._run_own_module)
+        self.module = compiler.new_module(request.filename, __import__=importer, open=self._open)
+        importer.labs[request.name] = self.module
+        self.namespace = vars(self.module)
+        self.file = request.filename
+        if request.folder:
+            self.file = self.module.__file__ = str(Path(request.folder, Path(self.file).name))
+        self.builtins: dict[str, Any] = self.namespace["__builtins__"]
+        self.overwritten: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
+        self.events: list[Event] = []
+        self.constants: dict[str, Any] = runtime.codec.decode(request.constants)
+        self.namespace.update(snapshot(self.constants))
+        # One that cannot be changed in place is as given for as long as it is the same object.
+        self.fixed = {
+            name: self.namespace[name] for name, value in self.constants.items() if _is_fixed(value)
+        }
+        self.stand_ins = StandIns(self.namespace, runtime.ask)
+
+    def load(self) -> Loaded | Refused:
+        request = self.request
+        self.runtime.alarm.filename, self.runtime.alarm.seconds = request.filename, request.seconds
+        try:
+            statements = self._statements()
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            text = getattr(error, "msg", None) or str(error) or "too deeply nested"
+            return Refused(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
+        events = self.events
+        for node, code in statements:
+            self.runtime.alarm.watch(code)
+            if node.lineno in request.skip:
+                continue
+            event = self._run(node, code)
+            if request.stand_ins:
+                self.stand_ins.keep(request.stand_ins)
+            if event.problem or event.leftover or event.changed:
+                events.append(event)
+            if event.problem and event.problem.kind == "memory":
+                break
+        found = [name for name in request.names if name in self.namespace]
+        origins = {name: self.runtime.run(self._origin, name)[0] or (0, "") for name in found}
+        functions = [name for name, value in self.namespace.items() if _is_function(value)]
+        return Loaded(events, origins, functions, [*self.runtime.breakpoints])
+
+    def _statements(self) -> compiler.Compiled:
+        filename, meter = self.request.filename, self.runtime.meter
+        written = compiler.statements(self.request.source, filename)
+        if meter is None:
+            return written
+        self.builtins.update(__step__=meter.step, __line__=meter.line)
+        return meter.statements(written, filename)
+
+    def run_as_script(self) -> int:
+        """Run the whole file afresh, as `python FILE` would, and give its exit status."""
+        namespace = {"__name__": "__main__", "__file__": self.file, "__builtins__": self.builtins}
+        try:
+            for _, code in self._statements():
+                exec(code, namespace)
+        except SystemExit as ending:
+            if ending.code is None or isinstance(ending.code, int):
+                return int(ending.code or 0)
+            print(ending.code, file=sys.stderr)
+            return 1
+        return 0
+
+    def set(self, dotted: str, value: Any) -> None:
+        path, _, name = dotted.rpartition(".")
+        owner = attrgetter(path)(self.module) if path else self.module
+        old = getattr(owner, name, MISSING)
+        setattr(owner, name, value)
+        self.overwritten.append((owner, name, old))
+
+    def unset(self) -> None:
+        """Undo every `set`."""
+        while self.overwritten:
+            owner, name, old = self.overwritten.pop()
+            if old is MISSING:
+                delattr(owner, name)
+            else:
+                setattr(owner, name, old)
+
+    def _run(self, node: ast.stmt, code: CodeType) -> Event:
+        if self.request.announce and not _is_harmless(node):
+            self.runtime.announce(node.lineno)
+        _, problem = self.runtime.run(exec, code, self.namespace)
+        if isinstance(node, ast.FunctionDef):
+            return Event(node.lineno, problem, self._has_printed())
+        leftover = self._has_printed() or _calls_directly(node, self.request.names)
+        return Event(node.lineno, problem, leftover, self._put_back_constants())
+
+    def _run_own_module(self, module: ModuleType, path: str) -> None:
+        """As in the lab file, a statement that goes wrong is abandoned, and the rest are run."""
+        runtime, namespace = self.runtime, vars(module)
+        file = str(Path(self.request.folder, path)) if self.request.folder else path
+        namespace.update(__file__=file, __builtins__=self.builtins)
+        for node, code in compiler.statements(self.request.modules[path], path):
+            runtime.alarm.watch(code)
+            problem = runtime.overran.get((path, node.lineno))
+            problem = problem or runtime.run(exec, code, namespace)[1]
+            if problem:
+                self.events.append(Event(node.lineno, problem, module=path))
+                if problem.runaway:
+                    runtime.overran[path, node.lineno] = problem
+                    runtime.screen.trim()
+        runtime.alarm.start()  # The statement that imports it goes on.
+
+    def _open(self, *args: Any, **keywords: Any) -> Any:
+        self.library.reached_out = True
+        return compiler.BUILTINS["open"](*args, **keywords)
+
+    def _has_printed(self) -> bool:
+        return any(text for text, _ in self.runtime.screen.take())
+
+    def _put_back_constants(self) -> list[tuple[str, str]]:
+        changed, encode = [], self.runtime.codec.encode
+        for name, given in self.constants.items():
+            if name in self.fixed and self.namespace.get(name) is self.fixed[name]:
+                continue
+            found, _ = self.runtime.run(encode, _listed(self.namespace.get(name)))
+            if found != encode(_listed(given)):
+                changed.append((name, str(found)[:1000]))
+                self.namespace[name] = snapshot(given)
+            if name in self.fixed and _is_fixed(self.namespace.get(name)):
+                self.fixed[name] = self.namespace.get(name)
+        return changed
+
+    def _origin(self, name: str) -> tuple[int, str]:
+        """The line of a function's `def`, or else the module that it was imported from."""
+        value = self.namespace[name]
+        code = getattr(value, "__code__", None)
+        if code and code.co_filename == self.request.filename:
+            return int(code.co_firstlineno), ""
+        module = str(value.__module__) if getattr(value, "__name__", "") == name else ""
+        return 0, "" if module.partition(".")[0] in (compiler.MODULE_NAME, PACKAGE) else module
+
+
+def _calls_directly(statement: ast.stmt, names: list[str]) -> bool:
+    return isinstance(statement, ast.Expr | ast.Assert) and any(
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") in names
+        for node in ast.walk(statement)
+    )
+
+
+def _is_harmless(node: ast.stmt) -> bool:
+    """Whether a statement is sure not to take the process down. Announcing one takes time."""
+    match node:
+        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=[])):
+            return True
+        case (
+            ast.Expr(value=ast.Constant()) | ast.Assign(value=ast.Constant(), targets=[ast.Name()])
+        ):
+            return True
+        case ast.Import(names=names):
+            return all(each.name in sys.modules for each in names)
+        case ast.If(
+            test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()]) as test, orelse=[]
+        ):
+            return getattr(test.comparators[0], "value", "") == "__main__"
+    return False
+
+
+def _is_fixed(value: Any) -> bool:
+    return set(map(type, value if type(value) is tuple else [value])) <= ATOMS
+
+
+def _is_function(value: Any) -> bool:
+    return callable(value) and not issubclass(type(value), type)
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if type(value) is tuple else value

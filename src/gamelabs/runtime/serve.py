@@ -1,0 +1,60 @@
+"""The main loop of a student's process: one line of JSON in, one line out."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from gamelabs.runtime import account
+from gamelabs.runtime.dispatcher import Host
+from gamelabs.runtime.exit_status import CRASHED, end_process, own_up_to_signals
+from gamelabs.wire import messages
+
+
+def serve(host: Host, requests: int, replies: int) -> NoReturn:
+    """Answer on these file descriptors until the judge hangs up."""
+    home = str(Path.cwd())
+    account.move_in(home)
+    if hasattr(os, "register_at_fork"):  # A fork by student code must not answer too.
+        os.register_at_fork(after_in_child=lambda: _silence(requests, replies))
+    with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
+
+        def tell(line: str) -> str:
+            outgoing.write(line.encode() + b"\n")
+            outgoing.flush()
+            return incoming.readline().decode() or end_process(0)
+
+        def answer_requests() -> None:
+            line = messages.write(messages.Hello(os.getpid(), home))
+            while True:
+                line = host.handle(messages.read(tell(line)))
+
+        host.tell = tell
+        try:
+            host.alarm.supervise(answer_requests)
+        finally:
+            end_process(CRASHED)
+
+
+def prepare() -> None:
+    """What every student's process needs, and one that is forked can inherit."""
+    _silence(0, 1, 2)
+    own_up_to_signals()
+    account.log_in()
+    for name in {"setsid", "setpgid", "setpgrp"} & vars(os).keys():
+        setattr(os, name, lambda *_: None)  # What student code starts is ended with its group.
+
+
+def _silence(*files: int) -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for file in files:
+        os.dup2(nothing, file)
+    os.close(nothing)
+
+
+def main(library: list[str]) -> NoReturn:
+    """Serve on stdin and stdout, using nothing that Windows lacks."""
+    sys.path[:] = library
+    requests, replies = os.dup(0), os.dup(1)
+    prepare()
+    serve(Host(str), requests, replies)

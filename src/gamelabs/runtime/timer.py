@@ -1,0 +1,173 @@
+"""Stopping student code that has run too long, without signals."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import Any, NoReturn, TypeVar
+
+from gamelabs import limits
+from gamelabs.wire.messages import ProblemKind
+
+T = TypeVar("T")
+
+THREADS = sys.platform != "emscripten"
+TICK_SECONDS = 0.025
+JUMP_SECONDS = 0.5  # Between two looks. A clock that moves further may have run through a pause.
+TOOL = 3  # An id of `sys.monitoring` that Python has not set aside for anything.
+clock = time.process_time if THREADS else time.monotonic
+
+if THREADS:
+    import ctypes
+
+
+class Stop(BaseException):
+    """Unwinds student code. The loader sees to it that a bare `except` lets it through."""
+
+
+class Alarm:
+    """Times one call after another, by looking in on it now and then."""
+
+    def __init__(self) -> None:
+        self.filename = ""
+        self.seconds = limits.CALL_SECONDS
+        self.reason: ProblemKind | None = None  # Why the current call is being stopped.
+        self.interruptible = False
+        self.paused = False  # For a debugger.
+        self.stuck_frames: list[FrameType] = []  # The student's, which outlasted every look.
+        self.seconds_elsewhere = 0.0  # Charged so far for the work of the suite's functions.
+        self._endless: set[str] = set()
+        self.call = 0  # Raising this gives the next call its own time.
+        self._timed_call = -1
+        self._since = 0.0
+        self._looked: float | None = None  # None once the call has been forgiven a jump.
+
+    def start(self) -> None:
+        self.call += 1
+        self.reason = None
+        self.interruptible = True
+
+    def stop(self, reason: ProblemKind) -> NoReturn:
+        self.reason = self.reason or reason
+        raise Stop
+
+    def supervise(self, work: Callable[[], T]) -> T:
+        """Do `work`, and raise `Stop` in it whenever a call overruns."""
+        return with_deep_stack(work, self._interrupt) if THREADS else self._monitor(work)
+
+    def _now(self) -> float:
+        return clock() + self.seconds_elsewhere
+
+    def _overdue(self, frame: FrameType | None) -> bool:
+        if self._timed_call != self.call:
+            self._timed_call, self._since, self.stuck_frames = self.call, self._now(), []
+            self._looked = clock()
+        self._forgive_jump()
+        spent = self._now() - self._since
+        if self.paused or spent < limits.REPEAT_SECONDS / 2:
+            return False
+        if not self.reason:
+            frames = self._student_frames(frame)
+            pairs = zip(self.stuck_frames or frames, frames, strict=False)
+            self.stuck_frames = [now for before, now in pairs if before is now]
+            names = [f.f_code.co_name for f in self.stuck_frames if f.f_code.co_name.isidentifier()]
+            repeat = not self._endless.isdisjoint(names)
+            if spent > (
+                limits.stretched(limits.REPEAT_SECONDS, self.seconds) if repeat else self.seconds
+            ):
+                self._endless.update(names[-1:])
+                self.reason = "time"
+        return bool(self.reason) and self.interruptible
+
+    def _forgive_jump(self) -> None:
+        """A browser's clock runs on through a pause, and so can a virtual machine's CPU time."""
+        if self._looked is not None:
+            before, self._looked = self._looked, clock()
+            if (step := self._looked - before) > JUMP_SECONDS:
+                self._since, self._looked = self._since + step, None
+
+    def _student_frames(self, frame: FrameType | None) -> list[FrameType]:
+        frames = []
+        while frame:
+            if frame.f_code.co_filename == self.filename:
+                frames.append(frame)
+            frame = frame.f_back
+        return frames[::-1]
+
+    def _interrupt(self, thread: int) -> None:
+        if self._overdue(sys._current_frames().get(thread)):
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread), ctypes.py_object(Stop)
+            )
+
+    def watch(self, code: CodeType) -> None:
+        """Without threads, have this code and all within it report its jumps and calls."""
+        if not THREADS:
+            monitoring = _monitoring()
+            monitoring.set_local_events(
+                TOOL, code, monitoring.events.JUMP | monitoring.events.PY_START
+            )
+            for inner in code.co_consts:
+                if isinstance(inner, CodeType):
+                    self.watch(inner)
+
+    def _monitor(self, work: Callable[[], T]) -> T:
+        """Without threads, look in after every so many of those."""
+        monitoring = _monitoring()
+        events = monitoring.events.JUMP, monitoring.events.PY_START
+        countdown, looked = 0, 0.0
+
+        def count(*_: object) -> None:
+            nonlocal countdown, looked
+            countdown -= 1
+            if countdown < 0:
+                countdown = 50
+                if self.reason or clock() - looked > TICK_SECONDS:
+                    looked = clock()
+                    if self._overdue(sys._getframe(1)):
+                        raise Stop
+
+        for event in events:
+            monitoring.register_callback(TOOL, event, count)
+        try:
+            return with_deep_stack(work)
+        finally:
+            for event in events:
+                monitoring.register_callback(TOOL, event, None)
+
+
+def _monitoring() -> Any:
+    monitoring = vars(sys)["monitoring"]  # Python 3.12 and later
+    if monitoring.get_tool(TOOL) is None:
+        monitoring.use_tool_id(TOOL, "gamelabs")
+    return monitoring
+
+
+def with_deep_stack(work: Callable[[], T], tick: Callable[[int], None] = lambda _: None) -> T:
+    """Do `work` with room for deep recursion. Meanwhile, keep calling `tick` with its thread."""
+    outcome: dict[str, Any] = {}
+
+    def run() -> None:
+        try:
+            outcome["value"] = work()
+        except BaseException as error:
+            outcome["error"] = error
+
+    usual_limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limits.FRAMES + 200)
+    if THREADS:
+        usual_stack = threading.stack_size(limits.STACK_BYTES)
+        thread = threading.Thread(target=run, name="student", daemon=True)
+        thread.start()
+        threading.stack_size(usual_stack)
+        while thread.is_alive():
+            tick(thread.ident or 0)
+            thread.join(TICK_SECONDS)
+    else:
+        run()
+    sys.setrecursionlimit(usual_limit)
+    if "error" in outcome:
+        raise outcome["error"]
+    value: T = outcome["value"]
+    return value

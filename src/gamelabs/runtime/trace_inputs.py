@@ -1,0 +1,70 @@
+"""What comes to student code from outside during a trace: typed, chosen by the test, or drawn."""
+
+import _random
+import random
+from collections.abc import Callable
+from inspect import CO_VARARGS
+from types import FrameType
+from typing import Any
+
+from gamelabs.runtime.executor import Runtime
+from gamelabs.wire.messages import Given
+from gamelabs.wire.snapshot import Camera, text
+
+ARGUMENT_WIDTH = 40
+QUESTIONS = (Runtime.ask.__code__, Runtime.use.__code__)
+SET_UP = ("seed", "getstate", "setstate")
+
+Finish = Callable[[Any], Given]  # Takes what the call gave.
+
+
+def begun(frame: FrameType, camera: Camera, *, by_student: bool) -> Finish | None:
+    """If this frame of the grader or the library is about to give student code something."""
+    if frame.f_code in QUESTIONS:
+        return _question(frame, camera)
+    name = frame.f_code.co_name
+    if by_student and frame.f_globals is vars(random) and name in random.__all__:
+        return None if name in SET_UP else _draw(frame, camera)
+    return None
+
+
+def next_fraction(function: Any) -> Given | None:
+    """`random.random` is written in C, and Python does not tell what it returns. So look ahead."""
+    source = getattr(function, "__self__", None)
+    if function.__name__ != "random" or not issubclass(type(source), _random.Random):
+        return None
+    twin = _random.Random(0)
+    twin.setstate(_random.Random.getstate(source))  # type: ignore[arg-type]
+    return Given("random", "random.random()", repr(twin.random()))
+
+
+def _question(frame: FrameType, camera: Camera) -> Finish:
+    known = frame.f_locals
+    if known.get("name") == "input":
+        return lambda line: Given("typed", "input()", "nothing" if line is ... else text(line))
+    name = known.get("name") or _name_of_use(known)
+    call = _written(name, known["args"], camera)
+    return lambda value: Given("test", call, text(camera.take(value)))
+
+
+def _name_of_use(known: dict[str, Any]) -> str:
+    name = known["self"].codec.foreign.objects[known["number"]].__name__
+    return str(name if known["method"] == "__call__" else f"{name}.{known['method']}")
+
+
+def _draw(frame: FrameType, camera: Camera) -> Finish:
+    code, known = frame.f_code, frame.f_locals
+    function = getattr(random.Random, code.co_name, None)
+    defaults = (None,) * code.co_argcount + (getattr(function, "__defaults__", None) or ())
+    names = code.co_varnames[1 : code.co_argcount + bool(code.co_flags & CO_VARARGS)]
+    args = [known[name] for name in names]
+    while args and defaults[len(args) - len(names) - 1] is args[-1]:
+        args.pop()
+    call = _written(f"random.{code.co_name}", args, camera)
+    if code.co_name == "shuffle":  # It returns nothing. The list's new order is the draw.
+        return lambda _: Given("random", "random.shuffle(...)", "a new order")
+    return lambda value: Given("random", call, text(camera.take(value)))
+
+
+def _written(name: str, args: Any, camera: Camera) -> str:
+    return f"{name}({', '.join(text(camera.take(arg), ARGUMENT_WIDTH) for arg in args)})"

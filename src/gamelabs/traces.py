@@ -1,0 +1,68 @@
+"""The record of one call, step by step. `dataclasses.asdict` of a `Trace` is the JSON format."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
+from gamelabs.wire.messages import Given, Problem, TraceStep
+
+LONGEST_TEXT = 600
+MOST_NAMES = 50  # In one step.
+FEWEST_REPEATS = 3
+
+
+@dataclass(kw_only=True)
+class Trace:
+    """Any text here may be a student's: escape it before showing it."""
+
+    call: str = ""  # Empty if there was none to trace. Then `note` says why.
+    outcome: str = ""  # The rest of a sentence: "returned 3".
+    when: str = ""  # The circumstances: "with 3 typed".
+    exercise: str = ""  # The one that it failed in,
+    message: str = ""  # and what the check said of it.
+    note: str = ""
+    cut: bool = False  # The call had more steps than these.
+    repeats: list[int] = field(default_factory=list)  # The lines of a loop that did not end.
+    steps: list[TraceStep] = field(default_factory=list)
+
+
+def clean_up(step: TraceStep, folder: str) -> None:
+    """Make a step from the student's process safe to show, and the same on each run."""
+
+    def clean(text: str) -> str:
+        text = shorten(text, LONGEST_TEXT).replace(folder, "")
+        return text if text.isprintable() else reveal(text)
+
+    def each(texts: dict[str, str]) -> dict[str, str]:
+        return texts and {clean(name): clean(text) for name, text in [*texts.items()][:MOST_NAMES]}
+
+    def names(texts: list[str]) -> list[str]:
+        return [*map(clean, texts[:MOST_NAMES])]
+
+    step.function, step.file = clean(step.function), clean(step.file)
+    step.code, step.value = clean(step.code), clean(step.value)
+    step.changed, step.found = each(step.changed), each(step.found)
+    step.parts = {name: each(step.parts[name]) for name in step.changed if name in step.parts}
+    step.deleted, step.globals = names(step.deleted), names(step.globals)
+    step.given = [
+        Given(it.source, clean(it.call), clean(it.value)) for it in step.given[:MOST_NAMES]
+    ]
+    if printed := step.printed[:LONGEST_TEXT].replace(folder, ""):
+        step.printed = printable(TERMINAL_CODES.sub("", printed).replace("\r\n", "\n"))
+
+
+def repeating(steps: Sequence[TraceStep], problem: Problem | None) -> list[int]:
+    """The lines that were still going round when the record ended, if the call was stuck there."""
+    late = steps[len(steps) // 2 :]
+    if not (late and problem and problem.runaway):
+        return []
+    depth = min(step.depth for step in late)
+    outermost = [step for step in late if step.depth == depth and not step.file]
+    counts = Counter(step.line for step in outermost if step.kind == "line")
+    lines = sorted(counts)
+    if not lines or max(counts.values()) < FEWEST_REPEATS:
+        return []
+    # A long loop may fill the record, and the endless one come after it.
+    is_stuck_there = any(lines[0] <= line <= lines[-1] for line, _ in problem.frames)
+    return lines if is_stuck_there or problem.lost else []

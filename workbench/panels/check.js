@@ -1,0 +1,77 @@
+// Checking the code, and showing the result.
+import { chart, pathIn } from "./chart.js";
+import { button, element } from "../page/dom.js";
+import { advice, error, jump, part, row, tick, withCode } from "./feedback.js";
+import { graded } from "../python/grading.js";
+import { keepScore } from "../page/scores.js";
+
+export async function check(bench) {
+  const source = bench.editor.text;
+  const result = await graded(bench, "check", { source }, (text) => bench.say(text));
+  keepScore(bench.settings, result, source);
+  bench.work.keepChecked(source, result);
+
+  const next = result.error ? null : (underWay(bench, result) ?? result.next);
+  const isDone = !result.error && result.score === result.max_score;
+  bench.show(
+    ...result.errors.map((each) => error(bench, each)),
+    isDone && handIn(bench),
+    ...result.exercises.map((each) => exercise(bench, each, each.name === next)),
+    ...[...result.notes, ...result.doubts].map((note) => advice("note", "Note:", note)),
+  );
+  const game = document.querySelector("[data-part=play]").hidden ? "" : " Now press Play!";
+  const praise = isDone ? ` Everything passes.${game}` : "";
+  const verdict = result.error ? " First mend the error: Python cannot run your file." : praise;
+  bench.say(`Score: ${result.score} of ${result.max_score}.${verdict}`);
+  bench.sayWhenEdited(source, "You have changed your code since this check.");
+  bench.lesson.show(next);
+}
+
+/** The exercise that the cursor is in comes first, if it has failed. */
+function underWay(bench, { exercises }) {
+  const here = bench.lesson.nameAtCursor();
+  return exercises.find(({ name, status }) => name === here && status === "failed")?.name;
+}
+
+/** The page's own words on what to hand in, and on what comes next. */
+function handIn(bench) {
+  const words = document.querySelector(".hand-in").cloneNode(true).children;
+  const save = button(`Download ${bench.work.filename}`, () => bench.work.download());
+  save.className = "primary";
+  return element("div", { className: "finished" }, words[0], save, ...[...words].slice(1));
+}
+
+function exercise(bench, { name, status, score, max_score, parts, line, checks, message }, open) {
+  const first = checks.find((each) => each.has_steps);
+  const steps = ({ name: check }) =>
+    bench.step((source) => graded(bench, "stepCheck", { source, exercise: name, check }));
+  const write = () => {
+    bench.lesson.goTo(name);
+    bench.showEditor();
+  };
+  const draw = () => bench.start("Drawing…", chart);
+  const actions = element(
+    "p",
+    { className: "actions" },
+    status === "not_started" ? button("Write it", write) : jump(bench, line),
+    first && button("Step through", () => steps(first)),
+    bench.settings.chart && pathIn(message) && button("Show on the chart", draw),
+  );
+  const list = checks.map((each) =>
+    element(
+      "li",
+      {},
+      each.is_tried ? tick(each.score === each.max_score) : "○",
+      " ",
+      ...withCode(each.description),
+      !each.is_tried && element("i", {}, ` ${each.message}`),
+      each.has_steps && each !== first && button("Step through", () => steps(each)),
+    ),
+  );
+  return row(
+    { name, status, className: "result", score: `${score}/${max_score}`, open },
+    ...parts.flatMap(part),
+    actions,
+    status !== "not_started" && element("ul", {}, ...list),
+  );
+}
