@@ -18,7 +18,7 @@ import psutil
 from gamelabs import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import SEARCHING, grade_lab
-from gamelabs.publish.labelled import Program, read_programs
+from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.sandbox.launch import open_launcher
 
 HERE = Path(__file__).parent
@@ -49,7 +49,7 @@ def warm_up() -> None:
         )
 
 
-def hangs_a_peer(program: Program) -> bool:
+def hangs_a_peer(program: LabelledProgram) -> bool:
     """The peers have no limits, so they get no program that would hang or break them."""
     marks = ("endless", "memory", "leftover", "sleep", "stdout", "exits")
     return any(mark in f"{program.path.name} {program.labels}" for mark in marks)
@@ -90,7 +90,7 @@ def endless(folder: Path) -> None:
         solution = read_work(course.ROOT / "solutions" / f"{suite.name}.py")
 
         def seconds(changes: str, name: str = suite.name, solution: str = solution) -> float:
-            text = Program(Path(), changes, {}).submission(solution)
+            text = LabelledProgram(Path(), changes, {}).submission(solution)
             (folder / f"{name}.py").write_text(text, encoding="utf-8")
             return timed([*GAMELABS, "check", name], folder)[0]
 

@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.explain.syntax import of_flaws
+from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.explain.syntax.lines import mask
 from gamelabs.program.syntax_errors import refusal, set_aside
 
@@ -107,7 +107,7 @@ def main():
             [each for each in texts if not refusal(each)], k=options.programs
         ):
             for program, line, causes in planted(text, chance):
-                first, *more = of_flaws(set_aside(program)[1])
+                first, *more = describe_syntax_errors(set_aside(program)[1])
                 is_cause, is_line = first.diagnosis in causes.split(", "), first.line == line
                 counts.update(slips=1, cause=is_cause, line=is_line, both=is_cause and is_line)
                 counts.update(unexplained=first.diagnosis == "syntax error", repeated=bool(more))

@@ -11,25 +11,25 @@ from gamelabs.errors import GraderFault
 from gamelabs.explain import feedback, mistakes, notes, syntax
 from gamelabs.explain.edits import candidates
 from gamelabs.explain.edits.edit import Edit
-from gamelabs.explain.edits.search import Lead, Search
+from gamelabs.explain.edits.search import EditSearch, Lead
 from gamelabs.explain.rerun import FailedCall
-from gamelabs.explain.rules.phrases import Cause
+from gamelabs.explain.rules.phrases import Diagnosis
 from gamelabs.explain.second_look import is_open, second_look
 from gamelabs.grading.attempt import NOT_TRIED, Attempt, Verdict
 from gamelabs.grading.runner import Runner
 from gamelabs.grading.variants import Help, helps
-from gamelabs.program.program import Work
+from gamelabs.program.program import Program
 from gamelabs.pytest_adapter.assemble import exercises_on_seed
 from gamelabs.remote.caller import Caller
-from gamelabs.remote.codec import Objects
-from gamelabs.remote.module import Stage
+from gamelabs.remote.codec import GraderCodec
+from gamelabs.remote.module import RemoteModule
 from gamelabs.results import ExerciseResult, Feedback, LabResult, Status
-from gamelabs.sandbox.connection import Disturbed, Launcher
+from gamelabs.sandbox.connection import InfrastructureError, Launcher
 from gamelabs.sandbox.folder import working_in
-from gamelabs.sandbox.student_process import Submission, Unloadable, Variant
+from gamelabs.sandbox.student_process import StudentProcess, Unloadable, Variant
 from gamelabs.suite import Exercise, Suite
 from gamelabs.text import printable
-from gamelabs.wire.messages import Refused
+from gamelabs.wire.messages import CompileError
 
 MOST_DISTURBANCES = 5  # For one lab.
 DIAGNOSING, SEARCHING = "for mistakes", "for slips"  # The last steps of `progress`.
@@ -86,7 +86,7 @@ class Standing:
         failures = [verdict.failed for verdict in self.verdicts if verdict.failed]
         return [self.result, *self.result.checks, *failures]
 
-    def tell(self, cause: Cause) -> None:
+    def tell(self, cause: Diagnosis) -> None:
         """Wherever the first failure is told."""
         assert self.lead
         for why in [self.lead.why, *self.feedback]:
@@ -122,8 +122,8 @@ class Grading:
 
     def __post_init__(self) -> None:
         self.filename = printable(self.filename)
-        work = Work.of(self.source, self.suite.modules_with(self.modules))
-        self.submission = Submission(
+        work = Program.of(self.source, self.suite.modules_with(self.modules))
+        self.submission = StudentProcess(
             Variant(self.source),
             self.filename,
             name=self.suite.name,
@@ -137,7 +137,7 @@ class Grading:
             on_line=lambda line: self.progress(f"line {line}"),
             on_close=lambda: self.stage.renew(),
         )
-        self.stage = Stage(self.suite, work, self.submission, Objects())
+        self.stage = RemoteModule(self.suite, work, self.submission, GraderCodec())
         self.runner = Runner(self.stage, self.seed)
         # Under pytest, an exercise may have had all its checks left out.
         self.exercises = [each for each in exercises_on_seed(self.suite, self.seed) if each.checks]
@@ -193,9 +193,11 @@ class Grading:
         try:
             Caller(self.stage).load()
         except Unloadable as error:
-            if not isinstance(error.cause, Refused):
+            if not isinstance(error.cause, CompileError):
                 raise
-            self.stage.work = self.stage.work.without_flaws(self.suite.stub, self.suite.definitions)
+            self.stage.work = self.stage.work.without_syntax_errors(
+                self.suite.stub, self.suite.definitions
+            )
             self.submission.prepare(Variant(self.stage.source.text))
             Caller(self.stage).load()
 
@@ -205,7 +207,7 @@ class Grading:
         left_out = [each.help.leftovers for each in best]
         doubts = [*(doubt for each in best for doubt in each.doubts), *self.stage.doubts]
         return {
-            "errors": syntax.of_flaws(self.stage.work.flaws),
+            "errors": syntax.describe_syntax_errors(self.stage.work.flaws),
             "notes": notes.texts(self.stage, left_out, failed, self.advice),
             "doubts": [*dict.fromkeys(doubts)],
             "exercises": [each.result for each in best],
@@ -230,14 +232,14 @@ class Grading:
                 if edit:
                     self.best[name].blame(edit)
 
-    def _causes(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Cause | None]]:
+    def _causes(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Diagnosis | None]]:
         for exercise, lead in leads:
             if is_open(lead):
                 self.progress(SEARCHING)
                 yield exercise.name, second_look(FailedCall(self.runner, exercise, lead))
 
     def _slips(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Edit | None]]:
-        search = Search(self.runner, lambda: self.progress(SEARCHING))
+        search = EditSearch(self.runner, lambda: self.progress(SEARCHING))
         sound = [name for name, best in self.best.items() if best.result.status == "passed"]
         for exercise, lead in leads:
             yield exercise.name, search.slip(exercise, lead, sound)
@@ -247,15 +249,15 @@ class Grading:
         while True:
             try:
                 yield from work() or ()
-                if not self.submission.disturbance:
+                if not self.submission.machine_error:
                     return
-            except Disturbed as disturbance:
-                self.submission.disturbance = disturbance
+            except InfrastructureError as machine_error:
+                self.submission.machine_error = machine_error
             self.disturbances += 1
             if self.disturbances == MOST_DISTURBANCES:
-                why = f"{self.submission.disturbance} That happened {MOST_DISTURBANCES} times."
+                why = f"{self.submission.machine_error} That happened {MOST_DISTURBANCES} times."
                 raise GraderFault(why)
-            self.submission.disturbance = None
+            self.submission.machine_error = None
             self.submission.close()
 
     # ---- Which attempts to make ----

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
-from gamelabs.wire.messages import Given, Problem, TraceStep
+from gamelabs.wire.messages import RunError, TracedInput, TraceStep
 
 LONGEST_TEXT = 600
 MOST_NAMES = 50  # In one step.
@@ -46,13 +46,13 @@ def clean_up(step: TraceStep, folder: str) -> None:
     step.parts = {name: each(step.parts[name]) for name in step.changed if name in step.parts}
     step.deleted, step.globals = names(step.deleted), names(step.globals)
     step.given = [
-        Given(it.source, clean(it.call), clean(it.value)) for it in step.given[:MOST_NAMES]
+        TracedInput(it.source, clean(it.call), clean(it.value)) for it in step.given[:MOST_NAMES]
     ]
     if printed := step.printed[:LONGEST_TEXT].replace(folder, ""):
         step.printed = printable(TERMINAL_CODES.sub("", printed).replace("\r\n", "\n"))
 
 
-def repeating(steps: Sequence[TraceStep], problem: Problem | None) -> list[int]:
+def repeating(steps: Sequence[TraceStep], problem: RunError | None) -> list[int]:
     """The lines that were still going round when the record ended, if the call was stuck there."""
     late = steps[len(steps) // 2 :]
     if not (late and problem and problem.runaway):

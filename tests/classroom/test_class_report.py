@@ -5,7 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from gamelabs.classroom.records import Change, Grade, Lateness, Mark, Overview, Run, UploadedScore
+from gamelabs.classroom.records import (
+    Change,
+    Grade,
+    Lateness,
+    Mark,
+    Overview,
+    RunSettings,
+    UploadedScore,
+)
 from gamelabs.classroom.reports.class_report import common_mistakes, write_index
 from gamelabs.classroom.reports.look_alikes import find_look_alikes
 from gamelabs.classroom.reports.sections import split_sections
@@ -15,7 +23,7 @@ from gamelabs.results import CheckResult, ExerciseResult, Feedback, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LABS = ["rpsls", "cards", "hangman", "yahtzee"]
-RUN = Run(LABS, [lab.title() for lab in LABS], 120, seed=0, suites="0a1b")
+RUN = RunSettings(LABS, [lab.title() for lab in LABS], 120, seed=0, suites="0a1b")
 LONG_NAME = "Student" + "0" * 90
 PHONE, DESK, A4 = 390, 1280, 688  # Widths in pixels, the last within the margins.
 NARROWEST_TABLE = 1297  # At which the large class still has columns.

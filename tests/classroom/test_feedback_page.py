@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from gamelabs.classroom.records import Grade, Lateness, Mark, Run
+from gamelabs.classroom.records import Grade, Lateness, Mark, RunSettings
 from gamelabs.classroom.reports import pages
 from gamelabs.classroom.reports.pages import with_code
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
@@ -38,7 +38,7 @@ def feedback_page(lab, text="pass\n" * 200, person=STUDENT, score=10, **fields):
     files = {"cards": LabFile("cards.py", text)} if text else {}
     grade = Grade(person, "", Result(0, "", [lab]), files, [lab], ["cards"], **fields)
     grade.scores, grade.total = {"cards": score}, score
-    return pages.feedback_page(Run(["cards"], ["Cards"], 30, 0, ""), grade)
+    return pages.feedback_page(RunSettings(["cards"], ["Cards"], 30, 0, ""), grade)
 
 
 def words(html):

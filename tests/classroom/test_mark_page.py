@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from gamelabs.classroom.records import Grade, Run
+from gamelabs.classroom.records import Grade, RunSettings
 from gamelabs.classroom.reports.mark_page import write_mark_page
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result, Sheet
 from gamelabs.results import ExerciseResult, LabResult
@@ -93,7 +93,9 @@ def write(tmp_path):
             grade.adjustments = [d for s in sheets for d in s.decisions if d.student in names]
         path = tmp_path / folder / "mark.html"
         path.parent.mkdir(exist_ok=True)
-        write_mark_page(path.parent, Run(["rpsls"], [""], 7, 0, "", manual=manual), grades, sheets)
+        write_mark_page(
+            path.parent, RunSettings(["rpsls"], [""], 7, 0, "", manual=manual), grades, sheets
+        )
         os.utime(path, (next(times),) * 2)
         return path.as_uri()
 

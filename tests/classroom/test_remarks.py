@@ -10,7 +10,7 @@ from gamelabs.classroom.checking.worker import open_worker
 from gamelabs.classroom.grades import work_out_grade
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.newest_work import choose_work
-from gamelabs.classroom.records import Run
+from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.reports.pages import feedback_page
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Person
@@ -18,7 +18,7 @@ from gamelabs.course.contents import whole_course
 from gamelabs.publish import autograder
 from gamelabs.results import ExerciseResult, Feedback, LabResult
 
-RUN = Run(["rpsls"], ["Lab 1"], 20, 0, "hash")
+RUN = RunSettings(["rpsls"], ["Lab 1"], 20, 0, "hash")
 EXERCISES = ["name_to_number", "number_to_name", "computer_choice", "rpsls"]
 
 

@@ -13,7 +13,7 @@ import pytest
 from gamelabs import course
 from gamelabs.classroom.similar import Comparer
 from gamelabs.course.lab_files import read_work
-from gamelabs.publish.labelled import Program
+from gamelabs.publish.labelled import LabelledProgram
 
 LABS = course.lab_names()
 STUB = read_work(course.stub_path("cards"))
@@ -50,7 +50,7 @@ def steps_to(item, items, turn):
 
 
 def solution_with(*functions):
-    return Program(course.ROOT, "".join(functions), {}).submission(SOLUTION)
+    return LabelledProgram(course.ROOT, "".join(functions), {}).submission(SOLUTION)
 
 
 UNUSUAL = solution_with(BATTLE, DEAL, INDEX_OF)

@@ -10,7 +10,7 @@ import pytest
 from gamelabs import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
-from gamelabs.publish.labelled import Program
+from gamelabs.publish.labelled import LabelledProgram
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner, open_launcher
 
@@ -27,7 +27,7 @@ def submission():
 
     def make(name, changes=""):
         solution = read_work(course.ROOT / "solutions" / f"{name}.py")
-        return Program(Path(), textwrap.dedent(changes), {}).submission(solution)
+        return LabelledProgram(Path(), textwrap.dedent(changes), {}).submission(solution)
 
     return make
 

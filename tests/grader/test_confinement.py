@@ -120,9 +120,9 @@ def test_the_network_is_out_of_reach(outcome, kind):
         listener.bind(("127.0.0.1", 0))
         if kind == "SOCK_STREAM":
             listener.listen()
-        address = listener.getsockname()
+        index = listener.getsockname()
         expect_refusal(
-            outcome, f"s = socket.socket(type=socket.{kind}); s.connect({address}); s.send(b'x')"
+            outcome, f"s = socket.socket(type=socket.{kind}); s.connect({index}); s.send(b'x')"
         )
 
 

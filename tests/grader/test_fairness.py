@@ -13,7 +13,7 @@ from gamelabs.course.lab_files import read_work
 from gamelabs.engine import DIAGNOSING, SEARCHING, grade_lab
 from gamelabs.publish.labelled import read_programs
 from gamelabs.pytest_adapter.collect import collect
-from gamelabs.sandbox.student_process import Submission
+from gamelabs.sandbox.student_process import StudentProcess
 from gamelabs.suite import any_of, any_order, first_that, from_table, tail_chance
 from gamelabs.wire.messages import Batch
 
@@ -179,14 +179,14 @@ def test_the_bound_is_never_below_the_exact_chance(count):
 def slow(monkeypatch):
     """Each call in a batch is charged all the time that a call may take."""
 
-    def request(self, message, *args, real=Submission.request):
+    def request(self, message, *args, real=StudentProcess.request):
         if not (isinstance(message, Batch) and message.action == "call"):
             return real(self, message, *args)
         reply = real(self, replace(message, count=1, rows=message.rows[:1]), *args)
         reply.cpu = limits.CALL_SECONDS
         return reply
 
-    monkeypatch.setattr(Submission, "request", request)
+    monkeypatch.setattr(StudentProcess, "request", request)
 
 
 @pytest.mark.parametrize("name", LABS)

@@ -8,7 +8,7 @@ import pytest
 from gamelabs import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
-from gamelabs.publish.labelled import Program
+from gamelabs.publish.labelled import LabelledProgram
 
 TESTS = Path(__file__).parents[1]
 PROGRAMS = sorted(f"{path.parent.name}/{path.name}" for path in TESTS.glob("programs/*/*.py"))
@@ -23,7 +23,7 @@ RELEASED = json.loads((TESTS / "frozen/0.2/scores.json").read_bytes())
     ],
 )
 def test_a_program_keeps_its_verdict(launcher, name):
-    program = Program.read(TESTS / "programs" / name)
+    program = LabelledProgram.read(TESTS / "programs" / name)
     (suite,) = course.suites([program.path.parent.name])
     text = program.submission(read_work(course.ROOT / "solutions" / f"{suite.name}.py"))
     result = grade_lab(suite, text, f"{suite.name}.py", launcher=launcher)

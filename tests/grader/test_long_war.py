@@ -4,7 +4,7 @@ import pytest
 
 from gamelabs import course
 from gamelabs.course.lab_files import read_work
-from gamelabs.remote.callbacks import Answers
+from gamelabs.remote.callbacks import Callbacks
 
 
 def program(name):
@@ -15,11 +15,11 @@ def program(name):
 def test_its_tricks_are_not_asked_about_one_by_one(grade, monkeypatch, changes):
     questions = []
 
-    def answer(self, question, real=Answers.__call__):
+    def answer(self, question, real=Callbacks.__call__):
         questions.append(question)
         return real(self, question)
 
-    monkeypatch.setattr(Answers, "__call__", answer)
+    monkeypatch.setattr(Callbacks, "__call__", answer)
     assert grade("cards", changes).score == 30
     assert 0 < len(questions) < 2000
 

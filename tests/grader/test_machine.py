@@ -14,10 +14,10 @@ from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.runtime import timer
 from gamelabs.sandbox import launch, process, watchdog
-from gamelabs.sandbox.connection import Disturbed, Lost
+from gamelabs.sandbox.connection import InfrastructureError, StudentCrash
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner, open_launcher
-from gamelabs.sandbox.watchdog import Evidence, Gauge, Reading
+from gamelabs.sandbox.watchdog import ProcessSampler, Sample, Watchdog
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs Unix signals")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -42,7 +42,7 @@ def ending(toy, score, monkeypatch):
     def ending(body, where, meddle=None):
         endings, meddling = [], [meddle] if meddle else []
 
-        def exchange(self, request, answer, real=process.Process.exchange):
+        def exchange(self, request, answer, real=process.PipeConnection.exchange):
             def answer_and_meddle(question):
                 if meddling and type(question).__name__ == "ObjectUse":
                     meddling.pop()(psutil.Process(self.pid))
@@ -50,13 +50,13 @@ def ending(toy, score, monkeypatch):
 
             try:
                 return real(self, request, answer_and_meddle)
-            except (Lost, Disturbed) as error:
-                endings.append(error.problem.kind if isinstance(error, Lost) else "machine")
+            except (StudentCrash, InfrastructureError) as error:
+                endings.append(error.problem.kind if isinstance(error, StudentCrash) else "machine")
                 raise
 
         program = f"{IMPORTS}def f(tell):\n    tell()\n    {body}\n    return 1"
         with monkeypatch.context() as patch, suppress(GraderFault):
-            patch.setattr(process.Process, "exchange", exchange)
+            patch.setattr(process.PipeConnection, "exchange", exchange)
             endings.append(score(toy(SUITE), program, where).score)
         return endings[0]
 
@@ -106,7 +106,7 @@ def pause(child):
 def test_a_pause_is_no_waiting(ending, launcher, monkeypatch, thread_states):
     idle_core = threading.Event()
     monkeypatch.setattr(watchdog, "THREAD_STATES", thread_states)
-    monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: idle_core.is_set())
+    monkeypatch.setattr(ProcessSampler, "_left_a_core_idle", lambda *_: idle_core.is_set())
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
 
     def pause_for_a_while(child):
@@ -133,23 +133,23 @@ def test_a_thread_that_wants_a_core_is_not_asleep(ending, launcher, monkeypatch)
 
 @pytest.mark.parametrize(("cpu", "idle", "asleep"), [(0, 0.05, True), (0, 0, False), (1, 1, False)])
 def test_without_thread_states_only_an_idle_core_shows_sleep(cpu, idle, asleep):
-    gauge = Gauge(os.getpid())
-    assert not gauge._left_a_core_idle(7, 100)
-    assert gauge._left_a_core_idle(7 + cpu, 100 + idle) == asleep
+    sampler = ProcessSampler(os.getpid())
+    assert not sampler._left_a_core_idle(7, 100)
+    assert sampler._left_a_core_idle(7 + cpu, 100 + idle) == asleep
 
 
 def test_polls_without_evidence_never_blame():
-    evidence, polls = Evidence(), 0
+    evidence, polls = Watchdog(), 0
     while not evidence.stalled:
         polls += 1
-        starved = Reading(cpu=polls / 10_000, memory=0, asleep=polls % 2 == 0)
+        starved = Sample(cpu=polls / 10_000, memory=0, asleep=polls % 2 == 0)
         assert evidence.of_turn(starved if polls > 100 else None) is None
     assert polls * watchdog.POLL_SECONDS == pytest.approx(limits.PATIENCE_SECONDS, abs=0.1)
 
 
 def test_a_jump_of_the_cpu_clock_is_not_counted():
-    evidence = Evidence()
-    assert [evidence.of_turn(Reading(cpu, 0, False)) for cpu in (1, 181, 181.05)] == [None] * 3
+    evidence = Watchdog()
+    assert [evidence.of_turn(Sample(cpu, 0, False)) for cpu in (1, 181, 181.05)] == [None] * 3
 
 
 def test_a_call_is_forgiven_one_jump_of_its_clock(toy, score, monkeypatch):
@@ -216,7 +216,7 @@ def test_a_new_fork_server_may_not_confine_less(launcher, monkeypatch):
 
 
 def test_short_waits_add_up(ending, launcher, monkeypatch):
-    monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: True)
+    monkeypatch.setattr(ProcessSampler, "_left_a_core_idle", lambda *_: True)
     monkeypatch.setattr(limits, "ALL_IDLE_SECONDS", 0.4)
     assert ending("for _ in range(30): tell(); threading.Event().wait(0.3)", launcher) == "slow"
 
@@ -228,8 +228,8 @@ def test_a_request_that_keeps_asking_is_stopped_by_its_cpu_time(ending, launcher
 
 
 def test_memory_is_polled_where_the_kernel_does_not_cap_it(ending, monkeypatch):
-    monkeypatch.setattr(Gauge, "_left_a_core_idle", lambda *_: True)
-    monkeypatch.setattr(watchdog, "HOARDING_BYTES", 10**12)
+    monkeypatch.setattr(ProcessSampler, "_left_a_core_idle", lambda *_: True)
+    monkeypatch.setattr(watchdog, "GROWING_BYTES", 10**12)
     assert ending(f"kept = b'x' * 370_000_000; {ASLEEP}", Spawner()) == "memory"
 
 

@@ -138,10 +138,12 @@ def test_an_endless_loop_gets_its_line(toy_of, score):
 
 
 def test_the_work_is_bounded_by_a_count(toy_of, score, monkeypatch):
-    tries, run = [], search.Search._run
+    tries, run = [], search.EditSearch._run
     monkeypatch.setattr("gamelabs.limits.SEARCH_STEPS", 40_000)
     monkeypatch.setattr(
-        search.Search, "_run", lambda self, *args: (tries.append(self.spent), run(self, *args))[1]
+        search.EditSearch,
+        "_run",
+        lambda self, *args: (tries.append(self.spent), run(self, *args))[1],
     )
     suite, program = toy_of("f(1) == [7]"), "def f(a):\n return a" + " + a * 2" * 20
     score(suite, program)

@@ -12,9 +12,9 @@ import pytest
 from gamelabs import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import syntax
-from gamelabs.explain.syntax.kinds import Cause
+from gamelabs.explain.syntax.kinds import SyntaxMistake
 from gamelabs.explain.syntax.search import findings
-from gamelabs.program.syntax_errors import Flawed, set_aside
+from gamelabs.program.syntax_errors import InvalidFile, set_aside
 
 DOCUMENTED = 'def f():\n    """One.\n\n    >>> f()\n    1\n    """\n    return 1\n\n'
 SECOND = 'def g():\n    """It\'s two."""\n    return 2\n'
@@ -287,7 +287,7 @@ SLIPS = EVERYDAY | BLOCKS | SCOPES | HABITS | PASTED
 
 
 def errors(text):
-    return syntax.of_flaws(set_aside(text)[1])
+    return syntax.describe_syntax_errors(set_aside(text)[1])
 
 
 @pytest.mark.parametrize(("cause", "program"), [(c, p) for c in SLIPS for p in SLIPS[c]])
@@ -304,14 +304,14 @@ def test_every_cause_has_a_program():
         for value in vars(import_module(f"{syntax.__name__}.{module.name}")).values():
             held = [*value.values()] if isinstance(value, dict) else value
             each = held if isinstance(held, list) else [held]
-            names |= {cause.name for cause in each if isinstance(cause, Cause)}
+            names |= {cause.name for cause in each if isinstance(cause, SyntaxMistake)}
     assert names == SLIPS.keys()
 
 
 def test_no_cause_is_found_in_a_right_program():
     for path in [*(course.ROOT / "solutions").glob("*.py"), *course.PACKAGE.glob("s*/*.py")]:
         text = read_work(path)
-        assert findings(Flawed(text, text, (range(1, text.count("\n") + 1),))) == {}, path
+        assert findings(InvalidFile(text, text, (range(1, text.count("\n") + 1),))) == {}, path
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from gamelabs import limits
 from gamelabs.engine import grade_lab
 from gamelabs.explain.tracing import short_trace, trace_call, trace_failure
 from gamelabs.render.trace import rows
-from gamelabs.sandbox.student_process import Submission
+from gamelabs.sandbox.student_process import StudentProcess
 
 ANY_SUITE = "import toy\ndef test_a(): assert toy.f() == 1"
 
@@ -323,7 +323,7 @@ def test_a_page_never_waits_for_an_endless_loop_again(toy, launcher, monkeypatch
             calls = list(lab.call_each("f", [[1], [0]]))
             calls[0].returns(2)
     """
-    kinds, traces, request = [], [], Submission.request
+    kinds, traces, request = [], [], StudentProcess.request
 
     def spy(*args):
         reply = request(*args)
@@ -331,7 +331,7 @@ def test_a_page_never_waits_for_an_endless_loop_again(toy, launcher, monkeypatch
         return reply
 
     def then(grading):
-        monkeypatch.setattr(Submission, "request", spy)
+        monkeypatch.setattr(StudentProcess, "request", spy)
         traces.append(short_trace(grading))
 
     program = "def f(n):\n while not n:\n  pass\n return n"

@@ -171,8 +171,8 @@ def test_nothing_endless_holds_up_the_judge(toy, score, body):
         "",
         "7",
         '["Nothing", []]',
-        '["Reached", ["7"]]',
-        '["Reached", [7, 8]]',
+        '["StatementStarting", ["7"]]',
+        '["StatementStarting", [7, 8]]',
         '["Loaded", [[[1, ["sulk", [], "", [], false], false, []]], {}, [], [], []]]',
         '["Loaded", [[], {"f": [1]}, [], [], []]]',
         '["Outcome", [1, [], null, "slow", [], null]]',
@@ -181,5 +181,5 @@ def test_nothing_endless_holds_up_the_judge(toy, score, body):
     ids=range(9),
 )
 def test_a_message_is_held_to_its_types(line):
-    with pytest.raises(messages.Garbled):
+    with pytest.raises(messages.BadMessage):
         messages.read(line)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamelabs import course
-from gamelabs.remote.codec import Objects
+from gamelabs.remote.codec import GraderCodec
 from gamelabs.remote.values import same, show
-from gamelabs.runtime.codec import ChildCodec
+from gamelabs.runtime.codec import StudentCodec
 from gamelabs.text import UNSAFE
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -84,7 +84,7 @@ small = odd.filter(lambda code: not any(huge in code for huge in HUGE))
 
 
 def crossed(value, live=False):
-    return Objects().read(json.loads(json.dumps(ChildCodec(print).encode(value, live))))
+    return GraderCodec().read(json.loads(json.dumps(StudentCodec(print).encode(value, live))))
 
 
 @quick
@@ -100,9 +100,9 @@ def test_plain_data_crosses_unchanged(value, live):
 def test_anything_crosses_in_a_bounded_size(code, live):
     namespace = {}
     exec(PRELUDE, namespace)
-    wire = json.dumps(ChildCodec(print).encode(eval(code, namespace), live))
+    wire = json.dumps(StudentCodec(print).encode(eval(code, namespace), live))
     assert len(wire) < 4_000_000
-    assert len(show(Objects().read(json.loads(wire)))) < 400
+    assert len(show(GraderCodec().read(json.loads(wire)))) < 400
 
 
 @pytest.mark.parametrize(("got", "want"), [(True, 1), (1.0, 1), ("1", 1), (1, True), ([True], [1])])

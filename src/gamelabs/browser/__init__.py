@@ -12,10 +12,10 @@ from typing import Any
 
 from gamelabs import course
 from gamelabs.browser import examples, files, grading, programs, prompt
-from gamelabs.browser.terminal import Report
+from gamelabs.browser.terminal import SendToPage
 from gamelabs.interactive import among_data_files
 
-# Each takes the lab's suite, a `Report`, and the rest of the page's request by name.
+# Each takes the lab's suite, a `SendToPage`, and the rest of the page's request by name.
 JOBS: dict[str, Callable[..., Any]] = {
     "check": grading.check,
     "stepCheck": grading.step_check,
@@ -30,7 +30,7 @@ JOBS: dict[str, Callable[..., Any]] = {
 }
 
 
-def answer(name: str, request: str, report: Report) -> str:
+def answer(name: str, request: str, report: SendToPage) -> str:
     """Do a job for the page. `report` tells the page how it is going."""
     gc.collect()  # What earlier jobs left behind must not count against this one.
     try:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from gamelabs.browser import prompt
-from gamelabs.browser.feedback import Told, told
+from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.session import Session
-from gamelabs.browser.terminal import Report
-from gamelabs.explain.syntax import of_flaws
-from gamelabs.interactive import sound_part
+from gamelabs.browser.terminal import SendToPage
+from gamelabs.explain.syntax import describe_syntax_errors
+from gamelabs.interactive import valid_part
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import Source, is_given, names_in
 from gamelabs.program.syntax_errors import refusal
@@ -26,23 +26,23 @@ REFUSED = "Python cannot read this example."
 
 
 @dataclass
-class Tried:
+class ExampleResult:
     code: str
     wanted: str
     got: str
     is_right: bool
-    error: Told | None
+    error: ShownFeedback | None
 
 
 @dataclass
 class Docstring:
     name: str
     status: Status
-    examples: list[Tried]  # Without those that a failed one has left with no chance.
+    examples: list[ExampleResult]  # Without those that a failed one has left with no chance.
 
 
-def run_all(suite: Suite, report: Report, source: str) -> dict[str, object]:
-    work, results = sound_part(suite, source), []
+def run_all(suite: Suite, report: SendToPage, source: str) -> dict[str, object]:
+    work, results = valid_part(suite, source), []
     # A docstring that the student has deleted is taken from the stub.
     found = dict(_examples(suite, suite.stub)) | dict(_examples(suite, work.source))
     for name, examples in found.items():
@@ -53,7 +53,11 @@ def run_all(suite: Suite, report: Report, source: str) -> dict[str, object]:
             tried = [*_try(Session(suite, source, SEED), examples)]
             is_right = all(each.is_right for each in tried)
             results.append(Docstring(name, "passed" if is_right else "failed", tried))
-    return {"errors": [*map(told, of_flaws(work.flaws))], "docstrings": results, "seed": SEED}
+    return {
+        "errors": [*map(shown_feedback, describe_syntax_errors(work.flaws))],
+        "docstrings": results,
+        "seed": SEED,
+    }
 
 
 def _examples(suite: Suite, source: Source) -> Iterator[tuple[str, list[doctest.Example]]]:
@@ -75,11 +79,13 @@ def _examples_in(node: ast.AST) -> list[doctest.Example]:
     return []
 
 
-def _try(session: Session, examples: list[doctest.Example]) -> Iterator[Tried]:
+def _try(session: Session, examples: list[doctest.Example]) -> Iterator[ExampleResult]:
     for number, example in enumerate(examples, 1):
         code, printed = example.source.rstrip(), list[str]()
         if refusal(code):
-            yield Tried(code, example.want, "", False, told(Feedback(message=REFUSED)))
+            yield ExampleResult(
+                code, example.want, "", False, shown_feedback(Feedback(message=REFUSED))
+            )
             return
         outcome = session.do(prompt.action(session, code, number), printed.append, timed=True)
         got, problem = "".join(printed), outcome.problem
@@ -91,8 +97,8 @@ def _try(session: Session, examples: list[doctest.Example]) -> Iterator[Tried]:
         else:  # As in the checks, an error's wording is the student's own.
             name = re.split(r"[:\s]", example.exc_msg)[0].rpartition(".")[2]
             is_right = problem is not None and problem.is_a(name)
-        error = told(Feedback(message=NO_INPUT)) if outcome.waiting else outcome.error
-        yield Tried(code, example.want, got, is_right, error)
+        error = shown_feedback(Feedback(message=NO_INPUT)) if outcome.waiting else outcome.error
+        yield ExampleResult(code, example.want, got, is_right, error)
         sets_up = any(map(bound_by, Source(code).tree.body))
         if problem and not is_right and (sets_up or problem.runaway):
             return

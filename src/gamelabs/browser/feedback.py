@@ -7,10 +7,10 @@ from gamelabs.results import Feedback
 
 
 @dataclass
-class Told:
+class ShownFeedback:
     parts: list[Part]
     line: int | None
 
 
-def told(why: Feedback) -> Told:
-    return Told(parts(why), why.line)
+def shown_feedback(why: Feedback) -> ShownFeedback:
+    return ShownFeedback(parts(why), why.line)

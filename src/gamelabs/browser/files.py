@@ -1,14 +1,14 @@
 """The jobs that read a file and run none of it."""
 
-from gamelabs.browser.feedback import Told, told
-from gamelabs.browser.terminal import Report
+from gamelabs.browser.feedback import ShownFeedback, shown_feedback
+from gamelabs.browser.terminal import SendToPage
 from gamelabs.course.saved import Unreadable, read_program
-from gamelabs.explain.syntax import of_flaws
-from gamelabs.interactive import sound_part
+from gamelabs.explain.syntax import describe_syntax_errors
+from gamelabs.interactive import valid_part
 from gamelabs.suite import Suite
 
 
-def read_upload(suite: Suite, report: Report, name: str, data: list[int]) -> str | None:
+def read_upload(suite: Suite, report: SendToPage, name: str, data: list[int]) -> str | None:
     """The program in a file or a notebook, or None if it is neither."""
     try:
         return read_program(name, bytes(data))
@@ -16,5 +16,5 @@ def read_upload(suite: Suite, report: Report, name: str, data: list[int]) -> str
         return None
 
 
-def syntax_errors(suite: Suite, report: Report, source: str) -> list[Told]:
-    return [*map(told, of_flaws(sound_part(suite, source).flaws))]
+def syntax_errors(suite: Suite, report: SendToPage, source: str) -> list[ShownFeedback]:
+    return [*map(shown_feedback, describe_syntax_errors(valid_part(suite, source).flaws))]

@@ -5,10 +5,10 @@ import time
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from gamelabs.browser.feedback import told
+from gamelabs.browser.feedback import shown_feedback
 from gamelabs.browser.session import Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
-from gamelabs.browser.terminal import Report
+from gamelabs.browser.terminal import SendToPage
 from gamelabs.engine import Grading, grade_lab
 from gamelabs.explain.tracing import trace_check
 from gamelabs.grading.attempt import NOT_TRIED
@@ -24,7 +24,7 @@ from gamelabs.wire.messages import Message, Request
 T = TypeVar("T")
 
 
-def check(suite: Suite, report: Report, source: str, fatal: list[str]) -> dict[str, Any]:
+def check(suite: Suite, report: SendToPage, source: str, fatal: list[str]) -> dict[str, Any]:
     failed: set[tuple[str, str]] = set()  # Those that have run, and so have steps.
 
     def note(grading: Grading) -> None:
@@ -33,15 +33,15 @@ def check(suite: Suite, report: Report, source: str, fatal: list[str]) -> dict[s
     result = grade_lab(suite, source, f"{suite.name}.py", then=note, **_options(report, fatal))
     record, step = asdict(result), next_step([result])
     for shown, exercise in zip(record["exercises"], result.exercises, strict=True):
-        shown["parts"] = told(exercise).parts
+        shown["parts"] = shown_feedback(exercise).parts
         for each in shown["checks"]:
             each["is_tried"] = each["message"] != NOT_TRIED.message
             each["has_steps"] = (exercise.name, each["name"]) in failed
-    return record | {"errors": [*map(told, result.errors)], "next": step and step[1].name}
+    return record | {"errors": [*map(shown_feedback, result.errors)], "next": step and step[1].name}
 
 
 def step_check(
-    suite: Suite, report: Report, source: str, fatal: list[str], exercise: str, check: str
+    suite: Suite, report: SendToPage, source: str, fatal: list[str], exercise: str, check: str
 ) -> Steps:
     options = _options(report, fatal)
     trace = trace_check(suite, source, f"{suite.name}.py", exercise, check, **options)
@@ -65,7 +65,7 @@ def _building(suite: Suite, source: str, name: str) -> Trace:
     return session.trace(build, [], {})[0]
 
 
-def chart(suite: Suite, report: Report, source: str, expressions: list[str]) -> dict[str, Any]:
+def chart(suite: Suite, report: SendToPage, source: str, expressions: list[str]) -> dict[str, Any]:
     """The text of each expression, worked out in the student's file, and the exercises in them."""
     session, values = Session(suite, source, 0), list[str]()
 
@@ -78,14 +78,14 @@ def chart(suite: Suite, report: Report, source: str, expressions: list[str]) -> 
     return {"values": values, "error": outcome.error, "names": names}
 
 
-def _options(report: Report, fatal: list[str]) -> dict[str, Any]:
+def _options(report: SendToPage, fatal: list[str]) -> dict[str, Any]:
     return {"launcher": Heartbeat(report), "progress": report, "fatal": fatal}
 
 
 class Heartbeat(InProcess):
     """Reports "" now and then during a check, so that a slow one is not taken for a hung one."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: SendToPage) -> None:
         super().__init__()
         self.report = report
         self.due = 0.0

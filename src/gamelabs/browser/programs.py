@@ -2,10 +2,10 @@
 
 import sys
 
-from gamelabs.browser.feedback import told
+from gamelabs.browser.feedback import shown_feedback
 from gamelabs.browser.files import syntax_errors
-from gamelabs.browser.session import Outcome, Session
-from gamelabs.browser.terminal import Report
+from gamelabs.browser.session import RunOutcome, Session
+from gamelabs.browser.terminal import SendToPage
 from gamelabs.cli.play import make_ready
 from gamelabs.interactive import ENTRY
 from gamelabs.program.source import Source
@@ -14,10 +14,10 @@ from gamelabs.runtime import compiler
 from gamelabs.suite import Suite
 
 
-def run(suite: Suite, report: Report, source: str, seed: int, typed: list[str]) -> Outcome:
+def run(suite: Suite, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
     """As `python FILE` would."""
     if errors := syntax_errors(suite, report, source):
-        return Outcome(error=errors[0])
+        return RunOutcome(error=errors[0])
     session = Session(suite, "", seed)
     session.source, session.namespace["__name__"] = Source(source), "__main__"
 
@@ -25,18 +25,20 @@ def run(suite: Suite, report: Report, source: str, seed: int, typed: list[str]) 
         for _, code in compiler.statements(source, session.filename):
             exec(code, session.namespace)
 
-    usual, sys.modules["__main__"] = sys.modules["__main__"], session.host.loader.module
+    usual, sys.modules["__main__"] = sys.modules["__main__"], session.dispatcher.loader.module
     try:
         return session.do(script, report, typed)
     finally:
         sys.modules["__main__"] = usual
 
 
-def play(suite: Suite, report: Report, source: str, seed: int, typed: list[str]) -> Outcome:
+def play(suite: Suite, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
     """As `gamelabs play` would."""
     if errors := syntax_errors(suite, report, source):
-        return Outcome(error=errors[0])
+        return RunOutcome(error=errors[0])
     session = Session(suite, source, seed)
     if missing := make_ready(suite, session.source, session.namespace):
-        return Outcome(error=told(Feedback(message=f"{missing} Check shows the next step.")))
+        return RunOutcome(
+            error=shown_feedback(Feedback(message=f"{missing} Check shows the next step."))
+        )
     return session.do(session.namespace[ENTRY], report, typed)

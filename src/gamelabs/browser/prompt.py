@@ -8,11 +8,11 @@ import ast
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
-from gamelabs.browser.feedback import Told, told
-from gamelabs.browser.session import Action, Outcome, Session, ignore
+from gamelabs.browser.feedback import ShownFeedback, shown_feedback
+from gamelabs.browser.session import Action, RunOutcome, Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
-from gamelabs.browser.terminal import Report
-from gamelabs.explain.syntax import of_flaw, of_flaws
+from gamelabs.browser.terminal import SendToPage
+from gamelabs.explain.syntax import describe_syntax_error, describe_syntax_errors
 from gamelabs.program.names import root, run_at_once
 from gamelabs.program.source import Source
 from gamelabs.program.syntax_errors import refusal, set_aside
@@ -22,39 +22,47 @@ from gamelabs.suite import Suite
 NO_STEPS = "That ran none of the lines in your file."
 
 
-class Entry(TypedDict):
+class PromptEntry(TypedDict):
     code: str
     typed: list[str]
 
 
 @dataclass
-class Reply(Outcome):
+class PromptReply(RunOutcome):
     is_kept: bool = False  # It has run to an end of its own, so later entries build on it.
     has_steps: bool = False
-    flaws: list[Told] = field(default_factory=list)  # Of the file. The rest of it can be used.
+    flaws: list[ShownFeedback] = field(
+        default_factory=list
+    )  # Of the file. The rest of it can be used.
 
 
 _at_hand: list[tuple[object, Session]] = []  # The latest session, after what it has been through.
 
 
-def enter(suite: Suite, report: Report, source: str, seed: int, entries: list[Entry]) -> Reply:
+def enter(
+    suite: Suite, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
+) -> PromptReply:
     """Run the last of `entries`."""
     *earlier, entry = entries
     if refusal(entry["code"]):
-        why = of_flaw(set_aside(entry["code"])[1][0], "this")
-        return Reply(error=told(replace(why, line=None)))  # It is no line of the editor's.
+        why = describe_syntax_error(set_aside(entry["code"])[1][0], "this")
+        return PromptReply(
+            error=shown_feedback(replace(why, line=None))
+        )  # It is no line of the editor's.
     past, session = _at_hand.pop() if _at_hand else (None, None)
     if session is None or past != (suite.name, source, seed, earlier):
         session = _after(suite, source, seed, earlier)
     outcome = session.do(action(session, entry["code"], len(entries)), report, entry["typed"])
     _at_hand.append(((suite.name, source, seed, entries), session))
-    flaws = [] if earlier else [*map(told, of_flaws(session.work.flaws))]
+    flaws = [] if earlier else [*map(shown_feedback, describe_syntax_errors(session.work.flaws))]
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
-    return Reply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=flaws)
+    return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=flaws)
 
 
-def step_entry(suite: Suite, report: Report, source: str, seed: int, entries: list[Entry]) -> Steps:
+def step_entry(
+    suite: Suite, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
+) -> Steps:
     """The steps of the last of `entries`."""
     *earlier, entry = entries
     session, code = _after(suite, source, seed, earlier), entry["code"]
@@ -71,11 +79,11 @@ def action(session: Session, code: str, number: int) -> Action:
     filename = _filename(number)
     statements = [node for node, _ in compiler.compiled(code, filename)]
     compiled = compile(ast.Interactive(statements), filename, "single", dont_inherit=True)
-    session.host.alarm.watch(compiled)
+    session.dispatcher.timer.watch(compiled)
     return lambda: exec(compiled, session.namespace)
 
 
-def _after(suite: Suite, source: str, seed: int, entries: list[Entry]) -> Session:
+def _after(suite: Suite, source: str, seed: int, entries: list[PromptEntry]) -> Session:
     session = Session(suite, source, seed)
     for number, entry in enumerate(entries, 1):
         session.do(action(session, entry["code"], number), ignore, entry["typed"])

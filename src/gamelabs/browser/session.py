@@ -13,21 +13,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gamelabs import interactive, limits
-from gamelabs.browser.feedback import Told, told
-from gamelabs.browser.terminal import MOST_LINES, Report, Terminal
+from gamelabs.browser.feedback import ShownFeedback, shown_feedback
+from gamelabs.browser.terminal import MOST_LINES, SendToPage, Terminal
 from gamelabs.program.source import Source
 from gamelabs.remote.run_errors import headline, what_happened
 from gamelabs.results import Feedback
 from gamelabs.runtime import compiler
-from gamelabs.runtime.console import Screen, Surroundings
-from gamelabs.runtime.library import Chance
-from gamelabs.runtime.timer import Alarm, with_deep_stack
+from gamelabs.runtime.console import FakeConsole, Screen
+from gamelabs.runtime.library import SeededRandom
+from gamelabs.runtime.timer import CpuTimer, with_deep_stack
 from gamelabs.runtime.tracer import Tracer
 from gamelabs.suite import Suite
 from gamelabs.text import printable, shorten
 from gamelabs.traces import Trace, clean_up
 from gamelabs.wire import messages
-from gamelabs.wire.messages import Answer, Problem, StandInCall, Traced, Tracing
+from gamelabs.wire.messages import Answer, RunError, StandInCall, TracedSteps, TraceOrder
 
 Action = Callable[[], object]
 
@@ -39,11 +39,11 @@ UNWRITTEN = "`{}` is not written yet. Put your code in place of `raise NotImplem
 
 
 @dataclass
-class Outcome:
+class RunOutcome:
     waiting: bool = False  # For a line to be typed.
     farewell: str = ""  # The text that it gave to `sys.exit`.
-    error: Told | None = None
-    problem: Problem | None = None
+    error: ShownFeedback | None = None
+    problem: RunError | None = None
     is_long: bool = False  # It printed more than is sent at once.
 
 
@@ -55,25 +55,25 @@ class Session:
     def __init__(self, suite: Suite, source: str, seed: int) -> None:
         self.filename = f"{suite.name}.py"
         self.source = Source(source)
-        self.work = interactive.sound_part(suite, source)
-        self.chance = Chance()
-        self.chance.start(str(seed))
-        with Surroundings(Screen(Alarm()), lambda: None, ignore, self.chance.changes):
-            self.host = interactive.load(suite, self.work, self.filename)
+        self.work = interactive.valid_part(suite, source)
+        self.seeded_random = SeededRandom()
+        self.seeded_random.start(str(seed))
+        with FakeConsole(Screen(CpuTimer()), lambda: None, ignore, self.seeded_random.changes):
+            self.dispatcher = interactive.load(suite, self.work, self.filename)
         self.draws = random.getstate()
-        self.namespace = self.host.loader.namespace
+        self.namespace = self.dispatcher.loader.namespace
         # The file has builtins of its own, which an example's patch of `input` would not reach.
-        self.host.loader.builtins["input"] = lambda *prompt: builtins.input(*prompt)
-        self.host.tell = self._answer
+        self.dispatcher.loader.builtins["input"] = lambda *prompt: builtins.input(*prompt)
+        self.dispatcher.tell = self._answer
         self._typed: Iterator[str] = iter(())
         self._trace = Trace()
 
     def do(
-        self, action: Action, report: Report, typed: Sequence[str] = (), *, timed: bool = False
-    ) -> Outcome:
+        self, action: Action, report: SendToPage, typed: Sequence[str] = (), *, timed: bool = False
+    ) -> RunOutcome:
         """Unless it is `timed`, it runs until the student presses Stop."""
-        host, outcome, guesses = self.host, Outcome(), list[str]()
-        host.screen = self.terminal = Terminal(host.alarm, report)
+        dispatcher, outcome, guesses = self.dispatcher, RunOutcome(), list[str]()
+        dispatcher.screen = self.terminal = Terminal(dispatcher.timer, report)
         self._typed = iter(typed)
 
         def attempt() -> None:
@@ -86,29 +86,31 @@ class Session:
                 raise
 
         shown = (vars(sys), "displayhook", self._show_value), (vars(sys), "argv", [self.filename])
-        around = Surroundings(self.terminal, host.read_line, ignore, [*self.chance.changes, *shown])
-        around.library = host.loader.library
-        sys.modules[compiler.MODULE_NAME] = host.loader.module
+        around = FakeConsole(
+            self.terminal, dispatcher.read_line, ignore, [*self.seeded_random.changes, *shown]
+        )
+        around.library = dispatcher.loader.library
+        sys.modules[compiler.MODULE_NAME] = dispatcher.loader.module
         random.setstate(self.draws)
         with around:
-            interactive.import_again(self.work, host)
-            supervise = host.alarm.supervise if timed else with_deep_stack
-            _, problem = supervise(lambda: host.run(attempt))
+            interactive.import_again(self.work, dispatcher)
+            supervise = dispatcher.timer.supervise if timed else with_deep_stack
+            _, problem = supervise(lambda: dispatcher.run(attempt))
         self.draws = random.getstate()
         self.terminal.finish()
         outcome.problem, outcome.is_long = problem, bool(self.terminal.tail)
         outcome.waiting = problem is not None and problem.kind == "input"
         if problem and problem.kind not in ("input", "stopped"):
-            outcome.error = told(self._feedback(problem, "".join(guesses).strip()))
+            outcome.error = shown_feedback(self._feedback(problem, "".join(guesses).strip()))
         return outcome
 
     def trace(
         self, action: Action, typed: Sequence[str], others: Mapping[str, str]
-    ) -> tuple[Trace, Outcome]:
+    ) -> tuple[Trace, RunOutcome]:
         """`others` is further code to follow, by the name that it was compiled with."""
-        request = replace(self.host.loader.request, modules=dict(others))
-        order = Tracing(limits.TRACE_STEPS, then_stop=True, at_once=False)
-        tracer, self._trace = Tracer(self.host, request, order), Trace()
+        request = replace(self.dispatcher.loader.request, modules=dict(others))
+        order = TraceOrder(limits.TRACE_STEPS, then_stop=True, at_once=False)
+        tracer, self._trace = Tracer(self.dispatcher, request, order), Trace()
         outcome = self.do(tracer.following(action), ignore, typed)
         tracer.finish()
         for step in self._trace.steps:
@@ -117,7 +119,7 @@ class Session:
 
     def _answer(self, line: str) -> str:
         answer, question = Answer(), messages.read(line)
-        if isinstance(question, Traced):
+        if isinstance(question, TracedSteps):
             self._trace.steps += question.steps
             self._trace.cut = question.is_cut
         elif isinstance(question, StandInCall):
@@ -125,15 +127,15 @@ class Session:
                 answer.stop = "input"
             else:
                 self.terminal.show(f"{typed}\n".encode(errors="replace"))
-                answer.value = self.host.codec.encode(printable(typed))
+                answer.value = self.dispatcher.codec.encode(printable(typed))
         return messages.write(answer)
 
     def _show_value(self, value: Any) -> None:
         if value is not None:
-            self.host.loader.builtins["_"] = value
+            self.dispatcher.loader.builtins["_"] = value
             self.terminal.show(f"{value!r}\n".encode(errors="backslashreplace"))
 
-    def _feedback(self, problem: Problem, with_guess: str) -> Feedback:
+    def _feedback(self, problem: RunError, with_guess: str) -> Feedback:
         message = with_guess or headline(problem)
         if problem.kind != "error" or problem.is_a("RecursionError"):
             message = FLOOD if problem.kind == "output" else f"Your code {what_happened(problem)}."

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from gamelabs.runtime.console import Screen
-from gamelabs.runtime.timer import Alarm
+from gamelabs.runtime.timer import CpuTimer
 from gamelabs.text import TERMINAL_CODES, printable
 
-Report = Callable[[str], None]
+SendToPage = Callable[[str], None]
 
 HEAD_BYTES = 100_000  # Sent as they are printed.
 TAIL_BYTES = 20_000  # Sent once the program has ended, or waits.
@@ -16,16 +16,16 @@ MOST_BYTES = 100_000_000
 
 
 class Terminal(Screen):
-    def __init__(self, alarm: Alarm, report: Report) -> None:
-        super().__init__(alarm)
+    def __init__(self, timer: CpuTimer, report: SendToPage) -> None:
+        super().__init__(timer)
         self.report = report
         self.size = self.lines = 0
         self.tail = bytearray()
         self.left_out = 0  # Lines between the head and the tail.
 
     def write(self, data: Any, error: bool = False) -> int:
-        if self.alarm.reason or self.lines > MOST_LINES or self.size > MOST_BYTES:
-            self.alarm.stop("output")
+        if self.timer.reason or self.lines > MOST_LINES or self.size > MOST_BYTES:
+            self.timer.stop("output")
         if self.copy is not None:
             self.copy += data
         self.show(bytes(data))

@@ -35,7 +35,7 @@ class OutOfReach(Unreadable):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FileEntry:
     path: tuple[str, ...]
     chunks: Callable[[], Iterator[bytes]] | None = None  # None for a folder.
     size: int = 0
@@ -60,7 +60,7 @@ class Entry:
         return b"".join(self.chunks()) if self.chunks else b""
 
 
-def list_folder(folder: Path, path: tuple[str, ...] = ()) -> Iterator[Entry]:
+def list_folder(folder: Path, path: tuple[str, ...] = ()) -> Iterator[FileEntry]:
     with os.scandir(folder) as listing:
         items = sorted(listing, key=lambda item: item.name)
     for item in items:
@@ -72,28 +72,28 @@ def list_folder(folder: Path, path: tuple[str, ...] = ()) -> Iterator[Entry]:
                 yield refused((*here, "*") if item.is_dir() else here, OutOfReach(error))
 
 
-def list_as_one(source: Path) -> Iterator[Entry]:
+def list_as_one(source: Path) -> Iterator[FileEntry]:
     """A file or folder, as the folder that holds it would list it."""
     top, info = (tidy(source.resolve().name),), source.stat()
     if source.is_dir():
-        yield Entry(top)
+        yield FileEntry(top)
         yield from list_folder(source, top)
     else:
-        yield Entry(top, partial(_file_chunks, str(source)), info.st_size, info.st_mtime)
+        yield FileEntry(top, partial(_file_chunks, str(source)), info.st_size, info.st_mtime)
 
 
-def _list_item(item: os.DirEntry[str], here: tuple[str, ...]) -> Iterator[Entry]:
+def _list_item(item: os.DirEntry[str], here: tuple[str, ...]) -> Iterator[FileEntry]:
     info = item.stat(follow_symlinks=False)
     if item.is_symlink() or getattr(info, "st_reparse_tag", 0) == WINDOWS_JUNCTION:
         yield refused(here, "it is a link")
     elif item.is_file():
-        yield Entry(here, partial(_file_chunks, item.path), info.st_size, info.st_mtime)
+        yield FileEntry(here, partial(_file_chunks, item.path), info.st_size, info.st_mtime)
     elif not item.is_dir():
         yield refused(here, "it is not an ordinary file")
     elif len(here) > FOLDER_DEPTH:
         yield refused(here, f"it is over {FOLDER_DEPTH} folders deep")
     else:
-        yield Entry(here)
+        yield FileEntry(here)
         yield from list_folder(Path(item.path), here)
 
 
@@ -105,11 +105,11 @@ def _file_chunks(path: str) -> Iterator[bytes]:
         raise OutOfReach(error) from error
 
 
-def refused(path: tuple[str, ...], reason: str | Unreadable) -> Entry:
+def refused(path: tuple[str, ...], reason: str | Unreadable) -> FileEntry:
     def refuse() -> Iterator[bytes]:
         raise Unreadable(reason) if isinstance(reason, str) else reason
 
-    return Entry(path, refuse)
+    return FileEntry(path, refuse)
 
 
 def tidy(name: str) -> str:

@@ -10,7 +10,7 @@ from gamelabs.classroom.checking.labs import remarks_on
 from gamelabs.classroom.lateness import capped, is_enforced, lateness
 from gamelabs.classroom.newest_work import ChosenWork
 from gamelabs.classroom.platforms.gradebook import Gradebook
-from gamelabs.classroom.records import Grade, Lateness, Mark, Run, UploadedScore
+from gamelabs.classroom.records import Grade, Lateness, Mark, RunSettings, UploadedScore
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Decision, Person, Remark, Result
 from gamelabs.classroom.tables import figure
@@ -21,7 +21,7 @@ ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
 
 
 def work_out_grade(
-    run: Run, book: Gradebook | None, student: Student, work: ChosenWork, result: Result
+    run: RunSettings, book: Gradebook | None, student: Student, work: ChosenWork, result: Result
 ) -> Grade:
     person = replace(student.person, team=student.team)
     grade = Grade(person, page_path(person), result, work.findings.files)
@@ -67,7 +67,9 @@ def _with_overrides(lab: LabResult, overrides: Sequence[Decision]) -> LabResult:
     return replace(lab, exercises=exercises)
 
 
-def _add_lab(grade: Grade, lab: LabResult, run: Run, student: Student, work: ChosenWork) -> None:
+def _add_lab(
+    grade: Grade, lab: LabResult, run: RunSettings, student: Student, work: ChosenWork
+) -> None:
     version = work.versions.get(lab.name)
     is_file_lost = lab.file and not version  # A result of 0.1 is all that is left of it.
     if is_file_lost or (version and version.has_work):

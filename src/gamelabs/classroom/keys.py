@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from importlib import metadata
 
 from gamelabs import course
-from gamelabs.classroom.records import Run
+from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile
 from gamelabs.course.contents import package_files
 
@@ -17,7 +17,7 @@ def files_key(labs: Sequence[str], files: Mapping[str, LabFile]) -> str:
     return _hash(sorted(labs), found)
 
 
-def grader_key(run: Run) -> str:
+def grader_key(run: RunSettings) -> str:
     """Hash all but the student's files."""
     files = package_files(course.suites(run.labs))
     files.pop(f"gamelabs/data/{course.STORED_SETTINGS}", None)  # Its points are in `run.suites`.

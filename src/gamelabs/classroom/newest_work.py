@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 from functools import cached_property
 
 from gamelabs import course
-from gamelabs.classroom.intake.finder import SAME_TIME, Findings
+from gamelabs.classroom.intake.finder import SAME_TIME, FoundFiles
 from gamelabs.classroom.lateness import course_zone, is_enforced
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission, version_of
@@ -20,7 +20,7 @@ UNDECIDED = "the first by name (nothing tells which is newer)"
 
 
 @dataclass(eq=False)
-class Version:
+class LabVersion:
     """One text of a lab, with every submission that had it.
 
     Submissions with no file for the lab form one more.
@@ -72,8 +72,8 @@ class Version:
 
 @dataclass
 class ChosenWork:
-    versions: dict[str, Version]  # By lab, of those that have a file.
-    findings: Findings
+    versions: dict[str, LabVersion]  # By lab, of those that have a file.
+    findings: FoundFiles
 
 
 def holds_work(submission: Submission, lab: str) -> bool:
@@ -86,7 +86,7 @@ def holds_work(submission: Submission, lab: str) -> bool:
 
 def choose_work(student: Student, labs: Sequence[str]) -> ChosenWork:
     submissions = student.submissions
-    counted: dict[str, Version] = {}
+    counted: dict[str, LabVersion] = {}
     remarks: list[Remark] = []
     shown: list[Submission] = []  # Those whose remarks and other files still matter.
     for lab in labs:
@@ -110,15 +110,15 @@ def choose_work(student: Student, labs: Sequence[str]) -> ChosenWork:
     faults = [each.fault for each in shown if each.fault and len(counted) < len(labs)]
     files = {lab: version.file for lab, version in counted.items() if version.file}
     remarks = [*dict.fromkeys([*general, *remarks])]
-    return ChosenWork(counted, Findings(files, remarks, [*dict.fromkeys(unused)], *faults[:1]))
+    return ChosenWork(counted, FoundFiles(files, remarks, [*dict.fromkeys(unused)], *faults[:1]))
 
 
 def newest_submission(submissions: Sequence[Submission], lab: str) -> Submission:
-    latest_first = [Version(lab, each.runs[0], [each]) for each in reversed(submissions)]
+    latest_first = [LabVersion(lab, each.runs[0], [each]) for each in reversed(submissions)]
     return _newest(latest_first)[0].copies[0]
 
 
-def _last_of_each_student(version: Version) -> list[Submission]:
+def _last_of_each_student(version: LabVersion) -> list[Submission]:
     copies = [copy for copy in version.copies if copy.source] or version.copies
     return [
         newest_submission([each for each in copies if each.people == people], version.lab)
@@ -126,13 +126,13 @@ def _last_of_each_student(version: Version) -> list[Submission]:
     ]
 
 
-def _versions(submissions: Sequence[Submission], lab: str) -> list[Version]:
-    versions: dict[str, Version] = {}
-    last_at: dict[object, Version] = {}  # By place.
-    first_at: dict[str, Version] = {}  # By the platform's time.
+def _versions(submissions: Sequence[Submission], lab: str) -> list[LabVersion]:
+    versions: dict[str, LabVersion] = {}
+    last_at: dict[object, LabVersion] = {}  # By place.
+    first_at: dict[str, LabVersion] = {}  # By the platform's time.
     for each in submissions:
         key = version_of(each.files.get(lab))
-        version = versions.setdefault(key, Version(lab, each.runs[0]))
+        version = versions.setdefault(key, LabVersion(lab, each.runs[0]))
         is_put_back = last_at.get(each.place, version) is not version
         if key == NO_FILE or is_put_back:
             version.run = each.runs[0]
@@ -144,7 +144,7 @@ def _versions(submissions: Sequence[Submission], lab: str) -> list[Version]:
     return [*versions.values()]
 
 
-def _newest(versions: Sequence[Version]) -> tuple[Version, str]:
+def _newest(versions: Sequence[LabVersion]) -> tuple[LabVersion, str]:
     """Return the newest, and words for it. Where nothing else tells, it was given last."""
     rivals = [v for v in versions if not any(_why_newer(o, v) for o in versions if o is not v)]
     newest = max(rivals or versions, key=lambda version: version.run)
@@ -154,7 +154,7 @@ def _newest(versions: Sequence[Version]) -> tuple[Version, str]:
     return newest, reasons[-1] if reasons and all(reasons) else GIVEN_LAST
 
 
-def _why_newer(one: Version, other: Version) -> str:
+def _why_newer(one: LabVersion, other: LabVersion) -> str:
     """Return words for `one` if there is evidence that it is newer than `other`."""
     ours, theirs = max(one.by_moment, default=None), max(other.by_moment, default=None)
     if ours and theirs and ours != theirs:
@@ -175,12 +175,12 @@ def _why_newer(one: Version, other: Version) -> str:
     return "the one that counted before" if migrated and are_together else ""
 
 
-def _owners(student: Student, version: Version) -> set[str]:
+def _owners(student: Student, version: LabVersion) -> set[str]:
     return {student.whose(copy) for copy in version.copies}
 
 
 def _on_the_choice(
-    student: Student, chosen: Version, why: str, real: list[Version]
+    student: Student, chosen: LabVersion, why: str, real: list[LabVersion]
 ) -> Iterator[Remark]:
     others = [each for each in real if each is not chosen]
     if chosen.is_draft:
@@ -196,7 +196,7 @@ def _on_the_choice(
         yield Remark(text, chosen.has_work and bool(partners or is_surprising or why == UNDECIDED))
 
 
-def _on_the_time(chosen: Version) -> Iterator[Remark]:
+def _on_the_time(chosen: LabVersion) -> Iterator[Remark]:
     if not (chosen.has_work and is_enforced(chosen.lab)):
         return
     if len(chosen.by_moment) > 1:

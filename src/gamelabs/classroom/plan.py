@@ -16,7 +16,7 @@ from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.platforms import PLATFORMS
 from gamelabs.classroom.platforms.base import Platform
 from gamelabs.classroom.platforms.gradebook import Gradebook
-from gamelabs.classroom.records import Run
+from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.roster.matching import make_roster
 from gamelabs.classroom.roster.students import Roster, Student
 from gamelabs.classroom.schema import (
@@ -37,11 +37,11 @@ from gamelabs.suite import Suite
 
 
 @dataclass
-class Plan:
+class GradingPlan:
     """A class that is ready to be graded."""
 
     options: GradeOptions
-    run: Run
+    run: RunSettings
     store: Store
     book: Gradebook | None
     roster: Roster
@@ -59,7 +59,7 @@ class Plan:
         return type(self.book) if self.book else PLATFORMS[named[0] if named else ""]
 
 
-def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
+def make_plan(source: Path, out: Path, options: GradeOptions) -> GradingPlan:
     store = open_store(out)
     stored_sheets = store.sheets
     for name in options.drop_students:
@@ -68,7 +68,7 @@ def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
         drop_sheet(store, name)
     options.check(out, store)
     book = add_sheets(store, options)
-    suites, broken = course.sound_suites()
+    suites, broken = course.usable_suites()
     given, strays = read_download(source, suites, _known_people(store, book))
     run = _run(_choose_labs(options, store, given, broken), options, store)
     for each in given:
@@ -78,7 +78,7 @@ def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
     relevant = [each for each in store.submissions if _is_relevant(each, run.labs)]
     roster = make_roster(store.people, relevant, book, store.sheets)
     work = {s: choose_work(s, run.labs) for s in roster.students if s.submissions}
-    plan = Plan(
+    plan = GradingPlan(
         options,
         run,
         store,
@@ -95,7 +95,7 @@ def make_plan(source: Path, out: Path, options: GradeOptions) -> Plan:
     return plan
 
 
-def _remember(plan: Plan, strays: list[str]) -> None:
+def _remember(plan: GradingPlan, strays: list[str]) -> None:
     """Note in the store what this run has settled for the later ones."""
     store, options, old = plan.store, plan.options, plan.store.header
     store.header = Header(
@@ -137,12 +137,12 @@ def _choose_labs(
     return course.suites(labs)
 
 
-def _run(suites: Sequence[Suite], options: GradeOptions, store: Store) -> Run:
+def _run(suites: Sequence[Suite], options: GradeOptions, store: Store) -> RunSettings:
     settings, seed = course.current().settings, options.seed
     seed = store.header.seed if seed is None else seed
     manual = {suite.name: points for suite in suites if (points := settings.of(suite.name).manual)}
     by_hand = [points for criteria in manual.values() for points in criteria.values()]
-    return Run(
+    return RunSettings(
         labs=[suite.name for suite in suites],
         titles=[suite.title for suite in suites],
         max_score=total([*(suite.full_score for suite in suites), *by_hand]),
@@ -164,7 +164,7 @@ def _students_of(submissions: Sequence[Submission], roster: Roster) -> set[Stude
     return {partner for student in students for partner in student.partners if partner.submissions}
 
 
-def _apply_sheets(plan: Plan, stored: list[Sheet]) -> None:
+def _apply_sheets(plan: GradingPlan, stored: list[Sheet]) -> None:
     def version_seen(student: Student, lab: str) -> str:
         """Whoever wrote a new row had the last results before them, if there are any."""
         if last := plan.last_grades.get(student):

@@ -11,7 +11,7 @@ Notices = dict[str, list[str]]  # Whom each concerns, if anyone.
 
 
 @dataclass(frozen=True)
-class Run:
+class RunSettings:
     """What is the same for every student."""
 
     labs: list[str]

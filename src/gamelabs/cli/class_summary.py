@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamelabs.classroom.plan import Plan
-from gamelabs.classroom.records import Change, Grade, Overview, Run
+from gamelabs.classroom.plan import GradingPlan
+from gamelabs.classroom.records import Change, Grade, Overview, RunSettings
 from gamelabs.classroom.reports.class_report import doubtful
 from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import common_mistakes
@@ -19,7 +19,7 @@ from gamelabs.text import printable
 MOST_CHANGES = 20
 
 
-def announce(plan: Plan, unchanged: int) -> None:
+def announce(plan: GradingPlan, unchanged: int) -> None:
     for lab, fault in plan.broken.items():
         say(f"{lab} is left out. No file is named after it. {in_own_words(str(fault))}")
     layouts = Counter(each.people[0].platform or "a folder or zip each" for each in plan.given)
@@ -33,7 +33,11 @@ def announce(plan: Plan, unchanged: int) -> None:
 
 
 def summarise(
-    out: Path, run: Run, grades: Sequence[Grade], overview: Overview, look_alikes: LookAlikes
+    out: Path,
+    run: RunSettings,
+    grades: Sequence[Grade],
+    overview: Overview,
+    look_alikes: LookAlikes,
 ) -> None:
     if overview.sheets:
         say(f"Sheets in force: {'; '.join(overview.sheets)}.")

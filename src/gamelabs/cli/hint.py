@@ -18,7 +18,7 @@ def hint(name: str | None, number: int | None, path: Path | None, *, every: bool
     if name and name.isdecimal() and int(name) and not number:
         number, name = int(name), None
     require_fresh_grader(path)
-    suites, _ = course.sound_suites()
+    suites, _ = course.usable_suites()
     matches = [(s.name, e) for s in suites for e in s.exercises if e.name == name]
     personal = ""
     if not matches:

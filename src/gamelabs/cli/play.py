@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from gamelabs import course, interactive
 from gamelabs.course.lab_files import read_work
 from gamelabs.errors import UsageError
-from gamelabs.explain.syntax import of_flaw
+from gamelabs.explain.syntax import describe_syntax_error
 from gamelabs.interactive import ENTRY
 from gamelabs.program.source import Source
 from gamelabs.render.feedback import explanation
@@ -61,16 +61,16 @@ def play(
 
 
 def _play(suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None) -> None:
-    work = interactive.sound_part(suite, source, modules)
+    work = interactive.valid_part(suite, source, modules)
     if work.flaws:
-        raise UsageError(f"{filename}: {explanation(of_flaw(work.flaws[0]))}")
-    host = interactive.load(suite, work, filename)
-    if missing := make_ready(suite, work.source, host.loader.namespace):
+        raise UsageError(f"{filename}: {explanation(describe_syntax_error(work.flaws[0]))}")
+    dispatcher = interactive.load(suite, work, filename)
+    if missing := make_ready(suite, work.source, dispatcher.loader.namespace):
         raise UsageError(f"{missing} `gamelabs check {suite.name}` shows the next step.")
     try:
         with _terminal():
-            interactive.import_again(work, host)
-            with_deep_stack(host.loader.namespace[ENTRY])
+            interactive.import_again(work, dispatcher)
+            with_deep_stack(dispatcher.loader.namespace[ENTRY])
     except Stop:
         print()
     except SystemExit as ending:

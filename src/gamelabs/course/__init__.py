@@ -142,7 +142,7 @@ def suites(names: Sequence[str] = (), root: Path | None = None) -> list[Suite]:
     return sorted((_collected[path] for path in paths), key=lambda suite: suite.order)
 
 
-def sound_suites() -> tuple[list[Suite], dict[str, Exception]]:
+def usable_suites() -> tuple[list[Suite], dict[str, Exception]]:
     """The suites that can be loaded, and by lab, why the others cannot."""
     faults: dict[str, Exception] = {}
     with suppress(GraderFault, UsageError):

@@ -39,7 +39,7 @@ def _versions_by_contents() -> list[str]:
     """Return those of the handouts that this very grader would make, up to each of its labs."""
     from gamelabs.course.contents import package_files, version_of
 
-    suites = course.sound_suites()[0]
+    suites = course.usable_suites()[0]
     return [version_of(package_files(suites[: last + 1])) for last in range(len(suites))]
 
 

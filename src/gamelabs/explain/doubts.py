@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from gamelabs.explain.rules.missing import OTHER_PYTHON
 from gamelabs.program.loops import is_in_endless_loop
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.results import ExerciseResult
-from gamelabs.wire.messages import Problem
+from gamelabs.wire.messages import RunError
 
 
-def of_exercise(stage: Stage, result: ExerciseResult, problems: Iterable[Problem]) -> Iterator[str]:
+def of_exercise(
+    stage: RemoteModule, result: ExerciseResult, problems: Iterable[RunError]
+) -> Iterator[str]:
     """`problems` are those that its failed checks ended in."""
     failed = [check for check in result.checks if not check.passed]
     abandoned = stage.submission.abandoned
@@ -21,6 +23,6 @@ def of_exercise(stage: Stage, result: ExerciseResult, problems: Iterable[Problem
             yield f"{result.name} lost points because {check.message.splitlines()[-1]}"
 
 
-def _may_be_slow(stage: Stage, problem: Problem) -> bool:
+def _may_be_slow(stage: RemoteModule, problem: RunError) -> bool:
     lines = (line for line, _ in problem.frames)
     return problem.kind in ("time", "slow", "idle") and not is_in_endless_loop(stage.source, lines)

@@ -8,13 +8,13 @@ from gamelabs.explain import mistakes
 from gamelabs.explain.rules import general
 from gamelabs.explain.rules.functions import Function
 from gamelabs.program.source import Source, is_given
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import what_happened
 from gamelabs.results import Feedback
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.suite import Call, Exercise, Failure, Mistake
 from gamelabs.text import TERMINAL_CODES, printable, shorten
-from gamelabs.wire.messages import Problem, Refused
+from gamelabs.wire.messages import CompileError, RunError
 
 PRINTED_CHARACTERS = 1500
 
@@ -37,7 +37,7 @@ def excerpt(printed: str) -> str:
 
 
 def of_failure(
-    failure: Failure, mistake: Mistake | None, stage: Stage, exercise: Exercise
+    failure: Failure, mistake: Mistake | None, stage: RemoteModule, exercise: Exercise
 ) -> Feedback:
     """`mistake` is the one that the suite has recognised, if any."""
     source, call = stage.source, failure.call
@@ -64,26 +64,26 @@ def _called(source: Source, call: Call | None, line: int | None) -> Function | N
     return found[0] if found and not found[0].node.decorator_list else None
 
 
-def _is_in_no_loop(problem: Problem | None, frames: list[tuple[int, str]]) -> bool:
+def _is_in_no_loop(problem: RunError | None, frames: list[tuple[int, str]]) -> bool:
     """Such as a recursion that branches, which is slow without being endless."""
     return bool(problem and problem.kind == "time" and problem.frames and not frames)
 
 
-def not_its_own(stage: Stage, exercise: Exercise) -> set[str]:
+def not_its_own(stage: RemoteModule, exercise: Exercise) -> set[str]:
     """The other exercises, and the given code."""
     given = {name for name, nodes in stage.source.definitions.items() if is_given(nodes[-1])}
     return given | {each.name for each in stage.suite.exercises} - {exercise.name}
 
 
 def own_frames(
-    stage: Stage, exercise: Exercise, frames: list[tuple[int, str]]
+    stage: RemoteModule, exercise: Exercise, frames: list[tuple[int, str]]
 ) -> list[tuple[int, str]]:
     """An error inside another exercise, or in given code, comes from what this one passed to it."""
     others = not_its_own(stage, exercise)
     return list(takewhile(lambda frame: frame[1] not in others, frames))
 
 
-def _frames(source: Source, problem: Problem) -> list[tuple[int, str]]:
+def _frames(source: Source, problem: RunError) -> list[tuple[int, str]]:
     """A problem's frames. Where a runaway was stopped is chance, so they end at its loop."""
     if not problem.runaway:
         return problem.frames
@@ -96,13 +96,13 @@ def _frames(source: Source, problem: Problem) -> list[tuple[int, str]]:
     return []
 
 
-def _line_of(stage: Stage, exercise: Exercise, call: Call | None) -> int | None:
+def _line_of(stage: RemoteModule, exercise: Exercise, call: Call | None) -> int | None:
     """Where the exercise is defined, or else the part of it that was called."""
     source = stage.source
     own = source.definition(exercise.name) if exercise.is_definition else None
     if call and (isinstance(own, ast.ClassDef) or not exercise.is_definition):
         name, subjects = call.name.rpartition(".")[2], getattr(call, "about", ())
-        makers = [step.name for key, step in stage.story.makers.items() if key in subjects]
+        makers = [step.name for key, step in stage.call_log.makers.items() if key in subjects]
         own = own or next(filter(None, map(source.definition, [call.name, *makers])), None)
         for node in own.body if isinstance(own, ast.ClassDef) else ():
             if isinstance(node, ast.FunctionDef) and node.name in (
@@ -115,7 +115,7 @@ def _line_of(stage: Stage, exercise: Exercise, call: Call | None) -> int | None:
 
 def of_unloadable(error: Unloadable) -> Feedback:
     what = "has too much top-level code that cannot be stopped"
-    if isinstance(error.cause, Refused):
+    if isinstance(error.cause, CompileError):
         what = f"was refused by Python: {error.cause.text}"
     elif error.cause:
         what = what_happened(error.cause)

@@ -6,11 +6,11 @@ from typing import Any
 from gamelabs.program.leftovers import Leftovers
 from gamelabs.program.portability import hint_needs, keyword_needs, library_needs, syntax_needs
 from gamelabs.program.source import Source
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import what_happened
 from gamelabs.results import Feedback
 from gamelabs.text import printable, shorten
-from gamelabs.wire.messages import Event
+from gamelabs.wire.messages import StatementReport
 
 MOST_LINES = 12
 RUNS = "runs whenever the file is loaded."
@@ -21,7 +21,10 @@ LEFT_OUT = "It was left out for grading"
 
 
 def texts(
-    stage: Stage, left_out: Sequence[Leftovers], failed: Sequence[Feedback], advice: Sequence[str]
+    stage: RemoteModule,
+    left_out: Sequence[Leftovers],
+    failed: Sequence[Feedback],
+    advice: Sequence[str],
 ) -> list[str]:
     """Notes on the file, then the suite's `advice`. Lines that `failed` checks blame get none."""
     submission = stage.submission
@@ -77,7 +80,7 @@ def _of_needs(source: Source) -> Iterator[tuple[int, str, str]]:
         yield need.line, need.what, f"{need.what} {has}. {risk}"
 
 
-def _about(event: Event, stage: Stage) -> Iterator[tuple[str, str]]:
+def _about(event: StatementReport, stage: RemoteModule) -> Iterator[tuple[str, str]]:
     submission = stage.submission
     if problem := event.problem:
         what = "asks for input()" if problem.kind == "input" else what_happened(problem)

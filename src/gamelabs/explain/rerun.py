@@ -10,13 +10,13 @@ from gamelabs.errors import GraderFault
 from gamelabs.explain.edits.search import Lead
 from gamelabs.grading.runner import Runner
 from gamelabs.remote.call_log import Step
-from gamelabs.remote.trace_target import Follower
+from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.suite import Call, Exercise
 from gamelabs.suite.declaration import ItemId
 from gamelabs.text import printable, shorten
 from gamelabs.traces import Trace, clean_up, repeating
-from gamelabs.wire.messages import Tracing
+from gamelabs.wire.messages import TraceOrder
 from gamelabs.wire.plain import ATOMS
 
 TOO_LONG = ("slow", "endless")  # It is the way to such a call that passes a limit.
@@ -49,7 +49,7 @@ class FailedCall:
         if call is None:
             return None
         at_once = bool(call.problem and call.problem.lost)
-        again = self._again(Tracing(limits.TRACE_STEPS, True, at_once), self._earlier())
+        again = self._again(TraceOrder(limits.TRACE_STEPS, True, at_once), self._earlier())
         if again is None or again.call is None:
             return None
         trace = self._record(again)
@@ -65,7 +65,7 @@ class FailedCall:
         """For a page, and so cheap. The earlier tests are run only if the call depends on them."""
         if any(each.problem and each.problem.lost for each in self.lead.runaways):
             return None
-        order = Tracing(steps, then_stop=True, at_once=False)
+        order = TraceOrder(steps, then_stop=True, at_once=False)
         with suppress(GraderFault, Unloadable, OSError):
             for earlier in ([], self._earlier())[: 1 + bool(self._earlier())]:
                 if (again := self._again(order, earlier)) and self._ends_alike(again):
@@ -76,19 +76,19 @@ class FailedCall:
         items = self.exercise.items
         return items[: items.index(self.lead.item)]
 
-    def _again(self, order: Tracing, earlier: list[ItemId]) -> Follower | None:
+    def _again(self, order: TraceOrder, earlier: list[ItemId]) -> TraceTarget | None:
         call, runner = self.call, self.runner
-        if call is None or call.address is None or (call.problem and call.problem.kind in TOO_LONG):
+        if call is None or call.index is None or (call.problem and call.problem.kind in TOO_LONG):
             return None
-        endless = [each.address for each in self.lead.runaways if each.address and each is not call]
-        follower = Follower(call.address, order, endless)
+        endless = [each.index for each in self.lead.runaways if each.index and each is not call]
+        trace_target = TraceTarget(call.index, order, endless)
         with self._afresh([*earlier, self.lead.item]):
             for item in earlier:
                 runner.run(item, self.lead.variant)
             with suppress(GraderFault):  # The test was not written to be broken off.
-                runner.run(self.lead.item, self.lead.variant, follower)
-        is_same = follower.call and follower.call.written() == call.written()
-        return follower if is_same else None
+                runner.run(self.lead.item, self.lead.variant, trace_target)
+        is_same = trace_target.call and trace_target.call.written() == call.written()
+        return trace_target if is_same else None
 
     @contextmanager
     def _afresh(self, items: list[ItemId]) -> Iterator[None]:
@@ -101,27 +101,27 @@ class FailedCall:
             finally:
                 runner.tear_down()
 
-    def _ends_alike(self, again: Follower) -> bool:
+    def _ends_alike(self, again: TraceTarget) -> bool:
         assert self.call and again.call
         before, now = self.call.problem, again.call.problem
         if again.is_cut or (before and now and before.runaway and now.runaway):
             return True
         return self.call.outcome() == again.call.outcome()
 
-    def _record(self, again: Follower) -> Trace:
+    def _record(self, again: TraceTarget) -> Trace:
         assert self.call
         return replace(record(self.call, again), exercise=self.exercise.name)
 
 
-def record(call: Call, follower: Follower) -> Trace:
-    folder, steps = follower.folder, follower.steps
+def record(call: Call, trace_target: TraceTarget) -> Trace:
+    folder, steps = trace_target.folder, trace_target.steps
     for step in steps:
         clean_up(step, folder)
     return Trace(
         call=printable(call.written().replace(folder, "")),
         outcome=printable(shorten(call.outcome().replace(folder, ""), 1000)),
         when=printable(call.when),
-        cut=follower.is_cut,
+        cut=trace_target.is_cut,
         repeats=repeating(steps, call.problem),
         steps=steps,
     )

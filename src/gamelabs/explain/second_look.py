@@ -9,7 +9,7 @@ from gamelabs.explain.edits.search import Lead
 from gamelabs.explain.rerun import FailedCall
 from gamelabs.explain.rules import results, state
 from gamelabs.explain.rules.function_runs import Evidence, runs_of
-from gamelabs.explain.rules.phrases import Cause
+from gamelabs.explain.rules.phrases import Diagnosis
 from gamelabs.remote.caller import Caller, masked
 from gamelabs.remote.values import same
 from gamelabs.sandbox.student_process import Unloadable
@@ -32,7 +32,7 @@ def is_open(lead: Lead) -> bool:
     return not call.problem or call.problem.runaway or call.problem.is_a("RecursionError")
 
 
-def second_look(failed: FailedCall) -> Cause | None:
+def second_look(failed: FailedCall) -> Diagnosis | None:
     call, lead, stage = failed.call, failed.lead, failed.runner.stage
     if call is None or not failed.is_a_call:
         return None
@@ -41,11 +41,11 @@ def second_look(failed: FailedCall) -> Cause | None:
     if (trace := failed.short_trace(limits.SECOND_LOOK_STEPS)) is None:
         return None
     runs = runs_of(stage.source, trace.steps, feedback.not_its_own(stage, failed.exercise))
-    return results.cause_of(Evidence(stage.source, call, lead.failure.due, runs), lead.cases)
+    return results.cause_of(Evidence(stage.source, call, lead.failure.expected, runs), lead.cases)
 
 
-def _from_earlier_call(failed: FailedCall, failure: Failure) -> Cause | None:
-    call, due = failure.call, failure.due
+def _from_earlier_call(failed: FailedCall, failure: Failure) -> Diagnosis | None:
+    call, due = failure.call, failure.expected
     if not (call and due and due.kind == "value") or call.problem:
         return None
     suspect = next(state.kept(failed.runner.stage.source, call.name), None)

@@ -16,14 +16,14 @@ from gamelabs.explain.rerun import FailedCall, record
 from gamelabs.remote.batches import Calls
 from gamelabs.remote.callbacks import StandIn
 from gamelabs.remote.caller import Caller
-from gamelabs.remote.trace_target import Follower
+from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.render.feedback import explanation
 from gamelabs.results import Feedback, next_step
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.suite import Failure, Suite
 from gamelabs.text import printable
 from gamelabs.traces import Trace
-from gamelabs.wire.messages import Tracing
+from gamelabs.wire.messages import TraceOrder
 
 ReadLine = Callable[[str], str | None]  # Takes a prompt. None is the end of the input.
 
@@ -116,7 +116,7 @@ def trace_call(
     grading = Grading(suite, source, filename, **options)
     try:
         grading.load()
-        if errors := syntax.of_flaws(grading.stage.work.flaws):
+        if errors := syntax.describe_syntax_errors(grading.stage.work.flaws):
             return replace(_of_error(grading.filename, errors[0]), call=printable(call))
         return _of_expression(grading, call, read_line)
     except Unloadable as error:
@@ -141,15 +141,17 @@ def _require_expression(call: str) -> None:
 def _of_expression(grading: Grading, call: str, read_line: ReadLine) -> Trace:
     typed: list[str | None] = []
     for at_once in (False, True):  # If the process dies, so do the steps that it has not sent.
-        follower = Follower((0, 0), Tracing(limits.TRACE_STEPS, then_stop=False, at_once=at_once))
-        caller = Caller(grading.stage, f"{grading.seed} trace", follower)
+        trace_target = TraceTarget(
+            (0, 0), TraceOrder(limits.TRACE_STEPS, then_stop=False, at_once=at_once)
+        )
+        caller = Caller(grading.stage, f"{grading.seed} trace", trace_target)
         caller.answers.stand_ins["input"] = _keyboard(typed, read_line)
         with caller.running():
             with suppress(Failure):
                 next(iter(Calls(caller, "evaluate", call)))
-            made = follower.call
+            made = trace_target.call
             assert made
-            trace = record(made, follower)
+            trace = record(made, trace_target)
         if made.stopped_by == "input":
             return replace(trace, outcome=NO_INPUT)
         if not (made.problem and made.problem.lost):

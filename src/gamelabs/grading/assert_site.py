@@ -44,7 +44,7 @@ def _enclosing(filename: str, line: int) -> list[ast.stmt]:
 
 
 @dataclass
-class Place:
+class AssertSite:
     frame: FrameType
     line: int
 

@@ -9,14 +9,14 @@ from gamelabs.explain.edits.search import Lead
 from gamelabs.explain.rules import definitions, errors, missing
 from gamelabs.explain.rules.cases import Cases
 from gamelabs.explain.rules.declared import first_shown, is_worth_diagnosing
-from gamelabs.grading.runner import Runner, Trial
+from gamelabs.grading.runner import ItemRun, Runner
 from gamelabs.pytest_adapter.assemble import diagnoses
 from gamelabs.results import CheckResult, ExerciseResult, Feedback, Status, total
 from gamelabs.sandbox.student_process import Variant
 from gamelabs.suite import Failure
 from gamelabs.suite.declaration import Check, Exercise, ItemId
-from gamelabs.suite.mistake import Diagnosis
-from gamelabs.wire.messages import Problem
+from gamelabs.suite.mistake import MistakeRule
+from gamelabs.wire.messages import RunError
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
 
@@ -42,7 +42,7 @@ class Attempt:
         self.outcomes: list[tuple[Check, Feedback | None, str]] = []  # With failure and output.
         self.verdicts: list[Verdict] = []
         self.notes: list[str] = []
-        self.problems: list[Problem] = []  # Those that checks have failed on.
+        self.problems: list[RunError] = []  # Those that checks have failed on.
         self.leads: dict[str, Lead] = {}  # By check.
         self.cases = Cases()
         self.runaway = False  # Code overran a limit.
@@ -66,8 +66,8 @@ class Attempt:
                     trial = self.runner.run(item, self.variant)
                     why = self._judge(check, item, trial)
                     printed = printed or trial.caller.printed
-                if disturbance := self.stage.submission.disturbance:
-                    raise disturbance
+                if machine_error := self.stage.submission.machine_error:
+                    raise machine_error
                 failed = failed or why
                 self.verdicts.append(self._verdict(item, why))
                 yield self.verdicts[-1]
@@ -109,7 +109,7 @@ class Attempt:
             why = self._about_definition()[1] or why
         return Verdict(item, self.exercise.name, why, item in self._undiagnosed)
 
-    def _judge(self, check: Check, item: ItemId, trial: Trial) -> Feedback | None:
+    def _judge(self, check: Check, item: ItemId, trial: ItemRun) -> Feedback | None:
         caller, failure, suite = trial.caller, trial.failure, self.stage.suite
         self.notes += caller.notes
         self.cases.note(caller.calls, failure)
@@ -131,7 +131,7 @@ class Attempt:
         self.leads.setdefault(check.name, lead)
         return why
 
-    def _feedback(self, check: Check, trial: Trial, declared: Sequence[Diagnosis]) -> Feedback:
+    def _feedback(self, check: Check, trial: ItemRun, declared: Sequence[MistakeRule]) -> Feedback:
         """Word a failure, with the first of the `declared` diagnoses that sees its mistake."""
         failure, stage, exercise = trial.failure, self.stage, self.exercise
         assert failure and trial.error

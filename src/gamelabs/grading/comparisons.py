@@ -4,18 +4,18 @@ import ast
 from dataclasses import dataclass
 from typing import Any
 
-from gamelabs.grading.assert_site import UNKNOWN, Place, last_name
+from gamelabs.grading.assert_site import UNKNOWN, AssertSite, last_name
 from gamelabs.program.source import spans
-from gamelabs.remote.call import Due
+from gamelabs.remote.call import Expected
 from gamelabs.remote.call_log import Step
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, LabModule
-from gamelabs.remote.proxies import Handle, Mirror, Proxy
+from gamelabs.remote.proxies import NamedProxy, Proxy, ProxyClass
 from gamelabs.remote.values import hidden_difference
 from gamelabs.suite import Call, Failure, Lab, exactly, show
 from gamelabs.wire.plain import ATOMS
 
-STUDENTS = (Proxy, Mirror, Handle, Deferred, LabModule, Lab, Call)
+STUDENTS = (Proxy, ProxyClass, NamedProxy, Deferred, LabModule, Lab, Call)
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Comparison:
 
     @property
     def asks_for_a_value(self) -> bool:
-        single = any(type(side) in ATOMS or type(type(side)) is Mirror for side in self.sides)
+        single = any(type(side) in ATOMS or type(type(side)) is ProxyClass for side in self.sides)
         return self.operator == "==" or (self.operator == "is" and single)
 
     @property
@@ -39,7 +39,7 @@ class Comparison:
         return f" {self.operator} ".join(map(show, self.sides))
 
 
-def call_behind(node: ast.expr | None, place: Place, caller: Caller) -> Call | None:
+def call_behind(node: ast.expr | None, place: AssertSite, caller: Caller) -> Call | None:
     """The call whose result an expression is, with nothing done to it since."""
     match node:
         case None | ast.Constant():
@@ -57,7 +57,7 @@ def call_behind(node: ast.expr | None, place: Place, caller: Caller) -> Call | N
     return None
 
 
-def _is_written_as(call: Call, node: ast.AST, place: Place) -> bool:
+def _is_written_as(call: Call, node: ast.AST, place: AssertSite) -> bool:
     if not isinstance(call, Step):  # lab.call(...).value
         inner = node.value if isinstance(node, ast.Attribute) and node.attr == "value" else None
         return isinstance(inner, ast.Call) and last_name(inner.func) in ("call", "read", "run")
@@ -77,10 +77,10 @@ def _is_written_as(call: Call, node: ast.AST, place: Place) -> bool:
     return False
 
 
-def expectation(call: Call, place: Place, caller: Caller) -> Due | None:
+def expectation(call: Call, place: AssertSite, caller: Caller) -> Expected | None:
     """What the statement wanted of a call that never gave it anything to compare."""
     if error := place.awaited_error():
-        return Due("error", error)
+        return Expected("error", error)
     match place.statement:
         case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
             pass
@@ -92,12 +92,12 @@ def expectation(call: Call, place: Place, caller: Caller) -> Due | None:
         if call_behind(node, place, caller) is call and not _is_students(other, place, caller):
             value = place.evaluate(other)
             if value is not UNKNOWN:
-                return Due("value", value.expected if type(value) is exactly else value)
+                return Expected("value", value.expected if type(value) is exactly else value)
     return None
 
 
 def directed(
-    comparison: Comparison, place: Place, caller: Caller, latest: Call | None
+    comparison: Comparison, place: AssertSite, caller: Caller, latest: Call | None
 ) -> tuple[Failure, bool] | None:
     """What came back and what should have, where it is plain which side is which.
 
@@ -111,7 +111,7 @@ def directed(
     for got, due in ((0, 1), (1, 0)):
         call = call_behind(nodes[got], place, caller)
         if call and call.value is values[got] and not call_behind(nodes[due], place, caller):
-            return call.failure(Due("value", values[due])), True
+            return call.failure(Expected("value", values[due])), True
     for got, due in ((0, 1), (1, 0)):
         value, shown = values[got], f"{show(values[got])}, but"
         wanted = f"{show(values[due])}.{hidden_difference(value, values[due])}"
@@ -145,7 +145,7 @@ def _passed_to(value: Any, caller: Caller) -> Call | None:
     return None
 
 
-def _is_students(node: ast.expr, place: Place, caller: Caller) -> bool:
+def _is_students(node: ast.expr, place: AssertSite, caller: Caller) -> bool:
     """Whether an expression makes use of anything that came from student code."""
     called = [value for _, value in caller.resolved.values()]
     results = [call.value for call in caller.calls if type(call.value) not in ATOMS]

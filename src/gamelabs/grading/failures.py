@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from gamelabs.errors import GraderFault
-from gamelabs.grading.assert_site import Place, suite_frames
+from gamelabs.grading.assert_site import AssertSite, suite_frames
 from gamelabs.grading.comparisons import Comparison, call_behind, directed, expectation
 from gamelabs.remote.batches import Run
-from gamelabs.remote.call import Due
+from gamelabs.remote.call import Expected
 from gamelabs.remote.call_log import Step
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, LabModule, resolve
@@ -36,7 +36,7 @@ NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
 
 def as_failure(error: BaseException, caller: Caller, comparison: Comparison | None) -> Failure:
     """Raises `GraderFault`, with the rest of a sentence, if the student is not to blame."""
-    places = [Place(*each) for each in suite_frames(error)]
+    places = [AssertSite(*each) for each in suite_frames(error)]
     where = "".join(f" at {p.frame.f_code.co_filename}:{p.line}" for p in places[-1:])
     cause, caller.ending = caller.ending or error, None
     if isinstance(cause, Unloadable):
@@ -53,7 +53,7 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
         failure = unusable
     if needed := caller.answers.withheld or _file_out_of_reach(failure.call, caller):
         raise GraderFault(f"cannot be graded{where}: student code needs {needed}")
-    if failure.call and (steps := caller.stage.story.before(failure.call, [*caller.calls])):
+    if failure.call and (steps := caller.stage.call_log.before(failure.call, [*caller.calls])):
         failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
     # The same file is to get the same words, whatever its addresses and its scratch folder.
     failure.message = ADDRESS.sub("", failure.message)
@@ -67,25 +67,27 @@ def _is_assertion(error: BaseException) -> bool:
     return failed and not isinstance(error, pytest.xfail.Exception)
 
 
-def _from_student(error: BaseException, places: list[Place], caller: Caller) -> Failure:
+def _from_student(error: BaseException, places: list[AssertSite], caller: Caller) -> Failure:
     """A call raised or was stopped, or else the suite has found fault in its own words."""
     call = caller.origin(error) or getattr(error, "call", None)
-    if isinstance(error, Failure) and not (isinstance(call, Step) and error.due == Due("finish")):
+    if isinstance(error, Failure) and not (
+        isinstance(call, Step) and error.expected == Expected("finish")
+    ):
         return error
     assert call
     dues = (expectation(call, place, caller) for place in reversed(places))
-    return call.failure(next(filter(None, dues), Due("finish")))
+    return call.failure(next(filter(None, dues), Expected("finish")))
 
 
 def _from_assertion(
-    error: BaseException, places: list[Place], caller: Caller, comparison: Comparison | None
+    error: BaseException, places: list[AssertSite], caller: Caller, comparison: Comparison | None
 ) -> Failure:
     text, place = str(error), places[-1]
     latest, statement, remark = _latest(caller, place), place.statement, ""
     if isinstance(latest, Run) and latest.problem:
-        return latest.failure(Due("finish"))
+        return latest.failure(Expected("finish"))
     if latest and NOT_RAISED.match(text) and (awaited := place.awaited_error()):
-        return latest.failure(Due("error", awaited))
+        return latest.failure(Expected("error", awaited))
     if isinstance(statement, ast.Assert):
         remark, _, values = f"\n{text}".rpartition("\nassert ")
         remark = "" if statement.msg is None else (remark or text).strip()
@@ -115,7 +117,7 @@ def _from_assertion(
     return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
 
 
-def _in_unittest(error: BaseException, place: Place) -> tuple[Comparison | None, str, str]:
+def _in_unittest(error: BaseException, place: AssertSite) -> tuple[Comparison | None, str, str]:
     """What a method such as `assertEqual` compared, the test's own remark, and unittest's."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     method = next(iter(frames[frames.index(place.frame) + 1 :]), place.frame)
@@ -128,12 +130,12 @@ def _in_unittest(error: BaseException, place: Place) -> tuple[Comparison | None,
     return Comparison(OPERATORS[method.f_code.co_name], left, right), remark, values
 
 
-def _truth(place: Place, caller: Caller) -> tuple[Failure, bool] | None:
+def _truth(place: AssertSite, caller: Caller) -> tuple[Failure, bool] | None:
     """For `assert call.raised(E)`, and for `assert f(x)` where `f` has answered yes or no."""
     match place.statement:
         case ast.Assert(test=ast.Call(ast.Attribute(ast.Name(name), "raised"), [error])):
             if isinstance(record := place.variable(name), Call):
-                return record.failure(Due("error", place.class_name(error))), True
+                return record.failure(Expected("error", place.class_name(error))), True
             return None
         case ast.Assert(test=ast.UnaryOp(ast.Not(), node) | node):
             pass
@@ -143,7 +145,7 @@ def _truth(place: Place, caller: Caller) -> tuple[Failure, bool] | None:
             return None
     call = call_behind(node, place, caller)
     if call and type(call.value) is bool:
-        return call.failure(Due("value", not call.value)), True
+        return call.failure(Expected("value", not call.value)), True
     return None
 
 
@@ -156,7 +158,7 @@ def _first_values(explanation: str) -> str:
 
 
 def _from_unusable_value(
-    error: BaseException, places: list[Place], caller: Caller
+    error: BaseException, places: list[AssertSite], caller: Caller
 ) -> Failure | None:
     """An exception in the test's own code is the student's, once they have given it a value."""
     if type(error) is NameError or not isinstance(error, Exception):
@@ -184,11 +186,11 @@ def _from_unusable_value(
     what = tidy("".join(traceback.format_exception_only(error)).strip())
     failure = _after(latest, f"The check could not go on with that: {what}")
     if latest and latest.value is None and "NoneType" in what:
-        failure.due = Due("shape")
+        failure.expected = Expected("shape")
     return failure
 
 
-def _latest(caller: Caller, place: Place | None) -> Call | None:
+def _latest(caller: Caller, place: AssertSite | None) -> Call | None:
     """The call that a failure is most likely about."""
     if place and isinstance(record := place.frame.f_locals.get("call"), Call):
         return record

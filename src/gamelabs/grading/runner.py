@@ -25,9 +25,9 @@ from gamelabs.pytest_adapter.collect import Collected
 from gamelabs.remote.batches import Calls
 from gamelabs.remote.caller import Caller, masked
 from gamelabs.remote.lazy_import import deferred_values, put_in_place, resolve
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import Streams, seeded
-from gamelabs.remote.trace_target import Follower
+from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.student_process import Unloadable, Variant
 from gamelabs.suite import Failure
 from gamelabs.suite.declaration import ItemId
@@ -37,7 +37,7 @@ FRAMES_A_NESTED_CALL = 20
 
 
 @dataclass
-class Trial:
+class ItemRun:
     """One run of one item."""
 
     item: pytest.Function
@@ -53,7 +53,7 @@ class Trial:
 class Hooks:
     """Follows the trial that is under way. Any other run of a test passes through."""
 
-    trial: Trial | None = None
+    trial: ItemRun | None = None
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_setup(self) -> Generator[None]:
@@ -92,9 +92,9 @@ class Hooks:
         return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, when)
 
 
-def _explain(trial: Trial, error: BaseException) -> None:
+def _explain(trial: ItemRun, error: BaseException) -> None:
     trial.error = error
-    if trial.caller.submission.variant.metering:  # Nobody will read why an edit has failed.
+    if trial.caller.submission.variant.edited:  # Nobody will read why an edit has failed.
         return
     try:
         trial.failure = as_failure(error, trial.caller, trial.comparison)
@@ -105,7 +105,7 @@ def _explain(trial: Trial, error: BaseException) -> None:
 class Runner:
     collected: Collected  # The latest import, once there is one.
 
-    def __init__(self, stage: Stage, seed: int) -> None:
+    def __init__(self, stage: RemoteModule, seed: int) -> None:
         self.stage, self.submission, self.seed = stage, stage.submission, seed
         self.items: Sequence[ItemId] = ()  # Those that may be run next.
         self.session: pytest.Session | None = None  # While it may have fixtures to tear down.
@@ -122,20 +122,20 @@ class Runner:
         self,
         which: ItemId,
         variant: Variant,
-        follower: Follower | None = None,
+        trace_target: TraceTarget | None = None,
         *,
         diagnosing: bool = False,
-    ) -> Trial:
+    ) -> ItemRun:
         """Raises `GraderFault` if the test went wrong for a reason of its own."""
         self.load(variant)
         item = self.collected.items[which]
         with self.collected.modules.importable():
             self.tear_down(but_for=item)
             student_seed = f"{masked(self.seed)} student {item.name}"
-            trial = Trial(item, Caller(self.stage, student_seed, follower))
+            trial = ItemRun(item, Caller(self.stage, student_seed, trace_target))
             trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
             trial.caller.is_diagnosing = diagnosing
-            self.stage.story.begin_test()
+            self.stage.call_log.begin_test()
             with (
                 seeded(f"{self.seed} suite {item.name}"),
                 trial.caller.running(),
@@ -149,15 +149,15 @@ class Runner:
             self.bound_to = 0
         if trial.caller.has_set:
             self._unset(trial)
-        if self.submission.disturbance:
-            raise self.submission.disturbance
+        if self.submission.machine_error:
+            raise self.submission.machine_error
         if isinstance(trial.fault, GraderFault):
             raise GraderFault(f"The check {item.name} {trial.fault}.") from trial.error
         if trial.fault:
             raise trial.fault
         return trial
 
-    def _unset(self, trial: Trial) -> None:
+    def _unset(self, trial: ItemRun) -> None:
         """Undo `lab.set`. After a failure, the diagnoses still need things as they are."""
         is_simple = trial.error is None and not _has_wide_fixture(trial.item)
         with trial.caller.running(), suppress(Failure):
@@ -221,7 +221,7 @@ class Runner:
         return None
 
     @contextmanager
-    def _lent_to(self, trial: Trial) -> Iterator[None]:
+    def _lent_to(self, trial: ItemRun) -> Iterator[None]:
         """Point what pytest and Python offer the item at this trial."""
 
         def compared(operator: str, left: Any, right: Any) -> None:

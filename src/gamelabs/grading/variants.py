@@ -7,9 +7,9 @@ from typing import Any
 from gamelabs.program.leftovers import Leftovers, leftovers
 from gamelabs.program.names import Names
 from gamelabs.program.program import given_code
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.sandbox.student_process import Variant
-from gamelabs.wire.messages import Event
+from gamelabs.wire.messages import StatementReport
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Help:
         return Variant(source, self.answers | stand_ins, self.leftovers.lines)
 
 
-def helps(stage: Stage) -> list[Help]:
+def helps(stage: RemoteModule) -> list[Help]:
     suite, names = stage.suite, stage.work.names
     given = given_code(suite.stub, suite.definitions).keys() - suite.given.keys()
     answers = dict.fromkeys(asked_for(names, stage.submission.events, suite.definitions), "")
@@ -31,7 +31,7 @@ def helps(stage: Stage) -> list[Help]:
     return [Help(answers=answers)] * bool(answers) + [Help(each, answers) for each in found]
 
 
-def asked_for(names: Names, events: list[Event], exercises: list[str]) -> Iterator[str]:
+def asked_for(names: Names, events: list[StatementReport], exercises: list[str]) -> Iterator[str]:
     """After `name = input()` is abandoned, a function may still greet the player by name."""
     functions = [name for each in names.statements if each.is_definition for name in each.binds]
     for event in events:

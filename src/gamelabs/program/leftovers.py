@@ -24,7 +24,7 @@ class Leftovers:
 
 def leftovers(names: Names, exercises: Collection[str], given: Collection[str]) -> list[Leftovers]:
     """Sets of statements to try leaving out, the likeliest first. The stub defines `given`."""
-    search = Search(names, exercises, given)
+    search = LeftoverFinder(names, exercises, given)
     for statement in names.statements:
         search.consider(statement)
     likely = Leftovers(frozenset(search.likely), search.taken)
@@ -32,7 +32,7 @@ def leftovers(names: Names, exercises: Collection[str], given: Collection[str]) 
     return [likely] * bool(search.likely) + [all_of_them] * bool(search.possible)
 
 
-class Search:
+class LeftoverFinder:
     def __init__(self, names: Names, exercises: Collection[str], given: Collection[str]) -> None:
         self.names, self.exercises, self.given = names, exercises, given
         definitions = [each for each in names.statements if each.is_definition]

@@ -36,13 +36,13 @@ PROSE = re.compile(
 
 
 @dataclass(frozen=True)
-class Need:
+class Requirement:
     line: int
     what: str
     needs: str  # A system, or the oldest Python that will do.
 
 
-def library_needs(source: Source) -> Iterator[Need]:
+def library_needs(source: Source) -> Iterator[Requirement]:
     """Each import or use of something in the library that not every Python has."""
     if not any(all(word in source.text for word in name.split(".")) for name in LIBRARY):
         return  # Most files end here, and need not be parsed.
@@ -56,10 +56,12 @@ def library_needs(source: Source) -> Iterator[Need]:
                 names = [f"{module}.{attribute}"]
             case _:
                 continue
-        yield from (Need(node.lineno, name, LIBRARY[name]) for name in names if name in LIBRARY)
+        yield from (
+            Requirement(node.lineno, name, LIBRARY[name]) for name in names if name in LIBRARY
+        )
 
 
-def keyword_needs(source: Source) -> Iterator[Need]:
+def keyword_needs(source: Source) -> Iterator[Requirement]:
     """Each call such as `text.replace("a", "b", count=1)`."""
     if not any(all(word in source.text for word in words) for words in KEYWORDS):
         return
@@ -69,13 +71,13 @@ def keyword_needs(source: Source) -> Iterator[Need]:
                 for each in keywords:
                     needs = KEYWORDS.get((name, each.arg or ""))
                     if needs and f"def {name}(" not in source.text:
-                        yield Need(each.lineno, f"`{each.arg}=` in {name}()", needs)
+                        yield Requirement(each.lineno, f"`{each.arg}=` in {name}()", needs)
 
 
-def hint_needs(source: Source) -> list[Need]:
+def hint_needs(source: Source) -> list[Requirement]:
     """The broken type hints that this Python lets pass. One that does not tells of them itself."""
     found = broken_hints(source) if PYTHON >= LAZY_HINTS else ()
-    return [Need(line, what, f"Python {LAZY_HINTS}") for line, what in found]
+    return [Requirement(line, what, f"Python {LAZY_HINTS}") for line, what in found]
 
 
 def _without_new_f_strings(text: str) -> str:
@@ -147,7 +149,7 @@ def _without_words(found: re.Match[str]) -> str:
     return '"""' + "\n" * found[0].count("\n") + '"""' if found["quote"] else found[0]
 
 
-def syntax_needs(text: str, *, is_accepted: bool = False) -> list[Need]:
+def syntax_needs(text: str, *, is_accepted: bool = False) -> list[Requirement]:
     """The newer syntax in `text`, provided that it is valid in all else. The newest comes last.
 
     Text that `is_accepted` by this Python can hold nothing newer than it.
@@ -159,6 +161,6 @@ def syntax_needs(text: str, *, is_accepted: bool = False) -> list[Need]:
         if (older := make_older(text)) != text:
             pairs = zip(text.split("\n"), older.split("\n"), strict=True)
             line = next(number for number, (old, new) in enumerate(pairs, 1) if old != new)
-            needs.append(Need(line, what, f"Python {version}"))
+            needs.append(Requirement(line, what, f"Python {version}"))
             text = older
     return [] if needs and refusal(text) else needs

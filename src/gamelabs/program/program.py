@@ -8,17 +8,17 @@ from functools import cached_property
 
 from gamelabs.program.names import Names, bound_by
 from gamelabs.program.source import Definition, Source, is_given, to_write
-from gamelabs.program.syntax_errors import Flaw, refusal, set_aside
+from gamelabs.program.syntax_errors import SyntaxProblem, refusal, set_aside
 
 
 @dataclass
-class Work:
+class Program:
     source: Source  # The lab file, without the statements that have flaws.
     modules: dict[str, Source] = field(default_factory=dict)  # Those that it imports, likewise.
-    flaws: list[Flaw] = field(default_factory=list)
+    flaws: list[SyntaxProblem] = field(default_factory=list)
 
     @classmethod
-    def of(cls, text: str, modules: Mapping[str, str]) -> "Work":
+    def of(cls, text: str, modules: Mapping[str, str]) -> "Program":
         """The lab file is taken to be sound, until loading it shows that it is not."""
         work = cls(Source(text))
         for path, written in modules.items():
@@ -27,7 +27,7 @@ class Work:
             work.flaws += [replace(flaw, module=path) for flaw in flaws]
         return work
 
-    def without_flaws(self, stub: Source, exercises: list[str]) -> "Work":
+    def without_syntax_errors(self, stub: Source, exercises: list[str]) -> "Program":
         """Given code that has a flaw is put back, so that it costs no exercise."""
         text, flaws = set_aside(self.source.text, [*stub.definitions, *exercises])
         source = Source(text)
@@ -38,7 +38,7 @@ class Work:
                 words = re.findall(r"\w+", flaw.statement.lower()) if is_import else []
                 if name in (flaw.inside, *flaw.names) or {"import", name.lower()} <= {*words}:
                     _put_back(source, name, given, flaw)
-        return Work(Source("\n".join(source.lines)), self.modules, [*flaws, *self.flaws])
+        return Program(Source("\n".join(source.lines)), self.modules, [*flaws, *self.flaws])
 
     @cached_property
     def names(self) -> Names:
@@ -65,7 +65,7 @@ def given_code(stub: Source, exercises: list[str]) -> dict[str, ast.stmt]:
     }
 
 
-def _put_back(source: Source, name: str, given: ast.stmt, flaw: Flaw) -> None:
+def _put_back(source: Source, name: str, given: ast.stmt, flaw: SyntaxProblem) -> None:
     """On a single line, so that all others keep their numbers."""
     rest = source.definition(name) if name == flaw.inside else None
     if rest:
@@ -76,7 +76,7 @@ def _put_back(source: Source, name: str, given: ast.stmt, flaw: Flaw) -> None:
         source.lines[at] += f"exec({ast.unparse(given)!r});"
 
 
-def _put_back_method(source: Source, stub: Source, flaw: Flaw) -> None:
+def _put_back_method(source: Source, stub: Source, flaw: SyntaxProblem) -> None:
     """Into a class whose other methods are the student's."""
     theirs, ours = source.definition(flaw.inside), stub.definition(flaw.inside)
     if isinstance(theirs, ast.ClassDef) and isinstance(ours, ast.ClassDef):

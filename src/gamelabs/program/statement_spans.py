@@ -24,7 +24,7 @@ def is_code(line: str) -> bool:
 
 
 @dataclass
-class Piece:
+class StatementSpan:
     """The lines of one statement, counted from 0."""
 
     start: int
@@ -34,7 +34,7 @@ class Piece:
 
 
 @dataclass
-class Open:
+class OpenDelimiters:
     """What the lines so far have left open."""
 
     quote: str = ""
@@ -67,9 +67,9 @@ class Open:
         self.block = line.rstrip().endswith(":")
 
 
-def piece_at(lines: list[str], start: int, stop: int, margin: int) -> Piece:
+def piece_at(lines: list[str], start: int, stop: int, margin: int) -> StatementSpan:
     """The statement that begins at `start`, among others that are indented by `margin`."""
-    state, foreign, end = Open(), [], stop
+    state, foreign, end = OpenDelimiters(), [], stop
     body = 0  # The indentation of its block.
     swallowed = 0  # The first line at the margin inside what is open now.
     cut = 0  # The first such line that is likely to begin a statement of its own.
@@ -105,7 +105,7 @@ def piece_at(lines: list[str], start: int, stop: int, margin: int) -> Piece:
             else:
                 body, swallowed = body or indent, 0
         state.read(line)
-    return Piece(start, end, cut or (swallowed if state else 0) or end, foreign)
+    return StatementSpan(start, end, cut or (swallowed if state else 0) or end, foreign)
 
 
 def last_method(lines: list[str], end: int) -> int | None:

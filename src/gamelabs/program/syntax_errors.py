@@ -12,7 +12,7 @@ from gamelabs.program.statement_spans import (
     DEFINITION,
     FOREIGN,
     METHOD,
-    Piece,
+    StatementSpan,
     indent_of,
     is_code,
     last_method,
@@ -30,7 +30,7 @@ OF_A_FUNCTION = re.compile(r"(?:^|:)[^\S\n]*(?:return|yield|nonlocal)\b", re.M)
 
 
 @dataclass(frozen=True)
-class Flawed:
+class InvalidFile:
     """A file that Python refuses."""
 
     written: str = ""
@@ -39,7 +39,7 @@ class Flawed:
 
 
 @dataclass(kw_only=True)
-class Flaw:
+class SyntaxProblem:
     """One error, and the lines that it has cost."""
 
     line: int
@@ -51,14 +51,14 @@ class Flaw:
     names: set[str] = field(default_factory=set)  # What it would have defined or added to.
     inside: str = ""  # The top-level function or class that it is part of.
     module: str = ""  # The path of the student's other module that it is in.
-    file: Flawed = field(default=Flawed(), repr=False)
+    file: InvalidFile = field(default=InvalidFile(), repr=False)
 
     @property
     def is_foreign(self) -> bool:
         return bool(FOREIGN.match(self.code))
 
 
-def refusal(text: str, skipped: int = 0) -> Flaw | None:
+def refusal(text: str, skipped: int = 0) -> SyntaxProblem | None:
     """Why Python refuses `text`, which follows so many `skipped` lines of a file."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -69,29 +69,31 @@ def refusal(text: str, skipped: int = 0) -> Flaw | None:
             said = re.sub(r" \(detected at line \d+\)", "", said)
             said = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + skipped), said)
             line = getattr(error, "lineno", None) or text[: max(0, text.find("\0"))].count("\n") + 1
-            return Flaw(line=line + skipped, kind=type(error).__name__, text=said)
+            return SyntaxProblem(line=line + skipped, kind=type(error).__name__, text=said)
     return None
 
 
-def set_aside(text: str, expected: Collection[str] = ()) -> tuple[str, list[Flaw]]:
+def set_aside(text: str, expected: Collection[str] = ()) -> tuple[str, list[SyntaxProblem]]:
     """The file with blank lines in place of its flawed statements, and their flaws.
 
     `expected` are the names that are to be defined at the top level.
     """
-    sorter = Sorter(text.split("\n"), expected)
+    sorter = StatementSorter(text.split("\n"), expected)
     sorter.sort(0, len(sorter.lines), 0, "")
     sorter.sort_whole()
     flaws = sorted(sorter.flaws, key=lambda flaw: flaw.line)
-    file = Flawed(text, "\n".join(sorter.lines), tuple(flaw.lines for flaw in flaws))
+    file = InvalidFile(text, "\n".join(sorter.lines), tuple(flaw.lines for flaw in flaws))
     return file.sound, [replace(flaw, file=file) for flaw in flaws]
 
 
-class Sorter:
+class StatementSorter:
     def __init__(self, lines: list[str], expected: Collection[str]) -> None:
         self.written, self.lines, self.expected = lines, [*lines], expected
-        self.flaws: list[Flaw] = []
-        self.sound: list[Piece] = []  # At the top level.
-        self.defined: dict[str, list[Piece]] = {}  # Those of them that are functions or classes.
+        self.flaws: list[SyntaxProblem] = []
+        self.sound: list[StatementSpan] = []  # At the top level.
+        self.defined: dict[
+            str, list[StatementSpan]
+        ] = {}  # Those of them that are functions or classes.
         self.latest = ""  # The last function or class so far, sound or not,
         self.latest_end = 0  # and the line after it.
         self.margin = ""  # The indentation of the members of the class that is being sorted.
@@ -105,7 +107,7 @@ class Sorter:
             elif FOREIGN.match(self.lines[start]):
                 self._drop_foreign(start)
             elif self.room < 0:
-                flaw = Flaw(line=start + 1, kind="SyntaxError", text="too many errors")
+                flaw = SyntaxProblem(line=start + 1, kind="SyntaxError", text="too many errors")
                 self._drop(flaw, start, stop, owner)
                 return
             else:
@@ -121,7 +123,7 @@ class Sorter:
             self._set_aside(flaw, first.start, last.end)
             self.flaws.append(flaw)
 
-    def _sort_one(self, piece: Piece, owner: str) -> int:
+    def _sort_one(self, piece: StatementSpan, owner: str) -> int:
         """Keep a statement or set it aside, and tell where the next may begin."""
         if not owner and self.lines[piece.start].startswith("class "):
             piece = self._whole_class(piece)
@@ -139,21 +141,23 @@ class Sorter:
         if flaw:
             self._drop(flaw, start, end, owner)
         elif not owner:
-            self.sound.append(Piece(start, end, end))
+            self.sound.append(StatementSpan(start, end, end))
             self.defined.setdefault(name, []).append(self.sound[-1])
         if (name := flaw.inside if flaw else name) and not owner:
             self.latest, self.latest_end = name, end
         return end
 
-    def _whole_class(self, piece: Piece) -> Piece:
+    def _whole_class(self, piece: StatementSpan) -> StatementSpan:
         """A line that has slipped to the margin must not cut off the methods below it."""
         if (last := last_method(self.lines, piece.end)) is None:
             return piece
         end = piece_at(self.lines, last, len(self.lines), 0).end
         is_cut = self._refusal(piece.start, end)
-        return Piece(piece.start, end, end, piece.foreign) if is_cut else piece
+        return StatementSpan(piece.start, end, end, piece.foreign) if is_cut else piece
 
-    def _sort_members(self, start: int, end: int, name: str, flaw: Flaw) -> Flaw | None:
+    def _sort_members(
+        self, start: int, end: int, name: str, flaw: SyntaxProblem
+    ) -> SyntaxProblem | None:
         """An error in one method leaves the rest of its class. Gives the flaw that is left."""
         head = next((n for n in range(start, end) if self.lines[n].startswith("class ")), end)
         body = [n for n in range(head + 1, end) if is_code(self.lines[n])]
@@ -171,9 +175,9 @@ class Sorter:
             return flaw
         return None
 
-    def _refusal(self, start: int, end: int, owner: str = "") -> Flaw | None:
+    def _refusal(self, start: int, end: int, owner: str = "") -> SyntaxProblem | None:
         if owner and not indent_of(self.lines[start]):
-            return Flaw(
+            return SyntaxProblem(
                 line=start + 1, kind="IndentationError", text="this line has left its class"
             )
         above = ["class _:", f"{self.margin}pass"] if owner else []
@@ -182,12 +186,12 @@ class Sorter:
         return refusal(text, start - len(above))
 
     def _drop_foreign(self, number: int) -> None:
-        flaw = Flaw(line=number + 1, kind="SyntaxError", text="this line is not Python")
+        flaw = SyntaxProblem(line=number + 1, kind="SyntaxError", text="this line is not Python")
         flaw.code = flaw.statement = self.written[number].strip()
         flaw.lines, self.lines[number] = range(number + 1, number + 2), ""
         self.flaws.append(flaw)
 
-    def _set_aside(self, flaw: Flaw, start: int, end: int) -> str:
+    def _set_aside(self, flaw: SyntaxProblem, start: int, end: int) -> str:
         """Blank these lines, and tell `flaw` of them. Gives the name that they were to define."""
         lines = self.lines[start:end]
         self.lines[start:end] = [""] * len(lines)
@@ -199,7 +203,7 @@ class Sorter:
         flaw.names = {name} if name else {*SETS.findall(flaw.statement)}
         return name
 
-    def _drop(self, flaw: Flaw, start: int, end: int, owner: str) -> None:
+    def _drop(self, flaw: SyntaxProblem, start: int, end: int, owner: str) -> None:
         first_line, name = self.lines[start], self._set_aside(flaw, start, end)
         is_indented = bool(indent_of(first_line))
         flaw.inside = owner or name
@@ -218,7 +222,7 @@ class Sorter:
         """Whether just one statement at the margin lies between the latest function and `start`."""
         return any((last.start, last.end) == (self.latest_end, start) for last in self.sound[-1:])
 
-    def _absorb(self, flaw: Flaw, is_indented: bool) -> bool:
+    def _absorb(self, flaw: SyntaxProblem, is_indented: bool) -> bool:
         """Make `flaw` part of the one before, if it is likely to be a mere result of that."""
         first = self.flaws[-1] if self.flaws else None
         if first is None or first.is_foreign or flaw.lines.start > first.lines.stop:

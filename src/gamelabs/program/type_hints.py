@@ -18,7 +18,7 @@ Branch = ast.stmt | ast.ExceptHandler | ast.match_case
 Hint = tuple[ast.expr, set[str]]  # With the names that the file may have defined by then.
 
 
-class Block(NamedTuple):
+class HintScope(NamedTuple):
     nodes: Sequence[ast.AST]
     at_first: set[str]  # The names that may be defined when it begins,
     in_the_end: set[str]  # and those that a function in it may find.
@@ -45,7 +45,7 @@ def broken_hints(source: Source) -> Iterator[tuple[int, str]]:
 
 def _hints(tree: ast.Module, at_first: set[str]) -> Iterator[Hint]:
     """A function's body is taken to run when all else is defined. Its variables' hints never do."""
-    blocks = [Block(tree.body, at_first, at_first | bound_by(tree), is_function=False)]
+    blocks = [HintScope(tree.body, at_first, at_first | bound_by(tree), is_function=False)]
     for block in blocks:
         defined = block.at_first.copy()
         for node in block.nodes:
@@ -55,13 +55,13 @@ def _hints(tree: ast.Module, at_first: set[str]) -> Iterator[Hint]:
                 yield from ((hint, defined) for hint in hints if hint)
                 own = {each.arg for each in parameters}.union(*map(bound_by, node.body))
                 inside = block.in_the_end | own
-                blocks.append(Block(node.body, inside, inside, is_function=True))
+                blocks.append(HintScope(node.body, inside, inside, is_function=True))
             elif isinstance(node, ast.AnnAssign) and not block.is_function:
                 yield node.annotation, defined | bound_by(node)
             elif parts := [p for p in ast.iter_child_nodes(node) if isinstance(p, Branch)]:
                 is_function = block.is_function and not isinstance(node, ast.ClassDef)
                 before = defined if isinstance(node, ast.ClassDef) else defined | bound_by(node)
-                blocks.append(Block(parts, before.copy(), block.in_the_end, is_function))
+                blocks.append(HintScope(parts, before.copy(), block.in_the_end, is_function))
             defined |= bound_by(node)
 
 

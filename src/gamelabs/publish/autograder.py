@@ -10,7 +10,7 @@ from typing import Any
 
 from gamelabs import __version__, course
 from gamelabs.classroom.checking.labs import grade_file, remarks_on
-from gamelabs.classroom.intake.finder import Findings, find_in_folder
+from gamelabs.classroom.intake.finder import FoundFiles, find_in_folder
 from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.schema import LabFile
 from gamelabs.course.contents import WHOLE_COURSE
@@ -30,12 +30,12 @@ FAULT = "The autograder failed on {}, so this is NOT your grade. Please tell you
 
 
 @dataclass
-class Progress:
+class GradescopeRun:
     """A submission, and the results that it has so far."""
 
     suites: list[Suite]
     seed: int
-    findings: Findings
+    findings: FoundFiles
     dates: Dates | None
     results: dict[Suite, LabResult] = field(default_factory=dict)  # Of hidden suites too.
 
@@ -53,7 +53,7 @@ def run(root: Path, labs: Sequence[str]) -> None:
     course.use(course.at((root / "source" / WHOLE_COURSE).resolve()))
     suites, seed = course.suites(labs), int((root / "source" / SEED).read_bytes())
     findings = find_in_folder(root / "submission", suites)
-    progress = Progress(suites, seed, findings, read_dates(root / "submission_metadata.json"))
+    progress = GradescopeRun(suites, seed, findings, read_dates(root / "submission_metadata.json"))
     # Hidden checks come last, so that code cannot save their inputs for another lab to print.
     for suite in [*suites, *(suite.hidden for suite in suites if suite.hidden)]:
         try:
@@ -86,7 +86,7 @@ def _log_hidden(lab: LabResult) -> None:
             print(printable(f"{lab.name}: {exercise.name}\n{_told(lab, why)}\n"))
 
 
-def _document(progress: Progress) -> dict[str, Any]:
+def _document(progress: GradescopeRun) -> dict[str, Any]:
     whole = progress.whole_results
     late = [each for lab in whole if (each := lateness(lab, progress.dates))]
     doubts = [remark.doubt for remark in progress.findings.remarks]
@@ -112,7 +112,7 @@ def _document(progress: Progress) -> dict[str, Any]:
     }
 
 
-def _told_at_once(progress: Progress, late: list[Lateness]) -> Iterator[str]:
+def _told_at_once(progress: GradescopeRun, late: list[Lateness]) -> Iterator[str]:
     """Yield the text above the tests, in which nothing may depend on the hidden checks."""
     settings = course.current().settings
     results = [progress.results[suite] for suite in progress.finished]

@@ -20,13 +20,13 @@ LABELS = ("loses", "diagnosis", "score", "note", "without")
 
 
 @dataclass
-class Program:
+class LabelledProgram:
     path: Path
     text: str
     labels: dict[str, str]
 
     @classmethod
-    def read(cls, path: Path) -> "Program":
+    def read(cls, path: Path) -> "LabelledProgram":
         text = read_work(path)
         labels = dict(re.findall(r"(?m)^# ([a-z]+): (.*\S)", text))
         if unknown := labels.keys() - LABELS:
@@ -77,5 +77,7 @@ class Program:
         return found
 
 
-def read_programs(root: Path, lab: str) -> list[Program]:
-    return [Program.read(path) for path in sorted((root / "tests/programs" / lab).glob("*.py"))]
+def read_programs(root: Path, lab: str) -> list[LabelledProgram]:
+    return [
+        LabelledProgram.read(path) for path in sorted((root / "tests/programs" / lab).glob("*.py"))
+    ]

@@ -32,7 +32,7 @@ def labs_to_ship(names: Sequence[str]) -> tuple[list[Suite], list[Suite]]:
     """
     _warn(unlisted())
     wanted = course.suites(names)
-    suites, faults = course.sound_suites()
+    suites, faults = course.usable_suites()
     later = [suite for suite in suites if suite not in wanted and suite.order >= wanted[-1].order]
     suites = [suite for suite in suites if suite not in later]
     listed_before = takewhile(lambda lab: lab != wanted[-1].name, course.lab_names())

@@ -19,7 +19,7 @@ from gamelabs.errors import GraderFault, UsageError
 from gamelabs.grading.hidden import with_hidden
 from gamelabs.program.source import Source
 from gamelabs.publish.drift import drift
-from gamelabs.publish.labelled import Program, read_programs
+from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.publish.unused_files import orphans, unlisted
 from gamelabs.pytest_adapter.assemble import exercises_on_seed, mistakes
 from gamelabs.results import LabResult
@@ -31,7 +31,7 @@ from gamelabs.text import printable
 SEEDS_TO_COLLECT = 20
 BATCH = 8  # Trials for each start of a launcher.
 
-Trial = Program | int  # A program, or a seed for the solution.
+Trial = LabelledProgram | int  # A program, or a seed for the solution.
 
 
 def verify(names: Sequence[str], seeds: int) -> int:
@@ -41,7 +41,7 @@ def verify(names: Sequence[str], seeds: int) -> int:
             print(printable(notice), file=sys.stderr)
         spawn, workers = multiprocessing.get_context("spawn"), min(os.cpu_count() or 1, 8)
         with ProcessPoolExecutor(workers, spawn, course.use, (course.current(),)) as pool:
-            suites, faults = (course.suites(names), {}) if names else course.sound_suites()
+            suites, faults = (course.suites(names), {}) if names else course.usable_suites()
             for suite in suites:
                 problems += _verify_lab(suite, seeds, pool)
         for problem in problems:
@@ -155,7 +155,7 @@ def _repeat_problems(suite: Suite, launcher: Launcher) -> list[str]:
     return [f"the suite of {suite.name} scores a file differently once it has been run before"]
 
 
-def _unproven(suite: Suite, programs: list[Program]) -> list[str]:
+def _unproven(suite: Suite, programs: list[LabelledProgram]) -> list[str]:
     shown = {program.labels.get("diagnosis") for program in programs}
     return [
         f"no program in tests/programs/{suite.name} shows the mistake {mistake.name!r}"
@@ -171,7 +171,9 @@ def _try(lab: str, solution: str, trials: list[Trial]) -> list[str]:
     with open_launcher() as launcher:
         for trial in trials:
             program, seed = (
-                (trial, 0) if isinstance(trial, Program) else (Program(path, "", {}), trial)
+                (trial, 0)
+                if isinstance(trial, LabelledProgram)
+                else (LabelledProgram(path, "", {}), trial)
             )
             grade = grade_lab if "loses" in program.labels else _grade
             text = program.submission(solution)

@@ -21,7 +21,7 @@ from gamelabs.pytest_adapter.importing import read_stub
 from gamelabs.remote.lazy_import import imported_names
 from gamelabs.suite import Failure, Mistake, Suite
 from gamelabs.suite.declaration import Check, Exercise, ItemId, check_name
-from gamelabs.suite.mistake import Diagnosis
+from gamelabs.suite.mistake import MistakeRule
 
 
 def assemble(path: Path) -> Suite:
@@ -204,7 +204,7 @@ def _stand_in(exercise: Exercise, collected: Collected) -> Any:
     return next(each.stand_in for each in suite.exercises if each.name == exercise.name)
 
 
-def diagnoses(collected: Collected) -> list[Diagnosis]:
+def diagnoses(collected: Collected) -> list[MistakeRule]:
     """Return the diagnoses that this import declares, after loading their file if it has one."""
     if (suite := _declared_in(collected.module)) is None:
         return []

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gamelabs import limits
-from gamelabs.remote.call import Address, Call
+from gamelabs.remote.call import Call, CallIndex
 from gamelabs.remote.caller import Caller
-from gamelabs.sandbox.connection import Lost
+from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire.messages import Batch, Results
 
 
@@ -66,7 +66,7 @@ class Calls:
             rows = self.rows[done % len(self.rows) :][:count]
             try:
                 group = self._exchange(rows, first, count)
-            except Lost as lost:
+            except StudentCrash as lost:
                 group = Group(self._record(), self._name(), rows, [None], first)
                 group.last.problem = lost.problem
                 if count > 1 and len(self.rows) > 1:
@@ -81,13 +81,13 @@ class Calls:
             caller.had_value = True
             yield group
 
-    def _at_once(self, first: Address) -> int:
+    def _at_once(self, first: CallIndex) -> int:
         """How many calls to ask for in the next exchange."""
         caller, done = self.caller, first[1]
         count = self.count - done
-        if metering := caller.submission.variant.metering:  # Most edits fail within a few calls.
-            return min(count, 1 + done // 2 if metering.by_line else 4 + 3 * done)
-        return caller.follower.before_calls(first, count) if caller.follower else count
+        if edited := caller.submission.variant.edited:  # Most edits fail within a few calls.
+            return min(count, 1 + done // 2 if edited.by_line else 4 + 3 * done)
+        return caller.trace_target.before_calls(first, count) if caller.trace_target else count
 
     def _record(self) -> type[Call]:
         return {"run": Run, "evaluate": Expression}.get(self.action, Call)
@@ -95,9 +95,9 @@ class Calls:
     def _name(self) -> str:
         if isinstance(self.target, str):
             return self.target or self.action
-        return self.caller.stage.story.name_of(self.target) or "function"
+        return self.caller.stage.call_log.name_of(self.target) or "function"
 
-    def _exchange(self, rows: Sequence[Sequence[Any]], first: Address, count: int) -> "Group":
+    def _exchange(self, rows: Sequence[Sequence[Any]], first: CallIndex, count: int) -> "Group":
         caller, encode, done = self.caller, self.caller.objects.encode, first[1]
 
         def request() -> Batch:
@@ -112,18 +112,18 @@ class Calls:
                 count=count,
                 watch=[*self.watch],
                 read=[*self.read],
-                news=caller.news(),
-                scene=caller.scene(),
+                side_effects=caller.side_effects(),
+                context=caller.context(),
                 seed=caller.take_seed(),
             )
 
         return self._read(caller.request(request, Results), rows, first, count)
 
     def _read(
-        self, results: Results, rows: Sequence[Sequence[Any]], first: Address, most: int
+        self, results: Results, rows: Sequence[Sequence[Any]], first: CallIndex, most: int
     ) -> "Group":
         read = self.caller.objects.read
-        values = read(results.values, results.news)
+        values = read(results.values, results.side_effects)
         told = [*results.printed, *results.changed, *results.states, *results.problems]
         finished = {*range(len(values))} - {n for n, _ in results.problems} if self.read else set()
         if not (
@@ -131,7 +131,7 @@ class Calls:
             and all(0 <= number < len(values) for number, _ in told)
             and finished <= {n for n, state in results.states if len(state) == len(self.read)}
         ):
-            raise Lost("crash")
+            raise StudentCrash("crash")
         group = Group(self._record(), self._name(), rows, values, first)
         for number, pieces in results.printed:
             (call := group.keep(number)).pieces = pieces
@@ -159,7 +159,7 @@ class Group:
         name: str,
         rows: Sequence[Sequence[Any]],
         values: list[Any],
-        first: Address,
+        first: CallIndex,
     ) -> None:
         self.record, self.name, self.rows, self.values = record, name, rows, values
         self.turn, self.done = first
@@ -170,7 +170,7 @@ class Group:
         if number in self.kept:
             return self.kept[number]
         call = self.record(self.name, self.rows[number % len(self.rows)], self.values[number])
-        call.address = self.turn, self.done + number
+        call.index = self.turn, self.done + number
         return call
 
     def keep(self, number: int) -> Call:

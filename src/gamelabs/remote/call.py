@@ -11,14 +11,14 @@ from gamelabs.remote.run_errors import is_language_error, what_happened
 from gamelabs.remote.values import conform, hidden_difference, noun, same, show
 from gamelabs.suite.mistake import Mistake, Suspects, likeliest
 from gamelabs.text import TERMINAL_CODES
-from gamelabs.wire.messages import Problem
+from gamelabs.wire.messages import RunError
 
 # The same call in any run of a test: which of its uses of student code, and which call of that.
-Address = tuple[int, int]
+CallIndex = tuple[int, int]
 
 
 @dataclass
-class Due:
+class Expected:
     """What a call should have done."""
 
     kind: Literal["finish", "value", "shape", "error"]
@@ -36,7 +36,7 @@ class Due:
 class Failure(AssertionError):
     """Ends a check with this message for the student. A stand-in may raise it too."""
 
-    due: Due | None = None
+    expected: Expected | None = None
 
     def __init__(self, message: str, suspects: Suspects = None, call: "Call | None" = None) -> None:
         super().__init__(message)
@@ -48,7 +48,7 @@ class Failure(AssertionError):
 class Call:
     """`value` is what came back, or None if `problem` says why nothing did."""
 
-    problem: Problem | None = None
+    problem: RunError | None = None
     when = ""  # The circumstances, for messages: "with 3 typed".
     reading = False  # Not a call at all, but a look at a variable.
     keywords: Mapping[str, Any] = {}
@@ -58,7 +58,7 @@ class Call:
     library_calls: Sequence[tuple[str, dict[str, Any]]] = ()
     stopped_by = ""  # The stand-in that ended it, by raising.
     made_at: Sequence[tuple[CodeType, int]] = ()  # The lines of the test that made it.
-    address: Address | None = None
+    index: CallIndex | None = None
 
     def __init__(self, name: str, args: Sequence[Any], value: Any) -> None:
         self.name = name
@@ -107,13 +107,13 @@ class Call:
     def finishes(self, suspects: Suspects = None) -> Any:
         """Require that the call returned, and give its value."""
         if self.problem:
-            raise self.failure(Due("finish"), suspects)
+            raise self.failure(Expected("finish"), suspects)
         return self.value
 
     def returns(self, expected: Any, suspects: Suspects = None) -> None:
         """Require exactly this value. A tuple or deque will do for a list."""
         if self.problem or not same(self.value, expected):
-            raise self.failure(Due("value", expected), suspects)
+            raise self.failure(Expected("value", expected), suspects)
 
     def returns_a(self, shape: Any, suspects: Suspects = None) -> Any:
         """Require a value of a shape such as `int`, `list[str]` or `Callable`, and give it."""
@@ -122,15 +122,15 @@ class Call:
                 return conform(self.value, shape)
             except TypeError:
                 pass
-        raise self.failure(Due("shape", shape), suspects)
+        raise self.failure(Expected("shape", shape), suspects)
 
     def raises(self, error: type[Exception], suspects: Suspects = None) -> str:
         """Require this exception, and give its text."""
         if self.problem and self.raised(error):
             return self.problem.text
-        raise self.failure(Due("error", error.__name__), suspects)
+        raise self.failure(Expected("error", error.__name__), suspects)
 
-    def failure(self, due: Due, suspects: Suspects = None) -> Failure:
+    def failure(self, due: Expected, suspects: Suspects = None) -> Failure:
         """The failure of this call to do what was due."""
         stopped = self.problem is not None and self.problem.kind != "error"
         message = f"{self} {self.outcome()}"
@@ -144,5 +144,5 @@ class Call:
             message += f", but should raise {due.what}"
         where = hidden_difference(self.value, due.what) if due.kind == "value" else ""
         failure = Failure(f"{message}.{where}", None if stopped else suspects, self)
-        failure.due = due
+        failure.expected = due
         return failure

@@ -8,10 +8,10 @@ from typing import Any
 
 from gamelabs.remote.call import Call
 from gamelabs.remote.lazy_import import deferred_name
-from gamelabs.remote.proxies import Handle, Mirror, Proxy
+from gamelabs.remote.proxies import NamedProxy, Proxy, ProxyClass
 from gamelabs.remote.values import show
 from gamelabs.wire.messages import OPERATIONS
-from gamelabs.wire.plain import snapshot
+from gamelabs.wire.plain import deep_copy
 
 KEPT_STEPS = 200
 SHOWN_STEPS = 6
@@ -25,17 +25,23 @@ class Step(Call):
     made = ""  # The name that its result goes by.
 
     def __init__(
-        self, story: "Story", operation: str, operands: Sequence[Any], keywords: Mapping[str, Any]
+        self,
+        call_log: "CallLog",
+        operation: str,
+        operands: Sequence[Any],
+        keywords: Mapping[str, Any],
     ) -> None:
         by_name = operation in ("get", "set", "delete", "invoke")
-        name = operands[1] if by_name else story.name_of(operands[0])
+        name = operands[1] if by_name else call_log.name_of(operands[0])
         self.passed = operands[1 + by_name :]  # As they are now, where `args` are as they were.
-        super().__init__(name, [*map(snapshot, self.passed)], None)
-        self.story, self.operation, self.target = story, operation, operands[0]
-        self.keywords = snapshot(keywords) if keywords else {}
-        self.number = next(story.numbers)
+        super().__init__(name, [*map(deep_copy, self.passed)], None)
+        self.call_log, self.operation, self.target = call_log, operation, operands[0]
+        self.keywords = deep_copy(keywords) if keywords else {}
+        self.number = next(call_log.numbers)
         self.reading = operation not in CALLS
-        self.about = story.subjects([*operands, *keywords.values()]) if story.owners else set()
+        self.about = (
+            call_log.subjects([*operands, *keywords.values()]) if call_log.owners else set()
+        )
 
     @property
     def template(self) -> str:
@@ -52,7 +58,7 @@ class Step(Call):
         )
 
     def written(self) -> str:
-        name_of = self.story.name_of
+        name_of = self.call_log.name_of
         args = [show(arg, name_of) for arg in self.args]
         args += [f"{name}={show(arg, name_of)}" for name, arg in self.keywords.items()]
         target = "" if self.target is None else show(self.target, name_of)
@@ -61,7 +67,7 @@ class Step(Call):
         return code.replace(f".{self.name}", self.name, 1) if self.target is None else code
 
 
-class Story:
+class CallLog:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}  # By the proxy's id.
         self.owners: dict[int, set[int]] = {}  # For a method or a part: what it was taken from.
@@ -76,7 +82,7 @@ class Story:
         self.taken = self._lasting.copy()
 
     def name_of(self, value: Any) -> str:
-        if type(value) is Handle:
+        if type(value) is NamedProxy:
             return value.name
         return self.names.get(id(value)) or deferred_name(value)
 
@@ -86,7 +92,7 @@ class Story:
     def add(self, step: Step) -> None:
         """Give a name to what a step brought back, and keep the step if it may matter later."""
         value = step.value
-        if issubclass(type(value), Proxy | Mirror):
+        if issubclass(type(value), Proxy | ProxyClass):
             if step.operation == "get" and not (step.about and id(value) in self.names):
                 self.names[id(value)] = step.written()
                 self.owners.setdefault(id(value), step.about)

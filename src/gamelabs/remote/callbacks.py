@@ -14,9 +14,16 @@ from gamelabs.errors import GraderFault
 from gamelabs.remote.call import Failure
 from gamelabs.remote.codec import is_withheld, offered_methods
 from gamelabs.remote.stand_in_log import refusal
-from gamelabs.sandbox.connection import Lost
+from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.suite.mistake import Mistake
-from gamelabs.wire.messages import Answer, ObjectUse, Question, Reached, StandInCall, Traced
+from gamelabs.wire.messages import (
+    Answer,
+    ObjectUse,
+    Question,
+    StandInCall,
+    StatementStarting,
+    TracedSteps,
+)
 
 if TYPE_CHECKING:
     from gamelabs.remote.caller import Caller
@@ -48,7 +55,7 @@ class StandIn:
         return range(sum(p.default is p.empty for p in parameters), len(parameters) + 1)
 
 
-class Answers:
+class Callbacks:
     def __init__(self, caller: "Caller") -> None:
         self.caller = caller
         self.objects = caller.objects
@@ -82,19 +89,19 @@ class Answers:
         return self._answer(question)
 
     def _answer(self, question: Question) -> Answer:
-        if isinstance(question, Reached):
+        if isinstance(question, StatementStarting):
             return Answer()
-        if isinstance(question, Traced):
-            if self.caller.follower is None:
-                raise Lost("crash")
-            self.caller.follower.hear(question, self.caller.submission.folder.path)
+        if isinstance(question, TracedSteps):
+            if self.caller.trace_target is None:
+                raise StudentCrash("crash")
+            self.caller.trace_target.apply(question, self.caller.submission.folder.path)
             return Answer()
         self._depth += 1
         try:
             if isinstance(question, StandInCall):
                 return self._stand_in(question)
             return self._use(question)
-        except Lost:
+        except StudentCrash:
             raise
         except BaseException as error:
             self.interruption = error
@@ -151,8 +158,8 @@ class Answers:
     def _use(self, question: ObjectUse) -> Answer:
         objects, method = self.objects, question.method
         wire = [{"$": "yours", "n": question.number}, question.args, [*question.keywords.values()]]
-        target, args, named = objects.read(wire, question.news)
-        self.caller.hear(question.news)
+        target, args, named = objects.read(wire, question.side_effects)
+        self.caller.apply(question.side_effects)
         self.caller.had_value |= bool(args or named)
         if method not in offered_methods(target):
             if is_withheld(target, method):
@@ -176,7 +183,9 @@ class Answers:
                 nothing_left()
             value, raises = error, True
         del args, named
-        return Answer(objects.encode(value, live=True), raises, news=self.caller.news())
+        return Answer(
+            objects.encode(value, live=True), raises, side_effects=self.caller.side_effects()
+        )
 
     def _raising(self, error: BaseException) -> Answer:
         return Answer(self.objects.encode(error), raises=True)

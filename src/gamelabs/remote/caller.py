@@ -15,25 +15,25 @@ import pytest
 from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.remote import active
-from gamelabs.remote.call import Call, Due, Failure
+from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.call_log import Step
-from gamelabs.remote.callbacks import Answers
-from gamelabs.remote.module import Stage
+from gamelabs.remote.callbacks import Callbacks
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import Streams, current_folder
-from gamelabs.remote.proxies import Mirror
-from gamelabs.remote.trace_target import Follower
-from gamelabs.sandbox.connection import Lost
+from gamelabs.remote.proxies import ProxyClass
+from gamelabs.remote.trace_target import TraceTarget
+from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.wire.codec import TooBig
 from gamelabs.wire.messages import (
     Batch,
+    CallContext,
     Loaded,
-    News,
     Operation,
     Outcome,
-    Problem,
     Results,
-    Scene,
+    RunError,
+    SideEffects,
     Wire,
 )
 
@@ -49,17 +49,19 @@ def masked(seed: int) -> str:
 
 
 class Caller:
-    def __init__(self, stage: Stage, seed: str = "", follower: Follower | None = None) -> None:
-        self.stage, self.follower = stage, follower
+    def __init__(
+        self, stage: RemoteModule, seed: str = "", trace_target: TraceTarget | None = None
+    ) -> None:
+        self.stage, self.trace_target = stage, trace_target
         self.turns = count()  # For the `address` of each call.
         self.runaways: list[Call] = []
         self.submission, self.objects = stage.submission, stage.objects
-        self.answers = Answers(self)
+        self.answers = Callbacks(self)
         self.answers.reset()
         self.seed: Any = seed  # To send with the next request.
         self.streams: Streams | None = None  # Set while the test's own code runs.
         self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)
-        self.problems: list[Problem] = []  # Any but exceptions.
+        self.problems: list[RunError] = []  # Any but exceptions.
         self.printed = ""  # The first thing that any call printed.
         self.notes: list[str] = []
         self.had_value = False
@@ -89,12 +91,12 @@ class Caller:
     def knows(self, proxy: Any) -> bool:
         return id(proxy) in self.objects.foreign.numbers
 
-    def is_class_of_the_lab(self, mirror: type) -> bool:
+    def is_class_of_the_lab(self, proxy_class: type) -> bool:
         """Whether this class, or a base of it, is in the stub or has been named by a test."""
-        stub, named = self.stage.suite.stub, self.stage.story.names
+        stub, named = self.stage.suite.stub, self.stage.call_log.names
         return any(
             id(kind) in named or isinstance(stub.definition(kind.__name__), ast.ClassDef)
-            for kind in mirror.__mro__
+            for kind in proxy_class.__mro__
         )
 
     def origin(self, error: BaseException) -> Call | None:
@@ -125,58 +127,58 @@ class Caller:
     def load(self) -> Loaded:
         return self.submission.load(self.objects, self.answers.while_loading)
 
-    def scene(self) -> Scene | None:
+    def context(self) -> CallContext | None:
         """None if the student's process has it already."""
         encode, stage = self.objects.encode, self.stage
-        scene = Scene(
+        context = CallContext(
             epoch=self.objects.epoch,
             stand_ins={name: encode([*s.first]) for name, s in self.answers.stand_ins.items()},
             patches=[(module, name, encode(new)) for module, name, new in stage.library.patches()],
             folder=current_folder(self.submission.folder),
             echo=bool(self.streams and self.streams.listening),
-            tracing=self.follower.take_order() if self.follower else None,
+            tracing=self.trace_target.take_order() if self.trace_target else None,
         )
         # To `==`, a stand-in's answer of 1 is the same as True.
-        is_known = scene == stage.scene and not (scene.stand_ins or scene.tracing)
-        stage.scene = scene
-        return None if is_known else scene
+        is_known = context == stage.context and not (context.stand_ins or context.tracing)
+        stage.context = context
+        return None if is_known else context
 
     def take_seed(self) -> Wire:
         seed, self.seed = self.seed, ""
         return self.objects.encode(seed)
 
-    def news(self) -> News | None:
+    def side_effects(self) -> SideEffects | None:
         try:
-            return self.objects.news()
+            return self.objects.side_effects()
         except TooBig:
             raise self.refuse("a list or dictionary that has grown too large to copy") from None
 
-    def hear(self, news: News | None) -> None:
-        if news and self.streams:
-            self.streams.echo(news)
+    def apply(self, side_effects: SideEffects | None) -> None:
+        if side_effects and self.streams:
+            self.streams.echo(side_effects)
 
     def request(self, make: Callable[[], Batch | Operation], due: type[Reply]) -> Reply:
-        """Raises `Lost`. The request is made only once the file is loaded."""
+        """Raises `StudentCrash`. The request is made only once the file is loaded."""
         if self.cpu > limits.CHECK_SECONDS:
-            raise Lost("slow")
+            raise StudentCrash("slow")
         try:
             self.load()
             reply = self.submission.request(make(), self.answers, due)
         except Exception as error:
-            if not (isinstance(error, Lost | Unloadable | Failure) or self.origin(error)):
+            if not (isinstance(error, StudentCrash | Unloadable | Failure) or self.origin(error)):
                 # The test might take this for the student's, or catch it.
                 self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
             raise
         self.cpu += reply.cpu
-        self.hear(reply.news)
+        self.apply(reply.side_effects)
         return reply
 
     def settle(self, call: Call) -> None:
         """End the check at once if it cannot go on after this call."""
         self.stage.replaced.tested.add(call.name)
         interruption, self.answers.interruption = self.answers.interruption, None
-        if self.follower:
-            self.follower.after(call)
+        if self.trace_target:
+            self.trace_target.after(call)
         if call.problem and call.problem.kind != "error":
             self.problems.append(call.problem)
             self.runaways += [call] * call.problem.runaway
@@ -212,16 +214,16 @@ class Caller:
         """
         if self.ending:
             raise self.ending
-        step = Step(self.stage.story, operation, operands, keywords or {})
+        step = Step(self.stage.call_log, operation, operands, keywords or {})
         if not aside:
-            step.address = next(self.turns), 0
-            if self.follower:
-                self.follower.before_step(step, step.address)
+            step.index = next(self.turns), 0
+            if self.trace_target:
+                self.trace_target.before_step(step, step.index)
         result = self._perform(step, operands, keywords or {})
         if not aside:
             step.made_at = self.made_at()
             self.calls.append(step)
-            self.stage.story.add(step)
+            self.stage.call_log.add(step)
             self.printed = self.printed or step.printed
             was_stopped = step.problem and step.problem.kind != "error"
             self.had_value |= not (was_stopped or (operation == "get" and _is_function(result)))
@@ -242,26 +244,28 @@ class Caller:
             encode = self.objects.encode
             args = [encode(operand, live=True) for operand in operands]
             named = {name: encode(arg, live=True) for name, arg in keywords.items()}
-            news = self.news()
-            return Operation(step.operation, args, named, self.scene(), self.take_seed(), news)
+            side_effects = self.side_effects()
+            return Operation(
+                step.operation, args, named, self.context(), self.take_seed(), side_effects
+            )
 
         try:
             outcome = self.request(request, Outcome)
-            result = self.objects.read(outcome.value, outcome.news)
-        except Lost as lost:
+            result = self.objects.read(outcome.value, outcome.side_effects)
+        except StudentCrash as lost:
             step.problem = lost.problem
             return None
         step.problem, step.pieces = outcome.problem, outcome.printed
         step.value = None if step.problem else result
         self._steps += 1
         if self._steps > limits.STEPS or (step.operation == "__next__" and self._is_endless(step)):
-            step.problem = Problem("endless")
+            step.problem = RunError("endless")
         return result
 
     def _is_endless(self, step: Step) -> bool:
         """Each item comes in good time, so only their number shows that there is no end."""
         key, endless = id(step.target), self.stage.endless
-        maker = self.stage.story.makers.get(key, step).name
+        maker = self.stage.call_log.makers.get(key, step).name
         self._drawn[key] = self._drawn.get(key, 0) + 1
         if self._drawn[key] <= (
             limits.REPEAT_DRAWN_ITEMS if maker in endless else limits.DRAWN_ITEMS
@@ -273,14 +277,14 @@ class Caller:
     def _error(self, step: Step, error: Any, aside: bool) -> BaseException:
         """What to raise in the test, for an exception in student code."""
         if not isinstance(error, BaseException) or isinstance(error, KeyboardInterrupt):
-            return step.failure(Due("finish"))
+            return step.failure(Expected("finish"))
         required = step.target is None and step.name in self.stage.suite.definitions
         if required and step.operation == "get" and not aside:
             # Otherwise an empty file would pass `pytest.raises(Exception)`.
-            self.ending = step.failure(Due("finish"))
+            self.ending = step.failure(Expected("finish"))
         self.stage.raised.append((error, step))
         return error
 
 
 def _is_function(value: Any) -> bool:
-    return callable(value) and not isinstance(value, Mirror)
+    return callable(value) and not isinstance(value, ProxyClass)

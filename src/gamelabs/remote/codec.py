@@ -10,12 +10,12 @@ from typing import Any
 from gamelabs import limits
 from gamelabs.remote import active
 from gamelabs.remote.lazy_import import Deferred, resolve
-from gamelabs.remote.proxies import Handle, Mirror, Proxy, make_mirror
-from gamelabs.sandbox.connection import Lost
+from gamelabs.remote.proxies import NamedProxy, Proxy, ProxyClass, make_proxy_class
+from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire import plain
-from gamelabs.wire.codec import Codec, Table
+from gamelabs.wire.codec import Codec, ObjectTable
 from gamelabs.wire.links import Link
-from gamelabs.wire.messages import SPECIAL_METHODS, News, Wire
+from gamelabs.wire.messages import SPECIAL_METHODS, SideEffects, Wire
 
 FILE_METHODS = (
     *("read", "readline", "readlines", "write", "writelines", "seek", "tell", "flush", "close"),
@@ -51,7 +51,7 @@ def is_withheld(value: Any, name: str) -> bool:
     return dynamic or inspect.getattr_static(value, name, missing) is not missing
 
 
-class Objects(Codec):
+class GraderCodec(Codec):
     def __init__(self) -> None:
         super().__init__(first=0)
         self.epoch = 0
@@ -62,7 +62,7 @@ class Objects(Codec):
 
     def renew(self) -> None:
         """Let go of the student's objects."""
-        self.epoch, self.foreign, self.hashes = self.epoch + 1, Table(), {}
+        self.epoch, self.foreign, self.hashes = self.epoch + 1, ObjectTable(), {}
         self.links.keep_first(0)
 
     def undo_writes(self) -> None:
@@ -73,11 +73,11 @@ class Objects(Codec):
 
     def describe(self, value: Any, depth: int, live: bool) -> Wire:
         kind = type(value)
-        if kind is Handle:
+        if kind is NamedProxy:
             return self.encode_part(value.function, depth, live)
         if issubclass(kind, Deferred):
             return self.encode_part(resolve(value), depth, live)
-        if issubclass(kind, Proxy | Mirror):
+        if issubclass(kind, Proxy | ProxyClass):
             raise active.caller().refuse("an object that was kept from an earlier exercise")
         if isinstance(value, BaseException):
             return self.encode_error(value, depth)
@@ -101,24 +101,28 @@ class Objects(Codec):
         most = f"{limits.VALUE_UNITS:,} items and characters, or {limits.VALUE_DEPTH} levels"
         raise active.caller().refuse(f"a {type(value).__name__} of over {most}")
 
-    def read(self, wire: Wire, news: News | None = None) -> Any:
-        """Decode what the student's process sent. Raises `Lost` if that is no value."""
+    def read(self, wire: Wire, side_effects: SideEffects | None = None) -> Any:
+        """Decode what the student's process sent. Raises `StudentCrash` if that is no value."""
         self.reading, self._aliased = True, False
         try:
             value = self.decode(wire)
-            links = [self.links.by_number[number] for number, _ in news.changed] if news else []
+            links = (
+                [self.links.by_number[number] for number, _ in side_effects.changed]
+                if side_effects
+                else []
+            )
             changed = [link.container for link in links]
             for link in links:
                 self._originals.setdefault(id(link.container), replace(link))
-            self.hear(news)
+            self.apply(side_effects)
             # A few lists that hold each other twice over are small to send, and endless to show.
             is_huge = self._aliased and plain.weight([value, changed]) > ROOM
         except NONSENSE:
-            raise Lost("crash") from None
+            raise StudentCrash("crash") from None
         finally:
             self.reading = False
         if is_huge:
-            raise Lost("huge")
+            raise StudentCrash("huge")
         return value
 
     def decode_tagged(self, wire: dict[str, Any]) -> Any:
@@ -134,7 +138,7 @@ class Objects(Codec):
         number = wire["n"]
         if number not in self.foreign.objects:
             if wire["$"] == "class":
-                self.foreign.add(number, self._mirror(wire))
+                self.foreign.add(number, self._proxy_class(wire))
             else:
                 self._add_proxy(number, wire)
         elif "data" in wire:
@@ -144,22 +148,26 @@ class Objects(Codec):
             self.hashes[id(made)] = int(wire["hash"])
         return made
 
-    def _mirror(self, wire: Wire) -> Mirror:
+    def _proxy_class(self, wire: Wire) -> ProxyClass:
         methods = [name for name in wire["methods"] if name in SPECIAL_METHODS]
         bases = self.decode(wire["bases"])
-        if not all(isinstance(base, Mirror) or plain.is_shared(base) for base in bases):
+        if not all(isinstance(base, ProxyClass) or plain.is_shared(base) for base in bases):
             raise TypeError(bases)
-        return make_mirror(wire["name"], str(wire["module"]), bases, methods, "oversize" in wire)
+        return make_proxy_class(
+            wire["name"], str(wire["module"]), bases, methods, "oversize" in wire
+        )
 
     def _add_proxy(self, number: int, wire: Wire) -> None:
         described = wire["class"]
-        mirror = self._mirror(described) if "oversize" in described else self.decode(described)
-        if not isinstance(mirror, Mirror):
-            raise TypeError(mirror)
-        create: Any = super(Proxy, mirror).__new__  # type: ignore[misc]
+        proxy_class = (
+            self._proxy_class(described) if "oversize" in described else self.decode(described)
+        )
+        if not isinstance(proxy_class, ProxyClass):
+            raise TypeError(proxy_class)
+        create: Any = super(Proxy, proxy_class).__new__  # type: ignore[misc]
         data = wire.get("data")
         if isinstance(data, dict) and (base := plain.TYPES[data["$"]]) in plain.CONTAINERS:
-            self.foreign.add(number, proxy := create(mirror))
+            self.foreign.add(number, proxy := create(proxy_class))
             self.decode_into(proxy, base, data)
         else:
-            self.foreign.add(number, create(mirror, *[self.decode(data)] * ("data" in wire)))
+            self.foreign.add(number, create(proxy_class, *[self.decode(data)] * ("data" in wire)))

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs.remote import active
-from gamelabs.runtime.library import Chance
+from gamelabs.runtime.library import SeededRandom
 from gamelabs.sandbox.folder import ScratchFolder
-from gamelabs.wire.messages import News
+from gamelabs.wire.messages import SideEffects
 
-_chance = Chance()
+_chance = SeededRandom()
 _seeded_names = {name: new for _, name, new in _chance.changes}
 
 
@@ -41,7 +41,7 @@ def seeded(seed: str) -> Iterator[None]:
         random.setstate(state)
 
 
-class Library:
+class LibraryPatches:
     """The modules in which a test's patches count, as they are without any."""
 
     def __init__(self) -> None:
@@ -68,11 +68,11 @@ class Streams:
     def listening(self) -> bool:
         return sys.stdout is not self.stdout or sys.stderr is not self.stderr
 
-    def echo(self, news: News) -> None:
-        if news.stdout and sys.stdout is not self.stdout:
-            sys.stdout.write(news.stdout)
-        if news.stderr and sys.stderr is not self.stderr:
-            sys.stderr.write(news.stderr)
+    def echo(self, side_effects: SideEffects) -> None:
+        if side_effects.stdout and sys.stdout is not self.stdout:
+            sys.stdout.write(side_effects.stdout)
+        if side_effects.stderr and sys.stderr is not self.stderr:
+            sys.stderr.write(side_effects.stderr)
 
     @property
     def typing(self) -> bool:

@@ -66,13 +66,13 @@ def _attribute(owner: Any, name: str) -> Any:
     return active.current.operate("get", (owner, name), aside=aside)
 
 
-class Mirror(type):
+class ProxyClass(type):
     """The type of a student's class. Each has the bases and special methods of its original."""
 
     _oversize: bool  # It stands for plain data that is too large to copy.
     _passes_for: type | None
 
-    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> "Mirror":
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> "ProxyClass":
         if "_oversize" not in namespace:
             raise active.caller().refuse(f"the class {name}, which extends a student's class")
         return super().__new__(cls, name, bases, namespace)
@@ -171,11 +171,11 @@ def quiet_text(name: str, proxy: Any) -> str:
         return ""
 
 
-def make_mirror(
+def make_proxy_class(
     name: str, module: str, bases: list[type], methods: list[str], oversize: bool
-) -> Mirror:
-    mirrors: list[type] = [base for base in bases if isinstance(base, Mirror)]
-    real = [base for base in bases if not isinstance(base, Mirror)]
+) -> ProxyClass:
+    proxy_classes: list[type] = [base for base in bases if isinstance(base, ProxyClass)]
+    real = [base for base in bases if not isinstance(base, ProxyClass)]
     if error := plain.library_error(module, name):  # So that `except JSONDecodeError` works.
         real = [error]
     namespace: dict[str, Any] = {
@@ -189,10 +189,10 @@ def make_mirror(
         )
     kinds = plain.TYPES if oversize else PASSES_FOR if module == "builtins" else {}
     namespace |= {"__module__": module, "_oversize": oversize, "_passes_for": kinds.get(name)}
-    return Mirror(name, (*(mirrors or [Proxy]), *real), namespace)
+    return ProxyClass(name, (*(proxy_classes or [Proxy]), *real), namespace)
 
 
-class Handle:
+class NamedProxy:
     """A student's function, under a name that the suite chooses for messages."""
 
     def __init__(self, function: Any) -> None:

@@ -1,12 +1,12 @@
 """What went wrong in student code, in a beginner's words."""
 
 from gamelabs import limits
-from gamelabs.wire.messages import Problem, ProblemKind
+from gamelabs.wire.messages import ErrorKind, RunError
 
 MEGABYTES = limits.MEMORY_BYTES // 10**6
 LANGUAGE_ERRORS = ("NameError", "AttributeError", "TypeError", "ImportError", "NotImplementedError")
 
-WORDS: dict[ProblemKind, str] = {
+WORDS: dict[ErrorKind, str] = {
     "time": "ran past the time limit, probably in an endless loop",
     "output": "kept printing without end, and was stopped",
     "memory": f"kept taking memory (the limit is {MEGABYTES} MB), and was stopped",
@@ -21,7 +21,7 @@ WORDS: dict[ProblemKind, str] = {
 }
 
 
-def what_happened(problem: Problem) -> str:
+def what_happened(problem: RunError) -> str:
     """What the code did, as the rest of a sentence."""
     if problem.kind != "error":
         return WORDS[problem.kind]
@@ -34,16 +34,16 @@ def what_happened(problem: Problem) -> str:
     return f"raised {headline(problem)}"
 
 
-def headline(problem: Problem) -> str:
+def headline(problem: RunError) -> str:
     """An exception as the last line of a traceback has it."""
     name = _class_name(problem)
     return f"{name}: {problem.text}" if problem.text else name
 
 
-def _class_name(problem: Problem) -> str:
+def _class_name(problem: RunError) -> str:
     return next(iter(problem.types), "Exception")
 
 
-def is_language_error(problem: Problem | None) -> bool:
+def is_language_error(problem: RunError | None) -> bool:
     """Whether this is an exception that tells of a slip in using Python, whatever the lab."""
     return problem is not None and any(map(problem.is_a, LANGUAGE_ERRORS))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gamelabs.program.program import Work
-from gamelabs.remote.proxies import Mirror, Proxy
+from gamelabs.program.program import Program
+from gamelabs.remote.proxies import Proxy, ProxyClass
 from gamelabs.remote.values import show
 from gamelabs.sandbox.student_process import Variant
 from gamelabs.suite.mistake import Mistake
@@ -33,11 +33,11 @@ def refusal(name: str, args: Sequence[Any], arity: range | None = None) -> str:
 def _name_of_object(value: Any) -> str:
     """Asking one of the student's objects to show itself would run their code in mid-call."""
     kind = type(value)
-    return f"<{kind.__name__} object>" if issubclass(kind, Proxy | Mirror) else ""
+    return f"<{kind.__name__} object>" if issubclass(kind, Proxy | ProxyClass) else ""
 
 
 @dataclass
-class Replaced:
+class StandInLog:
     called: set[str] = field(default_factory=set)  # The prerequisites' stand-ins, in this attempt.
     tested: set[str] = field(default_factory=set)  # What the tests of this attempt have used.
     called_at_load: set[str] = field(default_factory=set)
@@ -47,7 +47,7 @@ class Replaced:
         """A load may outlast an attempt, and so may what it has built."""
         self.called, self.tested = set(), {exercise}
 
-    def used(self, replaced: Sequence[str], variant: Variant, work: Work) -> list[str]:
+    def used(self, replaced: Sequence[str], variant: Variant, work: Program) -> list[str]:
         """Those of the `replaced` that the tested code called, or that went into what it reads."""
         if not replaced:
             return []

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from typing import Any, get_args, get_origin
 
 from gamelabs.program.source import parsed_file
-from gamelabs.remote.proxies import Handle, Proxy, quiet_text
+from gamelabs.remote.proxies import NamedProxy, Proxy, quiet_text
 from gamelabs.text import reveal, shorten
 from gamelabs.wire import plain
 
@@ -79,7 +79,7 @@ def conform(value: Any, shape: Any) -> Any:
             return list(value)
         return [conform(item, inner) for item in value]
     if shape is Callable and callable(value):
-        return Handle(value)
+        return NamedProxy(value)
     if type(value := _simplest(value, shape)) is shape:
         return value
     raise TypeError
@@ -112,8 +112,8 @@ def show(value: Any, name_of: Namer = lambda value: "", depth: int = 0) -> str:
         return value.__name__
     if isinstance(value, PurePath):
         return f"Path({show(str(value))})"
-    if kind is Handle or kind in plain.ROUTINES:
-        return "<a function>" if kind is Handle else _function(value)
+    if kind is NamedProxy or kind in plain.ROUTINES:
+        return "<a function>" if kind is NamedProxy else _function(value)
     try:
         return tidy(repr(value))
     except ValueError:  # It has a huge number in it.

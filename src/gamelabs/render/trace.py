@@ -9,7 +9,7 @@ from typing import Literal
 
 from gamelabs.text import shorten
 from gamelabs.traces import Trace
-from gamelabs.wire.messages import Given, TraceStep
+from gamelabs.wire.messages import TracedInput, TraceStep
 
 Steps = Sequence[TraceStep]
 
@@ -57,13 +57,13 @@ def rows(trace: Trace, most: int) -> list[Row]:
 def _folded(trace: Trace, most: int) -> list[Row]:
     for detail in DETAILS[2 * trace.cut : -1]:  # Where the end is missing, less will do.
         found, height = [], 0
-        for row in Folder(detail).whole(trace.steps):
+        for row in TraceFolder(detail).whole(trace.steps):
             found.append(row)
             if (height := height + _height(row)) > most:
                 break
         else:
             return found
-    found = [*Folder(DETAILS[-1]).whole(trace.steps)]
+    found = [*TraceFolder(DETAILS[-1]).whole(trace.steps)]
     if len(found) <= most:
         return found
     head, tail = found[: most * 2 // 3], found[-(most // 3) :]
@@ -83,7 +83,7 @@ def ending(trace: Trace) -> list[Row]:
 
 
 @dataclass
-class Folder:
+class TraceFolder:
     detail: Detail
 
     def whole(self, steps: Steps) -> Iterator[Row]:
@@ -224,7 +224,7 @@ def _first_few(effects: list[str]) -> list[str]:
     return [*effects[: MOST_LISTED - 1], "... and more"] if effects[MOST_LISTED:] else effects
 
 
-def _given(given: Given) -> str:
+def _given(given: TracedInput) -> str:
     if given.source == "typed":
         return f"typed: {given.value}" if given.value else "nothing is typed"
     if not given.value:

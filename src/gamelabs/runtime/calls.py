@@ -9,11 +9,11 @@ from time import monotonic
 from types import FrameType
 from typing import Any
 
-from gamelabs.runtime.executor import Runtime
+from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.loader import Loader
 from gamelabs.runtime.timer import Stop, clock
 from gamelabs.wire.messages import Batch, Results, Wire
-from gamelabs.wire.plain import ATOMS, snapshot
+from gamelabs.wire.plain import ATOMS, deep_copy
 
 # A batch is cut short by then, so that the judge hears from us.
 MOST_SECONDS = 0.25
@@ -23,12 +23,12 @@ MOST_ERRORS = 10
 WATCHED_SECONDS = 0.25  # Of CPU. Watching makes a call several times as slow.
 
 
-class Calls:
+class CallRunner:
     def __init__(
-        self, runtime: Runtime, loader: Loader, request: Batch, ahead: dict[str, Wire]
+        self, executor: Executor, loader: Loader, request: Batch, ahead: dict[str, Wire]
     ) -> None:
-        decode = runtime.codec.decode
-        self.runtime, self.loader, self.request = runtime, loader, request
+        decode = executor.codec.decode
+        self.executor, self.loader, self.request = executor, loader, request
         self.results = Results([], [], [], [], [], [], 0.0, [], None)
         self.rows = decode(request.rows)
         self.mutable = any(type(arg) not in ATOMS for row in self.rows for arg in row)
@@ -43,7 +43,7 @@ class Calls:
     def make(self) -> Results:
         """Make calls until they are done, one has to be stopped, or the reply is due."""
         results = self.results
-        while problem := self.runtime.run(self._make)[1]:
+        while problem := self.executor.run(self._make)[1]:
             results.problems.append((self.number, problem))
             self._take_printed(self.number)
             results.values.append(None)
@@ -62,17 +62,17 @@ class Calls:
 
     def _make(self) -> None:
         """This loop runs thousands of times for each student, and so calls as little as it can."""
-        runtime, values, due = self.runtime, self.results.values, self.due
-        codec, screen, alarm = runtime.codec, runtime.screen, runtime.alarm
+        executor, values, due = self.executor, self.results.values, self.due
+        codec, screen, timer = executor.codec, executor.screen, executor.timer
         is_plain = not (self.mutable or self.scripts or self.giving or self.readers)
-        function, full, step = self.function, codec.units + MOST_UNITS, int(not runtime.waiting)
+        function, full, step = self.function, codec.units + MOST_UNITS, int(not executor.waiting)
         for row in islice(cycle(self.rows), self.number, self.request.count):
-            alarm.call += step
+            timer.call += step
             if not is_plain:
                 value = self._call(row)
             elif type(value := function(*row)) is not int or not 0 <= value < 1000:
                 value = codec.encode(value)
-            if alarm.reason:
+            if timer.reason:
                 raise Stop
             values.append(value)
             if screen.data or screen.pieces:
@@ -81,16 +81,16 @@ class Calls:
                 break
 
     def _take_printed(self, number: int) -> int:
-        pieces = self.runtime.screen.take()
+        pieces = self.executor.screen.take()
         self.results.printed += [(number, pieces)] * bool(pieces)
         return sum(len(text) for text, _ in pieces)
 
     def _call(self, row: list[Any]) -> Wire:
-        encode = self.runtime.codec.encode
-        args = [*map(snapshot, row)] if self.mutable else row
-        self.runtime.scripts = {name: iter(answers) for name, answers in self.scripts.items()}
+        encode = self.executor.codec.encode
+        args = [*map(deep_copy, row)] if self.mutable else row
+        self.executor.scripts = {name: iter(answers) for name, answers in self.scripts.items()}
         for name, answers in self.giving.items():
-            self.runtime.scripts[name] = repeat(answers[self.number])
+            self.executor.scripts[name] = repeat(answers[self.number])
         value = encode(self.function(*args))
         if self.mutable and not _untouched(args, row) and (after := encode(args)) != encode(row):
             self.results.changed.append((self.number, after))
@@ -121,13 +121,13 @@ class Calls:
 
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""
-        seen, encode = self.results.seen, self.runtime.codec.encode
+        seen, encode = self.results.seen, self.executor.codec.encode
         events, due = count(1), clock() + WATCHED_SECONDS
 
         def profile(frame: FrameType, event: str, _: Any) -> None:
             if next(events) % 1000 == 0 and clock() > due:
                 sys.setprofile(None)
-                self.runtime.alarm.call += 1  # The rest of the call has its whole time.
+                self.executor.timer.call += 1  # The rest of the call has its whole time.
             name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
             if event == "call" and name in self.request.watch and len(seen) < 100:
                 seen.append((name, {key: encode(arg) for key, arg in frame.f_locals.items()}))

@@ -8,14 +8,14 @@ from types import MethodType
 from typing import Any
 
 from gamelabs.wire import plain
-from gamelabs.wire.codec import Codec, Table
+from gamelabs.wire.codec import Codec, ObjectTable
 from gamelabs.wire.messages import SPECIAL_METHODS, Wire
 
 # Takes an object's number, the name of a method, its arguments and its keywords.
 Use = Callable[[int, str, Any, dict[str, Any]], Any]
 
 
-class ChildCodec(Codec):
+class StudentCodec(Codec):
     def __init__(self, use: Use) -> None:
         super().__init__(first=1)
         self.use = use
@@ -24,7 +24,7 @@ class ChildCodec(Codec):
 
     def enter(self, epoch: int) -> None:
         if epoch != self.epoch:
-            self.epoch, self.own, self._classes = epoch, Table(), {}
+            self.epoch, self.own, self._classes = epoch, ObjectTable(), {}
             self.links.keep_first(0)
 
     def describe(self, value: Any, depth: int, live: bool) -> Wire:

@@ -101,10 +101,10 @@ def _filter() -> Any:
         _filter_rules().export_bpf(file)
         file.seek(0)
         code = file.read()
-    return ctypes.pointer(Program(len(code) // INSTRUCTION_BYTES, code))
+    return ctypes.pointer(BpfProgram(len(code) // INSTRUCTION_BYTES, code))
 
 
-class Program(ctypes.Structure):
+class BpfProgram(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
 
 

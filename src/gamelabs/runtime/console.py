@@ -10,8 +10,8 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from gamelabs import limits
-from gamelabs.runtime.library import Change, Library
-from gamelabs.runtime.timer import Alarm
+from gamelabs.runtime.library import Change, ModuleChanges
+from gamelabs.runtime.timer import CpuTimer
 
 KEPT_BYTES = 20_000  # Of each piece of output.
 KEPT_PIECES = 1000
@@ -32,8 +32,8 @@ class Output(io.RawIOBase):
 class Screen(Output):
     """Collects stdout and stderr, and remembers where in them each stand-in was called."""
 
-    def __init__(self, alarm: Alarm) -> None:
-        self.alarm = alarm
+    def __init__(self, timer: CpuTimer) -> None:
+        self.timer = timer
         self.data = bytearray()
         self.pieces: list[tuple[str, str]] = []
         self.echo: tuple[bytearray, bytearray] | None = None  # All of stdout and of stderr.
@@ -42,7 +42,7 @@ class Screen(Output):
     def write(self, data: Any, error: bool = False) -> int:
         unsent = self.echo[error] if self.echo else b""
         if max(len(self.data), len(unsent)) + len(data) > limits.OUTPUT_BYTES:
-            self.alarm.stop("output")
+            self.timer.stop("output")
         self.data += data
         if self.echo:
             self.echo[error].extend(data)
@@ -142,7 +142,7 @@ class SkippedCommand:
     kill = poll = wait
 
 
-class Surroundings:
+class FakeConsole:
     """Gives student code its surroundings for the length of a `with` block."""
 
     def __init__(
@@ -164,11 +164,11 @@ class Surroundings:
             (vars(os), "system", lambda command: 0),
             (vars(os), "popen", lambda *_, **__: io.StringIO()),
             (vars(os), "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
-            (vars(os), "_exit", lambda status: screen.alarm.stop("os._exit")),
+            (vars(os), "_exit", lambda status: screen.timer.stop("os._exit")),
             (vars(subprocess), "Popen", SkippedCommand),
             *patches,
         ]
-        self.library = Library()  # The student's own changes, which go on top of these.
+        self.library = ModuleChanges()  # The student's own changes, which go on top of these.
         self._is_in_place = False
         self._keys = {(id(namespace), name) for namespace, name, _ in self.changes}
         self._kept = [*self.changes]  # So that no id in the state can be used again.

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs import limits
-from gamelabs.runtime.calls import Calls
-from gamelabs.runtime.console import Surroundings
-from gamelabs.runtime.executor import Runtime
-from gamelabs.runtime.library import Chance, Change, Library
+from gamelabs.runtime.calls import CallRunner
+from gamelabs.runtime.console import FakeConsole
+from gamelabs.runtime.executor import Executor
+from gamelabs.runtime.library import Change, ModuleChanges, SeededRandom
 from gamelabs.runtime.loader import Loader
-from gamelabs.runtime.step_budget import Meter
+from gamelabs.runtime.step_budget import StepBudget
 from gamelabs.runtime.timer import THREADS, Stop, clock
 from gamelabs.runtime.tracer import Tracer
 from gamelabs.wire import messages
 from gamelabs.wire.messages import (
     Batch,
+    CallContext,
     Inspect,
     Inspected,
     Load,
@@ -26,10 +27,9 @@ from gamelabs.wire.messages import (
     Message,
     Operation,
     Outcome,
-    Reading,
     ReadMeter,
     Results,
-    Scene,
+    StepCount,
 )
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -49,64 +49,66 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Host(Runtime):
+class Dispatcher(Executor):
     loader: Loader
 
     def __init__(self, tell: Callable[[str], str], *, seeded: bool = True) -> None:
         super().__init__(tell)
-        self.chance = Chance() if seeded else None  # A game that a person plays is a new one.
+        self.seeded_random = (
+            SeededRandom() if seeded else None
+        )  # A game that a person plays is a new one.
         self.usual = self._surroundings([])
-        self.around: list[Surroundings] = []  # One for each request that is under way.
-        self.scene = Scene(0, {}, [], "", False)
+        self.around: list[FakeConsole] = []  # One for each request that is under way.
+        self.context = CallContext(0, {}, [], "", False)
         self.home: Path | None = None  # The usual folder, once a scene has left it.
 
     def handle(self, request: Message) -> str:
         if isinstance(request, Inspect):
-            return messages.write(Inspected(self.run(self.remains.values, request)[0] or []))
+            return messages.write(Inspected(self.run(self.post_mortem.values, request)[0] or []))
         if not self.waiting:
             self.known, self.scripts, self.breakpoints = {}, {}, set()
         if isinstance(request, ReadMeter):
-            meter, self.meter = self.meter, None
-            return messages.write(meter.reading() if meter else Reading())
+            budget, self.budget = self.budget, None
+            return messages.write(budget.reading() if budget else StepCount())
         if isinstance(request, Load):
-            if not (self.meter and self.meter.metering == request.metering):
-                self.meter = Meter(self.alarm, request.metering) if request.metering else None
-            if self.chance:
-                self.chance.start("load")
+            if not (self.budget and self.budget.edited == request.edited):
+                self.budget = StepBudget(self.timer, request.edited) if request.edited else None
+            if self.seeded_random:
+                self.seeded_random.start("load")
             self.screen.echo = None
             self.loader = Loader(self, request)
             loaded = self._surrounded([], self.loader.load)
             if isinstance(loaded, Loaded):
-                loaded.reached_out = self.loader.library.reached_out
+                loaded.needs_restart = self.loader.library.needs_restart
             return messages.write(loaded)
         if not isinstance(request, Batch | Operation):
-            raise messages.Garbled
+            raise messages.BadMessage
         started = clock()
-        if self.meter:
-            self.meter.request(request)
-        if self.chance and (seed := self.codec.decode(request.seed)):
-            self.chance.start(seed)
+        if self.budget:
+            self.budget.request(request)
+        if self.seeded_random and (seed := self.codec.decode(request.seed)):
+            self.seeded_random.start(seed)
         if request.seed:  # A new test begins.
-            self.remains.kept.clear()
-        patches = self._set(request.scene or self.scene)
+            self.post_mortem.kept.clear()
+        patches = self._set(request.context or self.context)
         reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
         if not THREADS:  # A browser's clock runs on through a pause.
-            reply.cpu = min(reply.cpu, limits.stretched(limits.KILL_SECONDS, self.alarm.seconds))
-        reply.reached_out = self.loader.library.reached_out
+            reply.cpu = min(reply.cpu, limits.stretched(limits.KILL_SECONDS, self.timer.seconds))
+        reply.needs_restart = self.loader.library.needs_restart
         return messages.write(reply)
 
     def on_breakpoint(self, *_: Any, **__: Any) -> None:
         self.breakpoints.add(sys._getframe(1).f_lineno)
 
-    def _surroundings(self, patches: list[Change]) -> Surroundings:
-        patches = [*self.chance.changes, *patches] if self.chance else patches
-        return Surroundings(self.screen, self.read_line, self.on_breakpoint, patches)
+    def _surroundings(self, patches: list[Change]) -> FakeConsole:
+        patches = [*self.seeded_random.changes, *patches] if self.seeded_random else patches
+        return FakeConsole(self.screen, self.read_line, self.on_breakpoint, patches)
 
     def _surrounded(self, patches: list[Change], work: Callable[[], Any]) -> Any:
         around = self._surroundings(patches) if patches or self.around else self.usual
         # A request within a call finds the student's changes in place, unless we share a process.
-        around.library = Library() if self.loader.library.is_applied else self.loader.library
+        around.library = ModuleChanges() if self.loader.library.is_applied else self.loader.library
         self.around.append(around)
         try:
             with around:
@@ -115,18 +117,21 @@ class Host(Runtime):
             if self.around.pop() is self.usual and not self.usual.is_as_new():
                 self.usual = self._surroundings([])
 
-    def _set(self, scene: Scene) -> list[Change]:
+    def _set(self, context: CallContext) -> list[Change]:
         """Set the scene, and give its patches."""
-        self.codec.enter(scene.epoch)
-        if scene.stand_ins or self.loader.stand_ins.installed:
-            self.loader.stand_ins.keep(scene.stand_ins.keys() - {"input"})
-        if scene.folder != self.scene.folder:
+        self.codec.enter(context.epoch)
+        if context.stand_ins or self.loader.stand_ins.installed:
+            self.loader.stand_ins.keep(context.stand_ins.keys() - {"input"})
+        if context.folder != self.context.folder:
             self.home = self.home or Path.cwd()
-            os.chdir(scene.folder or self.home)
-        self.scene, self.screen.echo = scene, (bytearray(), bytearray()) if scene.echo else None
+            os.chdir(context.folder or self.home)
+        self.context, self.screen.echo = (
+            context,
+            (bytearray(), bytearray()) if context.echo else None,
+        )
         return [
             (self._namespace(module), name, self.codec.decode(value))
-            for module, name, value in scene.patches
+            for module, name, value in context.patches
         ]
 
     def _namespace(self, module: str) -> dict[str, Any]:
@@ -134,12 +139,12 @@ class Host(Runtime):
 
     def _carry_out(self, request: Batch | Operation) -> Results | Outcome:
         reply: Results | Outcome
-        order = request.scene.tracing if request.scene else None
+        order = request.context.tracing if request.context else None
         tracer = Tracer(self, self.loader.request, order) if order else None
         if isinstance(request, Batch):
-            if request.news:
-                self.run(self.codec.hear, request.news)
-            calls = Calls(self, self.loader, request, self.scene.stand_ins)
+            if request.side_effects:
+                self.run(self.codec.apply, request.side_effects)
+            calls = CallRunner(self, self.loader, request, self.context.stand_ins)
             if tracer:
                 calls.function = tracer.following(calls.function)
             reply = calls.make()
@@ -148,7 +153,7 @@ class Host(Runtime):
         if tracer:
             tracer.finish()
         if self.codec.links.by_number or self.screen.echo:
-            reply.news, problem = self.run(self.news)
+            reply.side_effects, problem = self.run(self.side_effects)
             if problem:  # The two sides no longer agree about their containers.
                 problem.lost = True
                 if isinstance(reply, Outcome):
@@ -161,7 +166,7 @@ class Host(Runtime):
         codec, raised = self.codec, [None]
         if not self.waiting:
             self.scripts = {
-                name: iter(codec.decode(first)) for name, first in self.scene.stand_ins.items()
+                name: iter(codec.decode(first)) for name, first in self.context.stand_ins.items()
             }
 
         def operate() -> Any:
@@ -170,7 +175,7 @@ class Host(Runtime):
                 target, *args = codec.decode(request.args)
                 keywords = {name: codec.decode(arg) for name, arg in request.keywords.items()}
             finally:
-                codec.hear(request.news)
+                codec.apply(request.side_effects)
             target = self.loader.module if target is None else target
             try:
                 function = OPERATIONS.get(request.name) or getattr(type(target), request.name)

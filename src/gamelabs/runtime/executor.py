@@ -9,53 +9,53 @@ from types import FrameType
 from typing import Any
 
 from gamelabs import limits
-from gamelabs.runtime.codec import ChildCodec
+from gamelabs.runtime.codec import StudentCodec
 from gamelabs.runtime.console import Screen
 from gamelabs.runtime.importer import PACKAGE
-from gamelabs.runtime.post_mortem import Remains
-from gamelabs.runtime.step_budget import EXCHANGE, Meter
-from gamelabs.runtime.timer import Alarm, Stop, clock
+from gamelabs.runtime.post_mortem import PostMortem
+from gamelabs.runtime.step_budget import EXCHANGE, StepBudget
+from gamelabs.runtime.timer import CpuTimer, Stop, clock
 from gamelabs.wire import messages
 from gamelabs.wire.codec import TooBig
 from gamelabs.wire.messages import (
     Answer,
     Message,
-    News,
     ObjectUse,
-    Problem,
-    Reached,
+    RunError,
+    SideEffects,
     StandInCall,
-    Traced,
+    StatementStarting,
+    TracedSteps,
 )
-from gamelabs.wire.plain import snapshot
+from gamelabs.wire.plain import deep_copy
 
 FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
 MOST_REFUND_SECONDS = 0.001  # Any more is student code that the callback has called in turn.
 SPARE_FRAMES = 500
 
 
-class Runtime:
+class Executor:
     """`tell` sends the judge a line in mid-request, and returns the line that comes back."""
 
     def __init__(self, tell: Callable[[str], str]) -> None:
         self.tell = tell
-        self.alarm = Alarm()
-        self.screen = Screen(self.alarm)
-        self.codec = ChildCodec(self.use)
+        self.timer = CpuTimer()
+        self.screen = Screen(self.timer)
+        self.codec = StudentCodec(self.use)
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
         self.scripts: dict[str, Iterator[Any]] = {}  # Answers of stand-ins that were sent ahead.
         self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
         self.refused: tuple[Any, str] = None, ""  # The latest error of a stand-in, with its words.
         self.breakpoints: set[int] = set()
-        self.overran: dict[tuple[str, int], Problem] = {}  # Statements of the student's modules.
-        self.meter: Meter | None = None
-        self.remains = Remains()
+        self.overran: dict[tuple[str, int], RunError] = {}  # Statements of the student's modules.
+        self.budget: StepBudget | None = None
+        self.post_mortem = PostMortem()
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def handle(self, request: Message) -> str:
         raise NotImplementedError
 
-    def run(self, action: Callable[..., Any], *args: Any) -> tuple[Any, Problem | None]:
+    def run(self, action: Callable[..., Any], *args: Any) -> tuple[Any, RunError | None]:
         """Return the action's value, or else a description of what went wrong."""
         try:
             return self._timed(action, *args), None
@@ -67,31 +67,31 @@ class Runtime:
     def _timed(self, action: Callable[..., Any], *args: Any) -> Any:
         try:
             if not self.waiting:
-                self.alarm.start()
-            self.alarm.interruptible = True
+                self.timer.start()
+            self.timer.interruptible = True
             value = action(*args)
         finally:
-            self.alarm.interruptible = False
-        if self.alarm.reason:
+            self.timer.interruptible = False
+        if self.timer.reason:
             raise Stop
         return value
 
-    def _describe(self, error: BaseException) -> Problem:
-        kind = self.alarm.reason or "error"
+    def _describe(self, error: BaseException) -> RunError:
+        kind = self.timer.reason or "error"
         if issubclass(type(error), MemoryError):
             self.reserve, kind = b"", "memory"
         elif type(error) is TooBig:
             kind = "huge"
         running, link = [], sys.exc_info()[2]
         while link:
-            if link.tb_frame.f_code.co_filename == self.alarm.filename:
+            if link.tb_frame.f_code.co_filename == self.timer.filename:
                 running.append((link.tb_lineno or 0, link.tb_frame))
             link = link.tb_next
         if len(running) > 1 and not _has_begun(running[-1][1]):
             running.pop()  # The alarm looked in as it was called. Its `def` line is not to blame.
         frames = [(line, frame.f_code.co_name) for line, frame in running]
         if kind == "time":
-            frames = frames[: len(self.alarm.stuck_frames) or None]
+            frames = frames[: len(self.timer.stuck_frames) or None]
             kind = "output" if len(self.screen.data) > FLOOD_BYTES else kind
         if kind != "error":
             self.screen.trim_echo()
@@ -100,26 +100,26 @@ class Runtime:
             types = self._timed(lambda: [f"{t.__name__:.100}" for t in type(error).__mro__])
             text = self._timed(lambda: str.__str__(str(error))[:1000])
         distinct = [*dict.fromkeys(reversed(frames))][:50]
-        problem = Problem(kind, types, text.replace(f"{PACKAGE}.", ""), distinct[::-1])
-        if kind == "error" and running and not self.meter:
+        problem = RunError(kind, types, text.replace(f"{PACKAGE}.", ""), distinct[::-1])
+        if kind == "error" and running and not self.budget:
             with suppress(Exception):
-                self.remains.keep(problem, running)
+                self.post_mortem.keep(problem, running)
         return problem
 
-    def news(self) -> News | None:
-        news = self.codec.news()
+    def side_effects(self) -> SideEffects | None:
+        side_effects = self.codec.side_effects()
         if any(echo := self.screen.take_echo()):
-            news = news or News([], [])
-            news.stdout, news.stderr = echo
-        return news
+            side_effects = side_effects or SideEffects([], [])
+            side_effects.stdout, side_effects.stderr = echo
+        return side_effects
 
     def announce(self, line: int) -> None:
-        self.tell(messages.write(Reached(line)))
+        self.tell(messages.write(StatementStarting(line)))
 
-    def report(self, steps: Traced) -> None:
-        was_interruptible, self.alarm.interruptible = self.alarm.interruptible, False
+    def report(self, steps: TracedSteps) -> None:
+        was_interruptible, self.timer.interruptible = self.timer.interruptible, False
         self.tell(messages.write(steps))
-        self.alarm.interruptible = was_interruptible
+        self.timer.interruptible = was_interruptible
 
     def read_line(self) -> str | None:
         line = self.ask("input", [self.screen.prompt()], True)
@@ -127,62 +127,62 @@ class Runtime:
 
     def ask(self, name: str, args: list[Any], fits: bool) -> Any:
         """Call the suite's stand-in for `name`."""
-        if self.alarm.reason:
+        if self.timer.reason:
             raise Stop
         self.screen.mark(name)
         for scripted in self.scripts.get(name, ()) if fits or not args else ():
-            return snapshot(scripted)
+            return deep_copy(scripted)
         question = messages.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
         if (answer := self.known.get(question)) is None:
             answer = self._exchange(question)
-            self.alarm.seconds_elsewhere += limits.STAND_IN_SECONDS
+            self.timer.seconds_elsewhere += limits.STAND_IN_SECONDS
         if answer.constant:
             self.known[question] = answer
-        return snapshot(self._obey(answer))
+        return deep_copy(self._obey(answer))
 
     def use(self, number: int, method: str, args: Any, keywords: dict[str, Any]) -> Any:
         """Call a method of one of the suite's objects."""
-        if self.alarm.reason:
+        if self.timer.reason:
             raise Stop
         encode, started = self.codec.encode, clock()
         wire = [encode(arg, live=True) for arg in args]
         named = {name: encode(arg, live=True) for name, arg in keywords.items()}
         try:
-            question = ObjectUse(number, method, wire, named, self.news())
+            question = ObjectUse(number, method, wire, named, self.side_effects())
         except TooBig:
-            self.alarm.stop("huge")
+            self.timer.stop("huge")
         answer = self._exchange(messages.write(question))
         # A right program may call a key function very often, and the exchange is not its doing.
         refund = min(clock() - started, MOST_REFUND_SECONDS)
-        self.alarm.seconds_elsewhere += limits.CALLBACK_SECONDS - refund
+        self.timer.seconds_elsewhere += limits.CALLBACK_SECONDS - refund
         return self._obey(answer)
 
     def _obey(self, answer: Answer) -> Any:
         if answer.stop:
-            self.alarm.stop(answer.stop)
+            self.timer.stop(answer.stop)
         value = self.codec.decode(answer.value)
-        self.codec.hear(answer.news)
+        self.codec.apply(answer.side_effects)
         if answer.refusal:
             self.refused = value, answer.refusal
         if answer.raises:
             raise value
         if answer.progress:
-            self.alarm.start()
+            self.timer.start()
             self.screen.trim()
         return value
 
     def _exchange(self, question: str) -> Answer:
-        if self.meter:
-            self.meter.step(EXCHANGE)
+        if self.budget:
+            self.budget.step(EXCHANGE)
         # Neither the alarm nor the end of the stack may cut an exchange in two.
         limit = sys.getrecursionlimit()
         setrecursionlimit(limit + SPARE_FRAMES)
-        self.alarm.interruptible = False
+        self.timer.interruptible = False
         self.waiting += 1
         while not isinstance(message := messages.read(self.tell(question)), Answer):
             question = self.handle(message)
         self.waiting -= 1
-        self.alarm.interruptible = True
+        self.timer.interruptible = True
         setrecursionlimit(limit)
         return message
 

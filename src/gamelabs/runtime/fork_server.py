@@ -18,11 +18,11 @@ from contextlib import suppress
 from os import setsid  # Student code gets one that does nothing.
 
 from gamelabs.runtime import confine, file_calls
-from gamelabs.runtime.dispatcher import Host
+from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process
 from gamelabs.runtime.serve import prepare, serve
 from gamelabs.wire import messages
-from gamelabs.wire.messages import Answer, Batch, Load, Operation, Request, Scene
+from gamelabs.wire.messages import Answer, Batch, CallContext, Load, Operation, Request
 
 REHEARSAL = (
     "import random\ndef f(x):\n    if x: raise ValueError(x)\n    return random.randint(1, 2)"
@@ -31,15 +31,15 @@ REHEARSAL = (
 
 def _rehearse() -> None:
     """Python sets much up on first use. What is done here, no child has to do for itself."""
-    host = Host(lambda question: messages.write(Answer()))
-    scene = Scene(0, {}, [], "", False)
+    dispatcher = Dispatcher(lambda question: messages.write(Answer()))
+    context = CallContext(0, {}, [], "", False)
     requests: list[Request] = [
-        Load(REHEARSAL, "rehearsal.py", host.codec.encode({}), ["f"], [], [], True),
-        Batch("call", "f", [[""]], {}, None, 10, [], [], scene, "seed", None),
-        *(Operation("invoke", [None, "f", x], {}, scene, "", None) for x in ("", "x")),
+        Load(REHEARSAL, "rehearsal.py", dispatcher.codec.encode({}), ["f"], [], [], True),
+        Batch("call", "f", [[""]], {}, None, 10, [], [], context, "seed", None),
+        *(Operation("invoke", [None, "f", x], {}, context, "", None) for x in ("", "x")),
     ]
     for request in requests * 10:
-        host.handle(messages.read(messages.write(request)))
+        dispatcher.handle(messages.read(messages.write(request)))
     messages.read(messages.write(Answer()))
 
 
@@ -51,7 +51,7 @@ def main(library: list[str]) -> None:
     prepare()
     file_calls.install()
     _rehearse()
-    host = Host(str)
+    dispatcher = Dispatcher(str)
     gc.freeze()  # A child's collections would otherwise copy every page.
     judge.send(json.dumps([gaps, confine.allow_processes(layers)]).encode())
     server = os.getpid()
@@ -67,7 +67,7 @@ def main(library: list[str]) -> None:
                 setsid()
                 os.chdir(scratch)
                 confine.apply(layers, server)
-                serve(host, *files)
+                serve(dispatcher, *files)
             finally:
                 end_process(CRASHED)
         try:

@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from gamelabs.runtime.library import PLAIN, Library
+from gamelabs.runtime.library import PLAIN, ModuleChanges
 
 PACKAGE = "__own__"
 real_import = builtins.__import__
@@ -21,7 +21,10 @@ class Importer:
     """`run` is given each of the student's modules to fill, with its path."""
 
     def __init__(
-        self, files: Mapping[str, str], library: Library, run: Callable[[ModuleType, str], None]
+        self,
+        files: Mapping[str, str],
+        library: ModuleChanges,
+        run: Callable[[ModuleType, str], None],
     ) -> None:
         self.library, self.run = library, run
         self.paths: dict[str, str] = {PACKAGE: ""}  # By full name. A bare folder has none.
@@ -40,7 +43,7 @@ class Importer:
     ) -> ModuleType:
         top = name.partition(".")[0]
         if not level and top in sys.stdlib_module_names:
-            self.library.reached_out |= top not in PLAIN
+            self.library.needs_restart |= top not in PLAIN
             module = real_import(name, globals, locals, fromlist)
             self.library.watch(module)
             return module

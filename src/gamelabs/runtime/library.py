@@ -27,14 +27,14 @@ def put(namespace: dict[str, Any], name: str, value: Any) -> None:
         namespace[name] = value
 
 
-class Library:
+class ModuleChanges:
     """The modules that one load of a file has imported, and its changes to them.
 
     A slip such as `math.floor = 3` holds for that file, and for nothing else in the process.
     """
 
     def __init__(self) -> None:
-        self.reached_out = False  # The file may have changed more than names: a file, a setting.
+        self.needs_restart = False  # The file may have changed more than names: a file, a setting.
         self.is_applied = False
         self._changes: list[Change] = []
         self._namespaces: dict[int, dict[str, Any]] = {}
@@ -69,7 +69,7 @@ class Library:
         self._before = {}
 
 
-class Chance:
+class SeededRandom:
     """Where a program asks the system for chance, it gets some that follows from the seed."""
 
     def __init__(self) -> None:

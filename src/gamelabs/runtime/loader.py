@@ -8,19 +8,19 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from gamelabs.runtime import compiler
-from gamelabs.runtime.executor import Runtime
+from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.importer import PACKAGE, Importer
-from gamelabs.runtime.library import MISSING, Library
+from gamelabs.runtime.library import MISSING, ModuleChanges
 from gamelabs.runtime.stand_ins import StandIns
-from gamelabs.wire.messages import Event, Load, Loaded, Refused
-from gamelabs.wire.plain import ATOMS, snapshot
+from gamelabs.wire.messages import CompileError, Load, Loaded, StatementReport
+from gamelabs.wire.plain import ATOMS, deep_copy
 
 
 class Loader:
-    def __init__(self, runtime: Runtime, request: Load) -> None:
-        self.runtime = runtime
+    def __init__(self, executor: Executor, request: Load) -> None:
+        self.executor = executor
         self.request = request
-        self.library = Library()
+        self.library = ModuleChanges()
         importer = Importer(request.modules, self.library, self._run_own_module)
         self.module = compiler.new_module(request.filename, __import__=importer, open=self._open)
         importer.labs[request.name] = self.module
@@ -30,26 +30,31 @@ class Loader:
             self.file = self.module.__file__ = str(Path(request.folder, Path(self.file).name))
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
         self.overwritten: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
-        self.events: list[Event] = []
-        self.constants: dict[str, Any] = runtime.codec.decode(request.constants)
-        self.namespace.update(snapshot(self.constants))
+        self.events: list[StatementReport] = []
+        self.constants: dict[str, Any] = executor.codec.decode(request.constants)
+        self.namespace.update(deep_copy(self.constants))
         # One that cannot be changed in place is as given for as long as it is the same object.
         self.fixed = {
             name: self.namespace[name] for name, value in self.constants.items() if _is_fixed(value)
         }
-        self.stand_ins = StandIns(self.namespace, runtime.ask)
+        self.stand_ins = StandIns(self.namespace, executor.ask)
 
-    def load(self) -> Loaded | Refused:
+    def load(self) -> Loaded | CompileError:
         request = self.request
-        self.runtime.alarm.filename, self.runtime.alarm.seconds = request.filename, request.seconds
+        self.executor.timer.filename, self.executor.timer.seconds = (
+            request.filename,
+            request.seconds,
+        )
         try:
             statements = self._statements()
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             text = getattr(error, "msg", None) or str(error) or "too deeply nested"
-            return Refused(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
+            return CompileError(
+                getattr(error, "lineno", None) or 0, type(error).__name__, str(text)
+            )
         events = self.events
         for node, code in statements:
-            self.runtime.alarm.watch(code)
+            self.executor.timer.watch(code)
             if node.lineno in request.skip:
                 continue
             event = self._run(node, code)
@@ -60,17 +65,17 @@ class Loader:
             if event.problem and event.problem.kind == "memory":
                 break
         found = [name for name in request.names if name in self.namespace]
-        origins = {name: self.runtime.run(self._origin, name)[0] or (0, "") for name in found}
+        origins = {name: self.executor.run(self._origin, name)[0] or (0, "") for name in found}
         functions = [name for name, value in self.namespace.items() if _is_function(value)]
-        return Loaded(events, origins, functions, [*self.runtime.breakpoints])
+        return Loaded(events, origins, functions, [*self.executor.breakpoints])
 
     def _statements(self) -> compiler.Compiled:
-        filename, meter = self.request.filename, self.runtime.meter
+        filename, budget = self.request.filename, self.executor.budget
         written = compiler.statements(self.request.source, filename)
-        if meter is None:
+        if budget is None:
             return written
-        self.builtins.update(__step__=meter.step, __line__=meter.line)
-        return meter.statements(written, filename)
+        self.builtins.update(__step__=budget.step, __line__=budget.line)
+        return budget.statements(written, filename)
 
     def run_as_script(self) -> int:
         """Run the whole file afresh, as `python FILE` would, and give its exit status."""
@@ -101,47 +106,47 @@ class Loader:
             else:
                 setattr(owner, name, old)
 
-    def _run(self, node: ast.stmt, code: CodeType) -> Event:
+    def _run(self, node: ast.stmt, code: CodeType) -> StatementReport:
         if self.request.announce and not _is_harmless(node):
-            self.runtime.announce(node.lineno)
-        _, problem = self.runtime.run(exec, code, self.namespace)
+            self.executor.announce(node.lineno)
+        _, problem = self.executor.run(exec, code, self.namespace)
         if isinstance(node, ast.FunctionDef):
-            return Event(node.lineno, problem, self._has_printed())
+            return StatementReport(node.lineno, problem, self._has_printed())
         leftover = self._has_printed() or _calls_directly(node, self.request.names)
-        return Event(node.lineno, problem, leftover, self._put_back_constants())
+        return StatementReport(node.lineno, problem, leftover, self._put_back_constants())
 
     def _run_own_module(self, module: ModuleType, path: str) -> None:
         """As in the lab file, a statement that goes wrong is abandoned, and the rest are run."""
-        runtime, namespace = self.runtime, vars(module)
+        executor, namespace = self.executor, vars(module)
         file = str(Path(self.request.folder, path)) if self.request.folder else path
         namespace.update(__file__=file, __builtins__=self.builtins)
         for node, code in compiler.statements(self.request.modules[path], path):
-            runtime.alarm.watch(code)
-            problem = runtime.overran.get((path, node.lineno))
-            problem = problem or runtime.run(exec, code, namespace)[1]
+            executor.timer.watch(code)
+            problem = executor.overran.get((path, node.lineno))
+            problem = problem or executor.run(exec, code, namespace)[1]
             if problem:
-                self.events.append(Event(node.lineno, problem, module=path))
+                self.events.append(StatementReport(node.lineno, problem, module=path))
                 if problem.runaway:
-                    runtime.overran[path, node.lineno] = problem
-                    runtime.screen.trim()
-        runtime.alarm.start()  # The statement that imports it goes on.
+                    executor.overran[path, node.lineno] = problem
+                    executor.screen.trim()
+        executor.timer.start()  # The statement that imports it goes on.
 
     def _open(self, *args: Any, **keywords: Any) -> Any:
-        self.library.reached_out = True
+        self.library.needs_restart = True
         return compiler.BUILTINS["open"](*args, **keywords)
 
     def _has_printed(self) -> bool:
-        return any(text for text, _ in self.runtime.screen.take())
+        return any(text for text, _ in self.executor.screen.take())
 
     def _put_back_constants(self) -> list[tuple[str, str]]:
-        changed, encode = [], self.runtime.codec.encode
+        changed, encode = [], self.executor.codec.encode
         for name, given in self.constants.items():
             if name in self.fixed and self.namespace.get(name) is self.fixed[name]:
                 continue
-            found, _ = self.runtime.run(encode, _listed(self.namespace.get(name)))
+            found, _ = self.executor.run(encode, _listed(self.namespace.get(name)))
             if found != encode(_listed(given)):
                 changed.append((name, str(found)[:1000]))
-                self.namespace[name] = snapshot(given)
+                self.namespace[name] = deep_copy(given)
             if name in self.fixed and _is_fixed(self.namespace.get(name)):
                 self.fixed[name] = self.namespace.get(name)
         return changed

@@ -12,7 +12,7 @@ DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 @dataclass(frozen=True)
-class Statement:
+class TracedStatement:
     """A simple statement, or the head of a block. Python reports each of its lines, even twice."""
 
     line: int
@@ -26,12 +26,14 @@ class Outline:
     def __init__(self, source: str, filename: str) -> None:
         self._lines = source.split("\n")
         self._top = [node for node, _ in compiler.statements(source, filename)]
-        self._statements: dict[int, Statement] = {}
+        self._statements: dict[int, TracedStatement] = {}
 
-    def at(self, line: int) -> Statement:
+    def at(self, line: int) -> TracedStatement:
         if line not in self._statements:
             node = _find(self._top, line)
-            self._statements[line] = self._of(node) if node else Statement(line, self.code(line))
+            self._statements[line] = (
+                self._of(node) if node else TracedStatement(line, self.code(line))
+            )
         return self._statements[line]
 
     def code(self, first: int, last: int = 0) -> str:
@@ -39,13 +41,13 @@ class Outline:
         head, *rest = self._lines[first - 1 : last or first] or [""]
         return " ".join([head.rstrip().expandtabs(4), *(line.strip() for line in rest)])
 
-    def _of(self, node: Any) -> Statement:
+    def _of(self, node: Any) -> TracedStatement:
         body = getattr(node, "body", None)
         is_inline = bool(body) and self._shares_its_line(node.body[0])
         tests = isinstance(node, ast.If | ast.While) and not is_inline
         last = node.test.end_lineno if tests else _end_of_head(node)
         is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        return Statement(
+        return TracedStatement(
             line=node.lineno,
             code=self.code(node.lineno, last),
             when_true=range(node.body[0].lineno, node.body[-1].end_lineno + 1)

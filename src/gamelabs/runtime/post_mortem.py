@@ -10,7 +10,7 @@ from itertools import count, islice
 from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from gamelabs.wire.messages import Inspect, Problem, Value
+from gamelabs.wire.messages import Inspect, RunError, Value
 
 KEPT_PROBLEMS = 12  # A batch can have ten.
 KEPT_FRAMES = 6
@@ -38,12 +38,12 @@ class Unknown(Exception):
     """An expression's value cannot be had without running student code."""
 
 
-class Remains:
+class PostMortem:
     def __init__(self) -> None:
         self.numbers = count(1)
-        self.kept: deque[tuple[Problem, dict[int, Variables]]] = deque(maxlen=KEPT_PROBLEMS)
+        self.kept: deque[tuple[RunError, dict[int, Variables]]] = deque(maxlen=KEPT_PROBLEMS)
 
-    def keep(self, problem: Problem, frames: list[tuple[int, FrameType]]) -> None:
+    def keep(self, problem: RunError, frames: list[tuple[int, FrameType]]) -> None:
         """A right program may raise too, so nothing is looked into yet."""
         by_line: dict[int, Variables] = {}
         for line, frame in frames[-KEPT_FRAMES:]:

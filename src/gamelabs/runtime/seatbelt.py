@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
-from gamelabs.runtime.dispatcher import Host
+from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process
 from gamelabs.runtime.serve import prepare, serve
 
@@ -72,4 +72,4 @@ def main(library: list[str]) -> NoReturn:
     except (AttributeError, OSError) as error:  # Apple has deprecated the function.
         os.write(replies, os.fsencode(" ".join(str(error).split()) + "\n"))
         end_process(CRASHED)
-    serve(Host(str), requests, replies)
+    serve(Dispatcher(str), requests, replies)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from gamelabs.runtime import account
-from gamelabs.runtime.dispatcher import Host
+from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process, own_up_to_signals
 from gamelabs.wire import messages
 
 
-def serve(host: Host, requests: int, replies: int) -> NoReturn:
+def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the judge hangs up."""
     home = str(Path.cwd())
     account.move_in(home)
@@ -27,11 +27,11 @@ def serve(host: Host, requests: int, replies: int) -> NoReturn:
         def answer_requests() -> None:
             line = messages.write(messages.Hello(os.getpid(), home))
             while True:
-                line = host.handle(messages.read(tell(line)))
+                line = dispatcher.handle(messages.read(tell(line)))
 
-        host.tell = tell
+        dispatcher.tell = tell
         try:
-            host.alarm.supervise(answer_requests)
+            dispatcher.timer.supervise(answer_requests)
         finally:
             end_process(CRASHED)
 
@@ -57,4 +57,4 @@ def main(library: list[str]) -> NoReturn:
     sys.path[:] = library
     requests, replies = os.dup(0), os.dup(1)
     prepare()
-    serve(Host(str), requests, replies)
+    serve(Dispatcher(str), requests, replies)

@@ -7,8 +7,8 @@ from typing import Any
 
 from gamelabs.runtime import compiler
 from gamelabs.runtime.compiler import Compiled
-from gamelabs.runtime.timer import Alarm, clock
-from gamelabs.wire.messages import Batch, Metering, Operation, Reading
+from gamelabs.runtime.timer import CpuTimer, clock
+from gamelabs.wire.messages import Batch, EditedCode, Operation, StepCount
 
 # In steps. One is about as much work as a pass of a short loop.
 CALL = 5
@@ -20,9 +20,9 @@ SPARE_SECONDS = 0.03  # A list that doubles on each pass fills memory within ver
 STEP_SECONDS = 0.000005
 
 
-class Meter:
-    def __init__(self, alarm: Alarm, metering: Metering) -> None:
-        self.alarm, self.metering = alarm, metering
+class StepBudget:
+    def __init__(self, timer: CpuTimer, edited: EditedCode) -> None:
+        self.timer, self.edited = timer, edited
         self.steps = self.longest = 0
         self.requests = 0
         self.first_run: dict[int, int] = {}  # For each line, the number of a request.
@@ -31,14 +31,14 @@ class Meter:
         self._next_look, self._since = 0.0, 0.0
 
     def step(self, steps: int = 1) -> None:
-        if self._call != self.alarm.call:
+        if self._call != self.timer.call:
             self.longest = max(self.longest, self.steps - self._start)
-            self._call, self._start, self._since = self.alarm.call, self.steps, 0.0
-            self._end = min(self.steps + self.metering.call_steps, self.metering.steps)
+            self._call, self._start, self._since = self.timer.call, self.steps, 0.0
+            self._end = min(self.steps + self.edited.call_steps, self.edited.steps)
         self.steps += steps
         if self.steps > self._end:
             self._start = self.steps
-            self.alarm.stop("endless")
+            self.timer.stop("endless")
         if monotonic() > self._next_look:
             self._look()
 
@@ -46,7 +46,7 @@ class Meter:
         self._next_look, self._since = monotonic() + LOOK_SECONDS, self._since or clock()
         if clock() - self._since > SPARE_SECONDS + STEP_SECONDS * (self.steps - self._start):
             self.steps = self._start = self._start + SWOLLEN
-            self.alarm.stop("endless")
+            self.timer.stop("endless")
 
     def line(self, number: int) -> None:
         self.first_run.setdefault(number, self.requests)
@@ -57,9 +57,9 @@ class Meter:
         self.requests += 1
         self.steps += EXCHANGE + len(str(arguments))  # Each character is about a step to copy.
 
-    def reading(self) -> Reading:
+    def reading(self) -> StepCount:
         last = max(self.last_run.values(), default=0)
-        return Reading(
+        return StepCount(
             steps=self.steps,
             longest=max(self.longest, self.steps - self._start),
             lines=[*self.last_run],
@@ -70,10 +70,10 @@ class Meter:
 
     def statements(self, written: Compiled, filename: str) -> Compiled:
         """The file's statements, with the metered pieces in place of those on their lines."""
-        placed, pieces = [], self.metering.pieces
+        placed, pieces = [], self.edited.pieces
         flags = compiler.future_flags(written[-1][1]) if written else 0
         for first, _, text in pieces:
-            code = _compiled(first, text, filename, flags, self.metering.by_line)
+            code = _compiled(first, text, filename, flags, self.edited.by_line)
             placed += [(first, each) for each in code]
         for node, unmetered in written:
             if not any(first <= node.lineno <= last for first, last, _ in pieces):

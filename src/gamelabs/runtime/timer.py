@@ -8,7 +8,7 @@ from types import CodeType, FrameType
 from typing import Any, NoReturn, TypeVar
 
 from gamelabs import limits
-from gamelabs.wire.messages import ProblemKind
+from gamelabs.wire.messages import ErrorKind
 
 T = TypeVar("T")
 
@@ -26,13 +26,13 @@ class Stop(BaseException):
     """Unwinds student code. The loader sees to it that a bare `except` lets it through."""
 
 
-class Alarm:
+class CpuTimer:
     """Times one call after another, by looking in on it now and then."""
 
     def __init__(self) -> None:
         self.filename = ""
         self.seconds = limits.CALL_SECONDS
-        self.reason: ProblemKind | None = None  # Why the current call is being stopped.
+        self.reason: ErrorKind | None = None  # Why the current call is being stopped.
         self.interruptible = False
         self.paused = False  # For a debugger.
         self.stuck_frames: list[FrameType] = []  # The student's, which outlasted every look.
@@ -48,7 +48,7 @@ class Alarm:
         self.reason = None
         self.interruptible = True
 
-    def stop(self, reason: ProblemKind) -> NoReturn:
+    def stop(self, reason: ErrorKind) -> NoReturn:
         self.reason = self.reason or reason
         raise Stop
 

@@ -7,15 +7,15 @@ from inspect import CO_VARARGS
 from types import FrameType
 from typing import Any
 
-from gamelabs.runtime.executor import Runtime
-from gamelabs.wire.messages import Given
+from gamelabs.runtime.executor import Executor
+from gamelabs.wire.messages import TracedInput
 from gamelabs.wire.snapshot import Camera, text
 
 ARGUMENT_WIDTH = 40
-QUESTIONS = (Runtime.ask.__code__, Runtime.use.__code__)
+QUESTIONS = (Executor.ask.__code__, Executor.use.__code__)
 SET_UP = ("seed", "getstate", "setstate")
 
-Finish = Callable[[Any], Given]  # Takes what the call gave.
+Finish = Callable[[Any], TracedInput]  # Takes what the call gave.
 
 
 def begun(frame: FrameType, camera: Camera, *, by_student: bool) -> Finish | None:
@@ -28,23 +28,25 @@ def begun(frame: FrameType, camera: Camera, *, by_student: bool) -> Finish | Non
     return None
 
 
-def next_fraction(function: Any) -> Given | None:
+def next_fraction(function: Any) -> TracedInput | None:
     """`random.random` is written in C, and Python does not tell what it returns. So look ahead."""
     source = getattr(function, "__self__", None)
     if function.__name__ != "random" or not issubclass(type(source), _random.Random):
         return None
     twin = _random.Random(0)
     twin.setstate(_random.Random.getstate(source))  # type: ignore[arg-type]
-    return Given("random", "random.random()", repr(twin.random()))
+    return TracedInput("random", "random.random()", repr(twin.random()))
 
 
 def _question(frame: FrameType, camera: Camera) -> Finish:
     known = frame.f_locals
     if known.get("name") == "input":
-        return lambda line: Given("typed", "input()", "nothing" if line is ... else text(line))
+        return lambda line: TracedInput(
+            "typed", "input()", "nothing" if line is ... else text(line)
+        )
     name = known.get("name") or _name_of_use(known)
     call = _written(name, known["args"], camera)
-    return lambda value: Given("test", call, text(camera.take(value)))
+    return lambda value: TracedInput("test", call, text(camera.take(value)))
 
 
 def _name_of_use(known: dict[str, Any]) -> str:
@@ -62,8 +64,8 @@ def _draw(frame: FrameType, camera: Camera) -> Finish:
         args.pop()
     call = _written(f"random.{code.co_name}", args, camera)
     if code.co_name == "shuffle":  # It returns nothing. The list's new order is the draw.
-        return lambda _: Given("random", "random.shuffle(...)", "a new order")
-    return lambda value: Given("random", call, text(camera.take(value)))
+        return lambda _: TracedInput("random", "random.shuffle(...)", "a new order")
+    return lambda value: TracedInput("random", call, text(camera.take(value)))
 
 
 def _written(name: str, args: Any, camera: Camera) -> str:

@@ -11,12 +11,12 @@ from typing import Any
 
 from gamelabs import limits
 from gamelabs.runtime import trace_inputs
-from gamelabs.runtime.executor import Runtime
-from gamelabs.runtime.outline import Outline, Statement
+from gamelabs.runtime.executor import Executor
+from gamelabs.runtime.outline import Outline, TracedStatement
 from gamelabs.runtime.timer import Stop, clock
 from gamelabs.runtime.variables import Looks, Variables
 from gamelabs.wire import snapshot
-from gamelabs.wire.messages import Given, Load, StepKind, Traced, TraceStep, Tracing
+from gamelabs.wire.messages import Load, StepKind, TracedInput, TracedSteps, TraceOrder, TraceStep
 
 SENT_TOGETHER = 200  # Steps. The judge must hear from us now and then.
 MOST_GIVEN = 10  # In one step.
@@ -27,28 +27,28 @@ DRAWS_FRACTIONS = re.compile(r"random\s*\(")
 
 
 @dataclass
-class Visit:
+class TracedFrame:
     """One call of one of the student's functions, or one turn of a generator."""
 
     function: str
     file: str
     outline: Outline
     depth: int
-    statement: Statement
+    statement: TracedStatement
     looks: Looks = field(default_factory=dict)
     is_under_way: bool = False  # `statement` has begun, and no exception has ended it.
     is_raising: bool = False  # Nothing has run here since an exception.
 
 
 class Tracer:
-    def __init__(self, runtime: Runtime, loaded: Load, order: Tracing) -> None:
-        self.runtime, self.order = runtime, order
+    def __init__(self, executor: Executor, loaded: Load, order: TraceOrder) -> None:
+        self.executor, self.order = executor, order
         self.filename, self.sources = loaded.filename, {loaded.filename: loaded.source}
         self.sources |= loaded.modules
         self.outlines: dict[str, Outline] = {}
         self.variables = Variables()
         self.camera = self.variables.camera
-        self.visits: list[Visit] = []
+        self.visits: list[TracedFrame] = []
         self.unsent: list[TraceStep] = []
         self.open: TraceStep | None = None  # Whatever happens now is put down to this step.
         self.count = 0
@@ -63,7 +63,7 @@ class Tracer:
 
         def followed(*args: Any, **keywords: Any) -> Any:
             usual = sys.gettrace(), sys.getprofile()
-            self.runtime.screen.copy = self.printed
+            self.executor.screen.copy = self.printed
             if any(map(DRAWS_FRACTIONS.search, self.sources.values())):
                 sys.setprofile(self._on_builtin)
             sys.settrace(self._on_call)
@@ -72,7 +72,7 @@ class Tracer:
             finally:
                 sys.settrace(usual[0])
                 sys.setprofile(usual[1])
-                self.runtime.screen.copy = None
+                self.executor.screen.copy = None
 
         return followed
 
@@ -99,7 +99,7 @@ class Tracer:
     def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         if self.is_cut:
             return None
-        started, alarm = clock(), self.runtime.alarm
+        started, timer = clock(), self.executor.timer
         if event == "call":
             self._enter(frame)
         elif event == "line":
@@ -108,7 +108,7 @@ class Tracer:
             self._leave(frame, self.visits[-1], arg)
         elif event == "exception":
             self._raise(frame, self.visits[-1], arg[1])
-        alarm.seconds_elsewhere -= clock() - started  # This time is not the student's.
+        timer.seconds_elsewhere -= clock() - started  # This time is not the student's.
         if event == "line":
             self._hold_limits()
         return self._on_event
@@ -123,7 +123,7 @@ class Tracer:
                 self._give(finish(value))
             elif event == "return":
                 self.from_test = frame.f_code in trace_inputs.QUESTIONS
-                self._give(Given(finish(None).source, finish(None).call, ""))
+                self._give(TracedInput(finish(None).source, finish(None).call, ""))
             return on_event
 
         frame.f_trace_lines = False
@@ -144,7 +144,7 @@ class Tracer:
         is_script = code.co_name == "<module>"
         depth = (self.visits[-1].depth if self.visits else 0) + (not is_script)
         outline, file = self.outlines[path], "" if path == self.filename else path
-        visit = Visit(code.co_name, file, outline, depth, outline.at(frame.f_lineno or 0))
+        visit = TracedFrame(code.co_name, file, outline, depth, outline.at(frame.f_lineno or 0))
         self.visits.append(visit)
         if is_script:
             self.variables.watch(frame)
@@ -154,7 +154,7 @@ class Tracer:
         visit.looks = self.variables.enter(frame, step)
         self._add(step)
 
-    def _reach(self, frame: FrameType, visit: Visit) -> None:
+    def _reach(self, frame: FrameType, visit: TracedFrame) -> None:
         statement, visit.is_raising = visit.outline.at(frame.f_lineno), False
         self.camera.effort += 1
         if visit.is_under_way and statement == visit.statement and not statement.is_whole_loop:
@@ -167,7 +167,7 @@ class Tracer:
             if self.order.at_once:
                 self._close()
 
-    def _leave(self, frame: FrameType, visit: Visit, value: Any) -> None:
+    def _leave(self, frame: FrameType, visit: TracedFrame, value: Any) -> None:
         kind: StepKind = "return" if _operation(frame).startswith("RETURN") else "abandon"
         if kind == "abandon" and _is_yielding(frame) and not visit.is_raising:
             kind = "yield"
@@ -179,7 +179,7 @@ class Tracer:
             step.value = "" if kind == "abandon" else snapshot.text(self.camera.take(value))
             self._add(step)
 
-    def _raise(self, frame: FrameType, visit: Visit, error: BaseException) -> None:
+    def _raise(self, frame: FrameType, visit: TracedFrame, error: BaseException) -> None:
         if issubclass(type(error), StopIteration) and _operation(frame) in ENDING_A_LOOP:
             return
         visit.is_raising = True
@@ -191,7 +191,7 @@ class Tracer:
             self._add(step)
         self.error, visit.is_under_way = type(error), False
 
-    def _end_statement(self, frame: FrameType, visit: Visit, next_line: int | None) -> None:
+    def _end_statement(self, frame: FrameType, visit: TracedFrame, next_line: int | None) -> None:
         """`next_line` is 0 if the function returns, and None if the statement has not finished."""
         statement, step = visit.statement, self._current(visit)
         visit.looks = self.variables.note_locals(frame, visit.looks, step)
@@ -199,18 +199,18 @@ class Tracer:
             step.value = str(next_line in statement.when_true)
         self._close()
 
-    def _current(self, visit: Visit) -> TraceStep:
+    def _current(self, visit: TracedFrame) -> TraceStep:
         """After a call, the line that made it goes on in a further step."""
         if self.open is None:
             self.open = self._step("more", visit)
         return self.open
 
-    def _give(self, what: Given) -> None:
+    def _give(self, what: TracedInput) -> None:
         if self.visits and not self.is_cut:
             step = self._current(self.visits[-1])
             step.given += [what] * (len(step.given) < MOST_GIVEN)
 
-    def _step(self, kind: StepKind, visit: Visit) -> TraceStep:
+    def _step(self, kind: StepKind, visit: TracedFrame) -> TraceStep:
         line, code = visit.statement.line, visit.statement.code[: 2 * limits.TRACE_WIDTH]
         return TraceStep(kind, line, visit.function, visit.file, visit.depth, code)
 
@@ -236,7 +236,7 @@ class Tracer:
 
     def _send(self) -> None:
         steps, self.unsent = self.unsent, []
-        self.runtime.report(Traced(steps, self.is_cut))
+        self.executor.report(TracedSteps(steps, self.is_cut))
 
     def _hold_limits(self) -> None:
         most = self.order.steps
@@ -246,11 +246,11 @@ class Tracer:
             self.is_cut = True
             sys.settrace(None)
             sys.setprofile(None)
-            self.runtime.screen.copy = None
+            self.executor.screen.copy = None
             if self.order.at_once:  # The process may not live to say that the record was cut.
                 self._send()
             if self.order.then_stop:
-                self.runtime.alarm.stop("stopped")
+                self.executor.timer.stop("stopped")
 
 
 def _operation(frame: FrameType, ahead: int = 0) -> str:

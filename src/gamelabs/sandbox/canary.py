@@ -9,10 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.sandbox.connection import Connection, Launcher, Lost
+from gamelabs.sandbox.connection import Connection, Launcher, StudentCrash
 from gamelabs.sandbox.folder import temporary_folder
 from gamelabs.wire.codec import Codec
-from gamelabs.wire.messages import Answer, Load, Loaded, Problem
+from gamelabs.wire.messages import Answer, Load, Loaded, RunError
 
 ORDINARY = [
     "import os",
@@ -57,14 +57,14 @@ def broken_promises(launcher: Launcher) -> list[str]:
             findings = _findings(_run_trial(connection))
         if findings and launcher.unenforced:
             findings.append(f"Not enforced on this system: {', '.join(launcher.unenforced)}.")
-    except Lost:
+    except StudentCrash:
         return ["A trial of the confinement ended without a report."]
     except (GraderFault, OSError) as error:
         return [f"A trial of the confinement could not run: {error}"]
     return findings
 
 
-def _run_trial(connection: Connection) -> dict[str, Problem]:
+def _run_trial(connection: Connection) -> dict[str, RunError]:
     """Run the program, and give each statement that failed with its problem."""
     with (
         temporary_folder(str(connection.folder.path.parent)) as folder,
@@ -89,11 +89,11 @@ def _run_trial(connection: Connection) -> dict[str, Problem]:
         )
         reply = connection.exchange(request, lambda question: Answer())
     if not isinstance(reply, Loaded):
-        raise Lost("crash")
+        raise StudentCrash("crash")
     return {lines[event.line - 1]: event.problem for event in reply.events if event.problem}
 
 
-def _findings(problems: dict[str, Problem]) -> list[str]:
+def _findings(problems: dict[str, RunError]) -> list[str]:
     """What got through, or else the first statement that failed in a way that it should not."""
     if harms := dict.fromkeys(harm for line, harm in ATTEMPTS.items() if line not in problems):
         return [f"A trial shows what student code could do here: {', '.join(harms)}."]

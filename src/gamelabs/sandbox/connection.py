@@ -5,19 +5,19 @@ from typing import Protocol
 
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.folder import ScratchFolder
-from gamelabs.wire.messages import Answer, Message, Problem, ProblemKind, Question, Request
+from gamelabs.wire.messages import Answer, ErrorKind, Message, Question, Request, RunError
 
 Answerer = Callable[[Question], Answer]
 
 
-class Lost(Exception):
+class StudentCrash(Exception):
     """The student's process is gone, or can no longer be believed."""
 
-    def __init__(self, kind: ProblemKind) -> None:
-        self.problem = Problem(kind, lost=True)
+    def __init__(self, kind: ErrorKind) -> None:
+        self.problem = RunError(kind, lost=True)
 
 
-class Disturbed(GraderFault):
+class InfrastructureError(GraderFault):
     """The machine ended the student's process, which says nothing about the student's code."""
 
 
@@ -25,13 +25,14 @@ class Connection(Protocol):
     folder: ScratchFolder  # It is removed on closing.
 
     @property
-    def hoarding(self) -> bool:
+    def memory_growing(self) -> bool:
         """Whether memory kept growing during the last exchange."""
 
     def exchange(self, request: Request, answer: Answerer) -> Message:
         """Send a request, `answer` each question on the way, and return what comes next.
 
-        Raises `Lost` or `Disturbed` if the process ends, and again at every later exchange.
+        Raises `StudentCrash` or `InfrastructureError` if the process ends, and again
+        at every later exchange.
         """
 
     def close(self) -> None: ...

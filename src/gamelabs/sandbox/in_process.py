@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from gamelabs.runtime.dispatcher import Host
+from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
 from gamelabs.wire import messages
@@ -27,38 +27,45 @@ class InProcess:
 
 
 class LocalConnection:
-    hoarding = False
+    memory_growing = False
 
     def __init__(self, temp: str, home: Path, terminal: tuple[TextIO, TextIO] | None) -> None:
-        self.host = DebuggedHost(terminal) if terminal else Host(str)
+        self.dispatcher = DebuggedHost(terminal) if terminal else Dispatcher(str)
         self.home = home  # Where a debugger finds the student's file.
         self.scratch = temporary_folder(temp)
         self.folder = ScratchFolder(Path(self.scratch.name).resolve())
         self.idle_state = random.getstate()  # Of the side that is not running.
 
     def exchange(self, request: Request, answer: Answerer) -> Message:
-        host, outer_tell = self.host, self.host.tell
+        dispatcher, outer_tell = self.dispatcher, self.dispatcher.tell
 
         def tell(line: str) -> str:
             question = messages.read(line)
             assert isinstance(question, Question)
-            host.around[-1].swap()
+            dispatcher.around[-1].swap()
             try:
                 with self._other_draws():
                     return messages.write(answer(question))
             finally:
-                host.around[-1].swap()
+                dispatcher.around[-1].swap()
 
         def handle() -> str:
-            return host.handle(messages.read(line))
+            return dispatcher.handle(messages.read(line))
 
-        if isinstance(request, Batch | Operation) and request.scene:  # Both sides share a folder.
-            request = replace(request, scene=replace(request.scene, folder=""))
-        line, host.tell = messages.write(request), tell
+        if isinstance(request, Batch | Operation) and request.context:  # Both sides share a folder.
+            request = replace(request, context=replace(request.context, folder=""))
+        line, dispatcher.tell = messages.write(request), tell
         with self._other_draws(), working_in(self._workplace()):
-            reply = handle() if host.waiting else host.alarm.supervise(handle)
-        host.tell, host.alarm.paused = outer_tell, host.alarm.paused and bool(host.waiting)
-        if isinstance(host, DebuggedHost) and host.debugger and host.debugger.quit_asked:
+            reply = handle() if dispatcher.waiting else dispatcher.timer.supervise(handle)
+        dispatcher.tell, dispatcher.timer.paused = (
+            outer_tell,
+            dispatcher.timer.paused and bool(dispatcher.waiting),
+        )
+        if (
+            isinstance(dispatcher, DebuggedHost)
+            and dispatcher.debugger
+            and dispatcher.debugger.quit_asked
+        ):
             raise KeyboardInterrupt
         return messages.read(reply)
 
@@ -87,7 +94,7 @@ class LocalConnection:
         self.scratch.cleanup()
 
 
-class DebuggedHost(Host):
+class DebuggedHost(Dispatcher):
     def __init__(self, terminal: tuple[TextIO, TextIO]) -> None:
         super().__init__(tell=str)
         self.terminal = terminal
@@ -96,6 +103,6 @@ class DebuggedHost(Host):
     def on_breakpoint(self, *_: Any, **__: Any) -> None:
         from gamelabs.sandbox.debugger import Debugger
 
-        self.alarm.paused = True
+        self.timer.paused = True
         self.debugger = self.debugger or Debugger(self.screen, *self.terminal)
         self.debugger.set_trace(sys._getframe(1))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 # It wakes when its input is closed, as it is however the grader ends.
-KEEPER = 'read line; kill -s KILL -- "-$0"'
+KILL_SCRIPT = 'read line; kill -s KILL -- "-$0"'
 
 
 def kill(pid: int) -> None:
@@ -40,7 +40,7 @@ if sys.platform == "win32":
         )
 
     @contextmanager
-    def tether(pid: int) -> Iterator[None]:
+    def kill_with_parent(pid: int) -> Iterator[None]:
         """Put the process in a job, which Windows ends when our handle to it is closed."""
         kernel = ctypes.WinDLL("kernel32", use_last_error=True)
         kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = wintypes.HANDLE
@@ -63,10 +63,10 @@ if sys.platform == "win32":
 else:
 
     @contextmanager
-    def tether(pid: int) -> Iterator[None]:
+    def kill_with_parent(pid: int) -> Iterator[None]:
         """Have a keeper wait to end the group that the process leads."""
         with subprocess.Popen(
-            ["/bin/sh", "-c", KEEPER, str(pid)],
+            ["/bin/sh", "-c", KILL_SCRIPT, str(pid)],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -17,10 +17,10 @@ from typing import Any, Literal, TypeVar
 
 from gamelabs.errors import GraderFault
 from gamelabs.sandbox.canary import broken_promises
-from gamelabs.sandbox.connection import Disturbed, Launcher
+from gamelabs.sandbox.connection import InfrastructureError, Launcher
 from gamelabs.sandbox.folder import temporary_folder
-from gamelabs.sandbox.killing import kill, tether
-from gamelabs.sandbox.process import Process
+from gamelabs.sandbox.killing import kill, kill_with_parent
+from gamelabs.sandbox.process import PipeConnection
 
 T = TypeVar("T")
 
@@ -80,18 +80,20 @@ def _start(module: str, packages: list[str], home: dict[str, str], **options: An
 
 def _persist(start: Callable[[], T]) -> T:
     for _ in range(STARTS - 1):
-        with suppress(Disturbed):
+        with suppress(InfrastructureError):
             return start()
     return start()
 
 
-def _tie(process: Process, ending: ExitStack) -> None:
+def _tie(process: PipeConnection, ending: ExitStack) -> None:
     """By the number that it gives: on Windows, a virtual environment's Python starts another."""
     try:
-        ending.enter_context(tether(process.pid))
+        ending.enter_context(kill_with_parent(process.pid))
     except OSError as error:
         process.close()
-        raise Disturbed(f"The student's process could not be tied to ours: {error}") from error
+        raise InfrastructureError(
+            f"The student's process could not be tied to ours: {error}"
+        ) from error
 
 
 class Spawner:
@@ -103,10 +105,10 @@ class Spawner:
         self.unenforced = [NO_CONFINEMENT.format(needs)]
         self.temp = tempfile.gettempdir()
 
-    def connect(self) -> Process:
+    def connect(self) -> PipeConnection:
         return _persist(self._connect)
 
-    def _connect(self) -> Process:
+    def _connect(self) -> PipeConnection:
         ending = ExitStack()
         scratch = ending.enter_context(temporary_folder(self.temp))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -118,7 +120,7 @@ class Spawner:
                 kill(child.pid)
             child.wait()
 
-        process = Process(child.stdin, child.stdout, ending.close, child.poll)
+        process = PipeConnection(child.stdin, child.stdout, ending.close, child.poll)
         _tie(process, ending)
         return process
 
@@ -173,7 +175,9 @@ class ForkServer:
             self._start()
         if self._state == "starting":
             if not (greeting := self._hear()):
-                raise Disturbed("The server that starts processes for students' code has stopped.")
+                raise InfrastructureError(
+                    "The server that starts processes for students' code has stopped."
+                )
             gaps, self._allows_processes = json.loads(greeting)
             if self._gaps is not None and _without_causes(gaps) - _without_causes(self._gaps):
                 self._state = "gone"
@@ -181,20 +185,20 @@ class ForkServer:
             self._gaps, self._state = gaps, "ready"
         return self._gaps or []
 
-    def connect(self) -> Process:
+    def connect(self) -> PipeConnection:
         return _persist(self._connect)
 
-    def _connect(self) -> Process:
+    def _connect(self) -> PipeConnection:
         self._greeting()
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
-        with suppress(OSError):  # Then nobody greets us, and `Process` asks for the status.
+        with suppress(OSError):  # Then nobody greets us, and `PipeConnection` asks for the status.
             socket.send_fds(self.socket, [b"."], [their_input, their_output])
         os.close(their_input)
         os.close(their_output)
         ending, scratch = ExitStack(), list[Path]()
         ending.callback(self._end_child, scratch)
         pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
-        process = Process(*pipes, ending.close, self._status)
+        process = PipeConnection(*pipes, ending.close, self._status)
         scratch.append(process.folder.path)
         if self._allows_processes:  # Unlike the child itself, they would not die with the server.
             _tie(process, ending)

@@ -8,18 +8,18 @@ from typing import IO
 
 from gamelabs.errors import GraderFault
 from gamelabs.runtime.exit_status import is_own_ending
-from gamelabs.sandbox.connection import Answerer, Disturbed, Lost
+from gamelabs.sandbox.connection import Answerer, InfrastructureError, StudentCrash
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.killing import kill
-from gamelabs.sandbox.watchdog import POLL_SECONDS, Evidence, Gauge
+from gamelabs.sandbox.watchdog import POLL_SECONDS, ProcessSampler, Watchdog
 from gamelabs.wire import messages
 from gamelabs.wire.messages import (
     Answer,
-    Garbled,
+    BadMessage,
+    ErrorKind,
     Hello,
     Load,
     Message,
-    ProblemKind,
     Question,
     Request,
 )
@@ -28,7 +28,7 @@ LINE_BYTES = 40_000_000
 DYING_SECONDS = 0.002  # How often a process that has hung up is asked for its status.
 
 
-class Process:
+class PipeConnection:
     """`end` removes the process. `status` gives its `returncode`, or None while it lives."""
 
     def __init__(
@@ -41,29 +41,29 @@ class Process:
         self.requests, self.replies, self.end, self.status = requests, replies, end, status
         self.turn = 0  # Odd while it is the student's turn to speak.
         self.request: Request | None = None  # The outermost one that is under way.
-        self.cause: ProblemKind | None = None  # What the student's code did to end the process,
-        self.disturbance = ""  # or else what the machine did.
-        self.evidence = Evidence()
+        self.cause: ErrorKind | None = None  # What the student's code did to end the process,
+        self.machine_error = ""  # or else what the machine did.
+        self.watchdog = Watchdog()
         self.closed = threading.Event()
         hello, line = None, self._hear()
-        with suppress(Garbled):
+        with suppress(BadMessage):
             hello = messages.read(line)
         if not isinstance(hello, Hello):
             self.close()
-            if self.disturbance:
-                raise Disturbed(self.disturbance)
+            if self.machine_error:
+                raise InfrastructureError(self.machine_error)
             raise GraderFault(f"The process for the student's code did not start. {line}".strip())
         self.pid, self.folder = hello.pid, ScratchFolder(Path(hello.folder))
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
-    def hoarding(self) -> bool:
-        return self.evidence.hoarding
+    def memory_growing(self) -> bool:
+        return self.watchdog.memory_growing
 
     def exchange(self, request: Request, answer: Answerer) -> Message:
-        self.evidence.hoarding = False
+        self.watchdog.memory_growing = False
         if isinstance(request, Load):
-            self.evidence.seconds = request.seconds
+            self.watchdog.seconds = request.seconds
         outer, self.request = self.request, self.request or request
         try:
             message = self._send(request)
@@ -79,12 +79,16 @@ class Process:
             try:
                 self.folder.hand_over()
                 reply = self._turn(line)
-                if not (self.cause or self.disturbance):
+                if not (self.cause or self.machine_error):
                     self.folder.sweep()
                     return messages.read(reply)
-            except (OSError, Garbled):
+            except (OSError, BadMessage):
                 pass
-        raise Disturbed(self.disturbance) if self.disturbance else Lost(self.cause or "crash")
+        raise (
+            InfrastructureError(self.machine_error)
+            if self.machine_error
+            else StudentCrash(self.cause or "crash")
+        )
 
     def _turn(self, line: bytes) -> str:
         self.turn += 1
@@ -108,7 +112,7 @@ class Process:
         """Wait for a process that has hung up. To kill it now would hide how it is ending."""
         with suppress(OSError):
             self.requests.close()
-        while not (self.cause or self.disturbance):
+        while not (self.cause or self.machine_error):
             if (status := self.status()) is None:
                 self.closed.wait(DYING_SECONDS)
             elif is_own_ending(status):
@@ -117,13 +121,13 @@ class Process:
                 how = f"signal {-status}" if status < 0 else f"status {status}"
                 self._excuse(f"was ended from outside, with {how}")
 
-    def _blame(self, cause: ProblemKind) -> None:
-        if not self.disturbance:
+    def _blame(self, cause: ErrorKind) -> None:
+        if not self.machine_error:
             self.cause = self.cause or cause
 
     def _excuse(self, what: str) -> None:
         if not self.cause:
-            self.disturbance = self.disturbance or f"The process for the student's code {what}."
+            self.machine_error = self.machine_error or f"The process for the student's code {what}."
 
     def close(self) -> None:
         self.closed.set()
@@ -134,22 +138,22 @@ class Process:
 
     def _watch(self) -> None:
         """Kill the process once a turn or a request of its takes too much, or it stalls."""
-        gauge, evidence, turn, request = Gauge(self.pid), self.evidence, -1, self.request
+        sampler, watchdog, turn, request = ProcessSampler(self.pid), self.watchdog, -1, self.request
         while not self.closed.wait(POLL_SECONDS):
             cause = None
             if request is None or request is not self.request:
                 request = self.request
-                evidence.new_request()
+                watchdog.new_request()
             if turn == self.turn and turn % 2:
-                reading = gauge.read()
-                cause = evidence.of_turn(reading) if turn == self.turn else None
+                reading = sampler.read()
+                cause = watchdog.of_turn(reading) if turn == self.turn else None
             else:
                 turn = self.turn
-                evidence.new_turn()
-            if cause := cause or evidence.of_request(gauge.read):
+                watchdog.new_turn()
+            if cause := cause or watchdog.of_request(sampler.read):
                 self._blame(cause)
-            elif evidence.stalled:
+            elif watchdog.stalled:
                 self._excuse("was paused, or got next to no CPU time, for too long")
-            if self.cause or self.disturbance:
+            if self.cause or self.machine_error:
                 kill(self.pid)
                 return

@@ -4,29 +4,35 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from gamelabs.sandbox.connection import Answerer, Connection, Disturbed, Launcher, Lost
+from gamelabs.sandbox.connection import (
+    Answerer,
+    Connection,
+    InfrastructureError,
+    Launcher,
+    StudentCrash,
+)
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.wire.codec import Codec
 from gamelabs.wire.messages import (
     Answer,
     Batch,
-    Event,
+    CompileError,
+    EditedCode,
     Inspect,
     Inspected,
     Load,
     Loaded,
     Message,
-    Metering,
     Operation,
     Outcome,
-    Problem,
     Question,
-    Reached,
-    Reading,
     ReadMeter,
-    Refused,
     Request,
     Results,
+    RunError,
+    StatementReport,
+    StatementStarting,
+    StepCount,
     Value,
 )
 
@@ -42,7 +48,7 @@ class Variant:
     source: str
     replacements: Mapping[str, Any] = field(default_factory=dict)
     skipped: frozenset[int] = frozenset()  # Top-level statements, by line.
-    metering: Metering | None = None  # Only in the search for a slip, which earns no points.
+    edited: EditedCode | None = None  # Only in the search for a slip, which earns no points.
 
     @property
     def functions(self) -> dict[str, Callable[..., Any]]:
@@ -56,13 +62,13 @@ class Variant:
 class Unloadable(Exception):
     """The file cannot be run at all. With no cause, too many of its statements crash Python."""
 
-    def __init__(self, line: int, cause: Refused | Problem | None) -> None:
+    def __init__(self, line: int, cause: CompileError | RunError | None) -> None:
         self.line = line
         self.cause = cause
 
 
 @dataclass
-class Submission:
+class StudentProcess:
     """`uses` tells which names the top-level statement on a line relies on."""
 
     variant: Variant
@@ -82,15 +88,15 @@ class Submission:
         self.loads = 0
         self.loaded: Loaded | None = None  # None whenever the next request must load it first.
         self.found: dict[str, tuple[int, str]] = {}  # Each name's line, or its library.
-        self.abandoned: dict[int, Problem] = {}  # The top-level statements of the latest load.
-        self.events: list[Event] = []  # Of the file as written, at its first load.
+        self.abandoned: dict[int, RunError] = {}  # The top-level statements of the latest load.
+        self.events: list[StatementReport] = []  # Of the file as written, at its first load.
         self.breakpoints: set[int] = set()
-        self.disturbance: Disturbed | None = None  # Kept, since a test may catch it.
-        self._overran: dict[tuple[int, frozenset[str]], Problem] = {}  # With what was replaced.
-        self._fatal: dict[int, Problem] = {}
+        self.machine_error: InfrastructureError | None = None  # Kept, since a test may catch it.
+        self._overran: dict[tuple[int, frozenset[str]], RunError] = {}  # With what was replaced.
+        self._fatal: dict[int, RunError] = {}
         self._line = 0  # The statement that is running.
         self._is_used = False  # Student code has been called since the last `isolate`.
-        self._reached_out = False
+        self._needs_restart = False
         self._connection: Connection | None = None
 
     @property
@@ -104,7 +110,7 @@ class Submission:
 
     def isolate(self) -> None:
         """See that nothing which student code has done so far lasts."""
-        if self._is_used and self._reached_out:
+        if self._is_used and self._needs_restart:
             self.close()
         elif self._is_used:
             self.loaded, self._is_used = None, False
@@ -117,20 +123,20 @@ class Submission:
             self._line, announce = 0, self._connection is None
             try:
                 return self._load(codec, answer, announce)
-            except Lost as lost:
+            except StudentCrash as lost:
                 self.close()
                 if self._line:
-                    self._abandon(Event(self._line, lost.problem))
+                    self._abandon(StatementReport(self._line, lost.problem))
                 elif announce:
                     raise Unloadable(0, lost.problem) from None
         raise Unloadable(self._line, None)
 
     def give_up(self, lines: Iterable[int]) -> None:
         """Never run these top-level statements, which have taken the whole grader down before."""
-        self._fatal = dict.fromkeys(lines, Problem("time"))
-        self.events += [Event(line, problem) for line, problem in self._fatal.items()]
+        self._fatal = dict.fromkeys(lines, RunError("time"))
+        self.events += [StatementReport(line, problem) for line, problem in self._fatal.items()]
 
-    def _abandon(self, event: Event) -> None:
+    def _abandon(self, event: StatementReport) -> None:
         """One that overruns is not waited for again, until something that it uses is replaced."""
         problem = None if self._is_metered(event.line) else event.problem
         if problem and not event.module and (problem.runaway or problem.kind == "crash"):
@@ -139,7 +145,7 @@ class Submission:
             self.events.append(event)
 
     def _is_metered(self, line: int) -> bool:
-        pieces = self.variant.metering.pieces if self.variant.metering else []
+        pieces = self.variant.edited.pieces if self.variant.edited else []
         return any(first <= line <= last for first, last, _ in pieces)
 
     def _circumstances(self, line: int) -> tuple[int, frozenset[str]]:
@@ -148,7 +154,7 @@ class Submission:
 
     def _load(self, codec: Codec, answer: Answerer, announce: bool) -> Loaded:
         def answer_or_note(question: Question) -> Answer:
-            if not isinstance(question, Reached):
+            if not isinstance(question, StatementStarting):
                 return answer(question)
             self._line = question.line
             self.on_line(question.line)
@@ -170,57 +176,57 @@ class Submission:
             stand_ins=list(variant.functions),
             skip=sorted({*abandoned, *variant.skipped}),
             announce=announce,
-            metering=variant.metering,
+            edited=variant.edited,
             seconds=self.seconds,
             folder=str(self.folder.path) if self.files else "",
         )
         reply = self._exchange(request, answer_or_note)
-        if isinstance(reply, Refused):
+        if isinstance(reply, CompileError):
             raise Unloadable(reply.line, reply)
         if not isinstance(reply, Loaded):
-            raise Lost("crash")
+            raise StudentCrash("crash")
         for event in reply.events:
             if event.problem and not event.module:
                 self._line = event.line
-                self._name_hoarding(event.problem)
+                self._name_memory_growth(event.problem)
                 if event.problem.kind == "memory":
-                    raise Lost("memory")
+                    raise StudentCrash("memory")
                 abandoned.setdefault(event.line, event.problem)
             self._abandon(event)
         self.abandoned = abandoned
-        self._reached_out |= reply.reached_out
+        self._needs_restart |= reply.needs_restart
         self.breakpoints.update(reply.breakpoints)
         self.loaded, self.found, self.loads = reply, reply.found, self.loads + 1
         return reply
 
     def request(self, request: Batch | Operation, answer: Answerer, due: type[Reply]) -> Reply:
-        """Raises `Lost` if the process dies or talks nonsense. `close` it then."""
+        """Raises `StudentCrash` if the process dies or talks nonsense. `close` it then."""
         self._is_used = True
         reply = self._exchange(request, answer)
         if not isinstance(reply, due):
-            raise Lost("crash")
-        self._reached_out |= reply.reached_out
+            raise StudentCrash("crash")
+        self._needs_restart |= reply.needs_restart
         self.breakpoints.update(reply.breakpoints)
         if isinstance(reply, Results):
             for _, problem in reply.problems:
-                self._name_hoarding(problem)
+                self._name_memory_growth(problem)
         elif reply.problem:
-            self._name_hoarding(reply.problem)
+            self._name_memory_growth(reply.problem)
         return reply
 
-    def read_meter(self) -> Reading:
-        """Raises `Lost` if the process has ended, and its meter with it."""
+    def read_meter(self) -> StepCount:
+        """Raises `StudentCrash` if the process has ended, and its meter with it."""
         reply = self._connection and self._exchange(ReadMeter(), lambda question: Answer())
         self.loaded = None
-        if not isinstance(reply, Reading):
-            raise Lost("crash")
+        if not isinstance(reply, StepCount):
+            raise StudentCrash("crash")
         return reply
 
     def inspect(self, request: Inspect) -> list[Value]:
         """No student code runs for this. Empty if the values are not to be had."""
         try:
             reply = self.loaded and self._exchange(request, lambda _: Answer(stop="stopped"))
-        except Lost:
+        except StudentCrash:
             self.close()
             return []
         return reply.values if isinstance(reply, Inspected) else []
@@ -228,14 +234,14 @@ class Submission:
     def _exchange(self, request: Request, answer: Answerer) -> Message:
         try:
             return self._connect().exchange(request, answer)
-        except Disturbed as disturbance:
-            self.disturbance = disturbance
+        except InfrastructureError as machine_error:
+            self.machine_error = machine_error
             self.close()
             raise
 
-    def _name_hoarding(self, problem: Problem) -> None:
+    def _name_memory_growth(self, problem: RunError) -> None:
         """A loop that hoards may reach either limit first, and should read the same both ways."""
-        if problem.kind == "time" and self._connect().hoarding:
+        if problem.kind == "time" and self._connect().memory_growing:
             problem.kind = "memory"
 
     def _connect(self) -> Connection:
@@ -247,7 +253,7 @@ class Submission:
     def close(self) -> None:
         """End the process. The next load starts another."""
         connection, self._connection, self.loaded = self._connection, None, None
-        self._is_used = self._reached_out = False
+        self._is_used = self._needs_restart = False
         if connection:
             self.on_close()
             connection.close()

@@ -11,29 +11,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamelabs import limits
-from gamelabs.wire.messages import ProblemKind
+from gamelabs.wire.messages import ErrorKind
 
 POLL_SECONDS = 0.05
 MOST_CPU_SECONDS = 0.25  # From one poll to the next. A virtual machine may count its pause as CPU.
 AUDIT_POLLS = 20  # How often the CPU time of a whole request is read.
-HOARDING_BYTES = 30_000_000
+GROWING_BYTES = 30_000_000
 OVERHEAD_BYTES = 100_000_000  # Python itself, and its stack.
 THREAD_STATES = sys.platform == "linux"
 
 
 @dataclass
-class Reading:
+class Sample:
     cpu: float
     memory: int
     asleep: bool  # It could have run just now, and had nothing to do.
 
 
-class Gauge:
+class ProcessSampler:
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self._before: tuple[float, float] | None = None  # Its CPU time, and the idle time of all.
 
-    def read(self) -> Reading | None:
+    def read(self) -> Sample | None:
         import psutil  # Most runs never get here, so they need not pay for the import.
 
         with suppress(psutil.Error, OSError):
@@ -44,7 +44,7 @@ class Gauge:
             else:
                 spare = self._left_a_core_idle(cpu, psutil.cpu_times().idle)
                 asleep = spare and process.status() != psutil.STATUS_STOPPED
-            return Reading(cpu, process.memory_info().rss, asleep)
+            return Sample(cpu, process.memory_info().rss, asleep)
         return None
 
     def _threads_sleep(self) -> bool:
@@ -57,26 +57,26 @@ class Gauge:
         return cpu - cpu_before < POLL_SECONDS / 10 and idle - idle_before > POLL_SECONDS / 2
 
 
-class Evidence:
+class Watchdog:
     """What the polls have shown. A turn lasts from the judge's word to the process's next."""
 
     def __init__(self) -> None:
-        self.hoarding = False
+        self.memory_growing = False
         self.seconds = limits.CALL_SECONDS
         self._all_asleep = 0
         self.new_request()
         self.new_turn()
 
     def new_request(self) -> None:
-        self._audited: Reading | None = None
+        self._audited: Sample | None = None
         self._request_polls, self._request_cpu = 0, 0.0
 
     def new_turn(self) -> None:
-        self._last: Reading | None = None
+        self._last: Sample | None = None
         self._first_memory = self._polls = self._asleep = 0
         self._cpu = 0.0
 
-    def of_turn(self, reading: Reading | None) -> ProblemKind | None:
+    def of_turn(self, reading: Sample | None) -> ErrorKind | None:
         """Count a poll, and give the limit that the process has passed, if any."""
         self._polls += 1
         if reading is None:
@@ -90,17 +90,17 @@ class Evidence:
             asleep = last.asleep and reading.asleep
             self._asleep += asleep
             self._all_asleep += asleep
-        self.hoarding |= reading.memory - self._first_memory > HOARDING_BYTES
-        passed: dict[ProblemKind, bool] = {
+        self.memory_growing |= reading.memory - self._first_memory > GROWING_BYTES
+        passed: dict[ErrorKind, bool] = {
             "memory": reading.memory > limits.MEMORY_BYTES + OVERHEAD_BYTES,
             "time": self._cpu > limits.stretched(limits.KILL_SECONDS, self.seconds),
             "idle": self._asleep * POLL_SECONDS >= limits.IDLE_SECONDS,
             "slow": self._all_asleep * POLL_SECONDS >= limits.ALL_IDLE_SECONDS,
         }
         cause = next((cause for cause in passed if passed[cause]), None)
-        return "memory" if cause and self.hoarding else cause
+        return "memory" if cause and self.memory_growing else cause
 
-    def of_request(self, read: Callable[[], Reading | None]) -> ProblemKind | None:
+    def of_request(self, read: Callable[[], Sample | None]) -> ErrorKind | None:
         """The same for a request, in which turns may follow one another without end."""
         self._request_polls += 1
         if self._request_polls % AUDIT_POLLS == 0 and (reading := read()):

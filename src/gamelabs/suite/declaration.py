@@ -11,7 +11,7 @@ import pytest
 from gamelabs import limits
 from gamelabs.program.source import Source
 from gamelabs.results import HIDDEN, total
-from gamelabs.suite.mistake import Diagnosis, Mistake
+from gamelabs.suite.mistake import Mistake, MistakeRule
 from gamelabs.text import decode_source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -54,7 +54,7 @@ class Exercise:
     is_definition: bool = True  # It is named after what the student writes, and not just a title.
     checks: list[Check] = field(default_factory=list)
     decorated: list[Callable[..., Any]] = field(default_factory=list)  # By `check`.
-    diagnoses: list[Diagnosis] = field(default_factory=list)  # One list serves a whole suite.
+    diagnoses: list[MistakeRule] = field(default_factory=list)  # One list serves a whole suite.
 
     @property
     def points(self) -> float:
@@ -101,7 +101,7 @@ class Suite:
         self.order = order
         self.given = given or {}
         self.diagnoses_file = diagnoses
-        self.diagnoses: list[Diagnosis] = []
+        self.diagnoses: list[MistakeRule] = []
         self.exercises: list[Exercise] = []
         # Collecting fills in the rest.
         self.name = ""
@@ -178,12 +178,12 @@ def check_name(test: Callable[..., Any] | str) -> str:
 
 
 def _diagnosis(
-    diagnoses: list[Diagnosis], name: str, where: Sequence[Exercise | Callable[..., Any]]
+    diagnoses: list[MistakeRule], name: str, where: Sequence[Exercise | Callable[..., Any]]
 ) -> Callable[[Function], Function]:
     def declare(symptom: Function) -> Function:
         hint = " ".join((inspect.getdoc(symptom) or "").split())
         names = [each.name if isinstance(each, Exercise) else check_name(each) for each in where]
-        diagnoses.append(Diagnosis(Mistake(name, hint), symptom, names))
+        diagnoses.append(MistakeRule(Mistake(name, hint), symptom, names))
         return symptom
 
     return declare

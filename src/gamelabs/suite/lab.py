@@ -9,7 +9,7 @@ from typing import Any
 from gamelabs.errors import GraderFault
 from gamelabs.remote import active
 from gamelabs.remote.batches import Calls
-from gamelabs.remote.call import Call, Due, Failure
+from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.callbacks import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, read_name
@@ -33,13 +33,13 @@ class Lab:
         if name.startswith("_"):
             raise AttributeError(name)
         if name in self._caller.load().functions:
-            return Function([], read_name, name)
+            return LabFunction([], read_name, name)
         with _caught_as_failure():
             return read_name(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """For `monkeypatch` and `mock`, which undo a patch by setting back what they read."""
-        if type(value) is Function and value._args == (name,) and name in self._unpatched:
+        if type(value) is LabFunction and value._args == (name,) and name in self._unpatched:
             value = self._unpatched.pop(name)
         elif name not in self._unpatched:
             with suppress(AttributeError):
@@ -172,14 +172,14 @@ class Lab:
         return ast.Module([node for source in sources for node in source.tree.body], [])
 
 
-class Function(Deferred):
+class LabFunction(Deferred):
     """`lab.NAME`, for a function. What it returns is a copy that later calls cannot change."""
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         caller = active.caller()
         with _caught_as_failure():
             value = caller.operate("invoke", (None, *self._args, *args), keywords)
-        caller.calls[-1].value = value = plain.snapshot(value, {id(arg): arg for arg in args})
+        caller.calls[-1].value = value = plain.deep_copy(value, {id(arg): arg for arg in args})
         return value
 
 
@@ -193,7 +193,7 @@ def _caught_as_failure() -> Iterator[None]:
         call = caller.origin(error)
         if not (call and caller.stage.suite.imports_failure and plain.is_shared(type(error))):
             raise
-        failure = call.failure(Due("finish"))
+        failure = call.failure(Expected("finish"))
         both = type(type(error).__name__, (type(error), Failure), {})(*error.args)
         vars(both).update(vars(failure))
         caller.stage.raised.append((both, call))

@@ -15,7 +15,7 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class MistakeRule:
     """A mistake, with a function that looks for it after one of some checks has failed."""
 
     mistake: Mistake

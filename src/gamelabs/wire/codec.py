@@ -12,7 +12,7 @@ from typing import Any
 from gamelabs import limits
 from gamelabs.wire import plain
 from gamelabs.wire.links import Link, Links
-from gamelabs.wire.messages import News, Wire
+from gamelabs.wire.messages import SideEffects, Wire
 from gamelabs.wire.plain import ATOMS, CONTAINERS, MAPPINGS, TYPES, VALUES
 
 SMALL = 2**63  # Python refuses to write very long integers in decimal.
@@ -31,7 +31,7 @@ def _flat_size(items: list[Any]) -> int:
     return len(items) if kinds == {int} and -SMALL < min(items) <= max(items) < SMALL else SHORT
 
 
-class Table:
+class ObjectTable:
     """Objects by number, and numbers by the object's identity."""
 
     def __init__(self) -> None:
@@ -47,8 +47,8 @@ class Codec:
 
     def __init__(self, first: int) -> None:
         self.links = Links(first)
-        self.own = Table()
-        self.foreign = Table()  # What stands here for the other side's objects.
+        self.own = ObjectTable()
+        self.foreign = ObjectTable()  # What stands here for the other side's objects.
         self.units = 0  # Running total of the items and characters that have been encoded.
         self.in_keys = False  # What is being encoded is a key, or a member of a set.
         self._unused = count()
@@ -163,7 +163,7 @@ class Codec:
         parts = self.encode_part([kind, args, error.__cause__], depth + 1, False)
         return {"$": "error", "n": self.number(error), "v": parts}
 
-    def news(self) -> News | None:
+    def side_effects(self) -> SideEffects | None:
         """What has become of the linked containers. Raises `TooBig` if one has outgrown a value."""
         if not self.links.by_number:
             return None
@@ -172,7 +172,7 @@ class Codec:
             (number, self._changed_items(link)) for number, link in self.links.take_changed()
         ]
         forgotten = self.links.take_unheld()
-        return News(changed, forgotten) if changed or forgotten else None
+        return SideEffects(changed, forgotten) if changed or forgotten else None
 
     def _changed_items(self, link: Link) -> list[Wire]:
         self._spend(len(link.known), 0)
@@ -234,10 +234,10 @@ class Codec:
         self.foreign.add(number, error)
         return error
 
-    def hear(self, news: News | None) -> None:
-        if news is None:
+    def apply(self, side_effects: SideEffects | None) -> None:
+        if side_effects is None:
             return
-        for number, items in news.changed:
+        for number, items in side_effects.changed:
             self._refill(self.links.by_number[number], items)
-        for number in news.forgotten:
+        for number in side_effects.forgotten:
             self.links.drop(number)

@@ -15,17 +15,17 @@ from gamelabs import limits
 
 Wire = Any  # A value, as `codec` writes it.
 
-ProblemKind = Literal[
+ErrorKind = Literal[
     "error", "time", "output", "memory", "slow", "idle", "os._exit", "crash", "huge",
     "endless", "input", "stopped",
 ]  # fmt: skip
 
 
 @dataclass
-class Problem:
+class RunError:
     """What went wrong in student code. An exception is of the kind "error"."""
 
-    kind: ProblemKind
+    kind: ErrorKind
     types: list[str] = field(default_factory=list)  # The exception's class, then its bases.
     text: str = ""
     frames: list[tuple[int, str]] = field(default_factory=list)  # Line, function; outermost first.
@@ -42,7 +42,7 @@ class Problem:
 
 
 @dataclass
-class News:
+class SideEffects:
     """What one side has done since it last spoke, beside giving a value."""
 
     changed: list[tuple[int, Wire]]  # Linked containers, with their new contents.
@@ -52,7 +52,7 @@ class News:
 
 
 @dataclass
-class Tracing:
+class TraceOrder:
     """An order to record the steps of the one call that it comes with."""
 
     steps: int  # At most.
@@ -61,7 +61,7 @@ class Tracing:
 
 
 @dataclass
-class Scene:
+class CallContext:
     """The circumstances in which student code is to run."""
 
     epoch: int  # When this changes, the judge has let go of all the student's objects.
@@ -69,11 +69,11 @@ class Scene:
     patches: list[tuple[str, str, Wire]]  # A library module, a name in it, and its new value.
     folder: str  # The current folder, or empty for the usual one.
     echo: bool
-    tracing: Tracing | None = None
+    tracing: TraceOrder | None = None
 
 
 @dataclass
-class Metering:
+class EditedCode:
     """Code to run in place of some top-level statements, with a count of its steps."""
 
     pieces: list[tuple[int, int, str]]  # The first and the last line that each replaces.
@@ -93,17 +93,17 @@ class Load:
     names: list[str]  # What the student is to define.
     stand_ins: list[str]
     skip: list[int]  # Top-level statements, by line.
-    announce: bool  # Say when each is `Reached`.
+    announce: bool  # Say when each is `StatementStarting`.
     modules: dict[str, str] = field(default_factory=dict)  # The student's others, by path.
     name: str = ""  # The lab's, under which those may import it.
-    metering: Metering | None = None
+    edited: EditedCode | None = None
     seconds: float = limits.CALL_SECONDS
     folder: str = ""  # Where the lab's data files are. Its code is to seem to be there too.
 
 
 @dataclass
 class ReadMeter:
-    """Ask for a `Reading` of all that has run since the last one."""
+    """Ask for a `StepCount` of all that has run since the last one."""
 
 
 @dataclass
@@ -118,9 +118,9 @@ class Batch:
     count: int
     watch: list[str]  # Library functions whose calls are to be listed.
     read: list[str]  # Variables to copy after each call.
-    scene: Scene | None  # None if it is the same as last time.
+    context: CallContext | None  # None if it is the same as last time.
     seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
-    news: News | None
+    side_effects: SideEffects | None
 
 
 @dataclass
@@ -130,16 +130,16 @@ class Operation:
     name: str  # One of `OPERATIONS`.
     args: list[Wire]  # The first is what it is done to: an object, or None for the file.
     keywords: dict[str, Wire]
-    scene: Scene | None  # None if it is the same as last time.
+    context: CallContext | None  # None if it is the same as last time.
     seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
-    news: News | None
+    side_effects: SideEffects | None
 
 
 @dataclass
 class Inspect:
     """What did these expressions stand for, on this line, when student code raised?"""
 
-    problem: Problem
+    problem: RunError
     line: int
     expressions: list[str]
 
@@ -197,18 +197,18 @@ class Hello:
 
 
 @dataclass
-class Event:
+class StatementReport:
     """A top-level statement that did more than define something."""
 
     line: int
-    problem: Problem | None = None
+    problem: RunError | None = None
     leftover: bool = False  # It prints, or tries out an exercise.
     changed: list[tuple[str, str]] = field(default_factory=list)  # Constants, and their new text.
     module: str = ""  # The path of the student's other module that it is in.
 
 
 @dataclass
-class Refused:
+class CompileError:
     """Python cannot compile the file."""
 
     line: int
@@ -218,11 +218,11 @@ class Refused:
 
 @dataclass
 class Loaded:
-    events: list[Event]
+    events: list[StatementReport]
     found: dict[str, tuple[int, str]]  # For each name asked about: its line, or its library.
     functions: list[str]
     breakpoints: list[int]
-    reached_out: bool = False  # It may have changed what a new load does not put back.
+    needs_restart: bool = False  # It may have changed what a new load does not put back.
 
 
 @dataclass
@@ -234,26 +234,26 @@ class Results:
     changed: list[tuple[int, Wire]]  # By call: its arguments, if it changed them.
     states: list[tuple[int, list[Wire]]]
     seen: list[tuple[str, dict[str, Wire]]]  # Calls of watched functions, with their arguments.
-    problems: list[tuple[int, Problem]]
+    problems: list[tuple[int, RunError]]
     cpu: float
     breakpoints: list[int]
-    news: News | None
-    reached_out: bool = False
+    side_effects: SideEffects | None
+    needs_restart: bool = False
 
 
 @dataclass
 class Outcome:
     value: Wire  # With a problem of the kind "error", the exception.
     printed: list[tuple[str, str]]
-    problem: Problem | None
+    problem: RunError | None
     cpu: float
     breakpoints: list[int]
-    news: News | None
-    reached_out: bool = False
+    side_effects: SideEffects | None
+    needs_restart: bool = False
 
 
 @dataclass
-class Reading:
+class StepCount:
     steps: int = 0
     longest: int = 0  # The steps of the longest call that came to its end.
     lines: list[int] = field(default_factory=list)  # Of the statements that ran at all,
@@ -282,7 +282,7 @@ class Inspected:
 
 
 @dataclass
-class Reached:
+class StatementStarting:
     """This top-level statement is next, in case it takes the process down."""
 
     line: int
@@ -303,11 +303,11 @@ class ObjectUse:
     method: str
     args: list[Wire]
     keywords: dict[str, Wire]
-    news: News | None
+    side_effects: SideEffects | None
 
 
 @dataclass
-class Given:
+class TracedInput:
     """Something that came to student code from outside."""
 
     source: Literal["typed", "test", "random"]
@@ -336,11 +336,11 @@ class TraceStep:
     deleted: list[str] = field(default_factory=list)
     globals: list[str] = field(default_factory=list)
     printed: str = ""
-    given: list[Given] = field(default_factory=list)
+    given: list[TracedInput] = field(default_factory=list)
 
 
 @dataclass
-class Traced:
+class TracedSteps:
     """The next steps of a call that is being traced."""
 
     steps: list[TraceStep]
@@ -351,22 +351,22 @@ class Traced:
 class Answer:
     value: Wire = None
     raises: bool = False  # The value is an exception to raise.
-    stop: ProblemKind | None = None  # Student code is to go no further.
+    stop: ErrorKind | None = None  # Student code is to go no further.
     constant: bool = False  # The same question would always get this answer.
     progress: bool = False  # The time limit starts again.
-    news: News | None = None
+    side_effects: SideEffects | None = None
     refusal: str = ""  # What was passed to a stand-in that raises, in words for the student.
 
 
 Request = Load | Batch | Operation | ReadMeter | Inspect
-Reply = Loaded | Refused | Results | Outcome | Reading | Inspected
-Question = Reached | StandInCall | ObjectUse | Traced
+Reply = Loaded | CompileError | Results | Outcome | StepCount | Inspected
+Question = StatementStarting | StandInCall | ObjectUse | TracedSteps
 Message = Hello | Request | Reply | Question | Answer
 
 # ---- Writing and reading ----
 
 
-class Garbled(Exception):
+class BadMessage(Exception):
     """What came from the other side is no message, or no value."""
 
 
@@ -387,7 +387,7 @@ def read(line: str) -> Message:
         (name, values), _ = _from_json(line)
         message: Message = _reader(_KINDS[name])(values)
     except (LookupError, RecursionError, TypeError, ValueError) as error:
-        raise Garbled from error
+        raise BadMessage from error
     return message
 
 

@@ -122,7 +122,7 @@ def fill(container: Any, base: Any, items: list[Any]) -> None:
         (set.update if base is set else base.extend)(container, items)
 
 
-def snapshot(value: Any, copies: dict[int, Any] | None = None) -> Any:
+def deep_copy(value: Any, copies: dict[int, Any] | None = None) -> Any:
     """A deep copy of the plain data in `value`. Any other object in it stays itself."""
     kind = type(value)
     if kind in ATOMS:
@@ -131,13 +131,13 @@ def snapshot(value: Any, copies: dict[int, Any] | None = None) -> Any:
         return value.copy()
     copies = {} if copies is None else copies
     if kind is tuple:
-        return tuple([snapshot(item, copies) for item in value])
+        return tuple([deep_copy(item, copies) for item in value])
     if kind not in CONTAINERS:
         return value
     if id(value) not in copies:
         copy = copies[id(value)] = value.copy()
         if not set(map(type, items := contents(value, kind))) <= ATOMS:
-            fill(copy, kind, [snapshot(item, copies) for item in items])
+            fill(copy, kind, [deep_copy(item, copies) for item in items])
     return copies[id(value)]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from gamelabs import engine
-from gamelabs.classroom.intake.finder import Findings
+from gamelabs.classroom.intake.finder import FoundFiles
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
 from gamelabs.course.saved import is_blank, is_untouched
@@ -34,7 +34,7 @@ def grade_file(
     return with_cell_numbers(result, file.text)
 
 
-def remarks_on(findings: Findings, labs: Sequence[LabResult]) -> Iterator[Remark]:
+def remarks_on(findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Remark]:
     """Every error and doubt, and for every lab that scores 0, what was handed in."""
     for lab in labs:
         if lab.error:

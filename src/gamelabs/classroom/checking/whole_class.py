@@ -7,7 +7,7 @@ from functools import partial
 from gamelabs import course
 from gamelabs.classroom.checking.worker import Files, failed_result, open_worker
 from gamelabs.classroom.keys import files_key, grader_key
-from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Result
 from gamelabs.pool import Pool
@@ -16,7 +16,7 @@ MOST_WORKERS = 8  # Unless more are asked for.
 
 
 class Checking:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: GradingPlan) -> None:
         self.results: dict[Student, Result] = {}
         self.reused: set[Student] = set()
         self.waiting: dict[str, list[Student]] = {}  # By the key of their files.

@@ -6,7 +6,7 @@ from functools import partial
 
 from gamelabs import course, engine
 from gamelabs.classroom.checking.labs import grade_file
-from gamelabs.classroom.records import Run
+from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
 from gamelabs.explain.tracing import short_trace
 from gamelabs.grading.hidden import with_hidden
@@ -25,7 +25,7 @@ TRACE_ROWS = 24
 
 @contextmanager
 def open_worker(
-    run: Run,
+    run: RunSettings,
     stub_texts: dict[bytes, str],
     chosen: course.Course | None = None,
     unconfined: bool = False,
@@ -39,11 +39,11 @@ def open_worker(
         yield partial(_check, run, course.suites(run.labs), launcher), launcher.unenforced
 
 
-def failed_result(run: Run, fault: str) -> Result:
+def failed_result(run: RunSettings, fault: str) -> Result:
     return Result(run.seed, run.suites, [], fault=shorten(fault, 500))
 
 
-def _check(run: Run, suites: list[Suite], launcher: Launcher, files: Files) -> Result:
+def _check(run: RunSettings, suites: list[Suite], launcher: Launcher, files: Files) -> Result:
     traces: dict[str, ShortTrace] = {}
 
     def trace_once(grading: engine.Grading) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from gamelabs.classroom.decisions.comparing import rulings
 from gamelabs.classroom.decisions.reading import exercise_points
-from gamelabs.classroom.records import Run
+from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.roster.students import AND, Roster, Student, near_matches
 from gamelabs.classroom.row_errors import at_row
 from gamelabs.classroom.schema import Decision, Sheet
@@ -15,7 +15,12 @@ from gamelabs.results import total
 
 
 def identify_students(
-    sheets: Sequence[Sheet], stored: Sequence[Sheet], roster: Roster, run: Run, *, strict: bool
+    sheets: Sequence[Sheet],
+    stored: Sequence[Sheet],
+    roster: Roster,
+    run: RunSettings,
+    *,
+    strict: bool,
 ) -> None:
     """Note in each row who its student is, so that a namesake who joins later changes nothing.
 
@@ -52,7 +57,7 @@ def _check_student(row: Decision, found: list[Student], roster: Roster, *, stric
         raise UsageError(f"{row.student} handed in nothing. {advice}")
 
 
-def give_decisions(sheets: Sequence[Sheet], roster: Roster, run: Run) -> None:
+def give_decisions(sheets: Sequence[Sheet], roster: Roster, run: RunSettings) -> None:
     exercises = exercise_points()
     for sheet in sheets:
         marks: dict[tuple[Student, str, str], list[Decision]] = defaultdict(list)

@@ -98,7 +98,7 @@ def exercise_points() -> dict[tuple[str, str], float]:
     """Return what each exercise of the course is worth, by its lab and its name."""
     return {
         (suite.name, name): exercise.points
-        for suite in course.sound_suites()[0]
+        for suite in course.usable_suites()[0]
         for name, exercise in suite.all_exercises.items()
     }
 

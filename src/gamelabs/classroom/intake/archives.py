@@ -13,7 +13,7 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from gamelabs.classroom.files import FOLDER_DEPTH, IGNORED, MB, Entry, OutOfReach, refused, tidy
+from gamelabs.classroom.files import FOLDER_DEPTH, IGNORED, MB, FileEntry, OutOfReach, refused, tidy
 from gamelabs.classroom.schema import Remark
 from gamelabs.course.saved import Unreadable
 from gamelabs.text import NAME_ENCODINGS, decode
@@ -38,7 +38,7 @@ class Unpacker:
         self._bytes_left = ARCHIVE_BYTES * scale
         self._entries_left = ARCHIVE_ENTRIES * scale
 
-    def walk(self, entries: Sequence[Entry], depth: int = 0) -> Iterator[Entry]:
+    def walk(self, entries: Sequence[FileEntry], depth: int = 0) -> Iterator[FileEntry]:
         """Every file, those in archives too. Each can be read until the next is asked for.
 
         An archive that gives no file stands for itself.
@@ -52,12 +52,12 @@ class Unpacker:
             elif entry.chunks:
                 yield entry
 
-    def skip(self, entry: Entry, reason: Unreadable) -> None:
+    def skip(self, entry: FileEntry, reason: Unreadable) -> None:
         self.remarks.append(Remark(f"{entry.name} was not read: {reason}.", doubt=True))
         if isinstance(reason, OutOfReach):
             self.fault = self.remarks[-1].text
 
-    def inside(self, entry: Entry, depth: int, stack: ExitStack) -> list[Entry]:
+    def inside(self, entry: FileEntry, depth: int, stack: ExitStack) -> list[FileEntry]:
         """The entries of one of the student's archives, or none and a remark."""
         try:
             if depth >= ARCHIVE_DEPTH:
@@ -69,7 +69,7 @@ class Unpacker:
             return []
         return [replace(m, path=entry.path + m.path, upload=entry.upload) for m in members]
 
-    def open(self, file: IO[bytes], stack: ExitStack) -> list[Entry]:
+    def open(self, file: IO[bytes], stack: ExitStack) -> list[FileEntry]:
         """The entries of a zip or tar, whatever its name. They can be read until `stack` closes."""
         start = file.read(tarfile.BLOCKSIZE)
         file.seek(0)
@@ -84,7 +84,7 @@ class Unpacker:
         except Exception as error:  # Damaged archives raise a dozen kinds.
             raise Unreadable("it is damaged, or not a zip or tar") from error
 
-    def _zip(self, file: IO[bytes]) -> Iterator[Entry]:
+    def _zip(self, file: IO[bytes]) -> Iterator[FileEntry]:
         # Entries are counted by their signature, as zipfile would first load them all.
         while self._entries_left < math.inf and (chunk := file.read(MB)):
             self._spend(entries=chunk.count(b"PK\x01\x02"))
@@ -98,7 +98,7 @@ class Unpacker:
             name = raw[info].decode(encoding, "surrogateescape") if info in raw else info.filename
             yield _zip_member(archive, info, name)
 
-    def _tar(self, file: IO[bytes]) -> Iterator[Entry]:
+    def _tar(self, file: IO[bytes]) -> Iterator[FileEntry]:
         archive = tarfile.TarFile(fileobj=file, encoding="utf-8")
         for info in archive:
             self._spend(entries=1)
@@ -119,7 +119,7 @@ class Unpacker:
         self._entries_left -= entries
 
 
-def _without_environments(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _without_environments(entries: Sequence[FileEntry]) -> Iterator[FileEntry]:
     """Leaves out what a virtual environment installs, but not a lab that was saved beside it."""
     homes = {entry.path[:-1] for entry in entries if entry.path[-1] == "pyvenv.cfg"}
     for entry in entries:
@@ -128,7 +128,7 @@ def _without_environments(entries: Sequence[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> Entry:
+def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> FileEntry:
     problem, saved = "", 0.0
     if stat.S_ISLNK(info.external_attr >> 16):
         problem = "it is a link"
@@ -142,7 +142,7 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> E
     return _member(name, problem, partial(archive.open, info), info.file_size, saved)
 
 
-def _tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Entry:
+def _tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> FileEntry:
     name, problem = info.name + "/" * info.isdir(), ""
     if info.issym() or info.islnk():
         problem = "it is a link"
@@ -152,19 +152,23 @@ def _tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Entry:
     return _member(name, problem, partial(archive.extractfile, info), info.size, saved)
 
 
-def _member(name: str, problem: str, opener: Opener, size: int, saved: float) -> Entry:
+def _member(name: str, problem: str, opener: Opener, size: int, saved: float) -> FileEntry:
     name = name.replace("\\", "/")
     path = tuple(tidy(part) for part in name.split("/") if part not in ("", "."))
     for depth, part in enumerate(path[:FOLDER_DEPTH]):
         if IGNORED.fullmatch(part):
-            return Entry(path[:depth])
+            return FileEntry(path[:depth])
     if name.endswith("/"):
-        return Entry(path[:FOLDER_DEPTH])
+        return FileEntry(path[:FOLDER_DEPTH])
     if path[FOLDER_DEPTH:]:
         return refused((*path[:FOLDER_DEPTH], path[-1]), f"it is over {FOLDER_DEPTH} folders deep")
     if ".." in path:
         return refused(path, "its path leads out of its folder")
-    return refused(path, problem) if problem else Entry(path, partial(_chunks, opener), size, saved)
+    return (
+        refused(path, problem)
+        if problem
+        else FileEntry(path, partial(_chunks, opener), size, saved)
+    )
 
 
 def _chunks(opener: Opener) -> Iterator[bytes]:

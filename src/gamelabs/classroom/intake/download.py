@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.classroom.files import ARCHIVE_SUFFIX, HIDDEN, Entry, list_as_one, list_folder
+from gamelabs.classroom.files import ARCHIVE_SUFFIX, HIDDEN, FileEntry, list_as_one, list_folder
 from gamelabs.classroom.intake.archives import ARCHIVE_BYTES, Unpacker
 from gamelabs.classroom.intake.finder import find_labs
 from gamelabs.classroom.names import Directory
@@ -31,7 +31,7 @@ class Bundle:
     """The files of one attempt, not yet read."""
 
     labels: list[Label] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FileEntry] = field(default_factory=list)
 
     @property
     def person(self) -> Person:
@@ -161,7 +161,7 @@ def _students_in(download: Download) -> list[Person]:
     ]
 
 
-def _sort(entries: list[Entry], ids: Collection[str]) -> Download:
+def _sort(entries: list[FileEntry], ids: Collection[str]) -> Download:
     tops: Tops = defaultdict(list)
     for entry in entries:
         tops[entry.path[0]].append(entry)

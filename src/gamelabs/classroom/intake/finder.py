@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from gamelabs import course
-from gamelabs.classroom.files import Entry, list_folder
+from gamelabs.classroom.files import FileEntry, list_folder
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX
-from gamelabs.classroom.intake.texts import PYTHON, Modules, Text, read_texts
+from gamelabs.classroom.intake.texts import PYTHON, Modules, TextFile, read_texts
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
 from gamelabs.course.saved import is_untouched
@@ -26,7 +26,7 @@ BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|orig|venv)(?![a-z])|~$", re.I)
 
 
 @dataclass
-class Findings:
+class FoundFiles:
     files: dict[str, LabFile]  # By lab. A lab that was not found is left out.
     remarks: list[Remark]
     unused: list[str]  # The names of the files that are no part of any lab being graded.
@@ -34,9 +34,9 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Candidate(Text):
+class Candidate(TextFile):
     lab: str
-    modules: dict[str, Text]
+    modules: dict[str, TextFile]
     share: float  # Of the lab's exercises, how many it and its modules define.
     copy: int | None  # 0 for "lab.py", 2 for "lab (2).py", None under another name.
 
@@ -70,19 +70,19 @@ RULES: list[tuple[str, Callable[[Candidate], float], float]] = [
 ]
 
 
-def find_in_folder(folder: Path, suites: Sequence[Suite]) -> Findings:
+def find_in_folder(folder: Path, suites: Sequence[Suite]) -> FoundFiles:
     """The file for each of `suites` in one student's folder."""
     return find_labs(list(list_folder(folder)), suites)
 
 
-def find_labs(entries: Sequence[Entry], suites: Sequence[Suite]) -> Findings:
+def find_labs(entries: Sequence[FileEntry], suites: Sequence[Suite]) -> FoundFiles:
     unpacker = Unpacker()
     files = list(read_texts(unpacker, entries))
-    texts = [Text(entry, text) for entry, text in files if text is not None]
+    texts = [TextFile(entry, text) for entry, text in files if text is not None]
     texts = [file for file in texts if file.text != _check_script()]
     modules = Modules(texts)
     candidates = [candidate for text in texts for candidate in _identify(text, modules)]
-    findings, used = Findings({}, unpacker.remarks[:10], [], unpacker.fault), set()
+    findings, used = FoundFiles({}, unpacker.remarks[:10], [], unpacker.fault), set()
     for suite in suites:
         if rivals := [candidate for candidate in candidates if candidate.lab == suite.name]:
             chosen, remark = _choose(_whole(rivals))
@@ -100,7 +100,7 @@ def find_labs(entries: Sequence[Entry], suites: Sequence[Suite]) -> Findings:
     return findings
 
 
-def _identify(file: Text, modules: Modules) -> Iterator[Candidate]:
+def _identify(file: TextFile, modules: Modules) -> Iterator[Candidate]:
     """The labs that a file may be. Its definitions count for more than its name."""
     name = file.entry.path[-1].lower()
     if name.startswith("test_") and SUITE.search(file.text):
@@ -120,7 +120,7 @@ def _identify(file: Text, modules: Modules) -> Iterator[Candidate]:
             yield Candidate(file.entry, file.text, lab, own, share, copy)
 
 
-def _defined(file: Text) -> set[str]:
+def _defined(file: TextFile) -> set[str]:
     return {function or constant for function, constant in DEFINITION.findall(file.text)}
 
 
@@ -177,4 +177,4 @@ def _exercises() -> dict[str, set[str]]:
 
 @cache
 def _exercises_at(root: Path) -> dict[str, set[str]]:
-    return {suite.name: {*suite.definitions} for suite in course.sound_suites()[0]}
+    return {suite.name: {*suite.definitions} for suite in course.usable_suites()[0]}

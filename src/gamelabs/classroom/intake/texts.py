@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gamelabs.classroom.files import MB, Entry
+from gamelabs.classroom.files import MB, FileEntry
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX, pasted_text
 from gamelabs.course.saved import NOTEBOOK, Unreadable, read_program, size_limit
@@ -21,8 +21,8 @@ COPY_MARK = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\))+(?=\.py$)", re.I)
 
 
 @dataclass(frozen=True)
-class Text:
-    entry: Entry
+class TextFile:
+    entry: FileEntry
     text: str
 
     @property
@@ -31,7 +31,9 @@ class Text:
         return not (NOTEBOOK.search(name) or TEXT_BOX.fullmatch(name))
 
 
-def read_texts(unpacker: Unpacker, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str | None]]:
+def read_texts(
+    unpacker: Unpacker, entries: Sequence[FileEntry]
+) -> Iterator[tuple[FileEntry, str | None]]:
     """Every file, with its text if it could be a lab."""
     total = 0
     for entry in unpacker.walk(sorted(entries, key=lambda e: not PYTHON.search(e.path[-1]))):
@@ -64,17 +66,17 @@ def _program(name: str, data: bytes, *, is_code: bool) -> str | None:
 class Modules:
     """One student's Python files, as seen from each of their folders."""
 
-    def __init__(self, texts: Sequence[Text]) -> None:
-        self._files: dict[tuple[tuple[str, ...], str], dict[str, Text]] = defaultdict(dict)
+    def __init__(self, texts: Sequence[TextFile]) -> None:
+        self._files: dict[tuple[tuple[str, ...], str], dict[str, TextFile]] = defaultdict(dict)
         for file in sorted(texts, key=_precedence):
             path = (*file.entry.path[:-1], COPY_MARK.sub("", file.entry.path[-1]))
             for at in range(len(path)):
                 if module := module_of(path[at:]):
                     self._files[path[:at], module][module_path(path[at:])] = file
 
-    def imported_by(self, lab: Text) -> dict[str, Text]:
+    def imported_by(self, lab: TextFile) -> dict[str, TextFile]:
         """By the path that each has for Python."""
-        seen: dict[str, Text] = {}
+        seen: dict[str, TextFile] = {}
 
         def find(name: str) -> dict[str, str]:
             seen.update(files := self._files.get((lab.entry.path[:-1], name), {}))
@@ -83,7 +85,7 @@ class Modules:
         return {path: seen[path] for path in own_modules(lab.text, find)}
 
 
-def _precedence(file: Text) -> tuple[int, bool, int]:
+def _precedence(file: TextFile) -> tuple[int, bool, int]:
     """Of a module's copies the last upload counts, then the true name, then the highest number."""
     mark = COPY_MARK.search(file.entry.path[-1])
     return file.entry.upload, not mark, int(mark[1] or mark[2]) if mark else 0

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from gamelabs.classroom.files import Entry
+from gamelabs.classroom.files import FileEntry
 from gamelabs.classroom.schema import Address, Person, Remark
 from gamelabs.text import printable
 
-Tops = dict[str, list[Entry]]  # A download's entries, by the file or folder at the top.
+Tops = dict[str, list[FileEntry]]  # A download's entries, by the file or folder at the top.
 
 ARCHIVE = re.compile(r"(.+?)\.(zip|7z|rar|t[gbx]z|tbz2|tar(\.\w+)?)", re.I)
 
@@ -61,7 +61,7 @@ class Platform:
         return True
 
 
-def is_folder(entries: Sequence[Entry]) -> bool:
+def is_folder(entries: Sequence[FileEntry]) -> bool:
     return any(entry.path[1:] or not entry.chunks for entry in entries)
 
 

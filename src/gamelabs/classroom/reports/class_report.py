@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamelabs.classroom.names import alphabetical
-from gamelabs.classroom.records import Grade, Overview, Run
+from gamelabs.classroom.records import Grade, Overview, RunSettings
 from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import CommonMistake, common_mistakes
 from gamelabs.classroom.reports.pages import render
@@ -21,7 +21,7 @@ COMMON_SHARE = 0.05  # Of those who handed in. A mistake that fewer made is fold
 FEWEST_SHOWN, MOST_SHOWN = 3, 8  # Mistakes that are not folded, however common they are.
 
 
-class Spread(NamedTuple):
+class ScoreDistribution(NamedTuple):
     scores: list[float]
     max_score: float
     unmarked: int  # If anyone is, the scores are the checks' alone.
@@ -30,7 +30,11 @@ class Spread(NamedTuple):
 
 
 def write_index(
-    folder: Path, run: Run, grades: Sequence[Grade], overview: Overview, look_alikes: LookAlikes
+    folder: Path,
+    run: RunSettings,
+    grades: Sequence[Grade],
+    overview: Overview,
+    look_alikes: LookAlikes,
 ) -> None:
     entries = [*((g.person, g) for g in grades), *((person, None) for person in overview.absent)]
     entries.sort(key=lambda entry: alphabetical(entry[0].called))
@@ -91,7 +95,7 @@ def _doubts(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
     return list(who.items())
 
 
-def _missing(run: Run, checked: Sequence[Grade]) -> dict[str, list[Grade]]:
+def _missing(run: RunSettings, checked: Sequence[Grade]) -> dict[str, list[Grade]]:
     """Who lacks work, under a heading for each lab. Those who lack it all are named only once."""
     missing = {
         "A submission, but no work on any lab": [grade for grade in checked if not grade.handed_in]
@@ -102,7 +106,7 @@ def _missing(run: Run, checked: Sequence[Grade]) -> dict[str, list[Grade]]:
     return {heading: who for heading, who in missing.items() if who}
 
 
-def _spread(run: Run, checked: Sequence[Grade]) -> Spread:
+def _spread(run: RunSettings, checked: Sequence[Grade]) -> ScoreDistribution:
     """Use the checks' points until all are marked, since the first totals are no fair sample."""
     scores, most = [grade.total or 0 for grade in checked], run.max_score
     if unmarked := sum(bool(grade.unmarked) for grade in checked):
@@ -110,7 +114,7 @@ def _spread(run: Run, checked: Sequence[Grade]) -> Spread:
         most = total(lab.max_score for lab in checked[0].labs)
     bars = Counter(min(int(score * BARS / most), BARS - 1) for score in scores)
     median = statistics.median(scores or [0])
-    return Spread(scores, most, unmarked, median, [bars[bar] for bar in range(BARS)])
+    return ScoreDistribution(scores, most, unmarked, median, [bars[bar] for bar in range(BARS)])
 
 
 def _points(grade: Grade) -> float:

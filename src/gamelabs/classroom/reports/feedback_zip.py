@@ -5,7 +5,7 @@ import json
 import zipfile
 from pathlib import Path
 
-from gamelabs.classroom.records import Grade, Run
+from gamelabs.classroom.records import Grade, RunSettings
 from gamelabs.classroom.reports import plain_feedback
 from gamelabs.classroom.schema import Address
 from gamelabs.results import LabResult
@@ -30,7 +30,7 @@ class FeedbackZip:
             self._archive.close()
 
 
-def feedback_file(run: Run, grade: Grade, page: str, shown_as: str) -> bytes:
+def feedback_file(run: RunSettings, grade: Grade, page: str, shown_as: str) -> bytes:
     """Return the page, unless the feedback is shown under the name of a file of another kind."""
     if not shown_as:
         return page.encode()

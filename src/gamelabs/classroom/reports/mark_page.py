@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from gamelabs import course
 from gamelabs.classroom.names import alphabetical
-from gamelabs.classroom.records import LISTED_LINES, Grade, Run
+from gamelabs.classroom.records import LISTED_LINES, Grade, RunSettings
 from gamelabs.classroom.reports.pages import render
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.roster.students import AND
@@ -48,7 +48,7 @@ class TextTable:
 
 
 def write_mark_page(
-    folder: Path, run: Run, grades: Sequence[Grade], sheets: Sequence[Sheet]
+    folder: Path, run: RunSettings, grades: Sequence[Grade], sheets: Sequence[Sheet]
 ) -> None:
     """Write mark.html. `sheets` are the adjustments sheets in force, with all their rows."""
     grades = sorted(grades, key=lambda grade: alphabetical(grade.person.called))
@@ -74,7 +74,7 @@ def _script() -> Markup:
     return Markup(re.sub(r"(?m)^import [^;]*;\n", "", "\n".join(modules)))
 
 
-def _lab(name: str, run: Run, table: TextTable) -> Json:
+def _lab(name: str, run: RunSettings, table: TextTable) -> Json:
     criteria = run.manual.get(name, {})
     return {
         "name": name,
@@ -97,7 +97,7 @@ def _name(members: Sequence[Grade]) -> str:
     return AND.join(sorted(grade.person.id for grade in members))
 
 
-def _students(run: Run, groups: list[list[Grade]], table: TextTable) -> Iterator[Json]:
+def _students(run: RunSettings, groups: list[list[Grade]], table: TextTable) -> Iterator[Json]:
     sections = split_sections(grade.person.section for members in groups for grade in members)
     for members in groups:
         people = [grade.person for grade in members]

@@ -7,7 +7,7 @@ from pathlib import Path
 from gamelabs import course
 from gamelabs.classroom.changes import last_grade, why_changed
 from gamelabs.classroom.lateness import is_enforced
-from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.records import Change, Grade, Notices, Overview
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Key, Submission
@@ -33,7 +33,7 @@ OVER_THE_MAXIMUM = (
 )
 
 
-def make_overview(plan: Plan, grades: Grades, on_returning: Notices) -> Overview:
+def make_overview(plan: GradingPlan, grades: Grades, on_returning: Notices) -> Overview:
     notices = _on_students(plan, grades) | plan.roster.notices | on_returning
     notices |= _on_lateness(plan, grades) | _on_groups(plan, grades) | _on_encodings(plan)
     changes = [
@@ -48,7 +48,7 @@ def make_overview(plan: Plan, grades: Grades, on_returning: Notices) -> Overview
     return Overview(notices, absent, changes, sheets)
 
 
-def next_steps(plan: Plan, grades: Grades, folder: Path, shown_as: Path) -> list[str]:
+def next_steps(plan: GradingPlan, grades: Grades, folder: Path, shown_as: Path) -> list[str]:
     """Return what to do with the files in `folder`, which the instructor knows as `shown_as`."""
     platform, steps = plan.platform, []
     if any(grade.unmarked for grade in grades.values()):
@@ -67,7 +67,7 @@ def next_steps(plan: Plan, grades: Grades, folder: Path, shown_as: Path) -> list
     return steps
 
 
-def _on_students(plan: Plan, grades: Grades) -> Notices:
+def _on_students(plan: GradingPlan, grades: Grades) -> Notices:
     run, notices, given = plan.run, defaultdict(list), defaultdict(list)
     for submission in plan.given:
         given[submission.people[0].key].append(submission)
@@ -111,7 +111,7 @@ def _is_passed_over(student: Student, grade: Grade, given: Mapping[Key, list[Sub
     return False
 
 
-def _on_lateness(plan: Plan, grades: Grades) -> Notices:
+def _on_lateness(plan: GradingPlan, grades: Grades) -> Notices:
     whom = defaultdict(list)
     for grade in grades.values():
         for why in sorted({late.reason for late in grade.late if not late.handed_in}):
@@ -134,7 +134,7 @@ def _on_lateness(plan: Plan, grades: Grades) -> Notices:
     return notices
 
 
-def _on_groups(plan: Plan, grades: Grades) -> Notices:
+def _on_groups(plan: GradingPlan, grades: Grades) -> Notices:
     """Canvas gives one member's score to the whole group, and puts its name on that one's work."""
     if not plan.platform.has_group_grades:
         return {}
@@ -157,7 +157,7 @@ def _on_groups(plan: Plan, grades: Grades) -> Notices:
     return {why: who for why, who in notices.items() if who}
 
 
-def _on_encodings(plan: Plan) -> Notices:
+def _on_encodings(plan: GradingPlan) -> Notices:
     guesses = [f"{s.name} as {s.guessed_encoding}" for s in plan.store.sheets if s.guessed_encoding]
     if plan.book and plan.book.table.is_guess:
         guesses.append(f"{plan.book.table.name} as {plan.book.table.encoding}")

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gamelabs import __version__
-from gamelabs.classroom.records import LISTED_LINES, Grade, Run
+from gamelabs.classroom.records import LISTED_LINES, Grade, RunSettings
 from gamelabs.classroom.reports.plain_feedback import scaled_in_words
 from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
@@ -65,7 +65,7 @@ def render(name: str, **values: object) -> str:
     return printable(TEMPLATES.get_template(f"{name}.html").render(values, version=__version__))
 
 
-def feedback_page(run: Run, grade: Grade) -> str:
+def feedback_page(run: RunSettings, grade: Grade) -> str:
     result = grade.result
     return render(
         "feedback",

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from gamelabs.classroom.records import Grade, Run
+from gamelabs.classroom.records import Grade, RunSettings
 from gamelabs.classroom.schema import Decision
 from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
@@ -12,7 +12,7 @@ from gamelabs.results import Feedback, LabResult
 from gamelabs.text import shorten
 
 
-def summary(run: Run, grade: Grade) -> str:
+def summary(run: RunSettings, grade: Grade) -> str:
     """Return the score, all that people decided about it, and how to repeat its failures."""
     lines = [f"{figure(grade.total or 0)} out of {figure(run.max_score)}."]
     if scaled := scaled_in_words(run, grade):
@@ -27,7 +27,7 @@ def summary(run: Run, grade: Grade) -> str:
     return "\n".join(lines)
 
 
-def scaled_in_words(run: Run, grade: Grade) -> str:
+def scaled_in_words(run: RunSettings, grade: Grade) -> str:
     """Return what the platform shows, or nothing if that is the same."""
     shown = grade.uploaded
     if not shown or (shown.score, shown.max_score) == (grade.total, run.max_score):

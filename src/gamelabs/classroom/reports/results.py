@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamelabs import __version__
-from gamelabs.classroom.records import Grade, Run
+from gamelabs.classroom.records import Grade, RunSettings
 from gamelabs.classroom.schema import Decision
 from gamelabs.classroom.tables import figure, inert
 from gamelabs.results import FORMAT
@@ -15,7 +15,7 @@ from gamelabs.text import printable
 
 def write_results(
     folder: Path,
-    run: Run,
+    run: RunSettings,
     grades: Sequence[Grade],
     strays: list[str],
     similar: Sequence[tuple[str, Grade, Grade]],
@@ -32,7 +32,7 @@ def write_results(
         file.write("\n]}\n")
 
 
-def _record(run: Run, grade: Grade) -> dict[str, object]:
+def _record(run: RunSettings, grade: Grade) -> dict[str, object]:
     person, result = grade.person, grade.result
     return {
         "student": person.student,
@@ -80,7 +80,7 @@ def _adjustment(row: Decision) -> dict[str, object]:
     }
 
 
-def write_grades(folder: Path, run: Run, grades: Sequence[Grade]) -> None:
+def write_grades(folder: Path, run: RunSettings, grades: Sequence[Grade]) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with (folder / "grades.csv").open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gamelabs.classroom.grades import work_out_grade
 from gamelabs.classroom.newest_work import newest_submission
-from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.platforms.comments import as_comment
 from gamelabs.classroom.platforms.gradebook import Gradebook
 from gamelabs.classroom.records import Grade, Notices
@@ -28,7 +28,7 @@ LONGEST_DETAILS = 4000  # In a gradebook's cell.
 
 
 def write_for_students(
-    folder: Path, plan: Plan, grades: Grades, updated: Collection[Student]
+    folder: Path, plan: GradingPlan, grades: Grades, updated: Collection[Student]
 ) -> Notices:
     """Return what the instructor must know of it. The `updated` also go in files of their own."""
     if not plan.options.show_hidden:
@@ -39,7 +39,7 @@ def write_for_students(
     return notices
 
 
-def _without_hidden(plan: Plan, student: Student, grade: Grade) -> Grade:
+def _without_hidden(plan: GradingPlan, student: Student, grade: Grade) -> Grade:
     labs = [for_student(lab) for lab in grade.result.labs]
     fault = grade.result.fault and "your instructor has the cause."  # It may quote a hidden check.
     if (result := replace(grade.result, labs=labs, fault=fault)) == grade.result:
@@ -48,7 +48,7 @@ def _without_hidden(plan: Plan, student: Student, grade: Grade) -> Grade:
 
 
 def _write_feedback(
-    folder: Path, plan: Plan, grades: Grades, updated: Collection[Student]
+    folder: Path, plan: GradingPlan, grades: Grades, updated: Collection[Student]
 ) -> Notices:
     unreached, platform = [], plan.platform
     has_groups = any(student.team_work for student in grades)
@@ -77,7 +77,7 @@ def _write_feedback(
     return {}
 
 
-def _address(plan: Plan, student: Student, *, has_groups: bool) -> Address | None:
+def _address(plan: GradingPlan, student: Student, *, has_groups: bool) -> Address | None:
     if plan.book and student.row and (address := plan.book.address_of(student.row)):
         return address
     if plan.platform.id_may_be_a_groups and (plan.book or has_groups) and not student.person.name:
@@ -89,7 +89,7 @@ def _address(plan: Plan, student: Student, *, has_groups: bool) -> Address | Non
     return newest.address if newest and newest.people[0] in student.known_as else None
 
 
-def _as_for_the_group(plan: Plan, student: Student, grade: Grade) -> Grade | None:
+def _as_for_the_group(plan: GradingPlan, student: Student, grade: Grade) -> Grade | None:
     """Return the grade with only the decisions that all members share, or None if none differ."""
     if not student.shares_an_upload:
         return None
@@ -101,7 +101,7 @@ def _as_for_the_group(plan: Plan, student: Student, grade: Grade) -> Grade | Non
 
 
 def _write_upload(
-    folder: Path, plan: Plan, book: Gradebook, grades: Grades, updated: Collection[Student]
+    folder: Path, plan: GradingPlan, book: Gradebook, grades: Grades, updated: Collection[Student]
 ) -> Notices:
     notices: Notices = defaultdict(list)
     lines: dict[Student, list[str]] = {}
@@ -130,7 +130,7 @@ def _write_upload(
     return {f"Gradebook: {why}": who for why, who in notices.items()}
 
 
-def _comment(plan: Plan, book: Gradebook, grade: Grade) -> str:
+def _comment(plan: GradingPlan, book: Gradebook, grade: Grade) -> str:
     text = plain_feedback.summary(plan.run, grade)
     if not book.how_to_return_feedback:
         text += f"\n\n{shorten(plain_feedback.details(grade), LONGEST_DETAILS)}"

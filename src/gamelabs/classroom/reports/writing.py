@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamelabs.classroom.changes import last_grade
 from gamelabs.classroom.grades import work_out_grade
-from gamelabs.classroom.plan import Plan
+from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.records import Grade, Overview
 from gamelabs.classroom.reports.class_report import write_index
 from gamelabs.classroom.reports.look_alikes import LookAlikes, find_look_alikes
@@ -20,7 +20,7 @@ from gamelabs.classroom.store import STORE_FILE
 
 
 def write_folder(
-    draft: Path, out: Path, plan: Plan, results: Mapping[Student, Result]
+    draft: Path, out: Path, plan: GradingPlan, results: Mapping[Student, Result]
 ) -> tuple[list[Grade], Overview, LookAlikes]:
     """Write into `draft` what is to become `out`, and return what the summary is made from."""
     run, store = plan.run, plan.store

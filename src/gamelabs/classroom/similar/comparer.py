@@ -7,7 +7,7 @@ from itertools import combinations
 
 from gamelabs.classroom.similar.passages import Passage, side_by_side
 from gamelabs.classroom.similar.statements import lines_of
-from gamelabs.classroom.similar.traits import Kind, Reader, digest
+from gamelabs.classroom.similar.traits import TraitKind, TraitReader, digest
 
 # Weights of code, in tokens.
 LEAST_WORK = 15  # Less is a barely touched stub.
@@ -22,7 +22,7 @@ LEAST_RARE_SHARE = 0.6  # Of the rare code of the one who has less.
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class Fingerprint:
     whole: int  # A hash of all the text.
     code: dict[int, int]  # The weight of each trait, by its key.
     strings: dict[int, int]
@@ -34,18 +34,20 @@ class Comparer:
 
     def __init__(self, stubs: Sequence[str]) -> None:
         """`stubs` are the texts of the lab's present and earlier stubs."""
-        self._reader = Reader(stubs)
-        self._works: dict[int, Work] = {}
+        self._reader = TraitReader(stubs)
+        self._works: dict[int, Fingerprint] = {}
         self._holders: defaultdict[int, list[int]] = defaultdict(list)
 
     def add(self, who: int, text: str) -> None:
         """Call once for each piece of work, so once for a team. The text is not kept."""
         lines = lines_of(text)
-        weights: dict[Kind, dict[int, int]] = {kind: {} for kind in Kind}
+        weights: dict[TraitKind, dict[int, int]] = {kind: {} for kind in TraitKind}
         for trait in self._reader.traits(lines):
             weights[trait.kind][trait.key] = trait.weight
         whole = digest("".join("".join(lines).split()))
-        work = Work(whole, weights[Kind.CODE], weights[Kind.STRING], weights[Kind.COMMENT])
+        work = Fingerprint(
+            whole, weights[TraitKind.CODE], weights[TraitKind.STRING], weights[TraitKind.COMMENT]
+        )
         if weigh(work) < LEAST_WORK:
             return
         self._works[who] = work
@@ -72,32 +74,34 @@ class Comparer:
     @property
     def has_too_few(self) -> bool:
         """Whether the class is so small that no code which two students share counts as rare."""
-        return most_holders(Kind.CODE, len(self._works)) < 2
+        return most_holders(TraitKind.CODE, len(self._works)) < 2
 
-    def _is_rare(self, kind: Kind, key: int) -> bool:
+    def _is_rare(self, kind: TraitKind, key: int) -> bool:
         return len(self._holders.get(key, ())) <= most_holders(kind, len(self._works))
 
-    def _rare_part(self, work: Work) -> Work:
-        def rare(kind: Kind, weights: dict[int, int]) -> dict[int, int]:
+    def _rare_part(self, work: Fingerprint) -> Fingerprint:
+        def rare(kind: TraitKind, weights: dict[int, int]) -> dict[int, int]:
             return {key: weight for key, weight in weights.items() if self._is_rare(kind, key)}
 
-        return Work(
+        return Fingerprint(
             work.whole,
-            rare(Kind.CODE, work.code),
-            rare(Kind.STRING, work.strings),
-            rare(Kind.COMMENT, work.comments),
+            rare(TraitKind.CODE, work.code),
+            rare(TraitKind.STRING, work.strings),
+            rare(TraitKind.COMMENT, work.comments),
         )
 
 
-def most_holders(kind: Kind, size: int) -> int:
+def most_holders(kind: TraitKind, size: int) -> int:
     """How many in a class may have a trait that still counts as rare."""
     few = 3 + size.bit_length() // 2  # 5 of 30, 7 of 300, 8 of 1,000.
     # A task leads to its natural code and strings, and only a sizeable class shows which those
     # are. It leads to no particular comment.
-    return min(few, max(3, size // 2) if kind is Kind.COMMENT else size // 5)
+    return min(few, max(3, size // 2) if kind is TraitKind.COMMENT else size // 5)
 
 
-def evidence(one: Work, other: Work, rare_one: Work, rare_other: Work) -> float:
+def evidence(
+    one: Fingerprint, other: Fingerprint, rare_one: Fingerprint, rare_other: Fingerprint
+) -> float:
     """The weight of all that is rare and shared, or 0 if that is too little to list the pair."""
     if 2 * shared(one.code, other.code) < LEAST_LIKENESS * (weigh(one) + weigh(other)):
         return 0
@@ -117,5 +121,5 @@ def shared(one: dict[int, int], other: dict[int, int]) -> int:
     return sum(one[key] for key in one.keys() & other.keys())
 
 
-def weigh(work: Work) -> int:
+def weigh(work: Fingerprint) -> int:
     return sum(work.code.values())

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from gamelabs.classroom.similar.statements import lines_of
-from gamelabs.classroom.similar.traits import KEYWORDS, Kind, Reader
+from gamelabs.classroom.similar.traits import KEYWORDS, TraitKind, TraitReader
 from gamelabs.text import printable, shorten
 
 MOST_COLUMNS = 160
@@ -48,7 +48,7 @@ class Passage(NamedTuple):
 
 
 def side_by_side(
-    reader: Reader, one: str, other: str, is_rare: Callable[[Kind, int], bool], most: int
+    reader: TraitReader, one: str, other: str, is_rare: Callable[[TraitKind, int], bool], most: int
 ) -> list[Passage]:
     """Return all the lines of both. About `most` rows of the students' own work are shown."""
     left, right = lines_of(one), lines_of(other)
@@ -117,6 +117,6 @@ def _outline(text: str) -> str:
     return "".join(word if word in KEYWORDS else "." for word in re.findall(r"\w+", code))
 
 
-def _is_own(row: LinePair, reader: Reader) -> bool:
+def _is_own(row: LinePair, reader: TraitReader) -> bool:
     texts = [line.text for line in row if line.text.strip()]
     return bool(texts) and not any(map(reader.is_given, texts))

@@ -34,7 +34,7 @@ OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
 
 
 @dataclass(slots=True)
-class Statement:
+class LogicalLine:
     """A logical line, or a comment as a single token."""
 
     first: int  # Lines count from 0.
@@ -56,12 +56,12 @@ def ends_a_heading(tokens: list[str]) -> bool:
     return tokens[0] in HEADINGS and tokens[-1] == ":"
 
 
-def statements(lines: list[str]) -> list[Statement]:
+def statements(lines: list[str]) -> list[LogicalLine]:
     """Read a function at a time, so that one which many students have is read only once."""
     found, start = [], 0
     for part in BEFORE_A_FUNCTION.split("\n".join(lines)):
         found += [
-            Statement(start + each.first, start + each.last, each.indented, each.tokens)
+            LogicalLine(start + each.first, start + each.last, each.indented, each.tokens)
             for each in _read(part)
         ]
         start += part.count("\n") + 1
@@ -69,8 +69,8 @@ def statements(lines: list[str]) -> list[Statement]:
 
 
 @lru_cache(maxsize=256)
-def _read(text: str) -> list[Statement]:
-    found: list[Statement] = []
+def _read(text: str) -> list[LogicalLine]:
+    found: list[LogicalLine] = []
     current = None
     line, depth, indented = -1, 0, False
     for token in TOKEN.findall("\n" + text):
@@ -79,14 +79,14 @@ def _read(text: str) -> list[Statement]:
             if not depth or (current and ends_a_heading(current.tokens)):
                 current, depth = None, 0
         elif token[0] == "#":
-            found.append(Statement(line, line, indented, [token]))
+            found.append(LogicalLine(line, line, indented, [token]))
         elif token == "\\\n":
             line += 1
         else:
             if depth and token in STARTERS:
                 current, depth = None, 0
             if current is None:
-                current = Statement(line, line, indented)
+                current = LogicalLine(line, line, indented)
                 found.append(current)
             if token in OPENERS:
                 depth += 1

@@ -13,7 +13,7 @@ from enum import Enum
 from hashlib import blake2b
 from itertools import pairwise
 
-from gamelabs.classroom.similar.statements import Statement, is_string, lines_of, statements
+from gamelabs.classroom.similar.statements import LogicalLine, is_string, lines_of, statements
 
 KEYWORDS = frozenset(keyword.kwlist)
 # Not every process has the four that are named here, and every process must agree.
@@ -30,7 +30,7 @@ FOR_TOOLS = re.compile(
 )
 
 
-class Kind(Enum):
+class TraitKind(Enum):
     CODE = "code"
     STRING = "string"
     COMMENT = "comment"
@@ -38,13 +38,13 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Trait:
-    kind: Kind
+    kind: TraitKind
     key: int
     weight: int  # Roughly tokens for code, and letters for the others.
     line: int
 
 
-class Reader:
+class TraitReader:
     """Finds the traits of a file that are not its stubs'."""
 
     def __init__(self, stubs: Sequence[str]) -> None:
@@ -83,7 +83,7 @@ class Reader:
                 yield from self._code(*shapes, statement.first)
                 for string in filter(is_string, tokens):
                     wording = NOT_WORDING.sub(" ", string)
-                    yield from self._wording(Kind.STRING, wording, statement.first)
+                    yield from self._wording(TraitKind.STRING, wording, statement.first)
             before = tokens
 
     def _code(self, before: list[str], shape: list[str], line: int) -> Iterator[Trait]:
@@ -96,14 +96,14 @@ class Reader:
         if key not in self._keys:
             # Counting each step once keeps a long table of values light.
             steps = set(pairwise(both[len(before) :]))
-            yield Trait(Kind.CODE, key, min(len(steps), MOST_WEIGHT), line)
+            yield Trait(TraitKind.CODE, key, min(len(steps), MOST_WEIGHT), line)
 
-    def _comments(self, statement: Statement, given: list[bool]) -> Iterator[Trait]:
+    def _comments(self, statement: LogicalLine, given: list[bool]) -> Iterator[Trait]:
         for line, text in enumerate(statement.tokens[0].split("\n"), statement.first):
             if not given[line] and not FOR_TOOLS.match(text):
-                yield from self._wording(Kind.COMMENT, text, line)
+                yield from self._wording(TraitKind.COMMENT, text, line)
 
-    def _wording(self, kind: Kind, text: str, line: int) -> Iterator[Trait]:
+    def _wording(self, kind: TraitKind, text: str, line: int) -> Iterator[Trait]:
         words = WORD.findall(text.casefold())
         quoted = [phrase in self._phrases for phrase in pairwise(words)]
         if sum(quoted) > len(quoted) / 2 or not words:

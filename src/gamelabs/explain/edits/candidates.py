@@ -7,16 +7,16 @@ from typing import Any
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.edits import conditions, kinds, names, statements, values
-from gamelabs.explain.edits.edit import Clues, Edit, Piece
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode
 from gamelabs.explain.rules import endings
 from gamelabs.program.names import bound_by
 from gamelabs.program.program import given_code
 from gamelabs.program.source import is_stub
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.results import Feedback
 from gamelabs.runtime.library import PLAIN
 from gamelabs.suite import Exercise, Failure
-from gamelabs.wire.messages import Reading
+from gamelabs.wire.messages import StepCount
 
 MOST_NODES = 3000  # Listing the edits of more code would take too long.
 BEYOND_MEMORY = {"open", "breakpoint", "exec", "eval", "__import__"}
@@ -33,7 +33,7 @@ EARLIER = 0.4
 AT_LOADING = 0.8
 
 
-def pieces(stage: Stage, exercise: Exercise, sound: Collection[str]) -> list[Piece]:
+def pieces(stage: RemoteModule, exercise: Exercise, sound: Collection[str]) -> list[EditableCode]:
     """The student's own code that an exercise uses, short of the exercises that are `sound`."""
     suite, known = stage.suite, stage.work.names
     subjects = [exercise.name] if exercise.is_definition else suite.definitions or known.builders
@@ -46,11 +46,11 @@ def pieces(stage: Stage, exercise: Exercise, sound: Collection[str]) -> list[Pie
             is_empty = isinstance(node, ast.FunctionDef) and is_stub(node)
             if not (is_given or is_empty or isinstance(node, ast.Import | ast.ImportFrom)):
                 found[node.lineno] = node
-    made = [Piece(stage.source, found[line]) for line in sorted(found)]
+    made = [EditableCode(stage.source, found[line]) for line in sorted(found)]
     return made if sum(len(piece.nodes) for piece in made) <= MOST_NODES else []
 
 
-def reaches_out(stage: Stage, suspects: list[Piece]) -> bool:
+def reaches_out(stage: RemoteModule, suspects: list[EditableCode]) -> bool:
     """Whether an edit could make this code touch a file, or anything else outside its memory."""
     risky = set(BEYOND_MEMORY)
     for node in (node for each in stage.work.sources.values() for node in ast.walk(each.tree)):
@@ -63,8 +63,12 @@ def reaches_out(stage: Stage, suspects: list[Piece]) -> bool:
 
 
 def ranked(
-    stage: Stage, suspects: list[Piece], failure: Failure, blamed: int | None, ran: Reading
-) -> list[tuple[Piece, Edit]]:
+    stage: RemoteModule,
+    suspects: list[EditableCode],
+    failure: Failure,
+    blamed: int | None,
+    ran: StepCount,
+) -> list[tuple[EditableCode, Edit]]:
     """The edits of lines that `ran`, the likeliest first."""
     clues, found = _clues(stage, suspects, failure), []
     weights = dict.fromkeys(ran.lines, EARLIER) | dict.fromkeys(ran.loading, AT_LOADING)
@@ -79,25 +83,25 @@ def ranked(
     return [(piece, edit) for _, piece, edit in sorted(found, key=lambda each: -each[0])]
 
 
-def _near(piece: Piece, blamed: int | None) -> dict[int | None, float]:
+def _near(piece: EditableCode, blamed: int | None) -> dict[int | None, float]:
     found = [node for node in piece.nodes if isinstance(node, ast.Name)]
     read = {node.id for node in found if node.lineno == blamed}
     feeding = [node.lineno for node in found if isinstance(node.ctx, ast.Store) and node.id in read]
     return {**dict.fromkeys(feeding, FEEDS_BLAMED), blamed: BLAMED}
 
 
-def _edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
+def _edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     for family in (conditions, statements, values, names):
         yield from family.edits(piece, clues)
 
 
-def _lines_of(piece: Piece, edit: Edit) -> list[int]:
+def _lines_of(piece: EditableCode, edit: Edit) -> list[int]:
     """An edit can change what happens only if one of these lines runs."""
     return [piece.statement(node).lineno for node in (edit.at, *edit.changes)]
 
 
-def _clues(stage: Stage, suspects: list[Piece], failure: Failure) -> Clues:
-    definitions, call, due = stage.source.definitions, failure.call, failure.due
+def _clues(stage: RemoteModule, suspects: list[EditableCode], failure: Failure) -> Clues:
+    definitions, call, due = stage.source.definitions, failure.call, failure.expected
     functions = [name for name, nodes in definitions.items() if hasattr(nodes[-1], "args")]
     texts = [getattr(node, "value", None) for piece in suspects for node in piece.nodes]
     texts += call.args if call else ()

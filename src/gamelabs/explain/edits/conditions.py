@@ -6,7 +6,7 @@ from typing import Any
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.edits import kinds
-from gamelabs.explain.edits.edit import Clues, Edit, Piece, altered, call, replacing
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, altered, call, replacing
 
 # For each comparison, what else may have been meant, and the odds of that.
 MEANT: dict[type, dict[type, float]] = {
@@ -24,7 +24,7 @@ MEANT: dict[type, dict[type, float]] = {
 BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
 
 
-def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
+def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     for node in piece.nodes:
         if isinstance(node, ast.Compare):
             yield from _other_comparisons(node)

@@ -46,7 +46,7 @@ def _is_put_aside(statement: ast.stmt) -> bool:
     return False
 
 
-class Piece:
+class EditableCode:
     """It has a syntax tree of its own, with the lines of the file and without docstrings."""
 
     def __init__(self, source: Source, statement: ast.stmt) -> None:

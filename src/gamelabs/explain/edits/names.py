@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gamelabs.explain.edits import kinds
-from gamelabs.explain.edits.edit import Clues, Edit, Piece, altered, call, replacing
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, altered, call, replacing
 
 ALIKE = (
     ("min", "max"), ("any", "all"), ("append", "extend"), ("randint", "randrange"),
@@ -18,7 +18,7 @@ CONVERSIONS = ("len", "int", "str", "list", "set")
 MOST_CONSTANTS = 8
 
 
-def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
+def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     for node in piece.nodes:
         is_called = piece.places[node][1] == "func"
         if isinstance(node, ast.Call):
@@ -36,7 +36,7 @@ def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
             yield from _items_compared(node)
 
 
-def _other_variables(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edit]:
+def _other_variables(piece: EditableCode, node: ast.Name, clues: Clues) -> Iterator[Edit]:
     variables, name = piece.variables(node), node.id
     is_unknown = name not in variables and name not in clues.defined
     if name in clues.constants and name not in variables:
@@ -56,7 +56,7 @@ def _other_variables(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edi
             yield Edit(kinds.VARIABLE, odds, node, changes)
 
 
-def _other_targets(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edit]:
+def _other_targets(piece: EditableCode, node: ast.Name, clues: Clues) -> Iterator[Edit]:
     """A name that is read and never set may be the one that was to be set here."""
     if isinstance(node.ctx, ast.Store):
         for name, reads in piece.reads.items():
@@ -66,7 +66,9 @@ def _other_targets(piece: Piece, node: ast.Name, clues: Clues) -> Iterator[Edit]
                 yield replacing(kinds.MISNAMED, odds, node, altered(node, id=name))
 
 
-def _other_functions(piece: Piece, node: ast.Name | ast.Attribute, clues: Clues) -> Iterator[Edit]:
+def _other_functions(
+    piece: EditableCode, node: ast.Name | ast.Attribute, clues: Clues
+) -> Iterator[Edit]:
     field, name = ("id", node.id) if isinstance(node, ast.Name) else ("attr", node.attr)
     others = {other: 4.0 for alike in ALIKE if name in alike for other in alike}
     if name in clues.functions:
@@ -93,7 +95,7 @@ def _other_calls(node: ast.Call, clues: Clues) -> Iterator[Edit]:
             yield replacing(kinds.CALLED, 3, node, function)
 
 
-def _other_uses(piece: Piece, node: Any, clues: Clues) -> Iterator[Edit]:
+def _other_uses(piece: EditableCode, node: Any, clues: Clues) -> Iterator[Edit]:
     parent, field = piece.places[node]
     if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
         return

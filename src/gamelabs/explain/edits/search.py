@@ -11,16 +11,16 @@ from dataclasses import dataclass, replace
 from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.explain.edits import candidates
-from gamelabs.explain.edits.edit import Edit, Piece
+from gamelabs.explain.edits.edit import Edit, EditableCode
 from gamelabs.explain.mistakes import BROAD
 from gamelabs.explain.rules.cases import ONLY_ABSENT, ONLY_EMPTY, Cases
 from gamelabs.grading.runner import Runner
 from gamelabs.results import Feedback
-from gamelabs.sandbox.connection import Lost
+from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.sandbox.student_process import Unloadable, Variant
 from gamelabs.suite import Call, Exercise, Failure
 from gamelabs.suite.declaration import ItemId
-from gamelabs.wire.messages import Metering, Problem, Reading
+from gamelabs.wire.messages import EditedCode, RunError, StepCount
 
 # What the judge's own work counts as, in the steps of `sandbox.child.meter`.
 LOAD = 2500
@@ -45,7 +45,7 @@ class Lead:
     last_call: Call | None  # Of the same test, should the failure name none.
 
     @property
-    def problem(self) -> Problem | None:
+    def problem(self) -> RunError | None:
         return self.failure.call.problem if self.failure.call else None
 
     @property
@@ -59,7 +59,7 @@ class Lead:
         return bool(self.problem and self.problem.lost)
 
 
-class Search:
+class EditSearch:
     """For one lab, whose exercises share its steps in their order."""
 
     def __init__(self, runner: Runner, progress: Callable[[], None]) -> None:
@@ -96,21 +96,21 @@ class Search:
                 return edit
         return None
 
-    def _could_do_harm(self, pieces: list[Piece]) -> bool:
+    def _could_do_harm(self, pieces: list[EditableCode]) -> bool:
         """Where nothing confines it, an edited program might remove the wrong file."""
         is_confined = not self.stage.submission.launcher.unenforced
         return not is_confined and candidates.reaches_out(self.stage, pieces)
 
-    def _run(self, items: list[ItemId], lead: Lead, metering: Metering) -> tuple[bool, Reading]:
+    def _run(self, items: list[ItemId], lead: Lead, edited: EditedCode) -> tuple[bool, StepCount]:
         """Whether all the items pass, and what that took."""
         passes, submission = False, self.stage.submission
         with suppress(Unloadable, GraderFault):
-            passes = self._all_pass(items, replace(lead.variant, metering=metering))
+            passes = self._all_pass(items, replace(lead.variant, edited=edited))
         try:
             reading = submission.read_meter()
-        except Lost:
+        except StudentCrash:
             submission.close()
-            passes, reading = False, Reading(steps=OVERRUN)
+            passes, reading = False, StepCount(steps=OVERRUN)
         self.spent += LOAD + max(reading.steps, 0)
         return passes, reading
 
@@ -128,7 +128,7 @@ class Search:
 
 
 def _metering(
-    texts: dict[Piece, str], call_steps: int, steps: int, *, by_line: bool = False
-) -> Metering:
+    texts: dict[EditableCode, str], call_steps: int, steps: int, *, by_line: bool = False
+) -> EditedCode:
     pieces = [(piece.first, piece.last, text) for piece, text in texts.items()]
-    return Metering(pieces, by_line, call_steps, steps)
+    return EditedCode(pieces, by_line, call_steps, steps)

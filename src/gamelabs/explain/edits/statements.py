@@ -6,13 +6,13 @@ from itertools import pairwise
 from typing import Any
 
 from gamelabs.explain.edits import kinds
-from gamelabs.explain.edits.edit import Clues, Edit, Loop, Piece, altered, call, replacing
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, Loop, altered, call, replacing
 
 IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "add", "update")
 Ending = ast.Return | ast.Raise | ast.Break | ast.Continue
 
 
-def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
+def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     for node in piece.nodes:
         if isinstance(node, ast.FunctionDef):
             yield from _last_returns(piece, node, clues)
@@ -25,7 +25,7 @@ def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
                 yield from _neighbours(before, after)
 
 
-def _last_returns(piece: Piece, function: ast.FunctionDef, clues: Clues) -> Iterator[Edit]:
+def _last_returns(piece: EditableCode, function: ast.FunctionDef, clues: Clues) -> Iterator[Edit]:
     last, names = function.body[-1], piece.variables(function)
     if isinstance(last, Ending | ast.Pass) or clues.got is not None or clues.raised:
         return
@@ -39,7 +39,7 @@ def _last_returns(piece: Piece, function: ast.FunctionDef, clues: Clues) -> Iter
         yield Edit(kinds.LAST_RETURN, 6, last, {last: [last, ending]}, last.end_lineno or 0)
 
 
-def _other_effects(piece: Piece, node: ast.stmt, clues: Clues) -> Iterator[Edit]:
+def _other_effects(piece: EditableCode, node: ast.stmt, clues: Clues) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
             odds = 20 if clues.got is None and not clues.raised else 5
@@ -70,7 +70,7 @@ def _other_effects(piece: Piece, node: ast.stmt, clues: Clues) -> Iterator[Edit]
         yield replacing(kinds.NOT_RAISED, 7, node, ast.Raise(ast.Name(error)))
 
 
-def _is_first_setting(piece: Piece, target: ast.expr) -> bool:
+def _is_first_setting(piece: EditableCode, target: ast.expr) -> bool:
     """Of a plain variable, which has no value yet to build on."""
     for node in piece.nodes:
         names = getattr(node, "names", None) or [getattr(node, "id", getattr(node, "arg", ""))]
@@ -98,7 +98,7 @@ def _kept(node: ast.stmt, value: ast.expr) -> Iterator[ast.stmt]:
             yield _assignment(node, target, value)
 
 
-def _other_flow(piece: Piece, node: ast.stmt) -> Iterator[Edit]:
+def _other_flow(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
     loop = piece.loop(node)
     match node:
         case ast.Break() | ast.Continue():
@@ -117,7 +117,7 @@ def _other_flow(piece: Piece, node: ast.stmt) -> Iterator[Edit]:
             yield Edit(kinds.BRANCHES, 2, second, {node: [altered(node, orelse=[]), second]})
 
 
-def _moved_out(piece: Piece, node: ast.stmt) -> Iterator[Edit]:
+def _moved_out(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
     """Out of the block that it ends or starts, or out of its loop."""
     parent, field = piece.places[node]
     if not isinstance(parent, Loop | ast.If | ast.With) or _is_elif(node, parent):
@@ -142,7 +142,7 @@ def _is_elif(node: ast.AST, parent: ast.AST) -> bool:
     return isinstance(node, ast.If) and isinstance(parent, ast.If) and parent.orelse == [node]
 
 
-def _whole_chain(piece: Piece, node: Any) -> Any:
+def _whole_chain(piece: EditableCode, node: Any) -> Any:
     """The `if` that an `elif` belongs to."""
     while _is_elif(node, piece.parent(node)):
         node = piece.parent(node)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gamelabs.explain.edits import kinds
-from gamelabs.explain.edits.edit import Clues, Edit, Piece, altered, replacing
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, altered, replacing
 
 # For each operator, what else may have been meant, and the odds of that.
 MEANT: dict[type, dict[type, float]] = {
@@ -23,7 +23,7 @@ ORDERED = (ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
 MOST_TEXT = 300  # Longer strings take too long to compare.
 
 
-def edits(piece: Piece, clues: Clues) -> Iterator[Edit]:
+def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     for node in piece.nodes:
         yield from _other_arithmetic(node)
         yield from _other_order(node)
@@ -113,7 +113,7 @@ def _may_be_a_count(node: ast.AST) -> bool:
     return isinstance(node, ast.Name | ast.BinOp)
 
 
-def _other_numbers(piece: Piece, node: ast.AST, number: int) -> Iterator[Edit]:
+def _other_numbers(piece: EditableCode, node: ast.AST, number: int) -> Iterator[Edit]:
     slip = kinds.POSITION if piece.places[node][1] == "slice" else kinds.OFF_BY_ONE
     is_step = isinstance(piece.parent(node), ast.AugAssign)
     for other in (number - 1, number + 1):
@@ -125,7 +125,7 @@ def _number(number: int) -> ast.expr:
     return ast.Constant(number) if number >= 0 else ast.UnaryOp(ast.USub(), ast.Constant(-number))
 
 
-def _other_texts(piece: Piece, node: ast.AST, text: str, clues: Clues) -> Iterator[Edit]:
+def _other_texts(piece: EditableCode, node: ast.AST, text: str, clues: Clues) -> Iterator[Edit]:
     others = [each for each in clues.texts if each != text and len(each) <= MOST_TEXT]
     meant = dict.fromkeys(difflib.get_close_matches(text, others, 2, 0.5), 1.5)
     meant |= dict.fromkeys(difflib.get_close_matches(text, others, 1, 0.75), 3.0)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import Function, called_name
 from gamelabs.explain.rules.operands import misused, names_kind
-from gamelabs.explain.rules.phrases import Cause, code, counted
-from gamelabs.explain.rules.raise_site import Seen, Site
+from gamelabs.explain.rules.phrases import Diagnosis, code, counted
+from gamelabs.explain.rules.raise_site import Operand, RaiseSite
 from gamelabs.explain.rules.unset import HIDES_FUNCTION
 from gamelabs.suite import Mistake
 
@@ -35,7 +35,7 @@ LIBRARY_ARGUMENTS = Mistake(
 )
 
 
-def function_used(site: Site) -> Iterator[Cause]:
+def function_used(site: RaiseSite) -> Iterator[Diagnosis]:
     if names_kind(site, "function", "method", "builtin_function_or_method"):
         used = site.of_kind("function", misused(site, "function"))
         if used is None or site.says("AttributeError"):
@@ -45,7 +45,7 @@ def function_used(site: Site) -> Iterator[Cause]:
         yield not_called(site, used)
 
 
-def not_called(site: Site, used: Seen) -> Cause:
+def not_called(site: RaiseSite, used: Operand) -> Diagnosis:
     """At the line that names the function, if a variable has carried it here."""
     match site.function.setters(ast.unparse(used.node)) if site.function else []:
         case [ast.Assign(value=ast.Name() | ast.Attribute() as value, lineno=line)]:
@@ -54,23 +54,23 @@ def not_called(site: Site, used: Seen) -> Cause:
     return site.cause(NOT_CALLED, f"{used.code} is a function, and is not called")
 
 
-def function_passed(site: Site) -> Iterator[Cause]:
+def function_passed(site: RaiseSite) -> Iterator[Diagnosis]:
     """To a look-up, whose error shows the function itself."""
     if found := site.says(r"(?:Key|Value)Error: .*<(?:function|bound method) (?:\w+\.)*(\w+)"):
         yield from named_not_called(site, found[1])
 
 
-def named_not_called(site: Site, name: str) -> Iterator[Cause]:
+def named_not_called(site: RaiseSite, name: str) -> Iterator[Diagnosis]:
     """Of a function that has turned up where a value was due."""
     nodes = site.function.nodes if site.function else []
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for node in nodes:
         if isinstance(node, ast.Name) and node.id == name and node not in called:
             fact = f"On line {node.lineno}, `{name}` is a function, and is not called."
-            yield Cause(NOT_CALLED, node.lineno, fact)
+            yield Diagnosis(NOT_CALLED, node.lineno, fact)
 
 
-def not_callable(site: Site) -> Iterator[Cause]:
+def not_callable(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(r"TypeError: '(\w+)' object is not callable")
     if found and (used := site.of_kind(found[1], misused(site, found[1]))):
         name = ast.unparse(used.node)
@@ -87,7 +87,7 @@ def not_callable(site: Site) -> Iterator[Cause]:
         yield site.cause(NO_FUNCTION, f"{used}, but is called like a function")
 
 
-def wrong_arguments(site: Site) -> Iterator[Cause]:
+def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(
         r"TypeError: (?:[\w<>]+\.)*(\w+)(?:\(\))? (takes|missing|expected|got (an unex|multiple))"
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from typing import Any
 
-from gamelabs.explain.rules.phrases import Cause
+from gamelabs.explain.rules.phrases import Diagnosis
 from gamelabs.suite import Call, Failure, Mistake, show
 
 ONLY_EMPTY = Mistake(
@@ -34,17 +34,17 @@ class Cases:
             calls = takewhile(lambda call: call is not failure.call, calls)
         self.passed.update(map(_case, islice(calls, max(0, MOST_CALLS - self.passed.total()))))
 
-    def causes(self, call: Call, line: int) -> Iterator[Cause]:
+    def causes(self, call: Call, line: int) -> Iterator[Diagnosis]:
         """`line` is where this failed call ended."""
         passed = self.passed
         if self.failed == {"empty"} and passed.total() - passed["empty"] - passed[""] >= ENOUGH:
             fact = f"Calls with items were right. This one has none, and ends at line {line}."
-            yield Cause(ONLY_EMPTY, line, fact)
+            yield Diagnosis(ONLY_EMPTY, line, fact)
         is_whole = passed.total() < MOST_CALLS and not passed["absent"]
         if self.failed == {"absent"} and passed["present"] >= ENOUGH and is_whole:
             sought = next(arg for arg in call.args if type(arg) not in COLLECTIONS)
             fact = f"Calls whose value is among the items were right. Here {show(sought)} is not."
-            yield Cause(ONLY_ABSENT, line, fact)
+            yield Diagnosis(ONLY_ABSENT, line, fact)
 
 
 def _case(call: Call) -> str:

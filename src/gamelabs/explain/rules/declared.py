@@ -12,8 +12,8 @@ from gamelabs.grading.assert_site import suite_frames
 from gamelabs.remote.run_errors import is_language_error
 from gamelabs.remote.stand_in_log import REFUSED
 from gamelabs.suite import Call, Failure, Lab, Mistake
-from gamelabs.suite.mistake import Diagnosis
-from gamelabs.wire.messages import Problem
+from gamelabs.suite.mistake import MistakeRule
+from gamelabs.wire.messages import RunError
 
 
 def is_worth_diagnosing(failure: Failure) -> bool:
@@ -24,7 +24,7 @@ def is_worth_diagnosing(failure: Failure) -> bool:
 
 
 def first_shown(
-    diagnoses: Sequence[Diagnosis], where: Collection[str], failure: Failure, error: BaseException
+    diagnoses: Sequence[MistakeRule], where: Collection[str], failure: Failure, error: BaseException
 ) -> Mistake | None:
     """`where` has the names of the check and its exercise, and `error` is what the test raised."""
     problem = failure.call.problem if failure.call else None
@@ -64,7 +64,7 @@ def _speaks_over_error(symptom: Callable[[], object], call: Call | None) -> bool
     """A symptom that would show after any other exception is not about this one."""
     if call is None or not is_language_error(problem := call.problem):
         return False
-    call.problem = Problem("error", ["Exception", "BaseException"])
+    call.problem = RunError("error", ["Exception", "BaseException"])
     try:
         return _shows(symptom)
     finally:

@@ -3,16 +3,16 @@
 from gamelabs.explain import mistakes
 from gamelabs.explain.feedback import feedback
 from gamelabs.explain.rules.missing import abandoned, why_missing
-from gamelabs.explain.syntax import of_flaw
+from gamelabs.explain.syntax import describe_syntax_error
 from gamelabs.program.source import is_stub
 from gamelabs.remote.call_log import Step
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.results import Feedback
 from gamelabs.suite import Failure
 from gamelabs.text import shorten
 
 
-def of_look_up(failure: Failure, stage: Stage) -> Feedback | None:
+def of_look_up(failure: Failure, stage: RemoteModule) -> Feedback | None:
     """What to say instead, if a test has failed for lack of a name in the student's file."""
     call = failure.call
     absent = {*stage.suite.definitions} - stage.submission.found.keys()
@@ -22,7 +22,7 @@ def of_look_up(failure: Failure, stage: Stage) -> Feedback | None:
     return None
 
 
-def of_definition(stage: Stage, name: str) -> Feedback | None:
+def of_definition(stage: RemoteModule, name: str) -> Feedback | None:
     """What is wrong, if the code that ran under `name` is not the code that the student meant."""
     source, submission = stage.source, stage.submission
     line, library = submission.found.get(name, (0, ""))
@@ -31,7 +31,7 @@ def of_definition(stage: Stage, name: str) -> Feedback | None:
     for flaw in stage.work.flaws:
         is_replaced = not is_absent and name in flaw.names  # By a later, sound definition.
         if name in (flaw.inside, *flaw.names) and not is_replaced:
-            return of_flaw(flaw)
+            return describe_syntax_error(flaw)
     if library:
         message = f"{name} comes from the {library} module, and not from your own code."
         return feedback(message, mistakes.IMPORTED, None)

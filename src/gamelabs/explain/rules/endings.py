@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules import general, nones
 from gamelabs.explain.rules.calls import CALLED_TOO_SOON, NOT_CALLED
-from gamelabs.explain.rules.function_runs import Evidence, Run, Visit
+from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, StatementRun
 from gamelabs.explain.rules.functions import Loop, around, called_name, is_none
-from gamelabs.explain.rules.phrases import Cause, code
+from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.source import spans
 from gamelabs.suite import Mistake, show
 
@@ -43,32 +43,36 @@ COMMAS = Mistake(
 )
 
 
-def no_error(evidence: Evidence) -> Iterator[Cause]:
-    run, due = evidence.last_word, evidence.due
+def no_error(evidence: Evidence) -> Iterator[Diagnosis]:
+    run, due = evidence.deciding_run, evidence.expected
     if not (run and run.visits and due and due.kind == "error"):
         return
     statement, last = run.returned_by, run.visits[-1]
     if general.is_an_error(evidence.call.value):
-        yield Cause(mistakes.RETURNS_ERROR, last.line, f"Line {last.line} returns the error.")
+        yield Diagnosis(mistakes.RETURNS_ERROR, last.line, f"Line {last.line} returns the error.")
     printing = [visit for visit in run.visits[-2:] if visit.printed.strip()]
     if printing and run.result == "None":
-        yield Cause(PRINTS_FOR_ERROR, printing[-1].line, f"Line {printing[-1].line} only prints.")
+        yield Diagnosis(
+            PRINTS_FOR_ERROR, printing[-1].line, f"Line {printing[-1].line} only prints."
+        )
     raises = [each for each in run.function.statements if isinstance(each, ast.Raise)]
     if statement and (not raises or is_none(statement.value)) and _is_a_signal(statement.value):
         fact = f"Line {statement.lineno} returns {show(evidence.call.value)}."
-        yield Cause(RETURNS_FOR_ERROR, statement.lineno, fact)
+        yield Diagnosis(RETURNS_FOR_ERROR, statement.lineno, fact)
     for visit in reversed(run.visits):
         match visit.statement:
             case ast.Expr(value=ast.Call() as made) if called_name(made) == due.what:
-                yield Cause(mistakes.RETURNS_ERROR, visit.line, f"{code(made)} is never raised.")
+                yield Diagnosis(
+                    mistakes.RETURNS_ERROR, visit.line, f"{code(made)} is never raised."
+                )
     if not any(each.has_a_raise for each in (r.function for r in evidence.runs)):
         fact = f"{run.function.name} has no `raise`, and this call ran to line {last.line}."
-        yield Cause(NEVER_RAISES, last.line, fact)
+        yield Diagnosis(NEVER_RAISES, last.line, fact)
     guards = [around(run.function.node, each.lineno)[:-1] for each in raises]
     match guards:
         case [[*_, ast.If() as guard]] if run.of(guard) and not run.of(raises[0]):
             fact = f"This call got past {code(guard.test)}, on line {guard.lineno}, with no error."
-            yield Cause(NEVER_RAISES, guard.lineno, fact)
+            yield Diagnosis(NEVER_RAISES, guard.lineno, fact)
 
 
 def _is_a_signal(node: ast.expr | None) -> bool:
@@ -77,8 +81,8 @@ def _is_a_signal(node: ast.expr | None) -> bool:
     return node is None or is_fixed or called_name(node) == "get"
 
 
-def wrong_form(evidence: Evidence) -> Iterator[Cause]:
-    run, due, got = evidence.last_word, evidence.due, evidence.call.value
+def wrong_form(evidence: Evidence) -> Iterator[Diagnosis]:
+    run, due, got = evidence.deciding_run, evidence.expected, evidence.call.value
     statement = run.returned_by if run else None
     if not (run and statement and statement.value and due and due.kind in ("value", "shape")):
         return
@@ -88,42 +92,44 @@ def wrong_form(evidence: Evidence) -> Iterator[Cause]:
         setters = run.function.setters(node.id) if isinstance(node, ast.Name) else [statement]
         for each in (s for s in setters if run.of(s) or s is statement):
             if isinstance(getattr(each, "value", None), ast.Tuple):
-                yield Cause(COMMAS, each.lineno, f"The commas on line {each.lineno} make a tuple.")
+                yield Diagnosis(
+                    COMMAS, each.lineno, f"The commas on line {each.lineno} make a tuple."
+                )
     is_plain = wanted in (str, int, float, bool, list, tuple, dict, set)
     is_function = (run.result or "").startswith("<function ")
     if is_plain and is_function and isinstance(node, ast.Name | ast.Attribute):
-        yield Cause(NOT_CALLED, line, f"Line {line} returns the function {code(node)} itself.")
+        yield Diagnosis(NOT_CALLED, line, f"Line {line} returns the function {code(node)} itself.")
     inner = [each.name for each in run.function.node.body if isinstance(each, ast.FunctionDef)]
     if wanted is Callable and called_name(node) in inner:
-        yield Cause(CALLED_TOO_SOON, line, f"Line {line} returns the result of {code(node)}.")
+        yield Diagnosis(CALLED_TOO_SOON, line, f"Line {line} returns the result of {code(node)}.")
 
 
-def maker_calls(evidence: Evidence) -> Iterator[Cause]:
+def maker_calls(evidence: Evidence) -> Iterator[Diagnosis]:
     """`last_word` is then the inner function's."""
-    if evidence.due and evidence.due.what is Callable and evidence.runs:
+    if evidence.expected and evidence.expected.what is Callable and evidence.runs:
         run = evidence.runs[0]
         statement, inner = run.returned_by, run.handed_on()
         if statement and inner and spans(run.function.node, inner.function.line):
             fact = f"Line {statement.lineno} returns the result of a call of {inner.function.name}."
-            yield Cause(CALLED_TOO_SOON, statement.lineno, fact)
+            yield Diagnosis(CALLED_TOO_SOON, statement.lineno, fact)
 
 
-def _gave_none(evidence: Evidence) -> Run | None:
+def _gave_none(evidence: Evidence) -> FunctionRun | None:
     """The run whose None is the fault, where it is plain that a value was due."""
-    run, due = evidence.last_word, evidence.due
+    run, due = evidence.deciding_run, evidence.expected
     is_due = due is not None and due.kind in ("value", "shape")
     return run if run and is_due and run.result == "None" and run.visits else None
 
 
-def lost_result(evidence: Evidence) -> Iterator[Cause]:
+def lost_result(evidence: Evidence) -> Iterator[Diagnosis]:
     """The answer was there, but did not come back."""
     if (run := _gave_none(evidence)) is None:
         return
     last, statement = run.visits[-1], run.returned_by
     printing = [visit for visit in run.visits if visit.printed.strip()]
-    if printing and general.is_the_answer(printing[-1].printed, evidence.due):
+    if printing and general.is_the_answer(printing[-1].printed, evidence.expected):
         line = printing[-1].line
-        yield Cause(mistakes.PRINTS_ANSWER, line, f"Line {line} prints the answer.")
+        yield Diagnosis(mistakes.PRINTS_ANSWER, line, f"Line {line} prints the answer.")
     if statement and statement.value:
         if cause := nones.origin(evidence.source, run.function, statement.value):
             yield cause
@@ -131,22 +137,22 @@ def lost_result(evidence: Evidence) -> Iterator[Cause]:
         yield from _dropped(last, last.statement.value)
 
 
-def _dropped(last: Visit, node: ast.expr) -> Iterator[Cause]:
+def _dropped(last: StatementRun, node: ast.expr) -> Iterator[Diagnosis]:
     if last.calls and last.calls[-1].function.name == called_name(node):
         if last.calls[-1].function.gives_a_value:
             fact = f"The function ends with {code(node)}, on line {last.line}, and gives None."
-            yield Cause(DROPS_RESULT, last.line, fact)
+            yield Diagnosis(DROPS_RESULT, last.line, fact)
     elif not isinstance(node, ast.Call | ast.Constant):
         fact = f"Line {last.line} works out {code(node)}, and then the function ends."
-        yield Cause(NOT_RETURNED, last.line, fact)
+        yield Diagnosis(NOT_RETURNED, last.line, fact)
 
 
-def no_result(evidence: Evidence) -> Iterator[Cause]:
+def no_result(evidence: Evidence) -> Iterator[Diagnosis]:
     if (run := _gave_none(evidence)) is None:
         return
     last, function = run.visits[-1], run.function
     if (statement := run.returned_by) and is_none(statement.value):
-        yield Cause(
+        yield Diagnosis(
             RETURNS_NONE, last.line, f"This call ends at {code(statement)}, line {last.line}."
         )
     elif statement and isinstance(statement.value, ast.Name):
@@ -155,21 +161,21 @@ def no_result(evidence: Evidence) -> Iterator[Cause]:
         latest = setters[-1].statement if setters else None
         if isinstance(latest, ast.Assign) and is_none(latest.value):
             fact = f"{code(statement.value)} still holds the None from line {setters[-1].line}."
-            yield Cause(RETURNS_NONE, last.line, f"At line {last.line}, {fact}")
+            yield Diagnosis(RETURNS_NONE, last.line, f"At line {last.line}, {fact}")
     if not run.fell_off:
         return
     if not function.gives_a_value:
         fact = f"{function.name} has no `return` with a value."
         if function.prints and spans(function.node.body[-1], function.prints[-1].lineno):
             fact += f" Line {function.prints[-1].lineno} only prints."
-        yield Cause(mistakes.NO_RETURN, function.line, fact)
+        yield Diagnosis(mistakes.NO_RETURN, function.line, fact)
     loops = [each for each in around(function.node, last.line) if isinstance(each, Loop)]
     if loops and any(isinstance(node, ast.Return) for node in ast.walk(loops[0])):
         what = "ran no pass" if _ran_no_pass(run, loops[0]) else "came to its end"
         fact = f"The loop on line {loops[0].lineno} {what}, and no `return` comes after it."
-        yield Cause(LOOP_ENDS, loops[0].lineno, fact)
-    yield Cause(NO_BRANCH, last.line, f"After line {last.line}, this call met no `return`.")
+        yield Diagnosis(LOOP_ENDS, loops[0].lineno, fact)
+    yield Diagnosis(NO_BRANCH, last.line, f"After line {last.line}, this call met no `return`.")
 
 
-def _ran_no_pass(run: Run, loop: ast.For | ast.While) -> bool:
+def _ran_no_pass(run: FunctionRun, loop: ast.For | ast.While) -> bool:
     return loop.body[0].lineno != loop.lineno and not run.of(loop.body[0])

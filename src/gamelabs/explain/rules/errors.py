@@ -8,14 +8,14 @@ from dataclasses import replace
 from gamelabs.explain import feedback, mistakes
 from gamelabs.explain.rules import calls, lookups, misuse, nones, parameters, unset
 from gamelabs.explain.rules.functions import Function, called_name
-from gamelabs.explain.rules.phrases import Cause, first_cause
-from gamelabs.explain.rules.raise_site import Site
-from gamelabs.remote.module import Stage
+from gamelabs.explain.rules.phrases import Diagnosis, first_cause
+from gamelabs.explain.rules.raise_site import RaiseSite
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.values import ADDRESS
 from gamelabs.results import Feedback
 from gamelabs.suite import Exercise, Failure, Mistake
 from gamelabs.text import printable, shorten
-from gamelabs.wire.messages import Problem
+from gamelabs.wire.messages import RunError
 
 OTHER_ERROR = Mistake(
     "raises another kind of error",
@@ -26,7 +26,11 @@ UNEXPLAINED = ("NotImplementedError", "RecursionError", "SystemExit")
 
 
 def explain(
-    why: Feedback, cause: Cause | None, failure: Failure, stage: Stage, shown: Mistake | None
+    why: Feedback,
+    cause: Diagnosis | None,
+    failure: Failure,
+    stage: RemoteModule,
+    shown: Mistake | None,
 ) -> Feedback:
     """What was seen at an error joins the message. A mistake that the suite has `shown` stands."""
     call = failure.call
@@ -43,37 +47,37 @@ def explain(
     return why
 
 
-def cause_of(stage: Stage, failure: Failure, exercise: Exercise) -> Cause | None:
+def cause_of(stage: RemoteModule, failure: Failure, exercise: Exercise) -> Diagnosis | None:
     problem = failure.call.problem if failure.call else None
     own = feedback.own_frames(stage, exercise, problem.frames) if problem else []
     if not (problem and problem.kind == "error" and own) or any(map(problem.is_a, UNEXPLAINED)):
         return None
-    site = Site(stage, problem, own[-1][0])
+    site = RaiseSite(stage, problem, own[-1][0])
     if own != problem.frames or _refusal(problem):
         return next(_passed(site), None)
     if own[1:] and _is_about_none_or_function(problem):
         is_parameter = site.function and _has_such_parameter(site, site.function)
-        if is_parameter and (cause := next(_passed(Site(stage, problem, own[-2][0])), None)):
+        if is_parameter and (cause := next(_passed(RaiseSite(stage, problem, own[-2][0])), None)):
             return cause
-    due = failure.due.what if failure.due and failure.due.kind == "error" else ""
+    due = failure.expected.what if failure.expected and failure.expected.kind == "error" else ""
     is_refusal = isinstance(site.statement, ast.Raise) or problem.is_a("LookupError")
     cause = first_cause((*RULES, _misspelt_module), site)
     if due and is_refusal and not (cause and isinstance(site.statement, ast.Raise)):
-        return Cause(OTHER_ERROR, site.line, cause.fact if cause else "")
+        return Diagnosis(OTHER_ERROR, site.line, cause.fact if cause else "")
     return cause
 
 
-def _is_about_none_or_function(problem: Problem) -> bool:
+def _is_about_none_or_function(problem: RunError) -> bool:
     said = problem.text + _refusal(problem)
     return any(word in said for word in ("None", "function", "method"))
 
 
-def _has_such_parameter(site: Site, function: Function) -> bool:
+def _has_such_parameter(site: RaiseSite, function: Function) -> bool:
     names = [n for n in site.nodes if isinstance(n, ast.Name) and n.id in function.parameters]
     return any(site.seen(name).kind in ("NoneType", "function") for name in names)
 
 
-def _passed(site: Site) -> Iterator[Cause]:
+def _passed(site: RaiseSite) -> Iterator[Diagnosis]:
     """The error is inside a function that this line calls, and may come from an argument."""
     said = site.problem.text + _refusal(site.problem)
     for call in (node for node in site.nodes if isinstance(node, ast.Call)):
@@ -90,7 +94,7 @@ def _passed(site: Site) -> Iterator[Cause]:
                     yield cause
 
 
-def _misspelt_module(site: Site) -> Iterator[Cause]:
+def _misspelt_module(site: RaiseSite) -> Iterator[Diagnosis]:
     if found := site.says(r"ModuleNotFoundError: .*'(\w+)'"):
         alike = (name for name in sys.stdlib_module_names if len(name) == len(found[1]))
         if meant := unset.closest(found[1], alike):
@@ -99,5 +103,5 @@ def _misspelt_module(site: Site) -> Iterator[Cause]:
             )
 
 
-def _refusal(problem: Problem | None) -> str:
+def _refusal(problem: RunError | None) -> str:
     return str(getattr(problem, "refusal", ""))

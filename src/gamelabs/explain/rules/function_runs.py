@@ -9,7 +9,7 @@ from typing import Any
 from gamelabs.explain.rules.functions import Function, around, called_name, is_none
 from gamelabs.explain.rules.raise_site import UNKNOWN, literal
 from gamelabs.program.source import Source, spans
-from gamelabs.remote.call import Due
+from gamelabs.remote.call import Expected
 from gamelabs.suite import Call
 from gamelabs.wire.messages import TraceStep
 
@@ -17,7 +17,7 @@ NEVER_NONE = ast.BinOp | ast.Compare | ast.JoinedStr | ast.Tuple | ast.List | as
 
 
 @dataclass
-class Visit:
+class StatementRun:
     """One time that a statement ran."""
 
     statement: ast.stmt
@@ -25,8 +25,8 @@ class Visit:
     is_sure: bool  # False for the body of a block on one line, which may have been passed over.
     changed: set[str] = field(default_factory=set)
     printed: str = ""
-    had_news: bool = False  # Something was typed, drawn or answered for it.
-    calls: list["Run"] = field(default_factory=list)
+    got_input: bool = False  # Something was typed, drawn or answered for it.
+    calls: list["FunctionRun"] = field(default_factory=list)
 
     @property
     def line(self) -> int:
@@ -78,22 +78,22 @@ class Visit:
 
 
 @dataclass
-class Run:
+class FunctionRun:
     """One call of a function."""
 
     function: Function
     arguments: dict[str, str]
     variables: dict[str, str]
-    visits: list[Visit] = field(default_factory=list)
+    visits: list[StatementRun] = field(default_factory=list)
     result: str | None = None  # As it is shown, if the function was seen to return.
 
-    def of(self, statement: ast.AST) -> list[Visit]:
+    def of(self, statement: ast.AST) -> list[StatementRun]:
         return [visit for visit in self.visits if visit.statement is statement and visit.is_sure]
 
     @cached_property
-    def reached(self) -> list[Visit]:
+    def reached(self) -> list[StatementRun]:
         """The first visit of each statement."""
-        first: dict[ast.stmt, Visit] = {}
+        first: dict[ast.stmt, StatementRun] = {}
         for visit in self.visits:
             if visit.is_sure:
                 first.setdefault(visit.statement, visit)
@@ -121,7 +121,7 @@ class Run:
         returns = [visit for visit in self.visits if isinstance(visit.statement, ast.Return)]
         return not any(visit.is_sure for visit in returns)
 
-    def handed_on(self) -> "Run | None":
+    def handed_on(self) -> "FunctionRun | None":
         """The run whose result this one has returned as it was."""
         statement = self.returned_by
         calls = self.visits[-1].calls if statement else []
@@ -135,11 +135,11 @@ class Evidence:
 
     source: Source
     call: Call
-    due: Due | None
-    runs: list[Run]
+    expected: Expected | None
+    runs: list[FunctionRun]
 
     @cached_property
-    def last_word(self) -> Run | None:
+    def deciding_run(self) -> FunctionRun | None:
         """The run that came up with the call's result."""
         run = self.runs[0] if self.runs and self.runs[0].result is not None else None
         while run and (inner := run.handed_on()) and any(inner is each for each in self.runs):
@@ -147,17 +147,19 @@ class Evidence:
         return run
 
     @property
-    def expected(self) -> Any:
-        return self.due.example if self.due and self.due.kind == "value" else UNKNOWN
+    def expected_value(self) -> Any:
+        return self.expected.example if self.expected and self.expected.kind == "value" else UNKNOWN
 
-    def reached(self) -> Iterator[tuple[Run, Visit]]:
+    def reached(self) -> Iterator[tuple[FunctionRun, StatementRun]]:
         """Of a function that ran often, the first few runs tell enough."""
         return ((run, visit) for run in self.runs[:8] for visit in run.reached)
 
 
-def runs_of(source: Source, steps: Sequence[TraceStep], others: Collection[str]) -> list[Run]:
+def runs_of(
+    source: Source, steps: Sequence[TraceStep], others: Collection[str]
+) -> list[FunctionRun]:
     """Those of the functions in this file, but for `others`, generators and lambdas."""
-    runs, stack = list[Run](), list[Run | None]()
+    runs, stack = list[FunctionRun](), list[FunctionRun | None]()
     nodes = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
     functions = [*map(Function, nodes)]
     holders: dict[int, list[ast.stmt]] = {}
@@ -177,20 +179,22 @@ def runs_of(source: Source, steps: Sequence[TraceStep], others: Collection[str])
                 if step.line not in holders:
                     holders[step.line] = _on_line(run.function, step.line)
                 before = run.variables.copy()
-                run.visits += [Visit(s, before, not n) for n, s in enumerate(holders[step.line])]
+                run.visits += [
+                    StatementRun(s, before, not n) for n, s in enumerate(holders[step.line])
+                ]
             _note(step, run)
     return runs
 
 
-def _begun(step: TraceStep, functions: list[Function]) -> Run | None:
+def _begun(step: TraceStep, functions: list[Function]) -> FunctionRun | None:
     for function in () if step.file or step.kind != "call" else reversed(functions):
         is_it = function.name == step.function and spans(function.node, step.line)
         if is_it and not function.is_generator:
-            return Run(function, step.changed, step.found | step.changed)
+            return FunctionRun(function, step.changed, step.found | step.changed)
     return None
 
 
-def _is_own(source: Source, run: Run, others: Collection[str]) -> bool:
+def _is_own(source: Source, run: FunctionRun, others: Collection[str]) -> bool:
     tops = filter(None, map(source.definition, others))
     return not any(spans(top, run.function.line) for top in tops)
 
@@ -204,9 +208,9 @@ def _on_line(function: Function, line: int) -> list[ast.stmt]:
     return [each for each in holders if each.lineno == line] or holders[-1:]
 
 
-def _note(step: TraceStep, run: Run) -> None:
+def _note(step: TraceStep, run: FunctionRun) -> None:
     run.variables |= step.changed
     for visit in run.visits[-1:]:
         visit.changed |= step.changed.keys()
         visit.printed += step.printed
-        visit.had_news |= bool(step.given)
+        visit.got_input |= bool(step.given)

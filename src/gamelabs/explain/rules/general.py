@@ -6,14 +6,14 @@ from typing import Any, get_origin
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import Function
-from gamelabs.remote.call import Due
+from gamelabs.remote.call import Expected
 from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import same
 from gamelabs.suite import Failure, Mistake, show
 from gamelabs.suite.mistake import likeliest
 from gamelabs.text import is_invisible
 from gamelabs.wire import plain
-from gamelabs.wire.messages import Problem
+from gamelabs.wire.messages import RunError
 
 MISSING_SPACE = Mistake(
     mistakes.INVISIBLE.name, "The text is right but for a missing space or line break."
@@ -38,7 +38,7 @@ ERRORS = {
 }
 
 
-def behind_problem(problem: Problem) -> Mistake | None:
+def behind_problem(problem: RunError) -> Mistake | None:
     if problem.kind != "error":
         return KINDS.get(problem.kind)
     by_class = {mistake: problem.is_a(name) for name, mistake in CLASSES.items()}
@@ -50,7 +50,7 @@ def behind_problem(problem: Problem) -> Mistake | None:
 
 def behind_failure(failure: Failure, function: Function | None) -> Mistake | None:
     """`function` is the one that was called, if that is known."""
-    call, due = failure.call, failure.due
+    call, due = failure.call, failure.expected
     if call is None or due is None:
         return None
     if call.problem:
@@ -75,7 +75,7 @@ def behind_failure(failure: Failure, function: Function | None) -> Mistake | Non
     return mistakes.WRONG_TYPE if is_right else None
 
 
-def is_the_answer(printed: str, due: Due | None) -> bool:
+def is_the_answer(printed: str, due: Expected | None) -> bool:
     """Whether what was printed ends with the value that was due, or with one of its shape."""
     printed = printed.strip()
     last = printed.rpartition("\n")[2]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from gamelabs.explain.rules import nones
 from gamelabs.explain.rules.functions import called_name, parts, same
 from gamelabs.explain.rules.misuse import ITEM_AS_INDEX, loop_over_items
-from gamelabs.explain.rules.phrases import Cause, code, counted, noun
-from gamelabs.explain.rules.raise_site import SEQUENCES, UNKNOWN, Seen, Site
+from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
+from gamelabs.explain.rules.raise_site import SEQUENCES, UNKNOWN, Operand, RaiseSite
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.suite import Mistake, show
 
@@ -51,7 +51,7 @@ NO_FIRST_ENTRY = Mistake(
 DIVIDES_BY_ZERO = Mistake("divides by zero", "What should the result be when that is 0?")
 
 
-def _shrinking_loop(site: Site, items: ast.expr, *, only_ranges: bool) -> int | None:
+def _shrinking_loop(site: RaiseSite, items: ast.expr, *, only_ranges: bool) -> int | None:
     """The line that takes items out of a list, in a loop around the error."""
     name = getattr(items, "id", "")
     for loop in site.function.loops_around(site.line) if site.function else ():
@@ -64,7 +64,7 @@ def _shrinking_loop(site: Site, items: ast.expr, *, only_ranges: bool) -> int | 
     return None
 
 
-def bad_index(site: Site) -> Iterator[Cause]:
+def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
     node = site.culprit(ast.Subscript) if site.says(r"IndexError: (?!pop).*out of range") else None
     if node is None:
         return
@@ -91,7 +91,7 @@ def bad_index(site: Site) -> Iterator[Cause]:
     yield site.cause(PAST_THE_END if index.value > 0 else None, fact)
 
 
-def _of_empty(site: Site, items: Seen, fact: str) -> Cause:
+def _of_empty(site: RaiseSite, items: Operand, fact: str) -> Diagnosis:
     """The function may have tried to rule that out, with an empty value of another type."""
     nodes = site.function.nodes if site.function else []
     tests = [n for n in nodes if isinstance(n, ast.Compare) and same(n.left, items.node)]
@@ -109,7 +109,7 @@ def _place(node: ast.expr) -> tuple[int, int]:
     return node.lineno, node.col_offset
 
 
-def nothing_to_take(site: Site) -> Iterator[Cause]:
+def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
     if not site.says(r"(Index|Key|Value)Error: .*(empty|list index out of range)"):
         return
     for call in (node for node in site.nodes if isinstance(node, ast.Call)):
@@ -124,7 +124,7 @@ def nothing_to_take(site: Site) -> Iterator[Cause]:
             yield _of_empty(site, items, f"{code(call)} finds {items.code} empty")
 
 
-def missing_key(site: Site) -> Iterator[Cause]:
+def missing_key(site: RaiseSite) -> Iterator[Diagnosis]:
     node = site.culprit(ast.Subscript) if site.says("KeyError") else None
     if node and (table := site.seen(node.value)).kind == "dict":
         key = site.seen(node.slice)
@@ -137,7 +137,7 @@ def missing_key(site: Site) -> Iterator[Cause]:
                 yield site.cause(None, fact)
 
 
-def missing_item(site: Site) -> Iterator[Cause]:
+def missing_item(site: RaiseSite) -> Iterator[Diagnosis]:
     call = (
         site.culprit(ast.Call) if site.says(r"ValueError: .* not in (list|tuple|deque)") else None
     )
@@ -152,7 +152,7 @@ def missing_item(site: Site) -> Iterator[Cause]:
                 yield site.cause(None, fact)
 
 
-def _is_set_before_loop(site: Site, node: ast.expr) -> bool:
+def _is_set_before_loop(site: RaiseSite, node: ast.expr) -> bool:
     """Whether a pass of the loop can come to this line with the last pass's value."""
     function = site.function
     loops = function.loops_around(site.line) if function else []
@@ -163,7 +163,7 @@ def _is_set_before_loop(site: Site, node: ast.expr) -> bool:
     return bool(setters) and setters[0].lineno < loops[-1].lineno and not is_renewed
 
 
-def _not_found(site: Site, items: Seen, item: Seen, fact: str) -> Iterator[Cause]:
+def _not_found(site: RaiseSite, items: Operand, item: Operand, fact: str) -> Iterator[Diagnosis]:
     if item.kind == "NoneType" and (cause := nones.origin(site.source, site.function, item.node)):
         yield cause
     if UNKNOWN in (items.value, item.value) or not items.size:
@@ -178,20 +178,20 @@ def _not_found(site: Site, items: Seen, item: Seen, fact: str) -> Iterator[Cause
             yield site.cause(OTHER_FORM, f"{fact}, though it has {show(each)}")
 
 
-def not_a_number(site: Site) -> Iterator[Cause]:
+def not_a_number(site: RaiseSite) -> Iterator[Diagnosis]:
     if site.says(r"ValueError: (invalid literal for int|could not convert string)"):
         call = site.culprit(ast.Call)
         if called_name(call) in ("int", "float") and call.args and site.seen(call.args[0]).kind:
             yield site.cause(None, f"{code(call)} is given {site.seen(call.args[0]).shown}")
 
 
-def zero_divisor(site: Site) -> Iterator[Cause]:
+def zero_divisor(site: RaiseSite) -> Iterator[Diagnosis]:
     node = site.culprit(ast.BinOp) if site.says("ZeroDivisionError") else None
     if node and site.seen(node.right).value == 0:
         yield site.cause(DIVIDES_BY_ZERO, f"{code(node)} divides by {code(node.right)}, which is 0")
 
 
-def changed_size(site: Site) -> Iterator[Cause]:
+def changed_size(site: RaiseSite) -> Iterator[Diagnosis]:
     is_said = site.says(r"RuntimeError: .*(changed size|keys changed|mutated) during iteration")
     if is_said and isinstance(loop := site.statement, ast.For):
         yield site.cause(CHANGED_IN_LOOP, f"the loop is over {code(loop.iter)}, which it changes")

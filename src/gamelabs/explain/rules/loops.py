@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gamelabs.explain.rules.function_runs import Evidence, Run, Visit
+from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, StatementRun
 from gamelabs.explain.rules.functions import Loop, called_name, head, looped_over, parts
 from gamelabs.explain.rules.lookups import CHANGED_IN_LOOP
-from gamelabs.explain.rules.phrases import Cause, code, listed
+from gamelabs.explain.rules.phrases import Diagnosis, code, listed
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.program.source import names_in, spans
 from gamelabs.suite import Mistake
@@ -37,7 +37,7 @@ SAME_CALL = Mistake(
 EXITS = ast.Return | ast.Break | ast.Raise
 
 
-def _for_loops(evidence: Evidence) -> Iterator[tuple[Run, Visit, ast.For]]:
+def _for_loops(evidence: Evidence) -> Iterator[tuple[FunctionRun, StatementRun, ast.For]]:
     for run, visit in evidence.reached():
         if isinstance(visit.statement, ast.For):
             yield run, visit, visit.statement
@@ -64,24 +64,24 @@ def _exits(loop: ast.For | ast.While) -> list[ast.stmt]:
     return [each for each in exits if not (isinstance(each, ast.Break) and each in inner)]
 
 
-def first_pass_only(evidence: Evidence) -> Iterator[Cause]:
+def first_pass_only(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, visit in evidence.reached():
         loop = visit.statement
         if isinstance(loop, Loop) and _always_leaves(loop.body) and _has_more(run, visit, loop):
             exits = _exits(loop)
             line = next((each for each in exits if run.of(each)), exits[-1]).lineno
             fact = f"Every way through the loop on line {loop.lineno} leaves it"
-            yield Cause(FIRST_PASS, line, f"{fact}, here at line {line}.")
+            yield Diagnosis(FIRST_PASS, line, f"{fact}, here at line {line}.")
 
 
-def _has_more(run: Run, visit: Visit, loop: ast.For | ast.While) -> bool:
+def _has_more(run: FunctionRun, visit: StatementRun, loop: ast.For | ast.While) -> bool:
     """Whether there was more for a loop to do. `while True` may be there only to be left."""
     if isinstance(loop, ast.For):
         return (visit.passes(loop.iter) or 0) > 1
     return bool(run.of(loop.body[0]) and loop.body[1:]) and not isinstance(loop.test, ast.Constant)
 
 
-def changed_in_loop(evidence: Evidence) -> Iterator[Cause]:
+def changed_in_loop(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, _, loop in _for_loops(evidence):
         items = looped_over(loop)
         if not isinstance(items, ast.Name) or called_name(loop.iter) == "reversed":
@@ -98,7 +98,7 @@ def changed_in_loop(evidence: Evidence) -> Iterator[Cause]:
                 ]
                 if later and later[0].statement is loop:
                     fact = f"Line {visit.line} changes `{items.id}` inside the loop over it."
-                    yield Cause(CHANGED_IN_LOOP, visit.line, fact)
+                    yield Diagnosis(CHANGED_IN_LOOP, visit.line, fact)
 
 
 def _resizes(statement: ast.stmt, name: str) -> bool:
@@ -107,7 +107,7 @@ def _resizes(statement: ast.stmt, name: str) -> bool:
     return name in removed | changed_by(calls, {*REMOVING, "insert", "append"})
 
 
-def _reads_after(run: Run, loop: ast.For, name: str) -> Visit | None:
+def _reads_after(run: FunctionRun, loop: ast.For, name: str) -> StatementRun | None:
     """The first statement after the loop to mention this name, if it reads it."""
     inside = [at for at, visit in enumerate(run.visits) if spans(loop, visit.line)]
     over = next((at for at, after in pairwise([*inside, -1]) if after != at + 1), len(run.visits))
@@ -118,7 +118,7 @@ def _reads_after(run: Run, loop: ast.For, name: str) -> Visit | None:
     return None
 
 
-def _runs_through(visit: Visit, loop: ast.For) -> bool:
+def _runs_through(visit: StatementRun, loop: ast.For) -> bool:
     has_exit = any(isinstance(node, EXITS) for node in parts(loop.body))
     return not has_exit and (visit.passes(loop.iter) or 0) > 1
 
@@ -135,7 +135,7 @@ def _always_sets(block: list[ast.stmt]) -> set[str]:
     return names
 
 
-def last_pass_only(evidence: Evidence) -> Iterator[Cause]:
+def last_pass_only(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, visit, loop in _for_loops(evidence):
         if not _runs_through(visit, loop) or changed_by(parts(loop.body)):
             continue
@@ -145,10 +145,10 @@ def last_pass_only(evidence: Evidence) -> Iterator[Cause]:
             if is_all_lost and _reads_after(run, loop, name):
                 line = [s for s in run.function.setters(name) if spans(loop, s.lineno)][-1].lineno
                 fact = f"Each pass of the loop on line {loop.lineno} replaces `{name}` unread."
-                yield Cause(LAST_PASS, line, fact)
+                yield Diagnosis(LAST_PASS, line, fact)
 
 
-def loop_variable(evidence: Evidence) -> Iterator[Cause]:
+def loop_variable(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, visit, loop in _for_loops(evidence):
         if not isinstance(loop.target, ast.Name):
             continue
@@ -157,17 +157,17 @@ def loop_variable(evidence: Evidence) -> Iterator[Cause]:
         after = _reads_after(run, loop, name)
         if after and not setters and _runs_through(visit, loop):
             fact = f"Line {after.line} uses `{name}` after the loop on line {loop.lineno} is over."
-            yield Cause(AFTER_LOOP, after.line, fact)
+            yield Diagnosis(AFTER_LOOP, after.line, fact)
         for setter in (each for each in setters if isinstance(each, ast.Assign) and run.of(each)):
             reads = [n for n in run.function.nodes if isinstance(n, ast.Name) and n.id == name]
             is_plain = len(setter.targets) == 1 and isinstance(setter.targets[0], ast.Name)
             is_innermost = run.function.loops_around(setter.lineno)[:1] == [loop]
             if is_plain and is_innermost and all(n.lineno <= setter.lineno for n in reads):
                 fact = f"Nothing reads the `{name}` that line {setter.lineno} sets."
-                yield Cause(SETS_LOOP_VARIABLE, setter.lineno, fact)
+                yield Diagnosis(SETS_LOOP_VARIABLE, setter.lineno, fact)
 
 
-def stands_still(evidence: Evidence) -> Iterator[Cause]:
+def stands_still(evidence: Evidence) -> Iterator[Diagnosis]:
     """For a call that had to be stopped."""
     for run in (run for run in evidence.runs if run.result is None and run.visits):
         line = run.visits[-1].line
@@ -180,23 +180,23 @@ def stands_still(evidence: Evidence) -> Iterator[Cause]:
             if len(heads) < 6 or calls or not names or not all(spans(loop, v.line) for v in passes):
                 continue
             changed = {name for visit in passes for name in visit.changed}
-            is_idle = not changed and not any(visit.had_news or visit.calls for visit in passes)
+            is_idle = not changed and not any(visit.got_input or visit.calls for visit in passes)
             nodes = [*parts(loop.body)]
             may_change = {*names_in(loop.body, ast.Store), *changed_by(nodes)} & names
             may_leave = any(isinstance(node, EXITS) for node in nodes)
             if is_idle or not (may_change or may_leave or changed & names):
                 fact = f"{code(loop.test)}, on line {loop.lineno}, stays true: pass after pass"
                 which = listed([f"`{name}`" for name in sorted(names)])
-                yield Cause(STANDS_STILL, loop.lineno, f"{fact} leaves {which} unchanged.")
+                yield Diagnosis(STANDS_STILL, loop.lineno, f"{fact} leaves {which} unchanged.")
 
 
-def same_call(evidence: Evidence) -> Iterator[Cause]:
+def same_call(evidence: Evidence) -> Iterator[Diagnosis]:
     """For a recursion that went too deep."""
     for run in (run for run in evidence.runs[-3:] if run.result is None and run.visits):
         last = run.visits[-1]
-        is_alone = not any(visit.had_news for visit in run.visits)
+        is_alone = not any(visit.got_input for visit in run.visits)
         for inner in last.calls[-1:] if is_alone and run.arguments else ():
             is_exact = not any("..." in text or "<" in text for text in run.arguments.values())
             if inner.function is run.function and is_exact and inner.arguments == run.arguments:
                 made = f"{run.function.name}({', '.join(run.arguments.values())})"
-                yield Cause(SAME_CALL, last.line, f"On line {last.line}, {made} calls {made}.")
+                yield Diagnosis(SAME_CALL, last.line, f"On line {last.line}, {made} calls {made}.")

@@ -8,16 +8,16 @@ from dataclasses import replace
 from gamelabs.explain import mistakes
 from gamelabs.explain.feedback import feedback
 from gamelabs.explain.rules import general
-from gamelabs.explain.syntax import of_flaw
+from gamelabs.explain.syntax import describe_syntax_error
 from gamelabs.program.names import Statement, bound_by
-from gamelabs.program.portability import Need, library_needs
+from gamelabs.program.portability import Requirement, library_needs
 from gamelabs.program.program import given_code
 from gamelabs.program.source import Definition, is_placeholder
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import headline, what_happened
 from gamelabs.results import PYTHON, Feedback
 from gamelabs.suite import Failure, Mistake
-from gamelabs.wire.messages import Problem
+from gamelabs.wire.messages import RunError
 
 LACKS = re.compile(
     r"(?:NameError: name|ImportError: cannot import name|AttributeError: .* has no attribute"
@@ -32,7 +32,7 @@ OTHER_PYTHON = Mistake(
 )
 
 
-def explain(why: Feedback, failure: Failure, stage: Stage, exercise: str) -> Feedback:
+def explain(why: Feedback, failure: Failure, stage: RemoteModule, exercise: str) -> Feedback:
     """`why`, with the cause if the failure has one of these."""
     problem = failure.call.problem if failure.call else None
     said = headline(problem) if problem and problem.kind == "error" else ""
@@ -49,7 +49,7 @@ def _adding(why: Feedback, cause: Feedback) -> Feedback:
     return replace(why, message=message, line=line, hint=cause.hint, diagnosis=cause.diagnosis)
 
 
-def _behind_error(stage: Stage, said: str) -> Feedback | None:
+def _behind_error(stage: RemoteModule, said: str) -> Feedback | None:
     """Of an exception which says that a name is lacking."""
     if (found := LACKS.match(said)) is None:
         return None
@@ -60,7 +60,7 @@ def _behind_error(stage: Stage, said: str) -> Feedback | None:
     return _unavailable(stage, name) or _flawed(stage, name) or _abandoned_elsewhere(stage, name)
 
 
-def why_missing(stage: Stage, name: str) -> Feedback | None:
+def why_missing(stage: RemoteModule, name: str) -> Feedback | None:
     """Why the file has no `name`, though the student or the stub has written it."""
     return (
         _flawed(stage, name)
@@ -71,7 +71,7 @@ def why_missing(stage: Stage, name: str) -> Feedback | None:
     )
 
 
-def _unfinished(stage: Stage, exercise: str) -> Iterator[Feedback]:
+def _unfinished(stage: RemoteModule, exercise: str) -> Iterator[Feedback]:
     """What an exercise relies on that was not fully built."""
     work, suite = stage.work, stage.suite
     has_empty = any(map(is_placeholder, stage.source.tree.body))
@@ -80,7 +80,9 @@ def _unfinished(stage: Stage, exercise: str) -> Iterator[Feedback]:
     others = {*suite.definitions} - {exercise}
     given = given_code(suite.stub, suite.definitions).keys() | suite.given.keys()
     for name in sorted(work.names.reach([exercise], short_of=others) - others - given):
-        yield from (of_flaw(flaw) for flaw in work.flaws if name in {flaw.inside, *flaw.names})
+        yield from (
+            describe_syntax_error(flaw) for flaw in work.flaws if name in {flaw.inside, *flaw.names}
+        )
         cause = abandoned(stage, name, asking=False)
         if {is_placeholder(each.node) for each in work.names.builders.get(name, ())} == {True}:
             cause = cause or _guarded(stage, name)
@@ -88,12 +90,19 @@ def _unfinished(stage: Stage, exercise: str) -> Iterator[Feedback]:
             yield cause
 
 
-def _flawed(stage: Stage, name: str) -> Feedback | None:
-    return next((of_flaw(flaw) for flaw in stage.work.flaws if name in flaw.names), None)
+def _flawed(stage: RemoteModule, name: str) -> Feedback | None:
+    return next(
+        (describe_syntax_error(flaw) for flaw in stage.work.flaws if name in flaw.names), None
+    )
 
 
 def abandoned(
-    stage: Stage, name: str, *, asking: bool = True, called: str = "", steps: int = MOST_STEPS
+    stage: RemoteModule,
+    name: str,
+    *,
+    asking: bool = True,
+    called: str = "",
+    steps: int = MOST_STEPS,
 ) -> Feedback | None:
     """Of a top-level statement that builds `name`. One that is `asking` for input counts too."""
     for line, problem in sorted(stage.submission.abandoned.items()):
@@ -105,7 +114,7 @@ def abandoned(
     return None
 
 
-def _for_want_of(stage: Stage, problem: Problem, steps: int) -> Feedback | None:
+def _for_want_of(stage: RemoteModule, problem: RunError, steps: int) -> Feedback | None:
     """The cause behind the cause, if a line was abandoned because a name is lacking."""
     if (lacking := LACKS.match(headline(problem))) is None:
         return None
@@ -118,12 +127,12 @@ def _for_want_of(stage: Stage, problem: Problem, steps: int) -> Feedback | None:
     )
 
 
-def _starred(stage: Stage, name: str) -> Feedback | None:
+def _starred(stage: RemoteModule, name: str) -> Feedback | None:
     """An `import *` that failed may have been meant to bring any name."""
     return abandoned(stage, "*", called=f"other names, perhaps {name} too")
 
 
-def _built_by(stage: Stage, statement: Statement) -> set[str]:
+def _built_by(stage: RemoteModule, statement: Statement) -> set[str]:
     """Of the imports on one line, those that worked have built nothing that is missing."""
     if isinstance(statement.node, ast.Import | ast.ImportFrom):
         said = stage.submission.abandoned[statement.line].text
@@ -132,7 +141,7 @@ def _built_by(stage: Stage, statement: Statement) -> set[str]:
     return stage.work.names.built_by(statement, stage.suite.definitions)
 
 
-def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
+def _abandoned_elsewhere(stage: RemoteModule, name: str) -> Feedback | None:
     for event in stage.submission.events:
         module = stage.work.modules.get(event.module)
         nodes = [node for node in module.tree.body if node.lineno == event.line] if module else []
@@ -146,14 +155,14 @@ def _abandoned_elsewhere(stage: Stage, name: str) -> Feedback | None:
     return None
 
 
-def _of_abandoned(where: str, name: str, problem: Problem, line: int | None) -> Feedback:
+def _of_abandoned(where: str, name: str, problem: RunError, line: int | None) -> Feedback:
     what = "asks for input()" if problem.kind == "input" else what_happened(problem)
     mistake = general.behind_problem(problem) if problem.kind != "input" else None
     message = f"The code on {where}, which builds {name}, {what}, so it was abandoned."
     return feedback(message, mistake or mistakes.ABANDONED, line)
 
 
-def _guarded(stage: Stage, name: str) -> Feedback | None:
+def _guarded(stage: RemoteModule, name: str) -> Feedback | None:
     names = stage.work.names
     for guard in names.statements:
         if guard.is_guard and name in names.built_by(guard, stage.suite.definitions):
@@ -164,7 +173,7 @@ def _guarded(stage: Stage, name: str) -> Feedback | None:
     return None
 
 
-def _deleted(stage: Stage, name: str) -> Feedback | None:
+def _deleted(stage: RemoteModule, name: str) -> Feedback | None:
     given = given_code(stage.suite.stub, stage.suite.definitions)
     present = {*stage.work.names.builders, *stage.suite.given}
     missing = [each for each in given if each not in present]
@@ -180,7 +189,7 @@ def _deleted(stage: Stage, name: str) -> Feedback | None:
     return feedback(message, mistakes.GIVEN_DELETED, None)
 
 
-def _unavailable(stage: Stage, lacking: str) -> Feedback | None:
+def _unavailable(stage: RemoteModule, lacking: str) -> Feedback | None:
     """Of something in the library that this Python lacks."""
     for path, source in stage.work.sources.items():
         for need in library_needs(source):
@@ -190,7 +199,7 @@ def _unavailable(stage: Stage, lacking: str) -> Feedback | None:
     return None
 
 
-def _lacks(need: Need, where: str) -> str:
+def _lacks(need: Requirement, where: str) -> str:
     if need.needs.startswith("Python"):
         return f"{need.what}, on {where}, needs {need.needs} or newer. This is {PYTHON}."
     return f"{need.what}, on {where}, exists only on {need.needs}, and not here."

@@ -9,8 +9,15 @@ from gamelabs.explain.rules import nones
 from gamelabs.explain.rules.calls import NOT_CALLED
 from gamelabs.explain.rules.functions import parts
 from gamelabs.explain.rules.operands import indexes_in, misused, names_kind, operands_of
-from gamelabs.explain.rules.phrases import Cause, code, counted, noun
-from gamelabs.explain.rules.raise_site import COLLECTIONS, NUMBERS, SEQUENCES, UNKNOWN, Seen, Site
+from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
+from gamelabs.explain.rules.raise_site import (
+    COLLECTIONS,
+    NUMBERS,
+    SEQUENCES,
+    UNKNOWN,
+    Operand,
+    RaiseSite,
+)
 from gamelabs.explain.rules.unset import closest
 from gamelabs.suite import Mistake
 
@@ -64,7 +71,7 @@ UNHASHABLE = Mistake(
 TYPES = (list, str, dict, set, tuple)
 
 
-def none_used(site: Site) -> Iterator[Cause]:
+def none_used(site: RaiseSite) -> Iterator[Diagnosis]:
     if names_kind(site, "NoneType"):
         suspects = misused(site, "NoneType")
         for node in suspects:
@@ -75,11 +82,13 @@ def none_used(site: Site) -> Iterator[Cause]:
             elif is_sure:
                 said = site.cause(None, f"{code(node)} is None")
                 yield (
-                    Cause(cause.mistake, cause.line, f"{said.fact} {cause.fact}") if cause else said
+                    Diagnosis(cause.mistake, cause.line, f"{said.fact} {cause.fact}")
+                    if cause
+                    else said
                 )
 
 
-def mixed_types(site: Site) -> Iterator[Cause]:
+def mixed_types(site: RaiseSite) -> Iterator[Diagnosis]:
     if not site.says(r"TypeError: .*(operand|not supported between|concatenate|multiply|as left)"):
         return
     operands = [*map(site.seen, operands_of(site.culprit(ast.BinOp | ast.Compare)))]
@@ -106,7 +115,7 @@ def mixed_types(site: Site) -> Iterator[Cause]:
         yield site.cause(TEXT_AND_NUMBER, f"{sum_} adds a string and a number")
 
 
-def no_items(site: Site) -> Iterator[Cause]:
+def no_items(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(
         r"TypeError: (?:'|object of type '|argument of type '|cannot unpack non-iterable )"
         r"(int|float|bool)\b.*(iterable|subscriptable|no len|object$)"
@@ -116,7 +125,7 @@ def no_items(site: Site) -> Iterator[Cause]:
         yield site.cause(LOOPS_OVER_NUMBER if is_loop else NO_ITEMS, str(used))
 
 
-def loop_over_items(site: Site, index: ast.expr) -> ast.For | None:
+def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
     """The loop whose variable this index is made of, if that gives a collection's items."""
     names = {node.id for node in parts([index]) if isinstance(node, ast.Name)}
     is_direct = not any(isinstance(node, ast.Call | ast.Subscript) for node in parts([index]))
@@ -131,7 +140,7 @@ def loop_over_items(site: Site, index: ast.expr) -> ast.For | None:
     return None
 
 
-def no_whole_number(site: Site) -> Iterator[Cause]:
+def no_whole_number(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(r"TypeError: '(\w+)' object cannot be interpreted as an integer")
     found = found or site.says(r"TypeError: \w+ indices must be integers.*?(?:not '?(\w+)'?)?$")
     if found is None:
@@ -144,7 +153,7 @@ def no_whole_number(site: Site) -> Iterator[Cause]:
             yield site.cause(NO_WHOLE_NUMBER, str(used))
 
 
-def unchangeable(site: Site) -> Iterator[Cause]:
+def unchangeable(site: RaiseSite) -> Iterator[Diagnosis]:
     if found := site.says(r"TypeError: '(tuple|str)' object does(?: not|n't) support item"):
         changed = [
             n for n in site.nodes if isinstance(n, ast.Subscript) and type(n.ctx) is not ast.Load
@@ -153,14 +162,14 @@ def unchangeable(site: Site) -> Iterator[Cause]:
             yield site.cause(UNCHANGEABLE, str(used))
 
 
-def unhashable(site: Site) -> Iterator[Cause]:
+def unhashable(site: RaiseSite) -> Iterator[Diagnosis]:
     if found := site.says(r"TypeError: .*unhashable type: '(list)'"):
         keys = operands_of(site.culprit(ast.Subscript | ast.Compare | ast.Call))
         if used := site.of_kind(found[1], keys):
             yield site.cause(UNHASHABLE, str(used))
 
 
-def no_attribute(site: Site) -> Iterator[Cause]:
+def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(r"AttributeError: (?:module|type object)? ?'([\w.]+)'.* no attribute '(\w+)'")
     if found is None:
         return
@@ -179,7 +188,7 @@ def no_attribute(site: Site) -> Iterator[Cause]:
         yield site.cause(NO_ATTRIBUTE, f"{owner}, which has no `{name}`")
 
 
-def unpacking(site: Site) -> Iterator[Cause]:
+def unpacking(site: RaiseSite) -> Iterator[Diagnosis]:
     if not site.says(r"ValueError: (not enough|too many) values to unpack"):
         return
     match site.statement:
@@ -195,7 +204,7 @@ def unpacking(site: Site) -> Iterator[Cause]:
             yield site.cause(UNPACKING, fact)
 
 
-def _has_misfit(items: Seen, names: list[ast.expr]) -> bool:
+def _has_misfit(items: Operand, names: list[ast.expr]) -> bool:
     value = items.value
     return (
         value is not UNKNOWN

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from gamelabs.explain.rules.calls import NOT_CALLED
-from gamelabs.explain.rules.function_runs import Evidence, Run, Visit
+from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, StatementRun
 from gamelabs.explain.rules.functions import called_name, head, parts, same
 from gamelabs.explain.rules.lookups import ONE_EMPTY
-from gamelabs.explain.rules.phrases import Cause, code, noun
+from gamelabs.explain.rules.phrases import Diagnosis, code, noun
 from gamelabs.explain.rules.raise_site import UNKNOWN
 from gamelabs.suite import Mistake, show
 
@@ -36,7 +36,7 @@ FAMILIES = {
 }
 
 
-def no_effect(evidence: Evidence) -> Iterator[Cause]:
+def no_effect(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, visit in evidence.reached():
         if not isinstance(visit.statement, ast.Expr) or visit.calls or visit.changed:
             continue
@@ -48,12 +48,14 @@ def no_effect(evidence: Evidence) -> Iterator[Cause]:
             type(visit.value(node.value)), node.attr
         )
         if is_own or (is_method and visit.value(getattr(node, "value", node)) is not UNKNOWN):
-            yield Cause(NOT_CALLED, line, f"Line {line} names {code(node)}, and does not call it.")
+            yield Diagnosis(
+                NOT_CALLED, line, f"Line {line} names {code(node)}, and does not call it."
+            )
         if _only_computes(visit, node):
-            yield Cause(THROWN_AWAY, line, f"Line {line} works out {code(node)}, and drops it.")
+            yield Diagnosis(THROWN_AWAY, line, f"Line {line} works out {code(node)}, and drops it.")
 
 
-def idle_branch(evidence: Evidence) -> Iterator[Cause]:
+def idle_branch(evidence: Evidence) -> Iterator[Diagnosis]:
     """A variable that nothing reads is often harmless, but not if it is all that an `if` is for."""
     for run, visit in evidence.reached():
         match visit.statement:
@@ -63,16 +65,16 @@ def idle_branch(evidence: Evidence) -> Iterator[Cause]:
                 has_calls = any(isinstance(node, ast.Call) for node in parts([only]))
                 if run.of(only) and name not in run.function.read and not (is_shared or has_calls):
                     fact = f"Line {only.lineno} sets `{name}`, and nothing reads it."
-                    yield Cause(NEVER_READ, only.lineno, fact)
+                    yield Diagnosis(NEVER_READ, only.lineno, fact)
 
 
-def _is_a_trial(run: Run, line: int) -> bool:
+def _is_a_trial(run: FunctionRun, line: int) -> bool:
     """Inside `try`, an expression may be there only to see whether it raises."""
     tries = [each for each in run.function.statements if isinstance(each, ast.Try)]
     return any(each.lineno <= line <= (each.end_lineno or 0) for each in tries)
 
 
-def _only_computes(visit: Visit, node: ast.expr) -> bool:
+def _only_computes(visit: StatementRun, node: ast.expr) -> bool:
     inner = [called_name(each) for each in parts([node]) if isinstance(each, ast.Call)]
     match node:
         case ast.BinOp() | ast.Compare():
@@ -92,7 +94,7 @@ def _equalities(statement: ast.stmt) -> Iterator[tuple[ast.Compare, ast.expr, as
             yield node, node.left, node.comparators[0]
 
 
-def never_equal(evidence: Evidence) -> Iterator[Cause]:
+def never_equal(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, visit in evidence.reached():
         if any(isinstance(node, ast.comprehension) for node in parts(head(visit.statement))):
             continue
@@ -103,13 +105,13 @@ def never_equal(evidence: Evidence) -> Iterator[Cause]:
                 is_local = name in run.function.variables or name in visit.variables
                 if is_function and not is_local and visit.value(other) is not UNKNOWN:
                     fact = f"Line {visit.line} compares the function `{name}` itself."
-                    yield Cause(NOT_CALLED, visit.line, fact)
+                    yield Diagnosis(NOT_CALLED, visit.line, fact)
             pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
             if all(_are_unlike(*pair) for pair in pairs) and not _has_twin(run, node, visit):
                 yield from _of_unlike(visit, node, *pairs[0])
 
 
-def never_among(evidence: Evidence) -> Iterator[Cause]:
+def never_among(evidence: Evidence) -> Iterator[Diagnosis]:
     for run, visit in evidence.reached():
         match visit.statement:
             case ast.If(
@@ -126,7 +128,7 @@ def never_among(evidence: Evidence) -> Iterator[Cause]:
                     fact = (
                         f"Line {visit.line} compares {show(item)} with items like {show(items[0])}."
                     )
-                    yield Cause(NEVER_EQUAL, visit.line, fact)
+                    yield Diagnosis(NEVER_EQUAL, visit.line, fact)
 
 
 def _are_unlike(one: Any, other: Any) -> bool:
@@ -134,7 +136,7 @@ def _are_unlike(one: Any, other: Any) -> bool:
     return None not in families and families[0] != families[1]
 
 
-def _has_twin(run: Run, node: ast.Compare, visit: Visit) -> bool:
+def _has_twin(run: FunctionRun, node: ast.Compare, visit: StatementRun) -> bool:
     """Whether the function also compares one of the two with something of its own type."""
     for statement in run.function.statements:
         for _, left, right in _equalities(statement):
@@ -148,19 +150,19 @@ def _has_twin(run: Run, node: ast.Compare, visit: Visit) -> bool:
     return False
 
 
-def _of_unlike(visit: Visit, node: ast.Compare, one: Any, other: Any) -> Iterator[Cause]:
+def _of_unlike(visit: StatementRun, node: ast.Compare, one: Any, other: Any) -> Iterator[Diagnosis]:
     said = f"On line {visit.line}, {code(node)} compares {show(one)} with {show(other)}"
     sides = node.left, node.comparators[0]
     if any(ast.unparse(side) in ("()", "[]", "''") for side in sides):
         if not one and not other and 0 not in (one, other):
-            yield Cause(ONE_EMPTY, visit.line, f"{said}.")
+            yield Diagnosis(ONE_EMPTY, visit.line, f"{said}.")
     elif {type(one), type(other)} != {list, tuple} or [*one] == [*other]:
         kinds = f"{noun(type(one).__name__)} with {noun(type(other).__name__)}"
-        yield Cause(NEVER_EQUAL, visit.line, f"{said}: {kinds}.")
+        yield Diagnosis(NEVER_EQUAL, visit.line, f"{said}: {kinds}.")
 
 
-def adds_parts(evidence: Evidence) -> Iterator[Cause]:
-    got, expected = evidence.call.value, evidence.expected
+def adds_parts(evidence: Evidence) -> Iterator[Diagnosis]:
+    got, expected = evidence.call.value, evidence.expected_value
     if not (type(got) in (list, tuple) and type(expected) in (list, tuple)):
         return
     for _, visit in evidence.reached():
@@ -173,4 +175,4 @@ def adds_parts(evidence: Evidence) -> Iterator[Cause]:
                 is_item = type(item) in (list, tuple, str) and item and item in expected
                 if is_item and item not in got and all(part in got for part in item):
                     fact = f"Line {visit.line} adds the parts of {show(item)}, one by one."
-                    yield Cause(ADDS_PARTS, visit.line, fact)
+                    yield Diagnosis(ADDS_PARTS, visit.line, fact)

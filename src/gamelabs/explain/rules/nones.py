@@ -4,7 +4,7 @@ import ast
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import IN_PLACE, Function, called_name
-from gamelabs.explain.rules.phrases import Cause, code
+from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.source import Source
 from gamelabs.suite import Mistake
 
@@ -21,7 +21,7 @@ USES_PRINT = Mistake(
 )
 
 
-def origin(source: Source, function: Function | None, node: ast.expr) -> Cause | None:
+def origin(source: Source, function: Function | None, node: ast.expr) -> Diagnosis | None:
     """Of an expression that is known to have been None."""
     if isinstance(node, ast.Name):
         return _of_variable(source, function, node)
@@ -33,23 +33,23 @@ def origin(source: Source, function: Function | None, node: ast.expr) -> Cause |
     if name in source.definitions or source.nested(name):
         return None
     if name == "print":
-        return Cause(USES_PRINT, line, f"On line {line}, {code(node)} gives None.")
+        return Diagnosis(USES_PRINT, line, f"On line {line}, {code(node)} gives None.")
     if name == "shuffle" or (name in IN_PLACE and isinstance(node.func, ast.Attribute)):
-        return Cause(CHANGES_IN_PLACE, line, f"On line {line}, {code(node)} gives None.")
+        return Diagnosis(CHANGES_IN_PLACE, line, f"On line {line}, {code(node)} gives None.")
     return None
 
 
-def _of_helper(helper: Function, call: ast.Call) -> Cause:
+def _of_helper(helper: Function, call: ast.Call) -> Diagnosis:
     fact = f"{code(call)}, on line {call.lineno}, gives None: {helper.name}"
     match helper.node.body[-1]:
         case ast.Expr(value=last) if last in helper.prints:
-            return Cause(
+            return Diagnosis(
                 mistakes.PRINTS_ANSWER, last.lineno, f"{fact} prints, and has no `return`."
             )
-    return Cause(HELPER_GIVES_NONE, helper.line, f"{fact} returns no value.")
+    return Diagnosis(HELPER_GIVES_NONE, helper.line, f"{fact} returns no value.")
 
 
-def _of_variable(source: Source, function: Function | None, node: ast.Name) -> Cause | None:
+def _of_variable(source: Source, function: Function | None, node: ast.Name) -> Diagnosis | None:
     """The one assignment that gives None, if no other of them can have."""
     if function and node.id in function.variables:
         setters = function.setters(node.id)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable
 
-from gamelabs.explain.rules.raise_site import Site
+from gamelabs.explain.rules.raise_site import RaiseSite
 
 
 def operands_of(node: ast.AST) -> list[ast.expr]:
@@ -23,7 +23,7 @@ def indexes_in(nodes: Iterable[ast.AST]) -> list[ast.expr]:
     return [each for some in ends for each in some if each]
 
 
-def _iterated(site: Site) -> list[ast.expr]:
+def _iterated(site: RaiseSite) -> list[ast.expr]:
     """What the statement loops over, looks through or unpacks."""
     found = [site.statement.iter] if isinstance(site.statement, ast.For) else []
     match site.statement:
@@ -38,7 +38,7 @@ def _iterated(site: Site) -> list[ast.expr]:
     return found
 
 
-def misused(site: Site, kind: str) -> list[ast.expr]:
+def misused(site: RaiseSite, kind: str) -> list[ast.expr]:
     """The expressions that may have had this type, where the error says that it will not do."""
     if found := site.says(r"AttributeError: .* has no attribute '(\w+)'"):
         used = [n.value for n in site.nodes if isinstance(n, ast.Attribute) and n.attr == found[1]]
@@ -61,10 +61,10 @@ def misused(site: Site, kind: str) -> list[ast.expr]:
     return [node for node in used if not site.seen(node).kind]
 
 
-def _is_students(site: Site, call: ast.Call) -> bool:
+def _is_students(site: RaiseSite, call: ast.Call) -> bool:
     return isinstance(call.func, ast.Name) and call.func.id in site.source.definitions
 
 
-def names_kind(site: Site, *kinds: str) -> bool:
+def names_kind(site: RaiseSite, *kinds: str) -> bool:
     quoted = "|".join(kinds)
     return bool(site.says(rf"""(Type|Attribute)Error: .*(['"]|not |non-iterable )({quoted})\b"""))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import Function, head
-from gamelabs.explain.rules.phrases import Cause, code
+from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import names_in
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.suite import Call, Mistake
 
 OVERWRITES = Mistake(
@@ -17,7 +17,7 @@ OVERWRITES = Mistake(
 )
 
 
-def thrown_away(stage: Stage, call: Call) -> Iterator[Cause]:
+def thrown_away(stage: RemoteModule, call: Call) -> Iterator[Diagnosis]:
     """An argument is replaced before it is read, or an outer variable is read in its place."""
     function = Function.named(stage.source, call.name)
     if function is None or call.reading:
@@ -31,7 +31,7 @@ def thrown_away(stage: Stage, call: Call) -> Iterator[Cause]:
             fact = (
                 f"Line {statement.lineno}, {code(statement)}, replaces `{name}` before it is read."
             )
-            yield Cause(OVERWRITES, statement.lineno, fact)
+            yield Diagnosis(OVERWRITES, statement.lineno, fact)
     if unused := [name for name in passed if name not in function.read]:
         top = [each for each in stage.work.names.statements if not each.is_definition]
         outside = {name for each in top for name in each.binds} - function.variables
@@ -39,10 +39,10 @@ def thrown_away(stage: Stage, call: Call) -> Iterator[Cause]:
         for node in function.nodes:
             if isinstance(node, ast.Name) and node.id in outside and _may_replace(stage, node.id):
                 fact = f"Line {node.lineno} reads `{node.id}`, and `{unused[0]}` is never used."
-                yield Cause(mistakes.IGNORES_PARAMETER, node.lineno, fact)
+                yield Diagnosis(mistakes.IGNORES_PARAMETER, node.lineno, fact)
 
 
-def _may_replace(stage: Stage, name: str) -> bool:
+def _may_replace(stage: RemoteModule, name: str) -> bool:
     """A table with a constant's name is not there in place of an argument."""
     value = getattr(stage.source.definition(name), "value", None)
     return not (name.isupper() and isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set))

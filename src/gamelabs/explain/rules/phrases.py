@@ -18,7 +18,7 @@ NOUNS = {
 
 
 @dataclass
-class Cause:
+class Diagnosis:
     mistake: Mistake | None  # None if the fact is worth telling, but shows no cause.
     line: int
     fact: str  # What was seen, in whole sentences.
@@ -30,7 +30,9 @@ class Cause:
         why.diagnosis, why.line = self.mistake.name, self.line
 
 
-def first_cause(rules: Iterable[Callable[[T], Iterator[Cause]]], evidence: T) -> Cause | None:
+def first_cause(
+    rules: Iterable[Callable[[T], Iterator[Diagnosis]]], evidence: T
+) -> Diagnosis | None:
     return next((cause for rule in rules for cause in rule(evidence)), None)
 
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamelabs.explain.rules.functions import Function, around, head
-from gamelabs.explain.rules.phrases import Cause, code, counted, noun
+from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
 from gamelabs.program.source import names_in, spans
-from gamelabs.remote.module import Stage
+from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import headline
 from gamelabs.suite import Mistake, show
-from gamelabs.wire.messages import Inspect, Problem, Value
+from gamelabs.wire.messages import Inspect, RunError, Value
 
 MOST_EXPRESSIONS = 80
 MOST_CHARACTERS = 3000
@@ -36,7 +36,7 @@ def literal(text: str) -> Any:
 
 
 @dataclass
-class Seen:
+class Operand:
     """An expression, and what it stood for."""
 
     node: ast.expr
@@ -64,8 +64,8 @@ class Seen:
         return f"{self.code} is {noun(self.kind)}, {self.shown}"
 
 
-class Site:
-    def __init__(self, stage: Stage, problem: Problem, line: int) -> None:
+class RaiseSite:
+    def __init__(self, stage: RemoteModule, problem: RunError, line: int) -> None:
         self.stage, self.source, self.problem, self.line = stage, stage.source, problem, line
         self.error = headline(problem)
         holders = around(self.source.tree, line) or [ast.Pass()]
@@ -90,10 +90,10 @@ class Site:
     def _is_knowable(self, node: ast.expr) -> bool:
         return self._lost.isdisjoint(n.id for n in ast.walk(node) if isinstance(n, ast.Name))
 
-    def seen(self, node: ast.expr) -> Seen:
-        return Seen(node, self._values.get(ast.unparse(node), Value()))
+    def seen(self, node: ast.expr) -> Operand:
+        return Operand(node, self._values.get(ast.unparse(node), Value()))
 
-    def look_at(self, node: ast.expr) -> Seen:
+    def look_at(self, node: ast.expr) -> Operand:
         """An expression from elsewhere in the function, as things stood at the error."""
         self.ask([node])
         return self.seen(node)
@@ -124,14 +124,14 @@ class Site:
         possible = [node for node, told in found if not told.kind]
         return sure[0] if sure else possible[0] if len(possible) == 1 else None
 
-    def of_kind(self, kind: str, nodes: list[ast.expr]) -> Seen | None:
+    def of_kind(self, kind: str, nodes: list[ast.expr]) -> Operand | None:
         """The first of these whose type is the one that the error names."""
         kind = "function" if kind in ("method", "builtin_function_or_method") else kind
         return next((seen for seen in map(self.seen, nodes) if seen.kind == kind), None)
 
-    def cause(self, mistake: Mistake | None, clause: str, *, mend_at: int = 0) -> Cause:
+    def cause(self, mistake: Mistake | None, clause: str, *, mend_at: int = 0) -> Diagnosis:
         """`mend_at` is the line to blame, if that is not the one which raised."""
-        return Cause(mistake, mend_at or self.line, f"On line {self.line}, {clause}.")
+        return Diagnosis(mistake, mend_at or self.line, f"On line {self.line}, {clause}.")
 
 
 def _operations(statement: ast.stmt) -> list[ast.AST]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from gamelabs.explain.rules import endings, loops, no_effect
 from gamelabs.explain.rules.cases import Cases
-from gamelabs.explain.rules.function_runs import Evidence, Visit
+from gamelabs.explain.rules.function_runs import Evidence, StatementRun
 from gamelabs.explain.rules.functions import Function, called_name, head, is_none, parts
-from gamelabs.explain.rules.phrases import Cause, first_cause
+from gamelabs.explain.rules.phrases import Diagnosis, first_cause
 from gamelabs.program.source import Source
 from gamelabs.suite import Call, Mistake
 
@@ -28,10 +28,10 @@ WHOLE_ITEMS = Mistake(
 ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
-def no_code(source: Source, call: Call) -> Cause | None:
+def no_code(source: Source, call: Call) -> Diagnosis | None:
     function = Function.named(source, call.name)
     if function and not call.reading and all(map(_holds_a_place, function.node.body)):
-        return Cause(NO_CODE, function.line, f"{function.name} does nothing so far.")
+        return Diagnosis(NO_CODE, function.line, f"{function.name} does nothing so far.")
     return None
 
 
@@ -42,12 +42,12 @@ def _holds_a_place(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Return) and is_none(statement.value)
 
 
-def cause_of(evidence: Evidence, cases: Cases) -> Cause | None:
+def cause_of(evidence: Evidence, cases: Cases) -> Diagnosis | None:
     """The rules that leave least doubt come first."""
     if problem := evidence.call.problem:
         rule = loops.stands_still if problem.runaway else loops.same_call
         return next(rule(evidence), None)
-    if evidence.due and evidence.due.kind == "error":
+    if evidence.expected and evidence.expected.kind == "error":
         return next(endings.no_error(evidence), None)
     rules = (
         *(endings.maker_calls, endings.wrong_form, endings.lost_result, no_effect.never_equal),
@@ -55,30 +55,30 @@ def cause_of(evidence: Evidence, cases: Cases) -> Cause | None:
         *(no_effect.no_effect, loops.changed_in_loop, loops.last_pass_only, no_effect.never_among),
         *(_unused_parameter, _reversed, _by_whole_items, no_effect.idle_branch),
     )
-    cause, run = first_cause(rules, evidence), evidence.last_word
-    if cause is None and run and run.visits and evidence.due:
+    cause, run = first_cause(rules, evidence), evidence.deciding_run
+    if cause is None and run and run.visits and evidence.expected:
         return next(cases.causes(evidence.call, run.visits[-1].line), None)
     return cause
 
 
-def _unused_parameter(evidence: Evidence) -> Iterator[Cause]:
+def _unused_parameter(evidence: Evidence) -> Iterator[Diagnosis]:
     call = evidence.call
     for function in (run.function for run in evidence.runs[:1] if run.function.name == call.name):
         for each in function.node.args.args[: len(call.args)]:
             if each.arg not in {*function.read, "self", "cls"} and not each.arg.startswith("_"):
                 fact = f"{function.name} never reads `{each.arg}`."
-                yield Cause(UNUSED_PARAMETER, function.line, fact)
+                yield Diagnosis(UNUSED_PARAMETER, function.line, fact)
 
 
-def _reversed(evidence: Evidence) -> Iterator[Cause]:
-    run, got, due = evidence.last_word, evidence.call.value, evidence.expected
+def _reversed(evidence: Evidence) -> Iterator[Diagnosis]:
+    run, got, due = evidence.deciding_run, evidence.call.value, evidence.expected_value
     is_long = type(got) is type(due) and type(got) in (list, tuple) and len(got) > 2
     if run and run.visits and is_long and got[::-1] == due and [got] != evidence.call.args[:1]:
-        yield Cause(REVERSED, run.visits[-1].line, "The result is exactly backwards.")
+        yield Diagnosis(REVERSED, run.visits[-1].line, "The result is exactly backwards.")
 
 
-def _by_whole_items(evidence: Evidence) -> Iterator[Cause]:
-    got, due = evidence.call.value, evidence.expected
+def _by_whole_items(evidence: Evidence) -> Iterator[Diagnosis]:
+    got, due = evidence.call.value, evidence.expected_value
     if not (type(got) is list and type(due) is list and len(got) > 3):
         return
     if not all(type(item) in (tuple, list) and len(item) > 1 for item in [*got, *due]):
@@ -92,14 +92,14 @@ def _by_whole_items(evidence: Evidence) -> Iterator[Cause]:
             for _, visit in evidence.reached():
                 if any(_orders_items(visit, node) for node in parts(head(visit.statement))):
                     fact = f"Line {visit.line} compares whole items."
-                    yield Cause(WHOLE_ITEMS, visit.line, fact)
+                    yield Diagnosis(WHOLE_ITEMS, visit.line, fact)
 
 
 def _is_in_order(items: Sequence[Any]) -> bool:
     return [*items] in (sorted(items), sorted(items, reverse=True))
 
 
-def _orders_items(visit: Visit, node: ast.AST) -> bool:
+def _orders_items(visit: StatementRun, node: ast.AST) -> bool:
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ORDERINGS):
         return type(visit.value(node.left)) in (tuple, list)
     is_keyed = any(each.arg == "key" for each in getattr(node, "keywords", ()))

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from gamelabs.explain.rules.functions import Function, head, parts
-from gamelabs.explain.rules.phrases import Cause, code
+from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.names import changed_by
 from gamelabs.program.source import Source, is_given, names_in
 from gamelabs.suite import Mistake
@@ -20,7 +20,7 @@ LEFT_OVER = Mistake(
 )
 
 
-def kept(source: Source, name: str) -> Iterator[Cause]:
+def kept(source: Source, name: str) -> Iterator[Diagnosis]:
     """The lines that may be to blame, if a call of `name` turns out to depend on earlier ones."""
     nodes = [node for node in source.reachable(name) if isinstance(node, ast.FunctionDef)]
     for function in (Function(node) for node in nodes if not is_given(node)):
@@ -29,14 +29,14 @@ def kept(source: Source, name: str) -> Iterator[Cause]:
             is_mutable = isinstance(default, ast.List | ast.Dict | ast.Set | ast.Call)
             if is_mutable and any(arg.arg in _changes(each) for each in function.statements):
                 fact = f"Every call changes the one {code(default)} that is `{arg.arg}`'s default."
-                yield Cause(SHARED_DEFAULT, default.lineno, f"{AFRESH} {fact}")
+                yield Diagnosis(SHARED_DEFAULT, default.lineno, f"{AFRESH} {fact}")
         shared = {n for each in function.nodes if isinstance(each, ast.Global) for n in each.names}
         outer = shared | source.definitions.keys() - function.variables
         for statement in function.statements:
             assigned = shared.intersection(names_in(head(statement), ast.Store))
             for changed in sorted((_changes(statement) | assigned) & outer):
                 fact = f"Line {statement.lineno} changes `{changed}`, which outlasts the call."
-                yield Cause(LEFT_OVER, statement.lineno, f"{AFRESH} {fact}")
+                yield Diagnosis(LEFT_OVER, statement.lineno, f"{AFRESH} {fact}")
 
 
 def _changes(statement: ast.stmt) -> set[str]:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import Function, around, looped_over, parts
-from gamelabs.explain.rules.phrases import Cause, code, listed
-from gamelabs.explain.rules.raise_site import Site
+from gamelabs.explain.rules.phrases import Diagnosis, code, listed
+from gamelabs.explain.rules.raise_site import RaiseSite
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import spans
 from gamelabs.suite import Mistake
@@ -82,7 +82,7 @@ def closest(name: str, names: Iterable[str]) -> str:
     return spellings[close[0]] if is_slip else ""
 
 
-def unknown_name(site: Site) -> Iterator[Cause]:
+def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(r"NameError: name '(\w+)' is not defined")
     used = [n for n in site.nodes if found and isinstance(n, ast.Name) and n.id == found[1]]
     statements = site.stage.work.names.statements
@@ -117,7 +117,9 @@ def unknown_name(site: Site) -> Iterator[Cause]:
     yield from _set_elsewhere(site, name, is_called, is_owner)
 
 
-def _set_elsewhere(site: Site, name: str, is_called: bool, is_owner: bool) -> Iterator[Cause]:
+def _set_elsewhere(
+    site: RaiseSite, name: str, is_called: bool, is_owner: bool
+) -> Iterator[Diagnosis]:
     nodes = [*ast.walk(site.source.tree)]
     functions = [Function(node) for node in nodes if isinstance(node, ast.FunctionDef)]
     if any(isinstance(node, ast.Global) and name in node.names for node in nodes):
@@ -140,7 +142,7 @@ def _set_elsewhere(site: Site, name: str, is_called: bool, is_owner: bool) -> It
     yield site.cause(NEVER_SET, f"`{name}` is used, but nothing in the file gives it a value")
 
 
-def _texts(site: Site) -> set[object]:
+def _texts(site: RaiseSite) -> set[object]:
     """The strings in the student's file and in the stub, and those that the function was given."""
     nodes = [*ast.walk(site.source.tree), *ast.walk(site.stage.suite.stub.tree)]
     texts: set[object] = {node.value for node in nodes if isinstance(node, ast.Constant)}
@@ -150,14 +152,14 @@ def _texts(site: Site) -> set[object]:
     return texts
 
 
-def _is_module(site: Site, name: str) -> bool:
+def _is_module(site: RaiseSite, name: str) -> bool:
     """`string.upper()` and `queue.append(1)` are more likely about a variable."""
     used = [n.attr for n in site.nodes if isinstance(n, ast.Attribute)]
     is_method = any(hasattr(kind, each) for each in used for kind in (str, list, dict, set))
     return name in sys.stdlib_module_names and (name in ("re", "copy", "os") or not is_method)
 
 
-def _is_attribute(site: Site, name: str) -> bool:
+def _is_attribute(site: RaiseSite, name: str) -> bool:
     if not site.function or site.function.parameters[:1] != ["self"]:
         return False
     classes = [each for each in around(site.source.tree, site.line) if type(each) is ast.ClassDef]
@@ -172,7 +174,7 @@ def _module_with(name: str) -> str:
     return next((each for each in MODULES if hasattr(importlib.import_module(each), name)), "")
 
 
-def unset_variable(site: Site) -> Iterator[Cause]:
+def unset_variable(site: RaiseSite) -> Iterator[Diagnosis]:
     found, function = site.says(r"UnboundLocalError: .*?'(\w+)'"), site.function
     if not (found and function):
         return
@@ -208,8 +210,8 @@ def _needs_itself(statement: ast.stmt, name: str) -> bool:
 
 
 def _passed_over(
-    site: Site, function: Function, name: str, setters: list[ast.stmt]
-) -> Iterator[Cause]:
+    site: RaiseSite, function: Function, name: str, setters: list[ast.stmt]
+) -> Iterator[Diagnosis]:
     holders = [around(function.node, each.lineno) for each in setters]
     for loop in holders[0]:
         is_shared = all(loop in each for each in holders) and not spans(loop, site.line)

@@ -3,9 +3,9 @@
 import re
 
 from gamelabs.explain.feedback import feedback
-from gamelabs.explain.syntax.kinds import UNKNOWN, Cause, Finding
+from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding, SyntaxMistake
 from gamelabs.program.portability import syntax_needs
-from gamelabs.program.syntax_errors import Flaw
+from gamelabs.program.syntax_errors import SyntaxProblem
 from gamelabs.results import PYTHON, Feedback
 from gamelabs.suite import Mistake
 from gamelabs.text import reveal, shorten
@@ -13,7 +13,7 @@ from gamelabs.text import reveal, shorten
 MOST_ERRORS = 20
 # Python's own guesses. They have been tried, and did not mend the line.
 GUESS = re.compile("Perhaps|Maybe|Did you mean|expected ':'")
-NEWER_SYNTAX = Cause(
+NEWER_SYNTAX = SyntaxMistake(
     "syntax of a newer Python",
     f"$what needs $version or newer, and this is Python {PYTHON}",
     "This is right on a newer Python. Write it in a way that older ones accept too. "
@@ -21,13 +21,13 @@ NEWER_SYNTAX = Cause(
 )
 
 
-def of_flaws(flaws: list[Flaw]) -> list[Feedback]:
+def describe_syntax_errors(flaws: list[SyntaxProblem]) -> list[Feedback]:
     """One slip can leave several flaws, and is told once."""
-    told = {why.message: why for why in map(of_flaw, flaws[:MOST_ERRORS])}
+    told = {why.message: why for why in map(describe_syntax_error, flaws[:MOST_ERRORS])}
     return [*told.values()]
 
 
-def of_flaw(flaw: Flaw, whole: str = "the file") -> Feedback:
+def describe_syntax_error(flaw: SyntaxProblem, whole: str = "the file") -> Feedback:
     finding = _finding(flaw)
     line, cause = finding.line, finding.cause
     where = f"line {line} of {flaw.module}" if flaw.module else f"line {line}"
@@ -37,7 +37,7 @@ def of_flaw(flaw: Flaw, whole: str = "the file") -> Feedback:
     return feedback(message, Mistake(cause.name, cause.hint), None if flaw.module else line)
 
 
-def _finding(flaw: Flaw) -> Finding:
+def _finding(flaw: SyntaxProblem) -> SyntaxFinding:
     from gamelabs.explain.syntax.search import findings  # A right program needs no such tables.
 
     if needs := syntax_needs(flaw.statement):
@@ -49,4 +49,4 @@ def _finding(flaw: Flaw) -> Finding:
         return found  # Python stopped in another statement.
     if GUESS.search(flaw.text):
         return UNKNOWN.at(flaw.line)
-    return Finding(UNKNOWN, flaw.line, flaw.text)
+    return SyntaxFinding(UNKNOWN, flaw.line, flaw.text)

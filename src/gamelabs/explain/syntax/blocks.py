@@ -6,90 +6,90 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gamelabs.explain.syntax.kinds import Cause, Finding
-from gamelabs.explain.syntax.lines import Line, Reader
+from gamelabs.explain.syntax.kinds import SyntaxFinding, SyntaxMistake
+from gamelabs.explain.syntax.lines import LimitedCompiler, Line
 from gamelabs.program.statement_spans import indent_of
 from gamelabs.program.syntax_errors import refusal
 
-TABS = Cause(
+TABS = SyntaxMistake(
     "inconsistent indentation",
     "tabs and spaces are mixed in the indentation, and this line has $kind",
     "A tab may look like spaces, but Python tells them apart. Delete the indentation of the lines "
     "that have tabs, and type four spaces a level.",
 )
-UNEVEN = Cause(
+UNEVEN = SyntaxMistake(
     "inconsistent indentation",
     "this line does not line up with the others of its block",
     "The lines of a block must be indented alike. Use four spaces a level.",
 )
-UNEXPECTED = Cause(
+UNEXPECTED = SyntaxMistake(
     "unexpected indent",
     "this line is indented, but the line above opens no block",
     "Indent further only after a line that ends with a colon. Line this one up with its block.",
 )
-NOT_INDENTED = Cause(
+NOT_INDENTED = SyntaxMistake(
     "block not indented",
     "this line is not indented under the `$above` on line $opened",
     "Indent the lines that belong to a block four spaces more than the line with the colon.",
 )
-AT_THE_MARGIN = Cause(
+AT_THE_MARGIN = SyntaxMistake(
     "body at the margin",
     "this line is at the left margin, which ends the function above",
     "All the code of a function is indented under its `def`. Indent this line, and any below it "
     "that belong to the function.",
 )
-EMPTY = Cause(
+EMPTY = SyntaxMistake(
     "empty block",
     "this `$word` has no code under it",
     "A block needs at least one indented statement, and a comment is none. "
     "Write `pass` to hold the place.",
 )
-NOT_LINED_UP = Cause(
+NOT_LINED_UP = SyntaxMistake(
     "else not lined up",
     "this `$word` is not lined up with the statement that it continues",
     "`elif` and `else` stand exactly under their `if`, and `except` under its `try`.",
 )
-CUT_OFF = Cause(
+CUT_OFF = SyntaxMistake(
     "line between if and else",
     "this line ends the block above, so the `$below` on line $refused belongs to nothing",
     "Only the indented block may stand between `if` and its `elif` or `else`. "
     "Indent this line, or move it.",
 )
-WITHOUT_IF = Cause(
+WITHOUT_IF = SyntaxMistake(
     "else without if",
     "this `$word` has no `if` to belong to",
     "The order is one `if`, any number of `elif`, and at most one `else`, all indented alike, "
     "with only their blocks between them.",
 )
-WITHOUT_TRY = Cause(
+WITHOUT_TRY = SyntaxMistake(
     "except without try",
     "this `$word` has no `try` to belong to",
     "Put the code that may fail in a `try:` block, just above and indented alike.",
 )
-LONE_TRY = Cause(
+LONE_TRY = SyntaxMistake(
     "try without except",
     "this `try` has no `except`",
     "After its block, and lined up with `try`, say what is to happen on an error: "
     "`except ValueError:`.",
 )
-MATCH_AND_CASE = Cause(
+MATCH_AND_CASE = SyntaxMistake(
     "case outside match",
     "`match` and `case` do not fit together here",
     "Each `case` is indented under a `match`, and nothing else is. The last resort is `case _:`.",
 )
-OUTSIDE_FUNCTION = Cause(
+OUTSIDE_FUNCTION = SyntaxMistake(
     "return outside a function",
     "this `$word` is not inside a function",
     "It works only in the indented body of a `def`. If it belongs to one, check the indentation "
     "from there down to here.",
 )
-OUTSIDE_LOOP = Cause(
+OUTSIDE_LOOP = SyntaxMistake(
     "break outside a loop",
     "this `$word` is not inside a loop",
     "It works only in the indented body of a `for` or a `while`, and an `if` is not a loop. "
     "To leave a function, use `return`.",
 )
-NO_DEF = Cause(
+NO_DEF = SyntaxMistake(
     "missing def",
     "this looks like the first line of a function, without `def` and the colon",
     "A function begins as in `def f(x):`.",
@@ -103,7 +103,7 @@ FOLLOWS = {
 MOST_ABOVE = 30  # Lines above a fault, of which one may be its cause.
 
 
-class Step(NamedTuple):
+class LineShape(NamedTuple):
     """What a line means to the structure."""
 
     width: int
@@ -111,18 +111,18 @@ class Step(NamedTuple):
     opens: bool
 
 
-class Fault(NamedTuple):
+class BlockError(NamedTuple):
     step: int
-    cause: Cause
+    cause: SyntaxMistake
 
 
-class Move(NamedTuple):
+class IndentChange(NamedTuple):
     start: int
     stop: int
     by: int
 
 
-def of_blocks(text: str, lines: Sequence[Line], reader: Reader) -> Finding | None:
+def of_blocks(text: str, lines: Sequence[Line], reader: LimitedCompiler) -> SyntaxFinding | None:
     if tabs := _of_tabs(text, lines, reader):
         return tabs
     steps = [*map(_step, lines)]
@@ -146,29 +146,29 @@ def of_blocks(text: str, lines: Sequence[Line], reader: Reader) -> Finding | Non
     return fault.cause.at(line.number, word=line.word, above=above.word, opened=above.number)
 
 
-def _step(line: Line) -> Step:
+def _step(line: Line) -> LineShape:
     opens = line.code.rstrip().endswith(":")
     is_name = line.word in ("match", "case") and not re.match(r"\w+ +[^=.].*:", line.code, re.S)
-    return Step(indent_of(line.indent), "" if is_name else line.word, opens)
+    return LineShape(indent_of(line.indent), "" if is_name else line.word, opens)
 
 
-def _first_fault(steps: Sequence[Step]) -> Fault | None:
-    path: list[Step] = []  # The latest line of each block that is open.
-    for index, step in enumerate([*steps, Step(0, "", False)]):
+def _first_fault(steps: Sequence[LineShape]) -> BlockError | None:
+    path: list[LineShape] = []  # The latest line of each block that is open.
+    for index, step in enumerate([*steps, LineShape(0, "", False)]):
         is_deeper = step.width > (path[-1].width if path else 0)
         if is_deeper != bool(path and path[-1].opens):
-            return Fault(index, UNEXPECTED if is_deeper else NOT_INDENTED)
+            return BlockError(index, UNEXPECTED if is_deeper else NOT_INDENTED)
         ended = [each for each in path if each.width >= step.width]
         path = path[: len(path) - len(ended)]
         if ended and ended[0].width != step.width:
-            return Fault(index, UNEVEN)
+            return BlockError(index, UNEVEN)
         if cause := _misplaced(step.word, [each.word for each in path], [e.word for e in ended]):
-            return Fault(index, cause)
+            return BlockError(index, cause)
         path.append(step)
     return None
 
 
-def _misplaced(word: str, around: list[str], ended: list[str]) -> Cause | None:
+def _misplaced(word: str, around: list[str], ended: list[str]) -> SyntaxMistake | None:
     """`ended` are the line before at the same level, and the last lines inside that."""
     before = ended[0] if ended else ""
     if word in FOLLOWS and before not in FOLLOWS[word]:
@@ -185,7 +185,7 @@ def _misplaced(word: str, around: list[str], ended: list[str]) -> Cause | None:
     return None
 
 
-def _of_tabs(text: str, lines: Sequence[Line], reader: Reader) -> Finding | None:
+def _of_tabs(text: str, lines: Sequence[Line], reader: LimitedCompiler) -> SyntaxFinding | None:
     """Of neighbours whose order depends on the width of a tab."""
     for above, line in pairwise(lines):
         shared = min(len(above.indent), len(line.indent))
@@ -206,7 +206,7 @@ def _is_tab_error(text: str) -> bool:
     return flaw is not None and flaw.kind == "TabError"
 
 
-def _is_empty(text: str, lines: Sequence[Line], steps: list[Step], index: int) -> bool:
+def _is_empty(text: str, lines: Sequence[Line], steps: list[LineShape], index: int) -> bool:
     """Whether a block is missing, rather than not indented."""
     if index == len(steps):
         return True
@@ -217,11 +217,11 @@ def _is_empty(text: str, lines: Sequence[Line], steps: list[Step], index: int) -
     is_apart = (step.width < head.width and not has_slipped) or step.word in (*FOLLOWS, "class")
     is_apart |= step.word == "def" and head.word != "class"
     is_apart |= step.word == head.word == "case" or "__name__" in lines[index].code
-    fault = _first_fault([*steps[:index], Step(head.width + 1, "", False), *steps[index:]])
+    fault = _first_fault([*steps[:index], LineShape(head.width + 1, "", False), *steps[index:]])
     return (has_comment or is_apart) and (fault is None or fault.step > index + 2)
 
 
-def _lacks_def(text: str, line: Line, reader: Reader) -> bool:
+def _lacks_def(text: str, line: Line, reader: LimitedCompiler) -> bool:
     rows = text.split("\n")
     if line.indent or line.word == "print" or not re.fullmatch(r"\w+\(.*\)\s*", line.code):
         return False
@@ -232,7 +232,9 @@ def _lacks_def(text: str, line: Line, reader: Reader) -> bool:
     return reader.compiles("\n".join(rows)) and not reader.compiles(without)
 
 
-def _best_move(steps: list[Step], fault: Fault, reader: Reader) -> Move | None:
+def _best_move(
+    steps: list[LineShape], fault: BlockError, reader: LimitedCompiler
+) -> IndentChange | None:
     """The change of indentation that leaves the file most regular, if any gets past the fault."""
     if fault.cause is OUTSIDE_LOOP or fault.step == len(steps):
         return None
@@ -255,16 +257,16 @@ def _best_move(steps: list[Step], fault: Fault, reader: Reader) -> Move | None:
     return min(ranked)[-1] if ranked else None
 
 
-def _dead(steps: Sequence[Step]) -> int:
+def _dead(steps: Sequence[LineShape]) -> int:
     """How many lines follow a `return` in the same block. No one means that."""
     return sum(a.word == "return" and a.width == b.width > 0 for a, b in pairwise(steps))
 
 
-def _moves(steps: list[Step], fault: int, unit: int) -> Iterator[Move]:
+def _moves(steps: list[LineShape], fault: int, unit: int) -> Iterator[IndentChange]:
     """Of a line alone, with its block, or with all that follows it at its level."""
     for start in range(fault, max(-1, fault - MOST_ABOVE), -1):
         width, near = steps[start].width, steps[max(0, start - 4) : start + 2]
-        below = [*enumerate(steps[start + 1 :], start + 1), (len(steps), Step(-1, "", False))]
+        below = [*enumerate(steps[start + 1 :], start + 1), (len(steps), LineShape(-1, "", False))]
         block = next(n for n, step in below if step.width <= width and step.word not in FOLLOWS)
         run = next(n for n, s in below if s.width < width or (s.width, s.word) == (width, "def"))
         own = next(n for n, step in below if step.width <= width)
@@ -273,13 +275,16 @@ def _moves(steps: list[Step], fault: int, unit: int) -> Iterator[Move]:
         for target in sorted(each for each in targets - {width} if each >= 0):
             for stop in sorted({start + 1, own, block, run, max(start, fault) + 1}):
                 if min(step.width for step in steps[start:stop]) + target - width >= 0:
-                    yield Move(start, stop, target - width)
+                    yield IndentChange(start, stop, target - width)
         if (width, steps[start].word) == (0, "def"):
             return
 
 
-def _cause_of(move: Move, steps: list[Step], fault: Fault) -> Cause:
-    step, above = steps[move.start], steps[move.start - 1] if move.start else Step(0, "", False)
+def _cause_of(move: IndentChange, steps: list[LineShape], fault: BlockError) -> SyntaxMistake:
+    step, above = (
+        steps[move.start],
+        steps[move.start - 1] if move.start else LineShape(0, "", False),
+    )
     if step.word in FOLLOWS:
         return NOT_LINED_UP
     if move.by < 0:

@@ -3,18 +3,18 @@
 import keyword
 from dataclasses import replace
 
-from gamelabs.explain.syntax.fixes import Mending, Place
-from gamelabs.explain.syntax.kinds import Cause
+from gamelabs.explain.syntax.fixes import Fix, PatternMatch
+from gamelabs.explain.syntax.kinds import SyntaxMistake
 from gamelabs.explain.syntax.patterns import END, EQUALS, KEYWORD, NAME, OPERATOR, OWN_NAME, REST
 
 
-def _is_in_a_condition(place: Place) -> bool:
+def _is_in_a_condition(place: PatternMatch) -> bool:
     is_test = place.line.word in ("if", "elif", "while", "assert")
     return is_test or " if " in place.line.code[: place.found.start()]
 
 
 QUOTES = [
-    Mending(
+    Fix(
         "apostrophe in a string",
         "an apostrophe ends the string too early",
         'Put double quotes round text that has an apostrophe in it, as in "it\'s".',
@@ -22,14 +22,14 @@ QUOTES = [
         in_strings=True,
         when=lambda place: "'" in place.line.text[: place.found.start()],
     ),
-    Mending(
+    Fix(
         "backslash in a string",
         "the backslash hides the quote that should end the string",
         "In a string, write two backslashes for one. In a path, / works on Windows too.",
         {r"(?<!\\)\\(?=[\"'])": ""},
         in_strings=True,
     ),
-    Mending(
+    Fix(
         "mismatched quotes",
         "a string begins with one kind of quote and ends with the other",
         "Use the same quote at both ends.",
@@ -38,35 +38,35 @@ QUOTES = [
         when=lambda place: place.line.text.count('"') % 2 and place.line.text.count("'") % 2,
     ),
 ]
-SINGLE_EQUALS = Mending(
+SINGLE_EQUALS = Fix(
     "= for ==",
     "a single = stands where a comparison should",
     "One = gives a variable a value. To ask whether two things are equal, write ==.",
     {EQUALS: "=="},
     when=_is_in_a_condition,
 )
-UNFINISHED = Mending(
+UNFINISHED = Fix(
     "unfinished expression",
     "nothing follows `$found`",
     "Write the value that is missing, or delete the sign. To go on in the next line, put brackets "
     "round the whole expression.",
     {rf"(?<= )({OPERATOR}){END}": r"\1 _"},
 )
-SPLIT = Cause(
+SPLIT = SyntaxMistake(
     "condition over several lines",
     "the condition goes on below, but Python ends it with this line",
     "Put brackets round the whole condition, or write it on one line.",
 )
 SLIPS = [
     replace(UNFINISHED, when=lambda place: place.line.is_compound),
-    Mending(
+    Fix(
         "else with a condition",
         "`else` takes no condition",
         "`else:` covers all that is left. To test something more, write `elif`.",
         {r"^else\b:?(?!\s*(?::|$|(?:if|return|pass|print|break|continue|raise)\b))": "elif "},
         when=lambda place: place.line.has_block or place.line.code.rstrip().endswith(":"),
     ),
-    Mending(
+    Fix(
         "missing colon",
         "the colon is missing after this `$word`",
         "A line that opens a block ends with a colon.",
@@ -79,32 +79,32 @@ SLIPS = [
         when=lambda place: place.line.is_compound,
     ),
     SINGLE_EQUALS,
-    Mending(
+    Fix(
         "operator written backwards",
         "Python has no `$found`",
         "The = comes last: <= and >=.",
         {r"(?<![=<>!])=[<>](?![=<>])": "<="},
     ),
-    Mending(
+    Fix(
         "space in an operator",
         "there is a space inside `$found`",
         "Write the two signs together, as in ==, <=, != and +=.",
         {r"(?<![-+*/<>=!])([-+*/<>=!]) +=(?!=)": r"\1="},
     ),
-    Mending(
+    Fix(
         "missing condition",
         "`$word` has no condition",
         "Write what is to be tested before the colon. For all remaining cases, there is `else:`.",
         {r"^(if|elif|while|case) *(?=:|$)": r"\1 _"},
     ),
-    Mending(
+    Fix(
         "keyword in capitals",
         "Python does not know `$found`",
         "Capitals matter. Words such as def, if, else, for, return, and, or are all in lower case.",
         {r"\b[A-Z][A-Za-z]+\b": lambda place: place.text().lower()},
         when=lambda place: keyword.iskeyword(place.text().lower()),
     ),
-    Mending(
+    Fix(
         "def without brackets",
         "the function's name is not followed by brackets",
         "The parameters go in round brackets, as in `def f(x):`. With none, write `def f():`.",
@@ -113,20 +113,20 @@ SLIPS = [
             rf"^(def +{NAME}) *[ \[]([\w, ]+)\]?(?=:)": r"\1(\2)",
         },
     ),
-    Mending(
+    Fix(
         "sign after return",
         "`return` is followed by `$sign`",
         "Write the value straight after the word, as in `return total`.",
         {r"^return *(?P<sign>==?|[:,])": "return "},
     ),
-    Mending(
+    Fix(
         "space after the f",
         "a space stands between the `f` and its string",
         'The quote follows at once, as in f"{name} wins".',
         {r"\bf +(?=\")": "f"},
         when=lambda place: "f" not in place.names or "{" in place.line.text,
     ),
-    Mending(
+    Fix(
         "missing def",
         "this looks like the first line of a function, without `def`",
         "A function begins with `def`, as in `def f(x):`.",
@@ -136,13 +136,13 @@ SLIPS = [
             and (place.line.word in place.names or not place.line.word.startswith("def"))
         ),
     ),
-    Mending(
+    Fix(
         "declaration with a value",
         "`$word` takes only names",
         "Use two lines: one that only declares the name, and then one that changes its value.",
         {rf"^((?:nonlocal|global) +{NAME}(?:, *{NAME})*) *[-+*/%]*={REST}": r"\1"},
     ),
-    Mending(
+    Fix(
         "keyword as a name",
         "`$name` is one of Python's own words",
         "It cannot be the name of a variable, a parameter or a function. Choose another.",
@@ -156,7 +156,7 @@ SLIPS = [
             and (place.found.start() or ("=" in place.line.code and not place.line.has_block))
         ),
     ),
-    Mending(
+    Fix(
         "leading zero",
         "the number $found begins with a zero",
         "Leave out the zero. If it matters, as in a date or a code, use a string.",

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import islice
 
-from gamelabs.explain.syntax.kinds import Cause, Finding
-from gamelabs.explain.syntax.lines import Line, Reader
+from gamelabs.explain.syntax.kinds import SyntaxFinding, SyntaxMistake
+from gamelabs.explain.syntax.lines import LimitedCompiler, Line
 
 MOST_SLIPS = 4  # In one line.
 MOST_DRAFTS = 40  # Partly mended forms of one line.
@@ -15,7 +15,7 @@ MOST_PLACES = 30  # For one pattern.
 
 
 @dataclass(frozen=True)
-class Place:
+class PatternMatch:
     """Where a pattern has matched."""
 
     line: Line
@@ -40,11 +40,11 @@ class Place:
         return opened[-1] if opened else ""
 
 
-Replacement = str | Callable[[Place], str | list[str]]  # Of a list, each is tried.
+Replacement = str | Callable[[PatternMatch], str | list[str]]  # Of a list, each is tried.
 
 
 @dataclass(frozen=True)
-class Mending(Cause):
+class Fix(SyntaxMistake):
     """A cause, with patterns for the slip and what would take its place.
 
     Patterns see the line without its comments and with its strings masked, unless `in_strings`.
@@ -53,14 +53,14 @@ class Mending(Cause):
 
     edits: Mapping[str, Replacement]
     _: KW_ONLY
-    when: Callable[[Place], object] = lambda place: True
+    when: Callable[[PatternMatch], object] = lambda place: True
     in_strings: bool = False
     is_certain: bool = False  # The pattern is never Python, so it counts even if more is wrong.
 
-    def places(self, line: Line, names: Collection[str]) -> list[tuple[Place, str]]:
+    def places(self, line: Line, names: Collection[str]) -> list[tuple[PatternMatch, str]]:
         seen = line.text if self.in_strings else line.code
         places = [
-            (Place(line, found, names), new)
+            (PatternMatch(line, found, names), new)
             for pattern, new in self.edits.items()
             for found in islice(re.finditer(pattern, seen), MOST_PLACES)
         ]
@@ -71,7 +71,7 @@ class Mending(Cause):
             for text in _texts(new, place)
         ]
 
-    def tries(self, line: Line, names: Collection[str]) -> Iterator[tuple[Finding, Line]]:
+    def tries(self, line: Line, names: Collection[str]) -> Iterator[tuple[SyntaxFinding, Line]]:
         """The line mended in each place by itself, and then in all."""
         places = self.places(line, names)
         for place, new in places:
@@ -80,13 +80,13 @@ class Mending(Cause):
             places.sort(key=lambda each: each[0].found.start())
             yield self.finding(places[0][0]), _edited(line, places)
 
-    def finding(self, place: Place) -> Finding:
+    def finding(self, place: PatternMatch) -> SyntaxFinding:
         details = {name: place.text(name) for name in place.found.groupdict()}
         row = place.line.row_of(place.found.start())
         return self.at(row, **{"found": place.text().strip(" "), "word": place.line.word} | details)
 
 
-def _edited(line: Line, edits: Sequence[tuple[Place, str]]) -> Line:
+def _edited(line: Line, edits: Sequence[tuple[PatternMatch, str]]) -> Line:
     text, done = "", 0
     for place, new in edits:
         if place.found.start() >= done:
@@ -95,21 +95,21 @@ def _edited(line: Line, edits: Sequence[tuple[Place, str]]) -> Line:
     return replace(line, text=(text + line.text[done:]).lstrip(" "))
 
 
-def _texts(new: Replacement, place: Place) -> list[str]:
+def _texts(new: Replacement, place: PatternMatch) -> list[str]:
     if callable(new):
         texts = new(place)
         return [texts] if isinstance(texts, str) else texts
     return [re.sub(r"\\(\d)", lambda group: place.text(int(group[1])), new)]
 
 
-class Search:
+class FixSearch:
     """For the fewest mendings of a line. So each is needed, and the first of them is named."""
 
-    def __init__(self, line: Line, names: Collection[str], reader: Reader) -> None:
+    def __init__(self, line: Line, names: Collection[str], reader: LimitedCompiler) -> None:
         self.line, self.names, self.reader = line, names, reader
-        self.drafts: dict[Line, tuple[Finding, ...]] = {line: ()}
+        self.drafts: dict[Line, tuple[SyntaxFinding, ...]] = {line: ()}
 
-    def by_several(self, mendings: Sequence[Mending]) -> Finding | None:
+    def by_several(self, mendings: Sequence[Fix]) -> SyntaxFinding | None:
         waiting = [self.line]
         for draft in waiting:  # It grows on the way.
             for findings, mended in self._tries(draft, mendings):
@@ -120,26 +120,26 @@ class Search:
                     waiting.append(mended)
         return None
 
-    def by_sight(self, mendings: Sequence[Mending]) -> Finding | None:
+    def by_sight(self, mendings: Sequence[Fix]) -> SyntaxFinding | None:
         for mending in mendings:
             if mending.is_certain and (places := mending.places(self.line, self.names)):
                 return mending.finding(places[0][0])
         return None
 
-    def by_one(self, guesses: Sequence[Mending], draft: Line | None = None) -> Finding | None:
+    def by_one(self, guesses: Sequence[Fix], draft: Line | None = None) -> SyntaxFinding | None:
         for findings, mended in self._tries(draft or self.line, guesses):
             if self.reader.parses(mended.text):
                 return findings[0]
         return None
 
-    def by_one_more(self, guesses: Sequence[Mending]) -> Finding | None:
+    def by_one_more(self, guesses: Sequence[Fix]) -> SyntaxFinding | None:
         """Guesses fit in so many places that two of them together would mend anything."""
         found = (self.by_one(guesses, draft) for draft in self.drafts if draft is not self.line)
         return next(filter(None, found), None)
 
     def _tries(
-        self, draft: Line, mendings: Sequence[Mending]
-    ) -> Iterator[tuple[tuple[Finding, ...], Line]]:
+        self, draft: Line, mendings: Sequence[Fix]
+    ) -> Iterator[tuple[tuple[SyntaxFinding, ...], Line]]:
         self.reader.charge(len(mendings) * len(draft.text))
         for mending in mendings:
             for finding, mended in mending.tries(draft, self.names):

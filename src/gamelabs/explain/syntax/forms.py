@@ -1,26 +1,26 @@
 """Guesses at a statement or an expression that has the wrong form."""
 
-from gamelabs.explain.syntax.fixes import Mending
+from gamelabs.explain.syntax.fixes import Fix
 from gamelabs.explain.syntax.patterns import END, EQUALS, NAME, OWN_NAME
 
 CALLED = ("len", "range", "input", "int", "float", "abs", "sorted", "print", "append")
 
 GUESSES = [
-    Mending(
+    Fix(
         "assignment in a return",
         "`return` is followed by an assignment",
         "To compare, write ==. To change a variable, do so on a line before the `return`.",
         {rf"[-+*/]=|{EQUALS}": "=="},
         when=lambda place: place.line.word == "return" and not place.bracket,
     ),
-    Mending(
+    Fix(
         "assignment to a call",
         "the left of the = is a call",
         "Only a variable or an item can be given a value. The name goes on the left, as in "
         "`x = f()`, an item takes square brackets, as in `items[0] = x`, and == compares.",
         {rf"^{OWN_NAME}[\w.\[\]]*\([^=]*\)(?= *[-+*/]?=(?!=))": "_"},
     ),
-    Mending(
+    Fix(
         "two statements on a line",
         "this line holds two statements",
         "Give each statement a line of its own.",
@@ -34,34 +34,34 @@ GUESSES = [
             not place.bracket and set("=(:") & {*place.line.code[: place.found.start()]}
         ),
     ),
-    Mending(
+    Fix(
         "assignment the wrong way round",
         "the left of the = is a value, and not a variable",
         "The variable goes on the left, and its new value on the right: `total = a + b`. "
         "To compare, write ==.",
         {rf"^((?:[\d\"]|True|False|None|{OWN_NAME}[^=,]*[-+*/%])[^=]*)=(?!=)": r"_ = \1;"},
     ),
-    Mending(
+    Fix(
         "value as a parameter",
         "a parameter is not a plain name",
         "The brackets of a `def` hold only names. Values are given when the function is called.",
         {r"(?<=[(,]) *(?:\"~*\"|-?\d[\d.]*|\[[^\]]*\]|\([\w, ]*\)|\w+(?:\[\w*\]|\.\w+))": "_"},
         when=lambda place: place.line.word == "def",
     ),
-    Mending(
+    Fix(
         "parameters out of order",
         "a parameter with no default follows one that has a default",
         "Put the parameters that have a default value last.",
         {rf"(, *{NAME})(?= *[,)])": r"\1=0"},
         when=lambda place: place.line.word == "def",
     ),
-    Mending(
+    Fix(
         "half a comparison",
         "a comparison has nothing on its left",
         "Each side of `and` and `or` is a whole condition, as in `x > 1 and x < 5`.",
         {r"\b(and|or) *(?=[<>]|[=!]=)": r"\1 _ "},
     ),
-    Mending(
+    Fix(
         "words of a comparison",
         "`$found` is not one of Python's comparisons",
         "They are ==, !=, <, <=, >, >=, `in`, `not in`, `is` and `is not`.",
@@ -70,7 +70,7 @@ GUESSES = [
             r"(?<=[\w)\]\"] )(?:not(?! +in\b)|equals|(?:is )?(?:greater|less) than)\b": " in ",
         },
     ),
-    Mending(
+    Fix(
         "for without in",
         "this `for` does not have the form `for name in values`",
         "Write, for instance, `for item in items:` or `for i in range(5):`.",
@@ -79,19 +79,19 @@ GUESSES = [
             r"^for +(?:in +)?(?!.* in )": "for _ in ",
         },
     ),
-    Mending(
+    Fix(
         "if without else",
         "an `if` inside an expression has no `else`",
         "Write `a if condition else b`, or put the `if` on a line of its own, with a colon.",
         {r"(?<=\S)( +if\b(?:(?!\belse\b)[^:])*?)(?=\s*$| for |[)\]]\s*$)": r"\1 else _"},
     ),
-    Mending(
+    Fix(
         "import the wrong way round",
         "`from` comes after `import`",
         "Write it as in `from random import randint`.",
         {r"^import +(.+?) +from +([\w.]+)": r"from \2 import \1"},
     ),
-    Mending(
+    Fix(
         "call without brackets",
         "`$name` is followed by a value, without brackets",
         "A call puts round brackets after the function's name, as in `len(items)`.",

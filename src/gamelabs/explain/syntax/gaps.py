@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from gamelabs.explain.syntax.everyday import SINGLE_EQUALS, UNFINISHED
-from gamelabs.explain.syntax.fixes import Mending, Place
+from gamelabs.explain.syntax.fixes import Fix, PatternMatch
 from gamelabs.explain.syntax.patterns import END, EQUALS, KEYWORD, NAME, OWN_NAME, REST
 
 WORDS = rf"(?:[A-Z][a-z]*,?|{NAME},? +\w+,?)(?: +\w+,?)+[.!?:]* *"
@@ -16,13 +16,13 @@ GAP = rf"(?P<left>{_WORD}|\"~*\"|[)\]}}])(?=\s*(?P<right>{_WORD}|\"~*\"|\{{)|\s+
 SIGN = rf"(?:->|(?:\*\*|//|[-+*/%<>=!])=|(?:\*\*|//|-(?!>)|(?<!-)>|[+*/%<&|^])(?!=)|{EQUALS}|[.,:])"
 
 
-def _are_unknown(place: Place) -> bool:
+def _are_unknown(place: PatternMatch) -> bool:
     words = [word.strip(",.!?:") for word in place.text("words").split()]
     own = [word for word in words if not keyword.iskeyword(word)]
     return own[:1] == words[:1] and not any(map(place.knows, own))
 
 
-def _is_in_a_list(place: Place) -> bool:
+def _is_in_a_list(place: PatternMatch) -> bool:
     """Whether it is among items or arguments, and not just in brackets that group."""
     if re.match(rf"[)\]]{NAME}", place.line.code[place.found.start() :]):
         return False  # A dot is as likely.
@@ -37,14 +37,14 @@ def _is_in_a_list(place: Place) -> bool:
 
 
 GUESSES = [
-    Mending(
+    Fix(
         "quote inside a string",
         "a quote inside the string ends it too early",
         "Use one kind of quote round the text, and the other kind inside it.",
         {r"(?<=~\")(?P<words>[^\W\d][\w ,.!?]*)(?=\"~*\")": " "},
         when=_are_unknown,
     ),
-    Mending(
+    Fix(
         "text without quotes",
         "`$words` reads as text, but has no quotes",
         "Put quotes round text, or Python takes its words for names.",
@@ -54,20 +54,20 @@ GUESSES = [
         },
         when=lambda place: _are_unknown(place) and place.line.word != "def",
     ),
-    Mending(
+    Fix(
         "comment without #",
         "ordinary words follow the code",
         "Put # before a note, so that Python passes over it.",
         {rf"(?<=\S) +(?P<words>{OWN_NAME}(?: +[^\W\d]+,?){{2,}})\.?{END}": ""},
         when=_are_unknown,
     ),
-    Mending(
+    Fix(
         "missing operator",
         "nothing stands between the number and the name in `$found`",
         "Python does not multiply without a sign: write `2 * x`. And no name begins with a digit.",
         {rf"(?<![\w.])\d+(?:\.\d+)?(?![eE]\d|[xob]\d|j\b){NAME}": "_"},
     ),
-    Mending(
+    Fix(
         "missing comma",
         "nothing stands between `$left` and what follows it",
         "Put a comma between one item and the next. (If the two are to make one value, an "
@@ -75,21 +75,21 @@ GUESSES = [
         {GAP: r"\1,"},
         when=_is_in_a_list,
     ),
-    Mending(
+    Fix(
         "semicolon for a comma",
         "a semicolon stands inside brackets",
         "Items and arguments are separated by commas.",
         {r"(?<=[\w\")\]}]);": ","},
         when=lambda place: place.bracket,
     ),
-    Mending(
+    Fix(
         "dictionary without a colon",
         "a key is not followed by a colon",
         'Each entry of a dictionary is a key, a colon and a value, as in {"a": 1, "b": 2}.',
         {GAP: r"\1:", EQUALS: ":", ",": ":"},
         when=lambda place: place.bracket.endswith("{"),
     ),
-    Mending(
+    Fix(
         "missing operator",
         "nothing stands between `$left` and what follows it",
         "Two values cannot stand side by side. What belongs between them: an operator such as "
@@ -97,21 +97,21 @@ GUESSES = [
         {GAP: r"\1+"},
         when=lambda place: not place.line.has_block or place.line.is_compound,
     ),
-    Mending(
+    Fix(
         "missing keyword",
         "this line opens a block, but does not begin with a word that can",
         "Begin it with `if`, `elif`, `while`, `for` or `def`, whichever you mean.",
         {rf"^(?!{KEYWORD})(?={REST}:{END})": lambda place: ["if ", "for "]},
         when=lambda place: place.line.has_block,
     ),
-    Mending(
+    Fix(
         "stray colon",
         "there is a colon where none belongs",
         "A colon ends a line that opens a block, such as an `if` or a `def`, and only once.",
         {rf":{END}": ""},
         when=lambda place: not place.line.has_block or place.line.code.rstrip().endswith("::"),
     ),
-    Mending(
+    Fix(
         "arguments out of order",
         "an argument without a name follows one that has a name",
         'Put named arguments, such as `end=""`, last. If a comparison was meant, write ==.',
@@ -121,20 +121,20 @@ GUESSES = [
     replace(
         SINGLE_EQUALS, when=lambda place: place.bracket.endswith("(") and place.line.word != "def"
     ),
-    Mending(
+    Fix(
         "statement as a value",
         "`$found` begins a statement, and cannot stand inside another",
         "Put it first on a line of its own.",
         {r"(?<=[ (])(?:return|raise|import)\b": ""},
     ),
-    Mending(
+    Fix(
         "second if",
         "`$found` comes again inside the condition",
         "One is enough, as in `if a and b:`.",
         {r"(?:(?<=and )|(?<=or )|(?<=if ))(?:if|while)\b": ""},
         when=lambda place: place.line.word in ("if", "elif", "while"),
     ),
-    Mending(
+    Fix(
         "stray backslash",
         "a backslash stands outside any string",
         "Division is /, and \\n belongs between quotes. A backslash that joins two lines must have "
@@ -142,7 +142,7 @@ GUESSES = [
         {r"\\(?!\n)": "+", r"\\[ \t]+\n": "\\\n"},
     ),
 ]
-MISSING_VALUE = Mending(
+MISSING_VALUE = Fix(
     "missing value",
     "no name or value stands between `$left` and `$right`",
     "Write the one that is missing. If none is, one of the two is too many.",
@@ -159,7 +159,7 @@ LAST_RESORTS = [
         edits={rf"^(?=(?P<right>{SIGN}))": "_ "},
     ),
     replace(UNFINISHED, edits={rf"({SIGN}|{KEYWORD})(?<!:){END}": r"\1 _"}),
-    Mending(
+    Fix(
         "stray sign",
         "there is a `$found` where none belongs",
         "Delete it, or write the sign that you meant.",

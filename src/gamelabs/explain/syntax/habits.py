@@ -1,6 +1,6 @@
 """The habits of other languages, and of Python 2."""
 
-from gamelabs.explain.syntax.fixes import Mending
+from gamelabs.explain.syntax.fixes import Fix
 from gamelabs.explain.syntax.lines import HEADER
 from gamelabs.explain.syntax.patterns import END, NAME, REST
 
@@ -9,7 +9,7 @@ MODIFIERS = r"(?:(?:public|private|protected|static|final) +)"
 PYTHON_2 = "Python 2"
 
 HABITS = [
-    Mending(
+    Fix(
         "comment of another language",
         "`$mark` does not begin a comment in Python",
         "A comment begins with #, and runs to the end of its line.",
@@ -20,7 +20,7 @@ HABITS = [
             r"(?<= )(?P<mark>//) *[^\W\d]+ +(?!(?:if|for|and|or|in|is|else)\b)\w.*": "",
         },
     ),
-    Mending(
+    Fix(
         "Scheme",
         "this is written as in Scheme or Lisp",
         "In Python a function begins `def f(x):`, a call is `f(x)`, and an operator goes between "
@@ -30,13 +30,13 @@ HABITS = [
             r"\((?:[-+*/<>=]|[<>]=)(?: +[\w.]+){2,}\)": "_",
         },
     ),
-    Mending(
+    Fix(
         "else if",
         "`$found` is not Python",
         "Python spells it as one word: `elif`.",
         {r"^(?:[eE]lse:? +if|[eE]lse_?[iI]f|elsif)\b": "elif"},
     ),
-    Mending(
+    Fix(
         "for loop of another language",
         "Python's `for` is not written like this",
         "To count, write `for i in range(n):`. To go through a list, write `for item in items:`. "
@@ -49,7 +49,7 @@ HABITS = [
             r"^for ?each\b": "for",
         },
     ),
-    Mending(
+    Fix(
         "function of another language",
         "`$word` does not begin a function in Python",
         "A function begins with `def`, as in `def f(x):`, and no type goes before a name.",
@@ -58,7 +58,7 @@ HABITS = [
             rf"^(?P<word>{MODIFIERS}+\S+|{TYPE}) +{NAME} *\([^=]*$": "def _():",
         },
     ),
-    Mending(
+    Fix(
         "declaration of another language",
         "Python does not declare a name with `$found`",
         "A variable is made by giving it a value, as in `total = 0`, and a parameter is just a "
@@ -70,45 +70,45 @@ HABITS = [
         },
         when=lambda place: not place.bracket or place.line.code.startswith("def"),
     ),
-    Mending(
+    Fix(
         "&& or ||",
         "Python has no `$found`",
         "Write `and` for &&, and `or` for ||.",
         {"&&": " and ", r"\|\|": " or "},
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "===",
         "Python has no `$found`",
         "Write == for equal, and != for not equal.",
         {r"(?<![=!])[=!]==(?!=)": "=="},
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "not equal of another language",
         "Python 3 has no `$found`",
         "Write != for not equal.",
         {r"<>|=/=|(?<!\")~=|(?<![=!])=!(?= )|\bnot *==?": "!="},
     ),
-    Mending(
+    Fix(
         "! for not",
         "Python has no `!` by itself",
         "Write `not`, as in `if not done:`.",
         {r"(?<![\w)\"])!(?= *[\w(])": " not "},
     ),
-    Mending(
+    Fix(
         "++ or --",
         "Python has no `$found`",
         "Write `count += 1` or `count -= 1`, on a line of its own.",
         {r"(?<=[\w\])]) *(?:\+\+|--)(?= *(?:[;)\],:]|$))": ""},
     ),
-    Mending(
+    Fix(
         "?: for a choice",
         "Python has no `? :`",
         "Write `a if condition else b`, or an `if` statement.",
         {r"\?([^?:]+):(?!\s*$)": r" if \1 else "},
     ),
-    Mending(
+    Fix(
         "arrow function",
         "Python does not make a function with `=>`",
         "Write a `def`, or for a single expression `lambda x: x + 1`.",
@@ -117,7 +117,7 @@ HABITS = [
             rf"(?<=\w\()({NAME}) *=>(?=.*\b\1\b)": "lambda _:",
         },
     ),
-    Mending(
+    Fix(
         "catch or throw",
         "Python has no `$word`",
         "Write `raise ValueError(...)` to throw an error, and `except ValueError:` to catch one.",
@@ -126,13 +126,13 @@ HABITS = [
             r"^(?:\} *)?(?P<word>catch)\b[^=]*$": "except:",
         },
     ),
-    Mending(
+    Fix(
         "new",
         "Python has no `new`",
         "To make an object, call its class, as in `Card()`. An empty list is `[]`.",
         {r"\bnew +(?:[A-Z][\w.]*(?:<.*>)?|int|double|char|boolean)(?=[(\[])": "_"},
     ),
-    Mending(
+    Fix(
         "statement of another language",
         "Python has no `$word`",
         "Its choices are `if`, `elif`, `else` and `match`, and its loops are `for` and `while`.",
@@ -141,7 +141,7 @@ HABITS = [
             rf"^(?P<word>do|repeat|loop|default|otherwise) *[:{{]{END}": "else:",
         },
     ),
-    Mending(
+    Fix(
         "braces round a block",
         "Python does not mark a block with braces",
         "End the line that opens a block with a colon, indent the block, and leave out { and }.",
@@ -153,7 +153,7 @@ HABITS = [
         },
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "then or end",
         "Python has no `$word`",
         "A colon opens a block, and the block ends where its indentation does.",
@@ -163,25 +163,25 @@ HABITS = [
             rf"(?i)^(?P<word>end +(?:if|for|while|def|function)){END}": "pass",
         },
     ),
-    Mending(
+    Fix(
         "assignment of another language",
         "a statement does not assign with `:=`",
         "Give a variable its value with a plain =.",
         {rf"^({NAME}) *:=": r"\1 ="},
     ),
-    Mending(
+    Fix(
         "$ before a name",
         "a name does not begin with $$",
         "Python's variables are plain words. Leave out the $.",
         {r"\$(?=[^\W\d])": ""},
     ),
-    Mending(
+    Fix(
         PYTHON_2,
         "`print` has no brackets",
         "That is Python 2. In Python 3, print is a function: print(...).",
         {r"(?:^|(?<=: ))print(?: +(?![=(])|(?=\"))(?:>>)?([\s\S]*\S)": r"print(\1)"},
     ),
-    Mending(
+    Fix(
         PYTHON_2,
         "an error is not followed by a comma",
         'That is Python 2. Now it is `raise ValueError("why")` and `except ValueError as error:`.',
@@ -190,13 +190,13 @@ HABITS = [
             r"^(except +[\w.]+) *,(?= *[a-z])": r"\1 as ",
         },
     ),
-    Mending(
+    Fix(
         PYTHON_2,
         "Python 3 has no `$found`",
         "That is Python 2. Python 3 needs no L after a number and no u before a string.",
         {r"\b\d+L\b": "0", r"\bur(?=\")": "r"},
     ),
-    Mending(
+    Fix(
         "backticks",
         "backticks are not quotes",
         'Put text between plain quotes. To put a value into it, write f"Score: {points}".',

@@ -7,26 +7,26 @@ from gamelabs.text import reveal, shorten
 
 
 @dataclass(frozen=True)
-class Cause:
+class SyntaxMistake:
     name: str  # The diagnosis.
     said: str  # What is wrong. It may hold details, as in `$found`.
     hint: str
 
-    def at(self, line: int, mended: str = "", **details: object) -> "Finding":
+    def at(self, line: int, mended: str = "", **details: object) -> "SyntaxFinding":
         shown = {key: reveal(shorten(str(each), 80)) for key, each in details.items()}
-        return Finding(self, line, Template(self.said).safe_substitute(shown), mended)
+        return SyntaxFinding(self, line, Template(self.said).safe_substitute(shown), mended)
 
 
 @dataclass(frozen=True)
-class Finding:
-    cause: Cause
+class SyntaxFinding:
+    cause: SyntaxMistake
     line: int  # Where the student must act.
     said: str
     mended: str = ""  # The whole file, for a slip that upsets the lines below it.
     last: int = 0  # The last line of the statement, for a slip that is inside one.
 
 
-UNKNOWN = Cause(
+UNKNOWN = SyntaxMistake(
     "syntax error",
     "invalid syntax",
     "Python cannot make sense of this statement. Compare it, sign by sign, with one of the same "

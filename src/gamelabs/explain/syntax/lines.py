@@ -39,11 +39,11 @@ MOST_CHARACTERS = 2_000_000  # To read for one file.
 LEAST_CHARGE = 100
 
 
-class Exhausted(Exception):
+class SearchLimitReached(Exception):
     """The search has read all that it may."""
 
 
-class Reader:
+class LimitedCompiler:
     """Asks Python about texts, up to a limit that is a count and not a time."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class Reader:
     def charge(self, characters: int) -> None:
         self.room -= max(characters, LEAST_CHARGE)
         if self.room < 0:
-            raise Exhausted
+            raise SearchLimitReached
 
     def compiles(self, text: str) -> bool:
         self.charge(len(text))

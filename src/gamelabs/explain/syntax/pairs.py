@@ -4,51 +4,51 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from gamelabs.explain.syntax.kinds import Cause, Finding
-from gamelabs.explain.syntax.lines import LITERAL, ROW, Line, Reader, lines_of, mask
+from gamelabs.explain.syntax.kinds import SyntaxFinding, SyntaxMistake
+from gamelabs.explain.syntax.lines import LITERAL, ROW, LimitedCompiler, Line, lines_of, mask
 from gamelabs.program.statement_spans import DEFINITION, indent_of
 
-UNCLOSED_BRACKET = Cause(
+UNCLOSED_BRACKET = SyntaxMistake(
     "unclosed bracket",
     "the $opener on line $opened is never closed",
     "Each opening bracket needs a closing one of the same kind. Count them in this statement.",
 )
-EXTRA_BRACKET = Cause(
+EXTRA_BRACKET = SyntaxMistake(
     "extra bracket",
     "a $closer has no opening bracket to match it",
     "Either it is one too many, or an opening bracket is missing before it. Count them.",
 )
-MISMATCHED_BRACKETS = Cause(
+MISMATCHED_BRACKETS = SyntaxMistake(
     "mismatched brackets",
     "the $opener on line $opened is closed by a $closer",
     "Brackets come in pairs of one kind, ( ), [ ] or { }, and the last opened is closed first.",
 )
-UNCLOSED_QUOTE = Cause(
+UNCLOSED_QUOTE = SyntaxMistake(
     "unclosed quote",
     "a quote on this line has no partner",
     "A string begins and ends with the same kind of quote, on the same line.",
 )
-UNCLOSED_TRIPLE = Cause(
+UNCLOSED_TRIPLE = SyntaxMistake(
     "unclosed triple quote",
     "the $quote on line $opened is never closed, so the code below is taken for text",
     "A docstring ends with the same three quotes with which it begins. Put them after its text.",
 )
-UNOPENED_TRIPLE = Cause(
+UNOPENED_TRIPLE = SyntaxMistake(
     "unopened triple quote",
     "the text that ends with $quote on line $closed does not begin with them",
     "A docstring begins with the same three quotes with which it ends. Put them before its text.",
 )
-BAD_ESCAPE = Cause(
+BAD_ESCAPE = SyntaxMistake(
     "backslash in a string",
     "`$found` begins a special code in a string",
     "In a string, write two backslashes for one. In a path, / works on Windows too.",
 )
-F_STRING_BRACE = Cause(
+F_STRING_BRACE = SyntaxMistake(
     "unmatched brace in an f-string",
     "a brace in the f-string has no partner",
     "Each value goes between { and }. To show a brace itself, write it twice.",
 )
-F_STRING_FIELD = Cause(
+F_STRING_FIELD = SyntaxMistake(
     "no value in an f-string's braces",
     "`$found` does not hold a value that Python can read",
     'Put one variable or expression between the braces, as in f"{name} wins".',
@@ -57,12 +57,12 @@ PARTNERS = {"(": ")", "[": "]", "{": "}"}
 MOST_ROWS = 80  # Of a docstring whose end is looked for.
 
 
-def of_quotes(line: Line) -> Finding | None:
+def of_quotes(line: Line) -> SyntaxFinding | None:
     alone = re.search("[\"']", re.sub('"~*"', lambda found: " " * len(found[0]), line.code))
     return UNCLOSED_QUOTE.at(line.row_of(alone.start())) if alone else None
 
 
-def of_strings(line: Line, reader: Reader) -> Finding | None:
+def of_strings(line: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
     for found in LITERAL.finditer(line.text):
         prefix = re.split(r"\W", line.text[max(0, found.start() - 3) : found.start()])[-1].lower()
         if found[0][0] in "#\\" or prefix not in ("", "f", "rf", "fr"):
@@ -82,7 +82,7 @@ def of_strings(line: Line, reader: Reader) -> Finding | None:
     return None
 
 
-def of_brackets(line: Line, reader: Reader) -> Finding | None:
+def of_brackets(line: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
     surplus = sum(map(line.code.count, "([{")) - sum(map(line.code.count, ")]}"))
     opened: list[
         tuple[str, int, int]
@@ -113,7 +113,7 @@ def of_brackets(line: Line, reader: Reader) -> Finding | None:
     )
 
 
-def of_triple_quotes(text: str, refused: Line, reader: Reader) -> Finding | None:
+def of_triple_quotes(text: str, refused: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
     """With one of them missing, all text below is read as code, and all code as text.
 
     `refused` is the first line that makes no sense. A mending must bring sense beyond it.
@@ -133,7 +133,7 @@ def of_triple_quotes(text: str, refused: Line, reader: Reader) -> Finding | None
     return best
 
 
-def _mendings(text: str, strings: list[re.Match[str]], refused: Line) -> Iterator[Finding]:
+def _mendings(text: str, strings: list[re.Match[str]], refused: Line) -> Iterator[SyntaxFinding]:
     rows = text.split("\n")
     first = bisect_left(strings, refused.number, key=lambda each: _row(text, each.end()))
     for each in strings[first : first + 1]:
@@ -148,14 +148,14 @@ def _row(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def _reach(text: str, reader: Reader) -> int:
+def _reach(text: str, reader: LimitedCompiler) -> int:
     """The first row that makes no sense."""
     reader.charge(len(text))
     refused = (line.number for line in lines_of(text) if not reader.parses(line.text))
     return next(refused, text.count("\n") + 2)
 
 
-def _openings(rows: list[str], refused: Line, closed: int, quote: str) -> Iterator[Finding]:
+def _openings(rows: list[str], refused: Line, closed: int, quote: str) -> Iterator[SyntaxFinding]:
     """The quotes are put back at the top of a block or of the file, or where one is left."""
     first = refused.number
     above = mask("\n".join(rows[: first - 1])).rstrip()
@@ -167,11 +167,11 @@ def _openings(rows: list[str], refused: Line, closed: int, quote: str) -> Iterat
         yield UNOPENED_TRIPLE.at(first, mended, quote=quote, closed=closed)
 
 
-def _closings(rows: list[str], opened: int, end: int, quote: str) -> Iterator[Finding]:
+def _closings(rows: list[str], opened: int, end: int, quote: str) -> Iterator[SyntaxFinding]:
     """The quotes are put back after each row in turn, but not between an example and its answer."""
     lasts = range(opened, min(end, opened + MOST_ROWS))
-    remains = [last for last in lasts if rows[last - 1].strip() in (quote[:1], quote[:2])]
-    for last in remains or lasts:
+    post_mortem = [last for last in lasts if rows[last - 1].strip() in (quote[:1], quote[:2])]
+    for last in post_mortem or lasts:
         row, following = rows[last - 1], "".join(rows[last : last + 1]).strip()
         if DEFINITION.match(row) and indent_of(row) < indent_of(rows[opened - 1]):
             return

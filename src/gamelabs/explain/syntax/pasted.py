@@ -6,8 +6,8 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from gamelabs.explain.syntax.fixes import Mending, Place
-from gamelabs.explain.syntax.kinds import Cause, Finding
+from gamelabs.explain.syntax.fixes import Fix, PatternMatch
+from gamelabs.explain.syntax.kinds import SyntaxFinding, SyntaxMistake
 from gamelabs.explain.syntax.lines import mask
 from gamelabs.explain.syntax.patterns import END, REST
 from gamelabs.program.statement_spans import is_code
@@ -15,27 +15,27 @@ from gamelabs.program.syntax_errors import refusal
 from gamelabs.text import is_invisible
 
 AS_TEXT = "Copy the code into a code editor, and save it there as plain text."
-RICH_TEXT = Cause(
+RICH_TEXT = SyntaxMistake(
     "saved as rich text",
     "the file is rich text (RTF), as TextEdit and WordPad save it",
     f"A Python file holds nothing but the code, with no fonts or colours. {AS_TEXT}",
 )
-WEB_PAGE = Cause(
+WEB_PAGE = SyntaxMistake(
     "saved as a web page", "the file is a web page", f"Open it in a browser. {AS_TEXT}"
 )
-TRANSCRIPT = Cause(
+TRANSCRIPT = SyntaxMistake(
     "saved shell session",
     "the file is a record of a session in Python's shell",
     "In IDLE, the window with >>> is not your program. Open the lab file with File > Open, write "
     "your functions there, without >>> and without Python's answers, and save that.",
 )
-LOST_INDENTATION = Cause(
+LOST_INDENTATION = SyntaxMistake(
     "lost indentation",
     "no line of the file is indented",
     "Pasting can drop the spaces at the start of lines, and Python needs them to see the blocks. "
     "Copy the code again, or indent each block by four spaces more than the line with its colon.",
 )
-CONFLICT = Cause(
+CONFLICT = SyntaxMistake(
     "merge conflict",
     "Git has put two versions of some lines into the file",
     "Keep the version that you want, and delete the other and the lines with <<<, === and >>>.",
@@ -51,7 +51,7 @@ MATHS = {"×": "*", "∗": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "
 MATHS |= {"²": "**2", "³": "**3", "√": "", "½": "0.5", "∞": "0", "∈": " in ", "←": "="}
 
 
-def of_whole_file(text: str) -> Finding | None:
+def of_whole_file(text: str) -> SyntaxFinding | None:
     """A cause that leaves no point in going through the file's errors one by one."""
     for signature, cause in SIGNATURES.items():
         if re.match(signature, text[:1000]):
@@ -75,7 +75,7 @@ def _is_header(row: str) -> bool:
     return bool(re.match(r"(?:def|class|if|elif|else|for|while)\b.*:\s*$", mask(row)))
 
 
-def _is_prose(place: Place) -> bool:
+def _is_prose(place: PatternMatch) -> bool:
     """Whether it has words side by side, of which most are no names in the program."""
     words = re.findall(r"[^\W\d][\w'’]*", place.text())
     own = [word for word in words if not keyword.iskeyword(word)]
@@ -88,7 +88,7 @@ def _is_prose(place: Place) -> bool:
     return bool(own and is_sentence and not is_known and not is_statement)
 
 
-ODD_SPACE = Mending(
+ODD_SPACE = Fix(
     "non-breaking space",
     "$found looks like a space, but is not a plain one",
     "Such spaces come with text pasted from a page. Delete the gaps in this line, and type them "
@@ -96,7 +96,7 @@ ODD_SPACE = Mending(
     {SPACES: " "},
     is_certain=True,
 )
-LINE_NUMBERS = Mending(
+LINE_NUMBERS = Fix(
     "pasted line numbers",
     "the line begins with a line number",
     "The numbers beside the code were copied with it. Delete them, and keep the indentation.",
@@ -104,7 +104,7 @@ LINE_NUMBERS = Mending(
     when=lambda place: not place.line.indent.startswith(("    ", "\t")),
 )
 # A line that begins so is foreign, whatever else it holds.
-PROMPT = Mending(
+PROMPT = Fix(
     "pasted prompt",
     "`$found` is Python's prompt, and not code",
     "Examples show the prompt, what was typed at it, and Python's answer below. "
@@ -114,14 +114,14 @@ PROMPT = Mending(
 )
 FOREIGN = [
     PROMPT,
-    Mending(
+    Fix(
         "Markdown fence",
         "this line marks the start or the end of code in a chat or a page",
         "It was copied with the code, and is no part of it. Delete the whole line.",
         {r"^(?:```|~~~)": ""},
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "a line that is not Python",
         "this is a command for a notebook or a terminal",
         "Commands such as %timeit, !pip and cd are not Python code. Leave this one out.",
@@ -134,7 +134,7 @@ FOREIGN = [
     ),
 ]
 CHARACTERS = [
-    Mending(
+    Fix(
         "curly quotes",
         "$found is not a quote that Python knows",
         "Those quotes are curly ones, which come with text pasted from a page or a word processor. "
@@ -145,7 +145,7 @@ CHARACTERS = [
         when=lambda place: re.search("[“”„‟«»″‘’‚‛´′']|\"", re.sub('"~*"', "", place.line.code)),
     ),
     ODD_SPACE,
-    Mending(
+    Fix(
         "invisible difference",
         "the character $found cannot be seen",
         "Such characters come with pasted text. Delete the line, and type it again.",
@@ -153,21 +153,21 @@ CHARACTERS = [
         when=lambda place: is_invisible(place.text()),
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "dash for a minus",
         "$found is a dash, and not Python's minus sign",
         "Pages and word processors turn - into a longer dash. Delete it, and type a plain -.",
         {"[‐‑‒–—―−]": "-"},
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "maths sign",
         "Python does not know the sign $found",
         "Python's operators are all on the keyboard: * / ** <= >= != and the like.",
         {f"[{''.join(MATHS)}]": lambda place: MATHS[place.text()]},
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "full-width punctuation",
         "$found is a wide form of a sign that Python knows",
         "Switch the keyboard to English (half-width) input, and type the sign again.",
@@ -177,13 +177,13 @@ CHARACTERS = [
         },
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "Markdown escape",
         "a backslash has been put before `$sign`",
         "Chats and pages add these to text that is not set as code. Delete the backslash.",
         {r"\\(?=(?P<sign>[_*\[\]]))": ""},
     ),
-    Mending(
+    Fix(
         "HTML in the code",
         "`$found` belongs to a web page's source",
         'Delete tags such as <br>. Write < for &lt;, > for &gt;, " for &quot; and a space for '
@@ -192,7 +192,7 @@ CHARACTERS = [
         | {"&nbsp;": " ", TAG: ""},
         is_certain=True,
     ),
-    Mending(
+    Fix(
         "HTML in the code",
         "`$found` belongs to a web page's source",
         "It stands for one character, most often a quote. Copy the code again, from the page as a "
@@ -203,7 +203,7 @@ CHARACTERS = [
 ]
 NO_CODE = "If it is a note of yours, put # in front of it. Otherwise delete it."
 TEXT = [
-    Mending(
+    Fix(
         "pasted output",
         "this line is something that Python printed",
         f"It is not part of the program. {NO_CODE}",
@@ -213,13 +213,13 @@ TEXT = [
         },
     ),
     LINE_NUMBERS,
-    Mending(
+    Fix(
         "placeholder",
         "`$found` only marks a place for your code",
         "Write the code in its place, without the < and >.",
         {r"<[^\W\d][\w ]*(?<! )>(?= *(?:[,:)\]]|$))": "_"},
     ),
-    Mending(
+    Fix(
         "text that is not code",
         "this line reads as ordinary text",
         NO_CODE,
@@ -227,14 +227,14 @@ TEXT = [
         in_strings=True,
         when=_is_prose,
     ),
-    Mending(
+    Fix(
         "text that is not code",
         "this line is only a rule",
         NO_CODE,
         {rf"^([-=*])\1\1+{END}": "pass"},
     ),
 ]
-STRAY = Mending(
+STRAY = Fix(
     "stray character",
     "$found means nothing to Python",
     "If it is text, it belongs between quotes. Otherwise delete it.",

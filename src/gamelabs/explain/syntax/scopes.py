@@ -4,51 +4,51 @@ import ast
 import re
 
 from gamelabs.explain.syntax.blocks import OUTSIDE_FUNCTION, OUTSIDE_LOOP
-from gamelabs.explain.syntax.kinds import UNKNOWN, Cause, Finding
+from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding, SyntaxMistake
 from gamelabs.explain.syntax.lines import tree_of
 from gamelabs.program.syntax_errors import refusal
 
-IN_THE_MAKER = Cause(
+IN_THE_MAKER = SyntaxMistake(
     "nonlocal in the outer function",
     "`nonlocal` is in the outer function",
     "The outer function just gives the variable its first value. `nonlocal` goes in the inner "
     "function, which changes it.",
 )
-NOT_NESTED = Cause(
+NOT_NESTED = SyntaxMistake(
     "nonlocal with no outer function",
     "`nonlocal` is not in a function that is inside another",
     "It is for a variable of the function around this one. For a variable at the top level of "
     "the file, a function says `global`.",
 )
 RULES = {
-    r"no binding for nonlocal '(?P<name>.+)'": Cause(
+    r"no binding for nonlocal '(?P<name>.+)'": SyntaxMistake(
         "nonlocal without a variable",
         "no function around this one has a variable `$name`",
         "Give it a first value in the outer function, and spell it the same in both.",
     ),
-    r"name '(?P<name>.+)' is (?:used prior to|assigned to before) (?P<word>\w+)": Cause(
+    r"name '(?P<name>.+)' is (?:used prior to|assigned to before) (?P<word>\w+)": SyntaxMistake(
         "declared after use",
         "`$name` is used above this `$word`",
         "Move this line to the top of its function, before any use of the name.",
     ),
-    r"name '(?P<name>.+)' is parameter and (?P<word>\w+)": Cause(
+    r"name '(?P<name>.+)' is parameter and (?P<word>\w+)": SyntaxMistake(
         "parameter declared again",
         "`$name` is a parameter, so it cannot be `$word` as well",
         "A parameter is the function's own variable. Which of the two do you mean? "
         "Rename or remove the other.",
     ),
-    r"(?:duplicate \w+ '|keyword argument repeated: )(?P<name>\w+)": Cause(
+    r"(?:duplicate \w+ '|keyword argument repeated: )(?P<name>\w+)": SyntaxMistake(
         "name given twice",
         "`$name` is in these brackets twice",
         "Each parameter, and each named argument, needs a name of its own.",
     ),
-    r"name capture '(?P<name>.+)' makes remaining": Cause(
+    r"name capture '(?P<name>.+)' makes remaining": SyntaxMistake(
         "case with a bare name",
         "`case $name` matches everything, so the cases below are never reached",
         "A bare name after `case` is a new variable. Put quotes round text, and use `if` to "
         "compare with a variable.",
     ),
-    r"import \* only allowed|from __future__ imports must": Cause(
+    r"import \* only allowed|from __future__ imports must": SyntaxMistake(
         "import out of place",
         "this kind of import works only at the top of the file",
         "Move it there, above all other code.",
@@ -58,7 +58,7 @@ RULES = {
 }
 
 
-def of_scopes(text: str) -> Finding | None:
+def of_scopes(text: str) -> SyntaxFinding | None:
     tree, flaw = tree_of(text), refusal(text)
     if tree is None or flaw is None:
         return None

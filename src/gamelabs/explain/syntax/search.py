@@ -9,15 +9,21 @@ from itertools import takewhile
 
 from gamelabs.explain.syntax import everyday, forms, gaps, names, pairs, pasted
 from gamelabs.explain.syntax.blocks import of_blocks
-from gamelabs.explain.syntax.fixes import Search
+from gamelabs.explain.syntax.fixes import FixSearch
 from gamelabs.explain.syntax.habits import HABITS
-from gamelabs.explain.syntax.kinds import UNKNOWN, Finding
-from gamelabs.explain.syntax.lines import Exhausted, Line, Reader, lines_of, whole_statement
+from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding
+from gamelabs.explain.syntax.lines import (
+    LimitedCompiler,
+    Line,
+    SearchLimitReached,
+    lines_of,
+    whole_statement,
+)
 from gamelabs.explain.syntax.patterns import NAME
 from gamelabs.explain.syntax.scopes import of_scopes
 from gamelabs.program.portability import syntax_needs
 from gamelabs.program.statement_spans import DEFINITION, FOREIGN
-from gamelabs.program.syntax_errors import Flawed
+from gamelabs.program.syntax_errors import InvalidFile
 
 MOST_FLAWS = 20
 LONGEST_FILE = 200_000
@@ -29,16 +35,16 @@ GUESSES = [*names.GUESSES, *forms.GUESSES, *gaps.GUESSES]
 
 
 @lru_cache(maxsize=8)
-def findings(file: Flawed) -> dict[range, Finding]:
+def findings(file: InvalidFile) -> dict[range, SyntaxFinding]:
     """By the lines of each flaw. Flaws that come from one slip share their finding."""
     if whole := pasted.of_whole_file(file.written[:LONGEST_FILE]):
         return dict.fromkeys(file.flaws, whole)
     if len(file.written) > LONGEST_FILE:
         return {}
-    found: dict[range, Finding] = {}
+    found: dict[range, SyntaxFinding] = {}
     blameless: list[range] = []  # Right in themselves, and set aside because of a slip below.
-    reader, latest = Reader(), None
-    with suppress(Exhausted):
+    reader, latest = LimitedCompiler(), None
+    with suppress(SearchLimitReached):
         if len(file.flaws) > 1:
             first = _of_lines(file.written, reader) or _of_structure(file.written, reader)
             if first and first.mended and reader.compiles(first.mended):
@@ -54,7 +60,7 @@ def findings(file: Flawed) -> dict[range, Finding]:
     return found
 
 
-def _of_flaw(file: Flawed, lines: range, reader: Reader) -> Finding | None:
+def _of_flaw(file: InvalidFile, lines: range, reader: LimitedCompiler) -> SyntaxFinding | None:
     written, sound = file.written.split("\n"), file.sound.split("\n")
     for other in file.flaws:
         if len(other) == 1 and other != lines and FOREIGN.match(written[other.start - 1]):
@@ -67,7 +73,9 @@ def _of_flaw(file: Flawed, lines: range, reader: Reader) -> Finding | None:
     return _of_lines(onward, reader, lines) or _of_structure(alone, reader)
 
 
-def _of_lines(text: str, reader: Reader, suspects: range = range(1, sys.maxsize)) -> Finding | None:
+def _of_lines(
+    text: str, reader: LimitedCompiler, suspects: range = range(1, sys.maxsize)
+) -> SyntaxFinding | None:
     """Of the first line that is wrong in itself."""
     reader.charge(len(text))
     lines = [*lines_of(text)]
@@ -82,25 +90,25 @@ def _of_lines(text: str, reader: Reader, suspects: range = range(1, sys.maxsize)
     return None
 
 
-def _of_structure(text: str, reader: Reader) -> Finding | None:
+def _of_structure(text: str, reader: LimitedCompiler) -> SyntaxFinding | None:
     reader.charge(len(text))
     return of_blocks(text, [*lines_of(text)], reader) or of_scopes(text)
 
 
-def _is_right(line: Line, reader: Reader) -> bool:
+def _is_right(line: Line, reader: LimitedCompiler) -> bool:
     """On this Python or a newer one."""
     if line.has_block and re.match(r"else *:[^=]*(?:[<>]|[=!]=)", line.code):
         return False  # It parses, but was meant as a condition.
     return reader.parses(line.text) or bool(syntax_needs(whole_statement(line.text)))
 
 
-def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
+def _of_line(line: Line, lines: list[Line], reader: LimitedCompiler) -> SyntaxFinding:
     if len(line.text) > LONGEST_LINE:
-        raise Exhausted
+        raise SearchLimitReached
     others = [each for each in lines if each is not line]
     fields = re.findall(r"\{[^{}]*\}", " ".join(each.text for each in lines if 'f"' in each.code))
     words = {*re.findall(NAME, " ".join([*(each.code for each in others), *fields]))}
-    search = Search(line, words, reader)
+    search = FixSearch(line, words, reader)
     return (
         search.by_sight(pasted.FOREIGN)
         or _of_split(line, lines, reader)
@@ -116,7 +124,7 @@ def _of_line(line: Line, lines: list[Line], reader: Reader) -> Finding:
     )
 
 
-def _of_split(line: Line, lines: list[Line], reader: Reader) -> Finding | None:
+def _of_split(line: Line, lines: list[Line], reader: LimitedCompiler) -> SyntaxFinding | None:
     """Of a condition whose rest is in the lines below."""
     below = lines[lines.index(line) + 1 :]
     rest = [*takewhile(lambda each: each.word in ("and", "or"), below)]
