@@ -1,18 +1,11 @@
 """How a test file becomes a suite, and what is the suite's fault rather than the student's."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 
 from gamelabs import course
-from gamelabs.course.lab_files import read_work
-from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault
-from gamelabs.publish.labelled import read_programs
 from gamelabs.wire import messages
 
-RELEASED = Path(__file__).parents[1] / "released"
 DOUBLE = "def double(n): return 2 * n"
 
 
@@ -216,18 +209,21 @@ def test_a_file_outside_the_shared_folder_is_the_suites_fault(toy, score, launch
             score(suite, "def read(name): return open(name).read()")
 
 
-@pytest.mark.parametrize("name", ["tally", "run"])
-def test_a_suite_of_the_first_release_gives_its_verdicts(any_launcher, name):
-    (suite,) = course.suites([name], RELEASED)
-    solution = read_work(RELEASED / "solutions" / f"{name}.py")
-    assert grade_lab(suite, solution, "lab.py", launcher=any_launcher).score == suite.max_score
-    for program in read_programs(RELEASED, name):
-        result = grade_lab(suite, program.submission(solution), "lab.py", launcher=any_launcher)
-        assert program.mismatches(result, suite) == [], program.path
+@pytest.mark.parametrize("call", ["lab.run(2)", "lab.run()"])
+def test_a_function_named_run_is_not_mistaken_for_the_script(toy, score, call):
+    stub = "def run(n=2): raise NotImplementedError"
+    program = "def run(n=2): return n"
+    with pytest.raises(GraderFault, match=r'use `lab\.call\("run"'):
+        score(toy(f"def test_a(lab): assert {call} == 2", stub), program)
+    assert score(toy("def test_a(lab): lab.call('run', 2).returns(2)", stub), program).score == 1
 
 
-def test_a_suite_of_the_first_release_passes_verify_and_pytest(run, tmp_path):
-    root = shutil.copytree(RELEASED, tmp_path / "course")
-    assert "tally: ok (13 points" in run("verify", cwd=root).stdout
-    options = ["-p", "gamelabs.plugin", "--import-mode=importlib", "--submission", "solutions"]
-    assert "total  14/14" in run(*options, "tests/suites", module="pytest", cwd=root).stdout
+def test_importing_failure_changes_no_exception(toy, score):
+    tests = """
+        import pytest
+        from gamelabs.suite import Failure
+        def test_a(lab):
+            with pytest.raises(ValueError) as raised: lab.f()
+            assert not isinstance(raised.value, Failure)
+    """
+    assert score(toy(tests), "def f(): raise ValueError").score == 1

@@ -11,7 +11,6 @@ from gamelabs import course
 from gamelabs.errors import UsageError
 
 WHEEL = re.compile(r"grader/gamelabs-([^-\s]+)-py3-none-any\.whl")
-BEFORE_COURSES = "0.1.0+"  # Any later grader has always been free to score those handouts.
 
 
 def require_fresh_grader(path: Path | None) -> Path | None:
@@ -20,7 +19,7 @@ def require_fresh_grader(path: Path | None) -> Path | None:
     for folder in () if course.is_chosen() else (labs, labs.parent):
         listing = folder / "requirements.txt"
         found = WHEEL.search(listing.read_text("utf-8", "replace")) if listing.is_file() else None
-        if found and (folder / found[0]).is_file() and not found[1].startswith(BEFORE_COURSES):
+        if found and (folder / found[0]).is_file():
             if found[1] != _installed_version() and found[1] not in _versions_by_contents():
                 raise UsageError(_advice(folder, found[0]))
             return folder

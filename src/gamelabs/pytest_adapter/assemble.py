@@ -19,7 +19,7 @@ from gamelabs.pytest_adapter.collect import Collected, collect, loading
 from gamelabs.pytest_adapter.hooks import id_of, lab_name
 from gamelabs.pytest_adapter.importing import read_stub
 from gamelabs.remote.lazy_import import imported_names
-from gamelabs.suite import Failure, Mistake, Suite
+from gamelabs.suite import Mistake, Suite
 from gamelabs.suite.declaration import Check, Exercise, ItemId, check_name
 from gamelabs.suite.mistake import MistakeRule
 
@@ -30,7 +30,6 @@ def assemble(path: Path) -> Suite:
     suite = _declared_in(collected.module) or Suite(name)
     suite.name, suite.path, suite.stub = name, path, read_stub(path.parent, name)
     suite.folder = f"{path.parent}{os.sep}"
-    suite.imports_failure = any(value is Failure for value in vars(collected.module).values())
     flaws, declared = [], bool(suite.exercises)
     for test, its in _tests(collected.items.values()).items():
         if declared and not its[0].get_closest_marker("exercise"):

@@ -107,7 +107,6 @@ class Suite:
         self.name = ""
         self.path = Path()
         self.folder = ""
-        self.imports_failure = False
         self.stub = Source("")
         self.definitions: list[str] = []  # The names that a student is to define.
         self.seed = 0  # The seed for which the checks' `items` were listed.

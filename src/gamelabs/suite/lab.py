@@ -2,14 +2,14 @@
 
 import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from gamelabs.errors import GraderFault
 from gamelabs.remote import active
 from gamelabs.remote.batches import Calls
-from gamelabs.remote.call import Call, Expected, Failure
+from gamelabs.remote.call import Call
 from gamelabs.remote.callbacks import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, read_name
@@ -34,8 +34,7 @@ class Lab:
             raise AttributeError(name)
         if name in self._caller.load().functions:
             return LabFunction([], read_name, name)
-        with _caught_as_failure():
-            return read_name(name)
+        return read_name(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """For `monkeypatch` and `mock`, which undo a patch by setting back what they read."""
@@ -72,11 +71,14 @@ class Lab:
         calls = Calls(self._caller, "call", target, [args], 1, when, keywords, watch, then_read)
         return self._one(calls, typed)
 
-    def run(self, *args: Any, typed: Sequence[str] | None = None, when: str = "") -> Any:
+    def run(self, *args: Any, typed: Sequence[str] | None = None, when: str = "") -> Call:
         """Run the file as a script, and give a `Call` whose value is the exit status."""
         stage = self._caller.stage
         if typed is None and (args or "run" in stage.suite.definitions):
-            return self.__getattr__("run")(*args)  # The lab has a function of this name.
+            raise GraderFault(
+                "`lab.run` runs the file as a script, and needs `typed=`. To call a function "
+                'named run, import it or use `lab.call("run", ...)`'
+            )
         stage.script = True
         target = f"python {stage.suite.name}.py"
         call = self._one(Calls(self._caller, "run", target, when=when), typed, END_OF_INPUT)
@@ -177,24 +179,6 @@ class LabFunction(Deferred):
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         caller = active.caller()
-        with _caught_as_failure():
-            value = caller.operate("invoke", (None, *self._args, *args), keywords)
+        value = caller.operate("invoke", (None, *self._args, *args), keywords)
         caller.calls[-1].value = value = plain.deep_copy(value, {id(arg): arg for arg in args})
         return value
-
-
-@contextmanager
-def _caught_as_failure() -> Iterator[None]:
-    """In a suite that imports `Failure`, it too catches what student code raises."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        caller = active.caller()
-        call = caller.origin(error)
-        if not (call and caller.stage.suite.imports_failure and plain.is_shared(type(error))):
-            raise
-        failure = call.failure(Expected("finish"))
-        both = type(type(error).__name__, (type(error), Failure), {})(*error.args)
-        vars(both).update(vars(failure))
-        caller.stage.raised.append((both, call))
-        raise both from None

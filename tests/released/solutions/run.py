@@ -1,3 +1,0 @@
-def run(laps):
-    """The metres in so many laps."""
-    return 400 * laps

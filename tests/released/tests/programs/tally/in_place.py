@@ -1,5 +1,0 @@
-# loses: mixed
-# diagnosis: changes its argument
-def mixed(dice):
-    dice.sort(key=lambda die: random.random())
-    return dice

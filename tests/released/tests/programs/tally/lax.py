@@ -1,4 +1,0 @@
-# loses: parse
-# diagnosis: takes any number
-def parse(text):
-    return int(text)

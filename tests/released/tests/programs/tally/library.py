@@ -1,4 +1,0 @@
-# loses: mixed
-# diagnosis: lets the library shuffle
-def mixed(dice):
-    return random.sample(dice, len(dice))

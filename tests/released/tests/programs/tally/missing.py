@@ -1,3 +1,0 @@
-# loses: counter
-# diagnosis: missing definition
-# without: counter

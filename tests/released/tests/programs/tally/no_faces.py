@@ -1,4 +1,0 @@
-# loses: FACES
-# diagnosis: none
-# score: 0
-FACES = [7]

@@ -1,3 +1,0 @@
-# loses: FACES
-# diagnosis: typed out
-FACES = [1, 2, 3, 4, 5, 6]
