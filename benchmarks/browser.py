@@ -18,7 +18,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from gamelabs import course
+from gamelabs.course import course
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 TARGET_SECONDS = 1.0

@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import modules_beside, read_work
 from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault

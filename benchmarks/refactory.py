@@ -14,7 +14,7 @@ from pathlib import Path
 
 from slips import Job, first_failed, grade_all, measure
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import mistakes
 from gamelabs.render.feedback import explanation

@@ -15,8 +15,8 @@ from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.similar import Comparer
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.program.source import Source
 from gamelabs.publish.labelled import read_programs

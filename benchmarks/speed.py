@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import SEARCHING, grade_lab
 from gamelabs.publish.labelled import LabelledProgram, read_programs

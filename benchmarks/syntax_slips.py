@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.explain.syntax.lines import mask
 from gamelabs.program.syntax_errors import refusal, set_aside

@@ -17,8 +17,8 @@ from typing import Any
 
 import pytest
 
-from gamelabs import course
 from gamelabs.cli.check import launcher_for
+from gamelabs.course import course
 from gamelabs.course.fitting import fit
 from gamelabs.course.lab_files import lab_files, read_lab
 from gamelabs.course.load import SETTINGS, chosen

@@ -10,12 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs import course
 from gamelabs.classroom.checking import whole_class
 from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.plan import make_plan
 from gamelabs.cli import main
 from gamelabs.cli.grade import grade
+from gamelabs.course import course
 from gamelabs.course.settings import LabSettings, Settings
 
 ROOT = Path(__file__).parents[2]

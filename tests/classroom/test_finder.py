@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from gamelabs import course
 from gamelabs.classroom.intake import archives, finder
 from gamelabs.classroom.intake.finder import find_in_folder
+from gamelabs.course import course
 from gamelabs.publish.bundle import template
 
 

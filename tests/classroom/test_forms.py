@@ -7,9 +7,9 @@ import os
 
 import pytest
 
-from gamelabs import course
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.intake.finder import find_in_folder
+from gamelabs.course import course
 from gamelabs.course.lab_files import find_work, modules_beside, read_work
 from gamelabs.errors import UsageError
 

@@ -5,7 +5,7 @@ import platform
 
 import pytest
 
-from gamelabs import course, engine
+from gamelabs import engine
 from gamelabs.classroom.checking.worker import open_worker
 from gamelabs.classroom.grades import work_out_grade
 from gamelabs.classroom.intake.download import read_download
@@ -14,6 +14,7 @@ from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.reports.pages import feedback_page
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Person
+from gamelabs.course import course
 from gamelabs.course.contents import whole_course
 from gamelabs.publish import autograder
 from gamelabs.results import ExerciseResult, Feedback, LabResult

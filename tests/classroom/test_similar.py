@@ -10,8 +10,8 @@ from itertools import combinations
 
 import pytest
 
-from gamelabs import course
 from gamelabs.classroom.similar import Comparer
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.publish.labelled import LabelledProgram
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.publish import autograder
 
 POLICY = "[late]\npercent_per_day = 10\ngrace_minutes = 15\n"

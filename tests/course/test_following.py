@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 CARDS = (course.ROOT / "solutions" / "cards.py").read_text("utf-8")
 BROKEN = ["def broken(:", "import nothing_of_this_name", "raise SystemExit"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.publish import autograder
 
 CARDS = (course.ROOT / "solutions" / "cards.py").read_text("utf-8")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.load import chosen
 from gamelabs.publish.sphinx_extension import build
 

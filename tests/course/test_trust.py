@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
 from gamelabs.publish.labelled import LabelledProgram

@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 PLAYER_WON = [
     "👫 Player won!",

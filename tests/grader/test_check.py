@@ -13,8 +13,8 @@ import threading
 import pytest
 from rich.console import Console
 
-from gamelabs import course
 from gamelabs.cli.terminal import clear
+from gamelabs.course import course
 
 TEN_BUG = """
 def card_lt(a, b):

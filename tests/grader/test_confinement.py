@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.runtime import AS_ROOT
 from gamelabs.sandbox import launch
 from gamelabs.sandbox.launch import Spawner, open_launcher

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
-from gamelabs.course.saved import is_untouched
 from gamelabs.engine import grade_lab
+from gamelabs.program.files import is_untouched
 from gamelabs.program.source import Source
 
 SUITES = {suite.name: suite for suite in course.suites()}

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.errors import GraderFault
 from gamelabs.publish.labelled import read_programs
 from gamelabs.runtime import timer

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from gamelabs import course, limits
+from gamelabs import limits
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import DIAGNOSING, SEARCHING, grade_lab
 from gamelabs.publish.labelled import read_programs

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.engine import grade_lab
 from gamelabs.text import decode, decode_source
 

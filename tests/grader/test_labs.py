@@ -11,7 +11,7 @@ from functools import cache
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import package_files
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import mistakes

@@ -7,7 +7,7 @@ import runpy
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 
 LABS = course.lab_names()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.remote.callbacks import Callbacks
 

@@ -21,7 +21,8 @@ import os, sys
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from gamelabs import course, limits
+from gamelabs import limits
+from gamelabs.course import course
 from gamelabs.classroom.checking.pool import Pool
 from gamelabs.cli.forks import share_out
 from gamelabs.engine import grade_lab

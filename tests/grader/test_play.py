@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 SOLUTIONS = course.ROOT / "solutions"
 GAMES = {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.runtime.seatbelt import profile
 from gamelabs.sandbox import launch

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.engine import grade_lab
 
 RIGHT = """

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.engine import grade_lab
 from gamelabs.program.loops import is_in_endless_loop
 from gamelabs.program.source import Source

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.program.source import Source
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 
 @pytest.mark.parametrize(

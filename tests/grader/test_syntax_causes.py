@@ -9,7 +9,7 @@ from importlib import import_module
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import syntax
 from gamelabs.explain.syntax.kinds import SyntaxMistake

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
 from gamelabs.program.portability import syntax_needs

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.remote.codec import GraderCodec
 from gamelabs.remote.values import same, show
 from gamelabs.runtime.codec import StudentCodec

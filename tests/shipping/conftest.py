@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.publish.drift import answers
 

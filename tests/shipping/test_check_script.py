@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 HIJACKERS = ("random", "re", "subprocess", "types", "typing", "venv", "pip", "gamelabs")
 # As an editor runs a file: in its own process, with streams that are no files.

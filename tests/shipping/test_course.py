@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It follows the guide for Linux")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 

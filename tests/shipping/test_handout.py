@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 GAMELABS = (sys.executable, "-m", "gamelabs")
 

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 GUIDE = (course.ROOT / "docs" / "own-lab.md").read_text("utf-8")
 BLOCK = r"(?ms)^(`{3,})\{code-block\} \w+\n:caption: (.*?)\n\n(.*?)^\1$"

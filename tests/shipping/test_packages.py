@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import package_files
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 STUB = '''"""Counting pips."""
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs import course
+from gamelabs.course import course
 
 FOLDER = "mes labs été 実験"
 PATIENCE = 600

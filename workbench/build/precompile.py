@@ -24,7 +24,7 @@ with (
     importlib.invalidate_caches()
     sys.dont_write_bytecode = False  # So that pytest keeps the suites as it has rewritten them.
     importlib.import_module("gamelabs.browser")
-    for suite in importlib.import_module("gamelabs.course").suites():
+    for suite in importlib.import_module("gamelabs.course.course").suites():
         importlib.import_module("gamelabs.pytest_adapter.assemble").mistakes(
             suite
         )  # Its diagnoses.

@@ -8,7 +8,7 @@ from itertools import accumulate
 from statistics import mean
 from typing import Any
 
-from gamelabs import course
+from gamelabs.course import course
 from pictures.svg import Point, drawing, line, text
 
 GAMES = 10_000

@@ -10,9 +10,9 @@ from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
-from gamelabs import course
 from gamelabs.browser import examples, files, grading, programs, prompt
 from gamelabs.browser.terminal import SendToPage
+from gamelabs.course import course
 from gamelabs.interactive import among_data_files
 
 # Each takes the lab's suite, a `SendToPage`, and the rest of the page's request by name.

@@ -2,9 +2,9 @@
 
 from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.terminal import SendToPage
-from gamelabs.course.saved import Unreadable, read_program
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.interactive import valid_part
+from gamelabs.program.files import Unreadable, read_program
 from gamelabs.suite import Suite
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gamelabs.course.saved import Unreadable
+from gamelabs.program.files import Unreadable
 from gamelabs.text import printable, shorten
 
 MB = 1_000_000

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 
-from gamelabs import course
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile
+from gamelabs.course import course
 from gamelabs.course.contents import package_files
 
 

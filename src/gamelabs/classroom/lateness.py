@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from gamelabs import course
 from gamelabs.classroom.platforms import PLATFORMS
 from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.schema import Submission
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.times import UnclearTime, earliest_moment, moments
 from gamelabs.classroom.wording import count
+from gamelabs.course import course
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
 from gamelabs.results import LabResult

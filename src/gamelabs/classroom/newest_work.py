@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from functools import cached_property
 
-from gamelabs import course
 from gamelabs.classroom.intake.finder import SAME_TIME, FoundFiles
 from gamelabs.classroom.lateness import course_zone, is_enforced
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission, version_of
 from gamelabs.classroom.times import earliest_moment
 from gamelabs.classroom.wording import some
-from gamelabs.course.saved import has_work
+from gamelabs.course import course
+from gamelabs.program.files import has_work
 
 DRAFT = "This is a draft, which was never submitted. It was graded as it stands."
 GIVEN_LAST = "the one that reached the grader last"

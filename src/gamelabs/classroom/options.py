@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.schema import SheetKind
 from gamelabs.classroom.store import Store
+from gamelabs.course import course
 from gamelabs.errors import UsageError
 
 

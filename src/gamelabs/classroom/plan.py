@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.decisions.applying import give_decisions, identify_students, note_versions
 from gamelabs.classroom.decisions.comparing import tell_of_lost_rows, without_renamed
 from gamelabs.classroom.inputs import add_sheets, add_work, drop_sheet, drop_student
@@ -31,6 +30,7 @@ from gamelabs.classroom.schema import (
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
 from gamelabs.classroom.wording import some
+from gamelabs.course import course
 from gamelabs.errors import UsageError
 from gamelabs.results import total
 from gamelabs.suite import Suite

@@ -176,7 +176,7 @@ def _new(args: Arguments) -> int:
 
 
 def _site(args: Arguments) -> int:
-    from gamelabs import course
+    from gamelabs.course import course
     from gamelabs.publish.site import make_site
 
     make_site(args.out)

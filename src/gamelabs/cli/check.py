@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamelabs import course
 from gamelabs.cli.forks import can_fork, share_out
+from gamelabs.course import course
 from gamelabs.course.lab_files import find_work, notes_on_notebooks, read_lab
 from gamelabs.errors import UsageError
 from gamelabs.program.notebooks import with_cell_numbers

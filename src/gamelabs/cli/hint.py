@@ -4,9 +4,9 @@ import difflib
 import textwrap
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.cli.check import Options, grade_labs
 from gamelabs.cli.terminal import course_flag
+from gamelabs.course import course
 from gamelabs.course.version import require_fresh_grader
 from gamelabs.errors import UsageError
 from gamelabs.render.feedback import explanation

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from rich.console import Console
 
-from gamelabs import course
 from gamelabs.cli.check import Options, grade_labs, make_report
 from gamelabs.cli.terminal import full_marks, show_hand_in, show_report, window, wrapped
 from gamelabs.cli.trace import trace
+from gamelabs.course import course
 from gamelabs.results import LabResult, Report, next_error, next_step
 
 PROMPT = "Your choice: "  # `check.py` knows a question by this.

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.load import SETTINGS
 from gamelabs.course.settings_file import SettingsFile
 from gamelabs.errors import UsageError

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from gamelabs import course, interactive
+from gamelabs import interactive
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.errors import UsageError
 from gamelabs.explain.syntax import describe_syntax_error

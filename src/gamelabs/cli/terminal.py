@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.render.feedback import explanation
 from gamelabs.results import Feedback, LabResult, Report, next_error, next_step
 from gamelabs.text import printable

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamelabs import __version__, course
+from gamelabs import __version__
+from gamelabs.course import course
 from gamelabs.course.settings import LabSettings, Settings
 from gamelabs.course.support_files import used_by
 

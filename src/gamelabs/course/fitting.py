@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from gamelabs.course import Course, hidden_path
+from gamelabs.course.course import Course, hidden_path
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.pytest_adapter.assemble import assemble
 from gamelabs.results import HIDDEN

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamelabs import course
-from gamelabs.course.saved import Unreadable, is_blank, is_untouched, read_program, size_limit
+from gamelabs.course import course
 from gamelabs.course.version import require_fresh_grader
 from gamelabs.errors import UsageError
 from gamelabs.limits import FILE_BYTES
+from gamelabs.program.files import Unreadable, is_blank, is_untouched, read_program, size_limit
 from gamelabs.program.own_modules import module_of, module_path, own_modules
 from gamelabs.program.source import Source
 from gamelabs.results import LabResult

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gamelabs import course
-from gamelabs.course import Course
+from gamelabs.course import course
 from gamelabs.course.contents import all_files, hidden_files
+from gamelabs.course.course import Course
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source

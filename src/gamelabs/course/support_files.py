@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source
 

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.errors import UsageError
 
 WHEEL = re.compile(r"grader/gamelabs-([^-\s]+)-py3-none-any\.whl")

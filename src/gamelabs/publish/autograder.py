@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gamelabs import __version__, course
+from gamelabs import __version__
 from gamelabs.classroom.checking.labs import grade_file, remarks_on
 from gamelabs.classroom.intake.finder import FoundFiles, find_in_folder
 from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.schema import LabFile
+from gamelabs.course import course
 from gamelabs.course.contents import WHOLE_COURSE
 from gamelabs.engine import missing_lab
 from gamelabs.errors import GraderFault

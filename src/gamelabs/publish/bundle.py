@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import version_of
 from gamelabs.errors import UsageError
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import WHOLE_COURSE, grader_files, whole_course
 from gamelabs.errors import UsageError
 from gamelabs.publish.autograder import SEED

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.lateness import capped, deduction
 from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.times import FRACTION
+from gamelabs.course import course
 from gamelabs.results import HIDDEN, LabResult
 
 FIRST_ZONE = timezone(timedelta(hours=14))  # Where any time of day comes first.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import package_files, shown_files
 from gamelabs.interactive import ENTRY
 from gamelabs.publish.bundle import grader, template, write_new, zipped

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import all_files, course_files, is_mentioned
 from gamelabs.course.load import in_own_words
 from gamelabs.engine import grade_lab

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.errors import UsageError
 from gamelabs.publish.bundle import instructors_folder
 from gamelabs.publish.leaks import labs_to_ship, require_all_files

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gamelabs import course
+from gamelabs.course import course
 
 
 def orphans() -> list[str]:

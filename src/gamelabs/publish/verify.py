@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.lab_files import read_work
 from gamelabs.course.load import SETTINGS, chosen, in_own_words
 from gamelabs.engine import grade_lab

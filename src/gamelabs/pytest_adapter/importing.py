@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 import pytest
 from _pytest.assertion import AssertionState, rewrite
 
-from gamelabs.course import current, names_in, stub_path, stub_text
+from gamelabs.course.course import current, names_in, stub_path, stub_text
 from gamelabs.program.source import Source
 from gamelabs.remote.lazy_import import LabModule
 from gamelabs.remote.patches import seeded

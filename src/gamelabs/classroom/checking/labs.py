@@ -7,7 +7,7 @@ from gamelabs import engine
 from gamelabs.classroom.intake.finder import FoundFiles
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
-from gamelabs.course.saved import is_blank, is_untouched
+from gamelabs.program.files import is_blank, is_untouched
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Generator, Mapping
 from functools import partial
 
-from gamelabs import course
 from gamelabs.classroom.checking.worker import Files, failed_result, open_worker
 from gamelabs.classroom.keys import files_key, grader_key
 from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Result
+from gamelabs.course import course
 from gamelabs.pool import Pool
 
 MOST_WORKERS = 8  # Unless more are asked for.

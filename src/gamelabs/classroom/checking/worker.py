@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from gamelabs import course, engine
+from gamelabs import engine
 from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
+from gamelabs.course import course
 from gamelabs.explain.tracing import short_trace
 from gamelabs.grading.hidden import with_hidden
 from gamelabs.render.trace import rows as trace_rows

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.lateness import read_extension
 from gamelabs.classroom.row_errors import at_row
 from gamelabs.classroom.schema import Decision, Sheet, SheetKind
 from gamelabs.classroom.tables import figure, fold, number, parse_table, read_file, without_guard
+from gamelabs.course import course
 from gamelabs.errors import UsageError
 from gamelabs.text import printable
 

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from gamelabs.classroom.files import FOLDER_DEPTH, IGNORED, MB, FileEntry, OutOfReach, refused, tidy
 from gamelabs.classroom.schema import Remark
-from gamelabs.course.saved import Unreadable
+from gamelabs.program.files import Unreadable
 from gamelabs.text import NAME_ENCODINGS, decode
 
 ARCHIVE_BYTES = 200 * MB  # All of one student's archives together.

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.files import ARCHIVE_SUFFIX, HIDDEN, FileEntry, list_as_one, list_folder
 from gamelabs.classroom.intake.archives import ARCHIVE_BYTES, Unpacker
 from gamelabs.classroom.intake.finder import find_labs
@@ -16,8 +15,9 @@ from gamelabs.classroom.names import Directory
 from gamelabs.classroom.platforms import PLATFORMS, label_download
 from gamelabs.classroom.platforms.base import Label, Tops
 from gamelabs.classroom.schema import Person, Submission
-from gamelabs.course.saved import Unreadable
+from gamelabs.course import course
 from gamelabs.errors import UsageError
+from gamelabs.program.files import Unreadable
 from gamelabs.suite import Suite
 
 MOST_EXPANSION = 20

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.files import FileEntry, list_folder
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, TextFile, read_texts
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
-from gamelabs.course.saved import is_untouched
+from gamelabs.course import course
+from gamelabs.program.files import is_untouched
 from gamelabs.program.own_modules import is_course_folder
 from gamelabs.suite import Suite
 

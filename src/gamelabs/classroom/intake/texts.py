@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from gamelabs.classroom.files import MB, FileEntry
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX, pasted_text
-from gamelabs.course.saved import NOTEBOOK, Unreadable, read_program, size_limit
 from gamelabs.limits import FILE_BYTES
+from gamelabs.program.files import NOTEBOOK, Unreadable, read_program, size_limit
 from gamelabs.program.own_modules import module_of, module_path, own_modules
 
 TEXT_BYTES = 20 * MB  # All of one student's Python and text files together.

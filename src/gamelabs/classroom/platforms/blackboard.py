@@ -18,7 +18,7 @@ from gamelabs.classroom.platforms.gradebook import (
 )
 from gamelabs.classroom.schema import Person
 from gamelabs.classroom.tables import CsvTable
-from gamelabs.course.saved import Unreadable
+from gamelabs.program.files import Unreadable
 from gamelabs.text import decode_source, printable
 
 # It starts with "<assignment>_<username>". A receipt has no file name at its end.

@@ -7,8 +7,8 @@ from typing import Any
 from gamelabs.classroom.files import MB, tidy
 from gamelabs.classroom.platforms.base import Label, Platform, Tops
 from gamelabs.classroom.schema import Person
-from gamelabs.course.saved import Unreadable
 from gamelabs.errors import UsageError
+from gamelabs.program.files import Unreadable
 from gamelabs.text import decode_source
 
 FOLDER = re.compile(r"submission_\d+")

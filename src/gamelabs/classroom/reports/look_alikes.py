@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gamelabs import course
 from gamelabs.classroom.records import Grade
 from gamelabs.classroom.similar import Comparer, Passage
 from gamelabs.classroom.similar.statements import MOST_CHARACTERS, MOST_LINES
 from gamelabs.classroom.tables import fold
+from gamelabs.course import course
 
 # These keep the report small, however many have copied.
 MOST_COMPARISONS, ROWS_A_LAB = 40, 1000

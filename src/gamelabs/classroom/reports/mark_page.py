@@ -9,7 +9,6 @@ from pathlib import Path
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from gamelabs import course
 from gamelabs.classroom.names import alphabetical
 from gamelabs.classroom.records import LISTED_LINES, Grade, RunSettings
 from gamelabs.classroom.reports.pages import render
@@ -17,6 +16,7 @@ from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.roster.students import AND
 from gamelabs.classroom.schema import Decision, LabFile, Sheet, version_of
 from gamelabs.classroom.tables import figure
+from gamelabs.course import course
 from gamelabs.results import Feedback, LabResult
 from gamelabs.text import printable, shorten
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from gamelabs import course
 from gamelabs.classroom.changes import last_grade, why_changed
 from gamelabs.classroom.lateness import is_enforced
 from gamelabs.classroom.plan import GradingPlan
@@ -12,6 +11,7 @@ from gamelabs.classroom.records import Change, Grade, Notices, Overview
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Key, Submission
 from gamelabs.classroom.wording import count
+from gamelabs.course import course
 
 Grades = Mapping[Student, Grade]
 

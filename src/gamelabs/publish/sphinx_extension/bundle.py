@@ -12,7 +12,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.course.contents import package_files
 
 SOURCES = course.ROOT / "workbench"

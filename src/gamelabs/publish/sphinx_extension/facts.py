@@ -7,7 +7,7 @@ from urllib.parse import quote
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.publish.sphinx_extension.exercises import points
 from gamelabs.suite import Suite
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from sphinx.util.docutils import SphinxDirective
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.errors import UsageError
 from gamelabs.suite import Suite
 

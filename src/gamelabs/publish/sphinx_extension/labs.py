@@ -3,7 +3,7 @@
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.publish.sphinx_extension import bundle
 from gamelabs.publish.sphinx_extension.exercises import points
 from gamelabs.publish.sphinx_extension.lesson import last_score

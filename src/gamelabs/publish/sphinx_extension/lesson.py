@@ -10,7 +10,8 @@ from html import escape
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from gamelabs import __version__, course
+from gamelabs import __version__
+from gamelabs.course import course
 from gamelabs.program.names import Names
 from gamelabs.program.source import Source
 from gamelabs.suite import Suite

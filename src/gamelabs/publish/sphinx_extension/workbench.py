@@ -9,7 +9,7 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util.typing import OptionSpec
 
-from gamelabs import course
+from gamelabs.course import course
 from gamelabs.interactive import ENTRY
 from gamelabs.publish.sphinx_extension import bundle
 from gamelabs.publish.sphinx_extension.lab_directive import LabDirective

@@ -4,7 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from gamelabs import course, limits
+from gamelabs import limits
+from gamelabs.course import course
 from gamelabs.program.notebooks import joined_cells
 from gamelabs.text import decode
 
