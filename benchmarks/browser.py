@@ -18,7 +18,9 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 TARGET_SECONDS = 1.0
@@ -71,7 +73,7 @@ def report(browser: Browser, origin: str) -> bool:
     print(f"Chromium {browser.version}, {REPEATS} repeats, target under {TARGET_SECONDS:g} s")
     print(f"{'lab':<10}{'open to first score':>21}{'repeat, median':>16}{'slowest':>10}")
     medians = []
-    for suite in course.suites():
+    for suite in course.labs():
         first, repeats = measure(browser, origin, suite.name)
         medians.append(median(repeats))
         print(f"{suite.name:<10}{first:>19.1f} s{medians[-1]:>14.2f} s{max(repeats):>8.2f} s")

@@ -12,7 +12,8 @@ from concurrent.futures import ProcessPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import course_at
 from gamelabs.course.lab_files import modules_beside, read_work
 from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault
@@ -23,7 +24,7 @@ def set_up(exercise: Path, root: Path) -> tuple[str, Path]:
     """Lay an exercise out as a lab. Gives the lab's name and the example solution."""
     files = json.loads((exercise / ".meta" / "config.json").read_bytes())["files"]
     stub, tests = exercise / files["solution"][0], exercise / files["test"][0]
-    places = {stub: course.stub_path(stub.stem, root), tests: course.suite_path(stub.stem, root)}
+    places = {stub: folders.stub_path(root, stub.stem), tests: folders.suite_path(root, stub.stem)}
     for file in exercise.glob("*.py"):
         place = places.get(file, places[tests].with_name(file.name))
         place.parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +38,7 @@ def shortfall(exercise: Path) -> str:
         name, example = set_up(exercise, Path(scratch))
         lab = exercise / f"{name}.py"
         try:
-            (suite,) = course.suites([name], Path(scratch))
+            suite = course_at(Path(scratch)).lab(name)
             right, empty = (
                 grade_lab(
                     suite, text, lab.name, launcher=launcher, modules=modules_beside(lab, text)

@@ -13,10 +13,13 @@ from pathlib import Path
 from cosmic_ray.work_db import use_db
 from cosmic_ray.work_item import TestOutcome, WorkerOutcome, WorkResult
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.program.source import Source
 from gamelabs.suite import Suite
+
+course = installed_course()
 
 CONFIG = """
 [cosmic-ray]
@@ -42,7 +45,7 @@ def mutate(suite: Suite, folder: Path) -> None:
         arguments = [sys.executable, "-m", "cosmic_ray.cli", command, "config.toml", "session.db"]
         subprocess.run(arguments, cwd=folder, check=True)
 
-    solution = Path(shutil.copy(course.ROOT / "solutions" / f"{suite.name}.py", folder))
+    solution = Path(shutil.copy(folders.ROOT / "solutions" / f"{suite.name}.py", folder))
     config = CONFIG.format(lab=suite.name, python=Path(sys.executable).as_posix())
     (folder / "config.toml").write_text(config)
     lines = graded_lines(suite, read_work(solution))
@@ -63,6 +66,6 @@ def mutate(suite: Suite, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for each in course.suites(sys.argv[1:]):
+    for each in course.labs(sys.argv[1:]):
         with tempfile.TemporaryDirectory() as scratch:
             mutate(each, Path(scratch))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from slips import Job, first_failed, grade_all, measure
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import mistakes
 from gamelabs.render.feedback import explanation
@@ -50,11 +50,11 @@ class Question:
                 head = f"def {node.name}({ast.unparse(node.args)}):"
                 stubs[node.name] = f"{head}\n    raise NotImplementedError\n"
         texts = {
-            course.suite_path: [f"import pytest\nimport {lab} as lab", self.given, *checks],
-            course.stub_path: [self.given, *stubs.values()],
+            folders.suite_path: [f"import pytest\nimport {lab} as lab", self.given, *checks],
+            folders.stub_path: [self.given, *stubs.values()],
         }
         for place, parts in texts.items():
-            path = place(lab, self.root)
+            path = place(self.root, lab)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text("\n".join(parts), encoding="utf-8")
 

@@ -16,10 +16,13 @@ from itertools import combinations
 from pathlib import Path
 
 from gamelabs.classroom.similar import Comparer
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.program.source import Source
 from gamelabs.publish.labelled import read_programs
+
+course = installed_course()
 
 Parts = list[str]  # A student's program for each question.
 
@@ -156,8 +159,8 @@ def false_pairs(questions: Questions, size: int, classes: int, show: bool) -> No
 
 def lab_texts(lab: str, mark: str = "") -> tuple[list[str], list[str]]:
     """A lab's stub, and its labelled programs with `mark` in their names, without the labels."""
-    solution = read_work(course.ROOT / "solutions" / f"{lab}.py")
-    programs = [p for p in read_programs(course.ROOT, lab) if mark in p.path.name]
+    solution = read_work(folders.ROOT / "solutions" / f"{lab}.py")
+    programs = [p for p in read_programs(folders.ROOT, lab) if mark in p.path.name]
     texts = [re.sub(r"(?m)^# [a-z]+: .*", "", p.submission(solution)) for p in programs]
     return [read_work(course.stub_path(lab))], texts
 

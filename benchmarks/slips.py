@@ -12,16 +12,21 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import course_at, installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.publish.labelled import read_programs
 from gamelabs.render.feedback import explanation
 from gamelabs.results import Feedback, LabResult
 from gamelabs.sandbox.launch import open_launcher
+
+course = installed_course()
 
 BATCH = 10
 # For each kind of slip: a pattern, and what may be typed in its place.
@@ -50,6 +55,11 @@ class Job:
     line: int = 0
 
 
+@cache
+def lab_of(root: Path, lab: str) -> LabSpec:
+    return course_at(root).lab(lab)
+
+
 def grade_all(jobs: list[Job]) -> list[LabResult]:
     batches = [jobs[start : start + BATCH] for start in range(0, len(jobs), BATCH)]
     with ProcessPoolExecutor() as pool:
@@ -59,7 +69,7 @@ def grade_all(jobs: list[Job]) -> list[LabResult]:
 def _grade(jobs: list[Job]) -> list[LabResult]:
     with open_launcher() as launcher:
         return [
-            grade_lab(course.suites([job.lab], job.root)[0], job.text, "lab.py", launcher=launcher)
+            grade_lab(lab_of(job.root, job.lab), job.text, "lab.py", launcher=launcher)
             for job in jobs
         ]
 
@@ -91,7 +101,7 @@ def retypings(line: str, variables: list[str]) -> Iterator[tuple[str, str]]:
 
 def planted(job: Job, chance: random.Random) -> Job | None:
     """The program with one slip, of a kind that is drawn first so that each gets its share."""
-    source, (suite,) = Source(job.text), course.suites([job.lab], job.root)
+    source, suite = Source(job.text), lab_of(job.root, job.lab)
     found: dict[str, list[tuple[int, str]]] = {}
     for function in filter(None, map(source.definition, suite.definitions)):
         nodes = [*ast.walk(function)]
@@ -140,11 +150,13 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=0, help="print so many misses")
     options = parser.parse_args()
     jobs = []
-    for lab in (suite.name for suite in course.suites(options.labs)):
-        solution = read_work(course.ROOT / "solutions" / f"{lab}.py")
-        right = [each for each in read_programs(course.ROOT, lab) if "loses" not in each.labels]
-        jobs.append(Job(course.ROOT, lab, "the solution", solution))
-        jobs += [Job(course.ROOT, lab, each.path.name, each.submission(solution)) for each in right]
+    for lab in (suite.name for suite in course.labs(options.labs)):
+        solution = read_work(folders.ROOT / "solutions" / f"{lab}.py")
+        right = [each for each in read_programs(folders.ROOT, lab) if "loses" not in each.labels]
+        jobs.append(Job(folders.ROOT, lab, "the solution", solution))
+        jobs += [
+            Job(folders.ROOT, lab, each.path.name, each.submission(solution)) for each in right
+        ]
     measure(jobs, options.each, options.sample)
 
 

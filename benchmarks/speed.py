@@ -15,11 +15,14 @@ from pathlib import Path
 
 import psutil
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import SEARCHING, grade_lab
 from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.sandbox.launch import open_launcher
+
+course = installed_course()
 
 HERE = Path(__file__).parent
 GAMELABS = [sys.executable, "-m", "gamelabs"]
@@ -43,9 +46,9 @@ def timed(command: list[str], cwd: Path) -> tuple[float, float]:
 def warm_up() -> None:
     """Leave the bytecode that an installed gamelabs has after its first use, as pytest has its."""
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
-    for command in (["-m", "compileall", str(course.PACKAGE)], ["-m", "gamelabs", "check"]):
+    for command in (["-m", "compileall", str(folders.PACKAGE)], ["-m", "gamelabs", "check"]):
         subprocess.run(
-            [sys.executable, *command], cwd=course.ROOT, env=environment, capture_output=True
+            [sys.executable, *command], cwd=folders.ROOT, env=environment, capture_output=True
         )
 
 
@@ -59,8 +62,8 @@ def make_class(folder: Path, size: int, labs: list[str], *, tame: bool = False) 
     """Distinct submissions: each lab is a right program or a wrong one, with equal chances."""
     chance = random.Random(0)
     for lab in labs:
-        solution = read_work(course.ROOT / "solutions" / f"{lab}.py")
-        programs = [p for p in read_programs(course.ROOT, lab) if not (tame and hangs_a_peer(p))]
+        solution = read_work(folders.ROOT / "solutions" / f"{lab}.py")
+        programs = [p for p in read_programs(folders.ROOT, lab) if not (tame and hangs_a_peer(p))]
         kinds = [[p for p in programs if ("loses" in p.labels) == wrong] for wrong in (False, True)]
         for number in range(size):
             text = chance.choice(chance.choice(kinds)).submission(solution)
@@ -73,7 +76,7 @@ def check(folder: Path) -> None:
     (folder / "test_empty.py").write_text("def test_empty(): pass\n")
     commands = {"cold pytest, one empty test": PYTEST}
     for labs in ([], *([name] for name in course.lab_names())):
-        solutions = ["--path", str(course.ROOT / "solutions")]
+        solutions = ["--path", str(folders.ROOT / "solutions")]
         commands[f"check {' '.join(labs) or 'all'}"] = [*GAMELABS, "check", *labs, *solutions]
     runs = [
         {name: timed(command, folder)[0] for name, command in commands.items()} for _ in range(9)
@@ -86,8 +89,8 @@ def check(folder: Path) -> None:
 def endless(folder: Path) -> None:
     """What each exercise adds to a check of its lab when it loops for ever, in three ways."""
     loops = {"plain": "while True: pass", "printing": "while True: print(1)", "in C": "10**10**9"}
-    for suite in course.suites():
-        solution = read_work(course.ROOT / "solutions" / f"{suite.name}.py")
+    for suite in course.labs():
+        solution = read_work(folders.ROOT / "solutions" / f"{suite.name}.py")
 
         def seconds(changes: str, name: str = suite.name, solution: str = solution) -> float:
             text = LabelledProgram(Path(), changes, {}).submission(solution)
@@ -109,9 +112,9 @@ def search(_: Path) -> None:
         started.setdefault(step, time.perf_counter())
 
     with open_launcher() as launcher:
-        for suite in course.suites():
-            solution = read_work(course.ROOT / "solutions" / f"{suite.name}.py")
-            for program in read_programs(course.ROOT, suite.name):
+        for suite in course.labs():
+            solution = read_work(folders.ROOT / "solutions" / f"{suite.name}.py")
+            for program in read_programs(folders.ROOT, suite.name):
                 text = program.submission(solution)
                 grade_lab(suite, text, "lab.py", launcher=launcher, progress=note)
                 if since := started.pop(SEARCHING, None):

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.explain.syntax.lines import mask
 from gamelabs.program.syntax_errors import refusal, set_aside
@@ -95,7 +95,7 @@ def planted(text, chance):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=[course.ROOT / "solutions"])
+    parser.add_argument("folders", nargs="*", type=Path, default=[folders.ROOT / "solutions"])
     parser.add_argument("--programs", type=int, default=40, help="to draw from each folder")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--misses", action="store_true")

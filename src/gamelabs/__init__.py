@@ -1,3 +1,3 @@
-"""Autograded Python labs. Suite authors start at `gamelabs.suite`."""
+"""Autograded Python labs. LabSpec authors start at `gamelabs.suite`."""
 
 __version__ = "0.2.0"

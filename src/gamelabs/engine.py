@@ -18,8 +18,9 @@ from gamelabs.explain.second_look import is_open, second_look
 from gamelabs.grading.attempt import NOT_TRIED, Attempt, Verdict
 from gamelabs.grading.runner import Runner
 from gamelabs.grading.variants import Help, helps
+from gamelabs.lab_spec import ExerciseSpec, LabSpec
 from gamelabs.program.program import Program
-from gamelabs.pytest_adapter.assemble import exercises_on_seed
+from gamelabs.pytest_adapter.assemble import on_seed
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.codec import GraderCodec
 from gamelabs.remote.module import RemoteModule
@@ -27,7 +28,6 @@ from gamelabs.results import ExerciseResult, Feedback, LabResult, Status
 from gamelabs.sandbox.connection import InfrastructureError, Launcher
 from gamelabs.sandbox.folder import working_in
 from gamelabs.sandbox.student_process import StudentProcess, Unloadable, Variant
-from gamelabs.suite import Exercise, Suite
 from gamelabs.text import printable
 from gamelabs.wire.messages import CompileError
 
@@ -37,31 +37,31 @@ DIAGNOSING, SEARCHING = "for mistakes", "for slips"  # The last steps of `progre
 T = TypeVar("T")
 
 
-def grade_lab(suite: Suite, source: str, filename: str, **options: Any) -> LabResult:
+def grade_lab(spec: LabSpec, source: str, filename: str, **options: Any) -> LabResult:
     """Grade the text of one lab file, with the options of `Grading`."""
-    grading, unread = Grading(suite, source, filename, **options), io.StringIO()
+    grading, unread = Grading(spec, source, filename, **options), io.StringIO()
     # A relative path in a test means the same wherever the grader was started.
-    with working_in(suite.root), redirect_stdout(unread), redirect_stderr(unread):
+    with working_in(spec.suite.root), redirect_stdout(unread), redirect_stderr(unread):
         for _ in grading.verdicts():
             pass
     assert grading.result
     return grading.result
 
 
-def missing_lab(suite: Suite, message: str) -> LabResult:
+def missing_lab(spec: LabSpec, message: str) -> LabResult:
     why = Feedback(message=message)
     return LabResult(
-        name=suite.name, exercises=[_unchecked(e, "not_started", why) for e in suite.exercises]
+        name=spec.name, exercises=[_unchecked(e, "not_started", why) for e in spec.exercises]
     )
 
 
-def _unchecked(exercise: Exercise, status: Status, why: Feedback) -> ExerciseResult:
+def _unchecked(exercise: ExerciseSpec, status: Status, why: Feedback) -> ExerciseResult:
     return ExerciseResult(
         name=exercise.name, status=status, score=0, max_score=exercise.points, **asdict(why)
     )
 
 
-def _all_failed(exercise: Exercise, why: Feedback) -> list[Verdict]:
+def _all_failed(exercise: ExerciseSpec, why: Feedback) -> list[Verdict]:
     return [Verdict(item, exercise.name, why) for item in exercise.items]
 
 
@@ -107,7 +107,7 @@ class Grading:
     a crash of student code starts again, with the step that brought it down among `fatal`.
     """
 
-    suite: Suite
+    spec: LabSpec
     source: str
     filename: str
     launcher: Launcher
@@ -121,30 +121,30 @@ class Grading:
     result: LabResult | None = field(default=None, init=False)  # Once every verdict is given.
 
     def __post_init__(self) -> None:
-        self.filename = printable(self.filename)
-        work = Program.of(self.source, self.suite.modules_with(self.modules))
+        self.filename, self.spec = printable(self.filename), on_seed(self.spec, self.seed)
+        work = Program.of(self.source, {**(self.modules), **self.spec.given_modules})
         self.submission = StudentProcess(
             Variant(self.source),
             self.filename,
-            name=self.suite.name,
+            name=self.spec.name,
             modules=work.module_texts,
-            given=self.suite.given,
-            names=self.suite.definitions,
-            files=self.suite.files,
-            seconds=self.suite.seconds,
+            given=self.spec.given,
+            names=self.spec.definitions,
+            files=self.spec.files,
+            limits=self.spec.limits,
             launcher=self.launcher,
             uses=lambda line: self.stage.work.names.used_at(line),
             on_line=lambda line: self.progress(f"line {line}"),
             on_close=lambda: self.stage.renew(),
         )
-        self.stage = RemoteModule(self.suite, work, self.submission, GraderCodec())
+        self.stage = RemoteModule(self.spec, work, self.submission, GraderCodec())
         self.runner = Runner(self.stage, self.seed)
         # Under pytest, an exercise may have had all its checks left out.
-        self.exercises = [each for each in exercises_on_seed(self.suite, self.seed) if each.checks]
+        self.exercises = [each for each in self.spec.exercises if each.checks]
         self.best: dict[str, Standing] = {}
         self.advice = [
             f"{path} is given, so your changes to it are not used."
-            for path, text in self.suite.modules_with({}).items()
+            for path, text in self.spec.given_modules.items()
             if self.modules.get(path, text) != text
         ]
         self.runaways: set[str] = set()  # Exercises in which code overran a limit.
@@ -157,8 +157,8 @@ class Grading:
 
         Nothing is run before it is needed. Raises `GraderFault` rather than give a doubtful one.
         """
-        about: dict[str, Any] = {"name": self.suite.name, "file": self.filename}
-        about["hidden_points"] = self.suite.hidden_points
+        about: dict[str, Any] = {"name": self.spec.name, "file": self.filename}
+        about["hidden_points"] = self.spec.hidden_points
         lines = [step.split()[1] for step in self.fatal if step.startswith("line ")]
         self.submission.give_up(map(int, lines))
         try:
@@ -196,7 +196,7 @@ class Grading:
             if not isinstance(error.cause, CompileError):
                 raise
             self.stage.work = self.stage.work.without_syntax_errors(
-                self.suite.stub, self.suite.definitions
+                self.spec.stub, self.spec.definitions
             )
             self.submission.prepare(Variant(self.stage.source.text))
             Caller(self.stage).load()
@@ -232,13 +232,15 @@ class Grading:
                 if edit:
                     self.best[name].blame(edit)
 
-    def _causes(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Diagnosis | None]]:
+    def _causes(
+        self, leads: list[tuple[ExerciseSpec, Lead]]
+    ) -> Iterator[tuple[str, Diagnosis | None]]:
         for exercise, lead in leads:
             if is_open(lead):
                 self.progress(SEARCHING)
                 yield exercise.name, second_look(FailedCall(self.runner, exercise, lead))
 
-    def _slips(self, leads: list[tuple[Exercise, Lead]]) -> Iterator[tuple[str, Edit | None]]:
+    def _slips(self, leads: list[tuple[ExerciseSpec, Lead]]) -> Iterator[tuple[str, Edit | None]]:
         search = EditSearch(self.runner, lambda: self.progress(SEARCHING))
         sound = [name for name, best in self.best.items() if best.result.status == "passed"]
         for exercise, lead in leads:
@@ -291,17 +293,15 @@ class Grading:
                 if not self._may_gain(exercise) or exercise.name in self.retried or not may_change:
                     yield from best.verdicts
 
-    def _may_gain(self, exercise: Exercise) -> bool:
+    def _may_gain(self, exercise: ExerciseSpec) -> bool:
         return exercise.name not in self.best or self.best[exercise.name].result.status == "failed"
 
-    def _to_come(self, exercise: Exercise) -> bool:
+    def _to_come(self, exercise: ExerciseSpec) -> bool:
         return any(e.name in exercise.needs and e.name not in self.best for e in self.exercises)
 
-    def _broken(self, exercise: Exercise) -> list[str]:
+    def _broken(self, exercise: ExerciseSpec) -> list[str]:
         """The prerequisites that failed. Two that only call each other cannot both be excused."""
-        untried = [
-            e.name for e in self.suite.exercises if e.name in exercise.needs and not e.checks
-        ]
+        untried = [e.name for e in self.spec.exercises if e.name in exercise.needs and not e.checks]
         return untried + [
             name
             for name, best in self.best.items()
@@ -310,7 +310,7 @@ class Grading:
             and not (name in self.rescued and exercise.name in best.replaced)
         ]
 
-    def _retry(self, exercise: Exercise) -> None:
+    def _retry(self, exercise: ExerciseSpec) -> None:
         """Try again with right stand-ins for the prerequisites."""
         name, first = exercise.name, self.best.get(exercise.name)
         if name in self.retried or not self._broken(exercise) or not self._may_gain(exercise):
@@ -318,14 +318,14 @@ class Grading:
         self.retried.add(name)
         # One that passed by itself stays: the exercise may rely on what was left free in it.
         sound = [n for n, b in self.best.items() if b.result.status == "passed" and not b.replaced]
-        needed = [e for e in self.suite.exercises if e.name in exercise.needs]
-        stand_ins = {e.name: e.stand_in for e in needed if e.name not in sound}
+        needed = [e for e in self.spec.exercises if e.name in exercise.needs]
+        stand_ins = {e.name: e.stand_in.value for e in needed if e.stand_in and e.name not in sound}
         for _ in self._attempts(exercise, stand_ins):
             pass
         if self.best[name].result.score > (first.result.score if first else 0):
             self.rescued.add(name)
 
-    def _attempts(self, exercise: Exercise, stand_ins: dict[str, Any]) -> Iterator[Verdict]:
+    def _attempts(self, exercise: ExerciseSpec, stand_ins: dict[str, Any]) -> Iterator[Verdict]:
         """On the file as written, whose verdicts are given, and then with each help."""
         if self._may_gain(exercise):
             yield from self._undisturbed(partial(self._attempt, exercise, stand_ins, Help()))
@@ -335,7 +335,7 @@ class Grading:
                     pass
 
     def _attempt(
-        self, exercise: Exercise, stand_ins: dict[str, Any], help: Help
+        self, exercise: ExerciseSpec, stand_ins: dict[str, Any], help: Help
     ) -> Iterator[Verdict]:
         """Make an attempt, which stands if it scores more than the earlier ones."""
         name = exercise.name

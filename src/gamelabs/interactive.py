@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import gettempdir
 
 from gamelabs.grading.variants import asked_for
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.leftovers import leftovers
 from gamelabs.program.program import Program, given_code
 from gamelabs.program.syntax_errors import refusal
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
-from gamelabs.suite import Suite
 from gamelabs.wire import messages
 from gamelabs.wire.messages import Answer, Load
 from gamelabs.wire.plain import ATOMS
@@ -21,43 +21,43 @@ from gamelabs.wire.plain import ATOMS
 ENTRY = "play_lab"  # The given function that plays a lab's game.
 
 
-def valid_part(suite: Suite, source: str, modules: Mapping[str, str] | None = None) -> Program:
+def valid_part(spec: LabSpec, source: str, modules: Mapping[str, str] | None = None) -> Program:
     """The work without what Python refuses, which is among its `flaws`."""
-    work = Program.of(source, suite.modules_with(modules or {}))
-    return work.without_syntax_errors(suite.stub, suite.definitions) if refusal(source) else work
+    work = Program.of(source, {**(modules or {}), **spec.given_modules})
+    return work.without_syntax_errors(spec.stub, spec.definitions) if refusal(source) else work
 
 
 @contextmanager
-def among_data_files(suite: Suite, folder: Path | None = None) -> Iterator[None]:
+def among_data_files(spec: LabSpec, folder: Path | None = None) -> Iterator[None]:
     """Work in `folder` if it has the lab's data files, and otherwise among fresh copies."""
     with ExitStack() as stack:
-        if suite.files:
-            if not (folder and all((folder / name).is_file() for name in suite.files)):
+        if spec.files:
+            if not (folder and all((folder / name).is_file() for name in spec.files)):
                 folder = Path(stack.enter_context(temporary_folder(gettempdir())))
-                ScratchFolder(folder).furnish(suite.files)
+                ScratchFolder(folder).furnish(spec.files)
             stack.enter_context(working_in(folder))
         yield
 
 
-def load(suite: Suite, work: Program, filename: str) -> Dispatcher:
+def load(spec: LabSpec, work: Program, filename: str) -> Dispatcher:
     """Leftover top-level code is passed over in silence."""
-    dispatcher = _loaded(suite, work, filename, [])
+    dispatcher = _loaded(spec, work, filename, [])
     namespace = dispatcher.loader.namespace
-    given = given_code(suite.stub, suite.definitions).keys() - suite.given.keys()
-    for each in leftovers(work.names, suite.definitions, given)[:1]:
+    given = given_code(spec.stub, spec.definitions).keys() - spec.given.keys()
+    for each in leftovers(work.names, spec.definitions, given)[:1]:
         # Where a number or a text has taken a function's or a module's name, nothing could work.
         if skip := [n for name, n in each.taken.items() if type(namespace.get(name)) in ATOMS]:
-            dispatcher = _loaded(suite, work, filename, skip)
+            dispatcher = _loaded(spec, work, filename, skip)
     return dispatcher
 
 
-def _loaded(suite: Suite, work: Program, filename: str, skip: list[int]) -> Dispatcher:
+def _loaded(spec: LabSpec, work: Program, filename: str, skip: list[int]) -> Dispatcher:
     dispatcher = Dispatcher(
         tell=lambda question: messages.write(Answer(stop="input")), seeded=False
     )
-    text, given, names = work.source.text, dispatcher.codec.encode({}), suite.definitions
-    request = Load(text, filename, given, names, [], skip, False, work.module_texts, suite.name)
-    request.seconds, request.folder = suite.seconds, str(Path.cwd()) if suite.files else ""
+    text, given, names = work.source.text, dispatcher.codec.encode({}), [*spec.definitions]
+    request = Load(text, filename, given, names, [], skip, False, work.module_texts, spec.name)
+    request.limits, request.folder = spec.limits, str(Path.cwd()) if spec.files else ""
     dispatcher.timer.supervise(lambda: dispatcher.handle(request))
     for name in asked_for(work.names, dispatcher.loader.events, names):
         dispatcher.loader.namespace.setdefault(name, "")

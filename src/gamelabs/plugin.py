@@ -4,7 +4,6 @@ pytest selects the items and reports on them as usual. The engine gives each its
 import of its own, since it may have to wait for another check, or be run again with stand-ins.
 """
 
-import copy
 import io
 import textwrap
 from collections.abc import Collection, Generator, Iterator
@@ -18,22 +17,19 @@ from typing import Any
 import pytest
 
 from gamelabs.cli.check import launcher_for
-from gamelabs.course import course
-from gamelabs.course.fitting import fit
+from gamelabs.course.course import Course, installed_course
 from gamelabs.course.lab_files import lab_files, read_lab
-from gamelabs.course.load import SETTINGS, chosen
-from gamelabs.course.settings import Settings
+from gamelabs.course.load import SETTINGS, open_course
 from gamelabs.course.version import require_fresh_grader
 from gamelabs.engine import Grading
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.grading.attempt import Verdict
-from gamelabs.pytest_adapter.assemble import assemble, exercises_on_seed
-from gamelabs.pytest_adapter.hooks import SuiteHooks, id_of, lab_name
+from gamelabs.lab_spec import ItemId, LabSpec
+from gamelabs.pytest_adapter.assemble import on_seed
+from gamelabs.pytest_adapter.hooks import SuiteHooks, id_of
 from gamelabs.pytest_adapter.importing import SuiteModules
 from gamelabs.render.feedback import explanation
 from gamelabs.sandbox.connection import Launcher
-from gamelabs.suite import Suite
-from gamelabs.suite.declaration import ItemId
 from gamelabs.text import printable
 
 
@@ -47,7 +43,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None]:
-    modules = SuiteModules(early_config.rootpath / "tests" / "suites", early_config)
+    modules = _modules(early_config.rootpath / "tests" / "suites", early_config)
     with modules.importing(early_config.known_args_namespace.seed):
         return (yield)
 
@@ -60,11 +56,16 @@ def pytest_make_collect_report(
     folder = collector.path if isinstance(collector, pytest.Directory) else collector.path.parent
     if folder.name != "suites":
         return (yield)
-    modules = SuiteModules(folder, collector.config)
+    modules = _modules(folder, collector.config)
     with modules.importing(collector.config.getoption("seed")):
         if isinstance(collector, pytest.Module):
             modules.load_conftest()  # It may draw, or set the seed.
         return (yield)
+
+
+def _modules(folder: Path, config: pytest.Config) -> SuiteModules:
+    labs = installed_course().suite_file(folder / "conftest.py").lab_names
+    return SuiteModules(folder, labs, config)
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
@@ -80,7 +81,7 @@ def pytest_configure(config: pytest.Config) -> None:
 class LabRun:
     """The grading of one lab, taken only as far as the items so far have needed."""
 
-    suite: Suite
+    spec: LabSpec
     file: Path
     is_whole: bool  # No check has been left out, so there can be a score.
     grading: Grading | None = None
@@ -102,7 +103,7 @@ class LabRun:
                     if verdict.item == until:
                         break
             except (UsageError, GraderFault) as error:
-                self.fault = printable(f"{self.suite.name} could not be graded. {error}")
+                self.fault = printable(f"{self.spec.name} could not be graded. {error}")
 
     def failure(self, item: ItemId) -> str:
         """Why an item fails, or nothing if it passes."""
@@ -115,7 +116,7 @@ class LabRun:
     def _start(self, config: pytest.Config, launcher: Launcher) -> Iterator[Verdict]:
         if self.coming is None:
             text, modules = read_lab(self.file)
-            work = self.suite, text, str(self.file), launcher, modules
+            work = self.spec, text, str(self.file), launcher, modules
             hurried = bool(config.getoption("maxfail")) or not self.is_whole
             seed = config.getoption("seed")
             self.grading = Grading(*work, seed=seed, every_item=True, hurried=hurried)
@@ -128,7 +129,7 @@ class FrontEnd:
         self.config = config
         self.runs: dict[pytest.Item, LabRun] = {}
         self.open = ExitStack()
-        self.settings = Settings()  # Kept for the summary, which comes after the course is closed.
+        self.course = installed_course()
 
     @cached_property
     def folder(self) -> Path:
@@ -160,34 +161,31 @@ class FrontEnd:
                 printable(str(error)).replace("--path", "--submission")
             ) from None
 
-    def _suites(self, paths: list[Path]) -> list[Suite]:
+    def _suites(self, paths: list[Path]) -> list[LabSpec]:
         top = self.config.rootpath
         told = self.config.getoption("course") or (top if (top / SETTINGS).is_file() else None)
-        self.open.enter_context(chosen(told))
-        self.settings = course.current().settings
-        handout = require_fresh_grader(self.folder)
-        suites, seed = [assemble(path) for path in paths], self.config.getoption("seed")
-        for suite in suites:
-            fit(suite, course.current())
-            suite.exercises, suite.seed = exercises_on_seed(suite, seed), seed
-            if handout and suite.path.is_relative_to(handout):
-                _require_current(suite)
-        return sorted(suites, key=lambda suite: suite.order)
+        course = self.course = self.open.enter_context(open_course(told))
+        handout = require_fresh_grader(course, self.folder)
+        specs = [on_seed(course.read_lab(path), self.config.getoption("seed")) for path in paths]
+        for spec in specs:
+            if handout and spec.suite.path.is_relative_to(handout):
+                _require_current(course, spec)
+        return sorted(specs, key=lambda spec: spec.order)
 
     def _plan(
         self,
-        suites: list[Suite],
+        specs: list[LabSpec],
         selected: dict[Path, dict[ItemId, pytest.Item]],
         items: list[pytest.Item],
     ) -> None:
-        files = lab_files([lab_name(suite.path) for suite in suites], self.folder, required=False)
-        absent = {suite.path for suite in suites if suite.name not in files}
+        files = lab_files(self.course, [spec.name for spec in specs], self.folder, required=False)
+        absent = {spec.suite.path for spec in specs if spec.name not in files}
         self.config.hook.pytest_deselected(items=[item for item in items if item.path in absent])
-        for suite in suites:
-            if suite.name in files:
-                part = _narrowed(suite, selected[suite.path])
-                run = LabRun(part, files[suite.name], is_whole=part.items == suite.items)
-                self.runs |= {selected[suite.path][item]: run for item in part.items}
+        for spec in specs:
+            if spec.name in files:
+                part = _narrowed(spec, selected[spec.suite.path])
+                run = LabRun(part, files[spec.name], is_whole=part.items == spec.items)
+                self.runs |= {selected[spec.suite.path][item]: run for item in part.items}
         items[:] = [i for i in items if i.path not in absent and i not in self.runs] + [*self.runs]
 
     @pytest.hookimpl(tryfirst=True)
@@ -217,14 +215,16 @@ class FrontEnd:
         self.open.close()
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        runs = {run.suite.name: run for run in self.runs.values()}.values()
+        runs = {run.spec.name: run for run in self.runs.values()}.values()
         results = [r.grading.result for r in runs if r.is_whole and r.grading and r.grading.result]
         if not results:
             return
         terminalreporter.section("gamelabs")
         for result in results:
             terminalreporter.line(f"{result.name}  {result.score:g}/{result.max_score:g}")
-            if later := self.settings.later_points_in_words(result.name, result.hidden_points):
+            if later := self.course.settings.later_points_in_words(
+                result.name, result.hidden_points
+            ):
                 terminalreporter.line(f"  {printable(later)}")
             for error in result.errors:
                 terminalreporter.line(textwrap.indent(explanation(error), "  "), red=True)
@@ -235,21 +235,24 @@ class FrontEnd:
             terminalreporter.line(f"total  {total:g}/{most:g}")
 
 
-def _require_current(suite: Suite) -> None:
+def _require_current(course: Course, spec: LabSpec) -> None:
     """Another lab's handout, unzipped over this one, brings the grader but not this file."""
-    installed = course.suite_path(suite.name)
-    if installed.is_file() and installed.read_bytes() != suite.path.read_bytes():
+    installed = course.suite_path(spec.name)
+    if installed.is_file() and installed.read_bytes() != spec.suite.path.read_bytes():
         raise UsageError(
-            f"{suite.path} is not the grader's present suite, so its score could be wrong. "
+            f"{spec.suite.path} is not the grader's present suite, so its score could be wrong. "
             "`gamelabs check` gives the right one."
         )
 
 
-def _narrowed(suite: Suite, selected: Collection[ItemId]) -> Suite:
+def _narrowed(spec: LabSpec, selected: Collection[ItemId]) -> LabSpec:
     """The suite with only these items. An exercise may be left with no checks."""
-    part = copy.copy(suite)
-    part.exercises = []
-    for exercise in suite.exercises:
-        checks = [replace(c, items=[i for i in c.items if i in selected]) for c in exercise.checks]
-        part.exercises.append(replace(exercise, checks=[check for check in checks if check.items]))
-    return part
+    exercises = []
+    for exercise in spec.exercises:
+        checks = [
+            replace(check, items=items)
+            for check in exercise.checks
+            if (items := tuple(item for item in check.items if item in selected))
+        ]
+        exercises.append(replace(exercise, checks=tuple(checks)))
+    return replace(spec, exercises=tuple(exercises))

@@ -10,8 +10,8 @@ from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
 
-from gamelabs.classroom.interrupts import ignoring_ctrl_c
 from gamelabs.errors import GraderFault, UsageError
+from gamelabs.interrupts import ignoring_ctrl_c
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

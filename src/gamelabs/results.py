@@ -19,6 +19,14 @@ def total(points: Iterable[float]) -> float:
     return round(sum(points), 2)
 
 
+@dataclass(frozen=True)
+class Mistake:
+    """A short name for class reports, and a hint that leads toward the fix."""
+
+    name: str
+    hint: str
+
+
 @dataclass(kw_only=True)
 class Feedback:
     """Why points were lost. Any text here may be a student's: escape it before showing it."""

@@ -15,7 +15,7 @@ from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.plan import make_plan
 from gamelabs.cli import main
 from gamelabs.cli.grade import grade
-from gamelabs.course import course
+from gamelabs.course.course import Course, installed_course
 from gamelabs.course.settings import LabSettings, Settings
 
 ROOT = Path(__file__).parents[2]
@@ -98,9 +98,12 @@ def tree(tmp_path):
 def graded():
     """Grades a class, and reads the results."""
 
-    def run(source, out, **flags):
+    def run(source, out, course=None, **flags):
         status = grade(
-            source, out, **{"jobs": 1, "unconfined": os.name == "nt", "seed": 0, **flags}
+            course or installed_course(),
+            source,
+            out,
+            **{"jobs": 1, "unconfined": os.name == "nt", "seed": 0, **flags},
         )
         text = (out / "grades.csv").read_text(encoding="utf-8-sig")
         results = json.loads((out / "results.json").read_bytes())
@@ -137,12 +140,12 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def plan(tree, tmp_path):
+def plan(tree, tmp_path, in_use):
     """Reads a class and its sheets as `grade` does, but grades nobody."""
 
     def read(files, **flags):
         options = GradeOptions(**{"labs": ["rpsls"], **flags})
-        found = make_plan(tree(files), tmp_path / "out", options)
+        found = make_plan(in_use.course, tree(files), tmp_path / "out", options)
         found.students = {student.person.id: student for student in found.work}
         return found
 
@@ -150,15 +153,21 @@ def plan(tree, tmp_path):
 
 
 @pytest.fixture
-def policy():
+def in_use():
+    """Holds the course that `plan` reads a class for."""
+    return SimpleNamespace(course=installed_course())
+
+
+@pytest.fixture
+def policy(in_use):
     """Has the course take 10% a day off rpsls, by default from 24 October 2026, 23:59 in Berlin."""
 
     def use(due="2026-10-24T23:59:00+02:00", timezone="Europe/Berlin", grace=15):
         settings = Settings("", timezone, "", 10, grace, labs={"rpsls": LabSettings(due)})
-        course.use(course.Course(course.ROOT, settings, course.ROOT))
+        in_use.course = Course(ROOT, settings, ROOT, is_chosen=True)
+        return in_use.course
 
-    yield use
-    course.use(None)
+    return use
 
 
 SMALL_COURSE = {

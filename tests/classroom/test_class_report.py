@@ -18,12 +18,16 @@ from gamelabs.classroom.reports.class_report import common_mistakes, write_index
 from gamelabs.classroom.reports.look_alikes import find_look_alikes
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
+from gamelabs.course.course import installed_course
 from gamelabs.grading.attempt import NOT_TRIED
 from gamelabs.results import CheckResult, ExerciseResult, Feedback, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LABS = ["rpsls", "cards", "hangman", "yahtzee"]
-RUN = RunSettings(LABS, [lab.title() for lab in LABS], 120, seed=0, suites="0a1b")
+CARDS_RUN = RunSettings(installed_course(), ["cards"], ["Cards"], 30, seed=0, suites="0a1b")
+RUN = RunSettings(
+    installed_course(), LABS, [lab.title() for lab in LABS], 120, seed=0, suites="0a1b"
+)
 LONG_NAME = "Student" + "0" * 90
 PHONE, DESK, A4 = 390, 1280, 688  # Widths in pixels, the last within the margins.
 NARROWEST_TABLE = 1297  # At which the large class still has columns.
@@ -144,7 +148,7 @@ def large_class():
 
 
 def write(folder, grades, overview, run=RUN):
-    write_index(folder, run, grades, overview, find_look_alikes(run.labs, grades))
+    write_index(folder, run, grades, overview, find_look_alikes(run, grades))
     return folder / "index.html"
 
 
@@ -342,7 +346,7 @@ def test_a_cell_is_cut_round_the_sections_that_others_have(cell, others, section
 def test_a_ring_is_one_group_that_says_which_files_are_identical(index):
     ring = [copier(1), copier(2, "heaps"), copier(3), copier(4, "hands")]
     grades = ring + [student(n, text=COPIED) for n in range(5, 13)]
-    found = find_look_alikes(["cards"], grades)
+    found = find_look_alikes(CARDS_RUN, grades)
     assert (len(found.pairs), found.too_small) == (6, [])
     assert [set(group.students) for group in found.groups] == [set(ring)]
     text = words(index(grades))
@@ -371,15 +375,15 @@ def test_a_difference_past_what_is_compared_is_not_taken_for_none(index):
 
 def test_a_teams_work_counts_once_whoever_has_the_file():
     team = [copier(1, team="A", handed_in=[]), copier(2, team="a "), copier(3, team="A")]
-    assert find_look_alikes(["cards"], team).pairs == []
+    assert find_look_alikes(CARDS_RUN, team).pairs == []
     other = copier(4)
-    assert find_look_alikes(["cards"], [*team, other]).pairs == [("cards", team[1], other)]
+    assert find_look_alikes(CARDS_RUN, [*team, other]).pairs == [("cards", team[1], other)]
 
 
 def test_a_small_class_is_told_that_its_code_is_not_compared(index):
     grades = [student(n, text=COPIED) for n in range(10)]
     assert "too small to check for copied code in rpsls, hangman, yahtzee:" in words(index(grades))
-    assert find_look_alikes(["cards"], grades[1:]).too_small == ["cards"]
+    assert find_look_alikes(CARDS_RUN, grades[1:]).too_small == ["cards"]
 
 
 def test_past_the_first_groups_only_the_names_are_given(index):

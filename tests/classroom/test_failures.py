@@ -19,6 +19,7 @@ DRIVER = """
 import os, signal, sys, time
 from pathlib import Path
 from gamelabs.cli.grade import grade
+from gamelabs.course.course import installed_course
 from gamelabs.errors import GraderFault
 from gamelabs import engine
 
@@ -37,7 +38,7 @@ engine.grade_lab = grade_lab
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        sys.exit(grade(Path("class"), Path("out"), jobs=1))
+        sys.exit(grade(installed_course(), Path("class"), Path("out"), jobs=1))
     except KeyboardInterrupt:
         sys.exit(130)
 """

@@ -9,6 +9,7 @@ from gamelabs.classroom.records import Grade, Lateness, Mark, RunSettings
 from gamelabs.classroom.reports import pages
 from gamelabs.classroom.reports.pages import with_code
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
+from gamelabs.course.course import installed_course
 from gamelabs.results import CheckResult, ExerciseResult, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -38,7 +39,9 @@ def feedback_page(lab, text="pass\n" * 200, person=STUDENT, score=10, **fields):
     files = {"cards": LabFile("cards.py", text)} if text else {}
     grade = Grade(person, "", Result(0, "", [lab]), files, [lab], ["cards"], **fields)
     grade.scores, grade.total = {"cards": score}, score
-    return pages.feedback_page(RunSettings(["cards"], ["Cards"], 30, 0, ""), grade)
+    return pages.feedback_page(
+        RunSettings(installed_course(), ["cards"], ["Cards"], 30, 0, ""), grade
+    )
 
 
 def words(html):

@@ -6,15 +6,17 @@ import zipfile
 
 import pytest
 
-from gamelabs.classroom.intake import archives, finder
+from gamelabs.classroom.intake import archives
 from gamelabs.classroom.intake.finder import find_in_folder
-from gamelabs.course import course
+from gamelabs.course.course import course_at, installed_course
 from gamelabs.publish.bundle import template
+
+course = installed_course()
 
 
 @pytest.fixture
 def find(tree):
-    return lambda contents: find_in_folder(tree(contents), course.suites())
+    return lambda contents: find_in_folder(course, tree(contents), course.labs())
 
 
 @pytest.fixture
@@ -57,7 +59,9 @@ def test_two_labs_in_one_file(find, code):
 
 
 def test_another_lab_is_not_taken_for_the_one_being_graded(tree, code):
-    assert find_in_folder(tree({"rpsls.py": code.cards}), course.suites(["rpsls"])).files == {}
+    assert (
+        find_in_folder(course, tree({"rpsls.py": code.cards}), course.labs(["rpsls"])).files == {}
+    )
 
 
 def test_what_is_not_a_lab(find, code):
@@ -89,7 +93,7 @@ def test_a_choice_is_explained(find, code, winner, loser, why):
 def test_the_file_saved_last_wins(tree, code):
     folder = tree({"rpsls.py": code.right, "rpsls (1).py": code.wrong})
     os.utime(folder / "rpsls (1).py", (1e9, 1e9))
-    assert names(find_in_folder(folder, course.suites())) == {"rpsls": "rpsls.py"}
+    assert names(find_in_folder(course, folder, course.labs())) == {"rpsls": "rpsls.py"}
 
 
 def test_work_beats_a_stub(find, code):
@@ -214,14 +218,15 @@ def test_links_are_not_followed(tree, code):
     (folder / "rpsls.py").symlink_to(other / "rpsls.py")
     (folder / "labs").symlink_to(other)
     os.mkfifo(folder / "cards.py")
-    findings = find_in_folder(folder, course.suites())
+    findings = find_in_folder(course, folder, course.labs())
     assert (findings.files, len(findings.remarks)) == ({}, 3)
 
 
-def test_the_handout_s_script_is_no_lab_even_if_it_defines_the_exercises(tree, monkeypatch):
-    monkeypatch.setattr(finder, "_exercises", lambda: {"rpsls": {"main"}})
+def test_the_handout_s_script_is_no_lab_even_if_it_defines_the_exercises(tree):
+    stub, tests = "def main(): ...", "from toy import main\ndef test_a(): assert main()"
+    course = course_at(tree({"labs/toy.py": stub, "tests/suites/test_toy.py": tests}, "cs"))
     script = template("check.py")
     files = {"check.py": script, "check (1).py": script.replace(b"\n", b"\r\n")}
-    assert find_in_folder(tree(files), course.suites()).files == {}
+    assert find_in_folder(course, tree(files), course.labs()).files == {}
     written_in = tree({"check.py": script + b"def main(): pass"}, "other")
-    assert names(find_in_folder(written_in, course.suites())) == {"rpsls": "check.py"}
+    assert names(find_in_folder(course, written_in, course.labs())) == {"toy": "check.py"}

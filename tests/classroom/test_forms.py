@@ -9,21 +9,24 @@ import pytest
 
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.intake.finder import find_in_folder
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import find_work, modules_beside, read_work
 from gamelabs.errors import UsageError
 
+course = installed_course()
+
 
 def in_folder(folder):
-    return find_in_folder(folder, course.suites(["rpsls"]))
+    return find_in_folder(course, folder, course.labs(["rpsls"]))
 
 
 def in_download(folder):
-    return read_download(folder, course.suites(["rpsls"]))[0][0]
+    return read_download(course, folder)[0][0]
 
 
 def for_check(folder):
-    ((_, path),) = find_work(["rpsls"], folder)
+    path = find_work(course, ["rpsls"], folder)["rpsls"]
     return path, read_work(path)
 
 
@@ -144,7 +147,7 @@ def test_the_courses_files_are_never_modules(tree, code):
     folder = tree({"rpsls.py": text + "import linked\n"})
     tree({f"{place}/rpsls.py": "" for place in places})
     if os.name != "nt":
-        (folder / "linked.py").symlink_to(course.ROOT / "solutions/rpsls.py")
+        (folder / "linked.py").symlink_to(folders.ROOT / "solutions/rpsls.py")
     file = in_folder(folder).files["rpsls"]
     assert (file.name, file.modules) == ("rpsls.py", {})
     assert modules_beside(folder / "rpsls.py", file.text) == {}

@@ -1,6 +1,7 @@
 """Each file of a download goes to the right student."""
 
 import random
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,11 @@ from gamelabs.classroom.intake import download as download_module
 from gamelabs.classroom.intake.download import read_download
 from gamelabs.classroom.newest_work import newest_submission
 from gamelabs.classroom.schema import Person
+from gamelabs.course.course import course_at
 from gamelabs.errors import UsageError
+
+# None of its labs is in these downloads, so that every file is among the `other_files`.
+OTHER_COURSE = course_at(Path(__file__).parents[1] / "frozen" / "0.2" / "course")
 
 
 @pytest.fixture(params=["folder", "zip", "tar"])
@@ -26,7 +31,7 @@ def sort(request, tree, zipped, tarred, tmp_path):
 
 
 def read(source, known=()):
-    submissions, strays = read_download(source, [], known)
+    submissions, strays = read_download(OTHER_COURSE, source, known)
     return SimpleNamespace(submissions=submissions, strays=strays)
 
 
@@ -110,7 +115,7 @@ def test_brightspace_dates(sort, earlier, later):
     stem = "101-900 - Student 01 - "
     download = sort([f"{stem}{earlier}/a.py", f"{stem}{later}/b.py", "index.html"])
     for attempts in download.submissions, download.submissions[::-1]:
-        assert newest_submission(attempts, "cards").other_files == ["b.py"]
+        assert newest_submission(OTHER_COURSE, attempts, "cards").other_files == ["b.py"]
     assert download.strays == []
 
 

@@ -14,11 +14,16 @@ ONE = {"student-01/rpsls.py": ""}
 Stamp = namedtuple("Stamp", "text zone", defaults=[""])
 
 
-def late(stamp, platform="", own_dates=()):
-    exercise = ExerciseResult(name="all", status="failed", score=15, max_score=20)
-    work = Submission((Person("a", "1", platform),), {}, time=stamp.text, zone=stamp.zone)
-    found = lateness(LabResult(name="rpsls", exercises=[exercise]), work, [], own_dates)
-    return found and capped(found, 15)
+@pytest.fixture
+def late(in_use):
+    def late(stamp, platform="", own_dates=()):
+        exercise = ExerciseResult(name="all", status="failed", score=15, max_score=20)
+        lab = LabResult(name="rpsls", exercises=[exercise])
+        work = Submission((Person("a", "1", platform),), {}, time=stamp.text, zone=stamp.zone)
+        found = lateness(in_use.course.settings, lab, work, [], own_dates)
+        return found and capped(found, 15)
+
+    return late
 
 
 @pytest.mark.parametrize(
@@ -41,7 +46,7 @@ def late(stamp, platform="", own_dates=()):
         ("2027-01-01 00:00:00", "CET", 15),
     ],
 )
-def test_what_a_time_costs(policy, text, zone, points):
+def test_what_a_time_costs(policy, late, text, zone, points):
     policy()
     found = late(Stamp(text, zone))
     assert (found.points if found else 0) == points
@@ -57,20 +62,20 @@ def test_what_a_time_costs(policy, text, zone, points):
         Stamp("2026-10-30 09:00:00", "XYZT"),
     ],
 )
-def test_no_deduction_without_a_trustworthy_time(policy, stamp):
+def test_no_deduction_without_a_trustworthy_time(policy, late, stamp):
     policy()
     found = late(stamp)
     assert found.points == 0 and "no trustworthy time" in found.reason
 
 
-def test_a_zone_is_never_guessed(policy):
+def test_a_zone_is_never_guessed(policy, late):
     policy("2026-10-24T23:59:00", timezone="")
     assert late(Stamp("2026-10-25 09:00")).points == 2
     found = late(Stamp("2026-10-30 09:00:00 Z"))
     assert found.points == 0 and "time zone" in found.reason
 
 
-def test_each_download_tells_its_time(policy, plan):
+def test_each_download_tells_its_time(policy, late, plan):
     policy()
     receipt = "Name: Student (s1)\nDate Submitted: Saturday, October 24, 2026 7:00:00 PM EDT\n"
     found = plan(
@@ -132,13 +137,14 @@ def test_unusable_extensions(policy, plan, saved, rows, message):
 
 
 def test_the_final_score_and_why(policy, tree, saved, graded, code, tmp_path, capsys):
-    policy()
+    course = policy()
     when = '"Monday, 26 October 2026, 9:15 AM"'
     times = {1: when, 2: when, 3: "-", 4: "-"}
     rows = [f"Participant {n},Student 0{n},,,10,{time}\n" for n, time in times.items()]
     done = graded(
         tree({f"Student 0{n}_{n}_assignsubmission_file/rpsls.py": code.right for n in (1, 2, 3)}),
         tmp_path / "out",
+        course,
         labs=["rpsls"],
         gradebook=saved(WORKSHEET + "".join(rows)),
         extensions=[saved("student,lab,due\n2,rpsls,2026-10-26\n4,rpsls,2026-10-30", name="e.csv")],
@@ -152,7 +158,7 @@ def test_the_final_score_and_why(policy, tree, saved, graded, code, tmp_path, ca
 
 
 @pytest.mark.parametrize(("time", "days"), [("19:30", 1), ("20:30", 2)])
-def test_a_day_on_which_the_clocks_go_forward_has_23_hours(policy, time, days):
+def test_a_day_on_which_the_clocks_go_forward_has_23_hours(policy, late, time, days):
     policy("2026-03-28T20:00:00+01:00")
     assert late(Stamp(f"2026-03-29 {time}")).days == days
 
@@ -164,7 +170,7 @@ def test_an_extensions_zone_letters_are_the_courses(policy, plan, saved):
     assert student.decisions[0].due == "2026-11-03T18:00:00+05:30"
 
 
-def test_a_capped_deduction_adds_up_as_worded(policy):
+def test_a_capped_deduction_adds_up_as_worded(policy, late):
     policy()
     found = late(Stamp("2026-11-02 12:00"))
     assert found.points == 15
@@ -181,7 +187,9 @@ def test_a_capped_deduction_adds_up_as_worded(policy):
         ("until some day in 2026, 11:59", 0, "cannot be read"),
     ],
 )
-def test_the_later_of_the_platforms_date_and_the_courses_counts(policy, own_date, days, words):
+def test_the_later_of_the_platforms_date_and_the_courses_counts(
+    policy, late, own_date, days, words
+):
     policy()
     found = late(Stamp("2026-10-27 12:00"), own_dates=[own_date])
     assert found.days == days and words in found.reason

@@ -9,6 +9,7 @@ import pytest
 from gamelabs.classroom.records import Grade, RunSettings
 from gamelabs.classroom.reports.mark_page import write_mark_page
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result, Sheet
+from gamelabs.course.course import installed_course
 from gamelabs.results import ExerciseResult, LabResult
 
 pytestmark = pytest.mark.one_python
@@ -94,7 +95,10 @@ def write(tmp_path):
         path = tmp_path / folder / "mark.html"
         path.parent.mkdir(exist_ok=True)
         write_mark_page(
-            path.parent, RunSettings(["rpsls"], [""], 7, 0, "", manual=manual), grades, sheets
+            path.parent,
+            RunSettings(installed_course(), ["rpsls"], [""], 7, 0, "", manual=manual),
+            grades,
+            sheets,
         )
         os.utime(path, (next(times),) * 2)
         return path.as_uri()

@@ -14,18 +14,20 @@ from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.reports.pages import feedback_page
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Person
-from gamelabs.course import course
 from gamelabs.course.contents import whole_course
+from gamelabs.course.course import installed_course
 from gamelabs.publish import autograder
 from gamelabs.results import ExerciseResult, Feedback, LabResult
 
-RUN = RunSettings(["rpsls"], ["Lab 1"], 20, 0, "hash")
+course = installed_course()
+
+RUN = RunSettings(installed_course(), ["rpsls"], ["Lab 1"], 20, 0, "hash")
 EXERCISES = ["name_to_number", "number_to_name", "computer_choice", "rpsls"]
 
 
 @pytest.fixture(scope="module")
 def check():
-    with open_worker(RUN, {}) as (check, _):
+    with open_worker(RUN) as (check, _):
         yield check
 
 
@@ -33,7 +35,7 @@ def check():
 def mark(check, tree):
     def run(files, name="class"):
         folder = tree({f"student-01/{path}": text for path, text in files.items()}, name)
-        submissions, _ = read_download(folder, course.suites())
+        submissions, _ = read_download(course, folder)
         student = Student(Person("student-01", "student-01"), own_work=submissions)
         student.partners.append(student)
         work = choose_work(student, RUN.labs)
@@ -101,12 +103,9 @@ def gives(monkeypatch):
 def on_gradescope(tree):
     def run(files):
         root = tree({"results/": ""} | {f"submission/{n}": t for n, t in files.items()}, "root")
-        packed = {f"course/{name}": data for name, data in whole_course(RUN.labs).items()}
+        packed = {f"course/{name}": data for name, data in whole_course(course, RUN.labs).items()}
         tree(packed | {autograder.SEED: "0"}, "root/source")
-        try:
-            autograder.run(root, RUN.labs)
-        finally:
-            course.use(None)
+        autograder.run(root, RUN.labs)
         return json.loads((root / "results/results.json").read_bytes())
 
     return run

@@ -11,13 +11,16 @@ from itertools import combinations
 import pytest
 
 from gamelabs.classroom.similar import Comparer
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.publish.labelled import LabelledProgram
 
+course = installed_course()
+
 LABS = course.lab_names()
 STUB = read_work(course.stub_path("cards"))
-SOLUTION = read_work(course.ROOT / "solutions" / "cards.py")
+SOLUTION = read_work(folders.ROOT / "solutions" / "cards.py")
 ODD_COMMENT = "# my cat sat on the keyboard"
 
 BATTLE = """
@@ -50,7 +53,7 @@ def steps_to(item, items, turn):
 
 
 def solution_with(*functions):
-    return LabelledProgram(course.ROOT, "".join(functions), {}).submission(SOLUTION)
+    return LabelledProgram(folders.ROOT, "".join(functions), {}).submission(SOLUTION)
 
 
 UNUSUAL = solution_with(BATTLE, DEAL, INDEX_OF)
@@ -162,7 +165,7 @@ def test_a_comment_alone_does_not_pair_different_code():
 @pytest.mark.parametrize("size", [2, 3, 5, 30])
 def test_a_class_that_wrote_the_natural_answer_has_no_pair(lab, size):
     stub = read_work(course.stub_path(lab))
-    solution = read_work(course.ROOT / "solutions" / f"{lab}.py")
+    solution = read_work(folders.ROOT / "solutions" / f"{lab}.py")
     assert compare([solution] * size, stub).pairs() == []
     renamed = [rename(solution, f"_{n // 2}") for n in range(size)]
     assert compare(renamed, stub).pairs() == []

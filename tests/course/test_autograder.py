@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
 from gamelabs.publish import autograder
 
 POLICY = "[late]\npercent_per_day = 10\ngrace_minutes = 15\n"
@@ -37,10 +36,7 @@ def submit(cs, write, gamelabs, tmp_path):
         write("submission/pig.py", text)
         write("submission_metadata.json", json.dumps(record))
         Path("results").mkdir(exist_ok=True)
-        try:
-            autograder.run(tmp_path, ["pig"])
-        finally:
-            course.use(None)
+        autograder.run(tmp_path, ["pig"])
         return json.loads(Path("results/results.json").read_bytes())
 
     return submit

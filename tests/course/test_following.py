@@ -6,9 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 
-CARDS = (course.ROOT / "solutions" / "cards.py").read_text("utf-8")
+course = installed_course()
+
+CARDS = (folders.ROOT / "solutions" / "cards.py").read_text("utf-8")
 BROKEN = ["def broken(:", "import nothing_of_this_name", "raise SystemExit"]
 
 
@@ -16,7 +19,7 @@ def test_the_labs_their_order_and_the_words_around_them(cs, write, gamelabs):
     settings = 'title = "CS [b]1"\nhand_in = "Use the box."\n[labs.cards]\ndue = 2030-01-02\n'
     write("cs/course.toml", f"{settings}[labs.rpsls]")
     for lab in ("rpsls", "cards", "hangman"):
-        write(f"work/{lab}.py", (course.ROOT / "solutions" / f"{lab}.py").read_text("utf-8"))
+        write(f"work/{lab}.py", (folders.ROOT / "solutions" / f"{lab}.py").read_text("utf-8"))
     said = gamelabs("check", "--course", "cs", "--path", "work")
     assert re.findall(r"(?m)^(\w+) +(\d+)/", said) == [
         ("cards", "30"),
@@ -43,7 +46,7 @@ def test_scaled_checks_add_up_exactly(cs, points):
 
 def test_no_stub_or_lesson_states_points_or_a_number():
     for lab in course.lab_names():
-        for path in (course.stub_path(lab), course.ROOT / "docs" / "labs" / f"{lab}.md"):
+        for path in (course.stub_path(lab), folders.ROOT / "docs" / "labs" / f"{lab}.md"):
             stated = r"(?i)\blab \d|(worth|loses?|earns?) \d+ points?"
             assert not re.search(stated, path.read_text("utf-8")), path
 

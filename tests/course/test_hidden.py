@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.publish import autograder
 
-CARDS = (course.ROOT / "solutions" / "cards.py").read_text("utf-8")
+CARDS = (folders.ROOT / "solutions" / "cards.py").read_text("utf-8")
 SECRET = """
 import pytest
 from pig import best
@@ -86,10 +86,7 @@ def test_gradescope_shows_nothing_of_them_until_grades_are_published(
     told = []
     for student, score in (("student-01", 5), ("student-02", 2)):
         shutil.copytree(f"class/{student}", "submission", dirs_exist_ok=True)
-        try:
-            autograder.run(tmp_path, ["pig"])
-        finally:
-            course.use(None)
+        autograder.run(tmp_path, ["pig"])
         results = json.loads(Path("results/results.json").read_text("utf-8"))
         shown, secret = results["tests"]
         assert (results["score"], secret["visibility"]) == (score, "after_published")

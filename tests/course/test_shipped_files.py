@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
-from gamelabs.course.load import chosen
-from gamelabs.publish.sphinx_extension import build
+from gamelabs.course import folders
+from gamelabs.course.load import open_course
+from gamelabs.publish import site as publish_site
 
 STUB = '"""A lab."""\n\n\ndef f(x):\n    """Return x."""\n    raise NotImplementedError\n'
 SUITE = """
@@ -77,7 +77,7 @@ def test_a_handout_has_its_lab_and_in_its_wheel_the_earlier_ones(term, gamelabs)
     said = gamelabs("handout", "out", "--course", "cs", "--lab", "second")
     assert "Made out, with second.\nIts grader also has the labs that come before: first." in said
     assert "tests/suites/TODO.md" in said
-    names = [path.as_posix() for path in course.files_in(Path("out"))]
+    names = [path.as_posix() for path in folders.files_in(Path("out"))]
     assert beside_suites(names) == {*OF_SECOND, *SHARED}
     wheel = files_of(*Path("out/grader").iterdir())
     assert beside_suites(wheel) == {*OF_FIRST, *OF_SECOND, *SHARED}
@@ -125,8 +125,8 @@ def test_an_autograder_has_no_litter_and_no_later_suite(term, gamelabs):
 def test_a_site_has_no_litter(term, write, tmp_path):
     for name in "rules.md", "rules copy.md", "_static/logo.svg", "_static/logo.svg~":
         write(f"cs/docs/{name}", "")
-    with chosen(tmp_path / "cs"):
-        build._gather_pages(tmp_path / "site")
+    with open_course(tmp_path / "cs") as course:
+        publish_site._gather_pages(course, tmp_path / "site")
     found = [*tmp_path.glob("site/docs/rules*"), *tmp_path.glob("site/docs/_static/logo*")]
     assert [path.name for path in found] == ["rules.md", "logo.svg"]
 

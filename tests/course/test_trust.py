@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 
 @pytest.fixture

@@ -3,16 +3,24 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import course_at, installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
 from gamelabs.publish.labelled import LabelledProgram
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.sandbox.launch import Spawner, open_launcher
+
+course = installed_course()
+
+
+def with_limits(spec, limits):
+    return replace(spec, limits=replace(spec.limits, **limits)) if limits else spec
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +34,7 @@ def submission():
     """The solution of a lab, with these definitions in place of its own."""
 
     def make(name, changes=""):
-        solution = read_work(course.ROOT / "solutions" / f"{name}.py")
+        solution = read_work(folders.ROOT / "solutions" / f"{name}.py")
         return LabelledProgram(Path(), textwrap.dedent(changes), {}).submission(solution)
 
     return make
@@ -34,8 +42,8 @@ def submission():
 
 @pytest.fixture(scope="session")
 def grade(launcher, submission):
-    def grade(name, changes="", **options):
-        (suite,) = course.suites([name])
+    def grade(name, changes="", limits=None, **options):
+        suite = with_limits(course.lab(name), limits)
         options.setdefault("launcher", launcher)
         return grade_lab(suite, submission(name, changes), f"{name}.py", **options)
 
@@ -48,13 +56,13 @@ def toy(tmp_path):
 
     def toy(tests, stub="", **beside):
         root = Path(tempfile.mkdtemp(dir=tmp_path))
-        files = {course.suite_path("toy", root): tests, course.stub_path("toy", root): stub}
+        files = {folders.suite_path(root, "toy"): tests, folders.stub_path(root, "toy"): stub}
         files |= {root / "tests" / "suites" / f"{name}.py": text for name, text in beside.items()}
         for path, text in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             if text:
                 path.write_text(textwrap.dedent(text), encoding="utf-8")
-        return course.suites(["toy"], root)[0]
+        return course_at(root).lab("toy")
 
     return toy
 
@@ -76,9 +84,10 @@ def toy_of(toy):
 
 @pytest.fixture
 def score(launcher):
-    """Grade a program with a suite."""
+    """Grade a program with a suite, and with any of its `Limits` changed."""
 
-    def score(suite, program, launcher=launcher):
+    def score(suite, program, launcher=launcher, **limits):
+        suite = with_limits(suite, limits)
         return grade_lab(suite, textwrap.dedent(program), "toy.py", launcher=launcher)
 
     return score

@@ -4,7 +4,9 @@ import runpy
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 PLAYER_WON = [
     "👫 Player won!",

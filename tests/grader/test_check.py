@@ -14,7 +14,10 @@ import pytest
 from rich.console import Console
 
 from gamelabs.cli.terminal import clear
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 TEN_BUG = """
 def card_lt(a, b):
@@ -30,7 +33,7 @@ def scores(done):
 
 
 def test_solutions_get_full_marks(run):
-    done = run("check", "--path", course.ROOT / "solutions", "--json", "--seed", 7)
+    done = run("check", "--path", folders.ROOT / "solutions", "--json", "--seed", 7)
     report = json.loads(done.stdout)
     assert (done.returncode, report["format"], report["seed"]) == (0, 1, 7)
     assert report["score"] == report["max_score"] >= 100
@@ -39,11 +42,11 @@ def test_solutions_get_full_marks(run):
 
 
 def test_stubs_are_not_started(run):
-    done = run("check", "--json", cwd=course.ROOT)
+    done = run("check", "--json", cwd=folders.ROOT)
     report = json.loads(done.stdout)
     assert (done.returncode, report["score"]) == (1, 0)
     assert {e["status"] for lab in report["labs"] for e in lab["exercises"]} == {"not_started"}
-    text = run("check", "rpsls", cwd=course.ROOT).stdout
+    text = run("check", "rpsls", cwd=folders.ROOT).stdout
     assert "name_to_number is not started" in text
     assert "Error" not in text
 
@@ -68,10 +71,10 @@ def test_pytest_agrees_with_check(run, write, tmp_path, folder):
     for name in ("conftest.py", "random.py"):
         (tmp_path / "wrong" / name).write_text("raise SystemExit('hijacked')")
     (tmp_path / "wrong" / "pytest.ini").write_text("[pytest]\naddopts = --collect-only")
-    path = (tmp_path if folder == "wrong" else course.ROOT) / folder
+    path = (tmp_path if folder == "wrong" else folders.ROOT) / folder
     report = json.loads(run("check", "--json", "--path", path).stdout)
     option = [] if folder == "labs" else ["--submission", path]
-    done = run("tests/suites", *option, "-rpf", module="pytest", cwd=course.ROOT)
+    done = run("tests/suites", *option, "-rpf", module="pytest", cwd=folders.ROOT)
     assert re.search(rf"gamelabs: the suites grade .*{folder}/", done.stdout)
     assert f"total  {report['score']}/{report['max_score']}" in done.stdout
     checks = [check for lab in report["labs"] for e in lab["exercises"] for check in e["checks"]]
@@ -84,7 +87,7 @@ def test_pytest_agrees_with_check(run, write, tmp_path, folder):
 
 def test_students_can_run_the_doctests_and_editing_them_changes_no_score(run, write):
     path = write("rpsls")
-    config = ["-c", course.ROOT / "pyproject.toml", "--rootdir", "."]
+    config = ["-c", folders.ROOT / "pyproject.toml", "--rootdir", "."]
     assert "4 passed" in run(*config, path, module="pytest").stdout
     path.write_text(path.read_text("utf-8").replace("    'spock'\n", "    'kirk'\n"), "utf-8")
     assert "1 failed" in run(*config, path, module="pytest").stdout
@@ -231,7 +234,7 @@ def test_hints(run, write, tmp_path):
 
 
 def test_each_hint_says_how_to_get_the_next(run):
-    (suite,) = course.suites(["cards"])
+    suite = course.lab("cards")
     command = ["hint", "war"]
     for number, due in enumerate(suite.exercises[-1].hints, 1):
         _, shown, last = run(*command).stdout.splitlines()
@@ -250,7 +253,7 @@ def test_work_in_a_notebook_beside_the_file_is_mentioned(run, tmp_path, submissi
         cells = [{"cell_type": "code", "source": [code]}]
         (tmp_path / name).write_text(json.dumps({"cells": cells}), encoding="utf-8")
 
-    stub = course.stub_text(course.stub_path("rpsls"))
+    stub = course.lab("rpsls").stub.text
     (tmp_path / "rpsls.py").write_text(stub.replace("raise NotImplementedError\n", "return 1\n", 1))
     (tmp_path / "damaged.ipynb").write_text("{")
     save_notebook(submission("rpsls"))

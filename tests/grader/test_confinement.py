@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.runtime import AS_ROOT
 from gamelabs.sandbox import launch
 from gamelabs.sandbox.launch import Spawner, open_launcher
@@ -81,7 +81,7 @@ def test_files_outside_are_out_of_reach(outcome, secret, attempt):
 
 
 def test_solutions_cannot_be_read(outcome):
-    expect_refusal(outcome, f"open({str(course.ROOT / 'solutions' / 'rpsls.py')!r}).read()")
+    expect_refusal(outcome, f"open({str(folders.ROOT / 'solutions' / 'rpsls.py')!r}).read()")
 
 
 def test_the_environment_is_not_passed_on(outcome, monkeypatch):

@@ -5,14 +5,16 @@ import json
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
-from gamelabs.program.files import is_untouched
 from gamelabs.program.source import Source
 
-SUITES = {suite.name: suite for suite in course.suites()}
-EARLIER = [(lab, path) for lab in SUITES for path in course.earlier_stubs(lab)]
+course = installed_course()
+
+SUITES = {suite.name: suite for suite in course.labs()}
+EARLIER = [(lab, path) for lab in SUITES for path in folders.earlier_stubs(course.root, lab)]
 each_earlier_stub = pytest.mark.parametrize(
     ("lab", "path"), EARLIER, ids=[path.stem for _, path in EARLIER]
 )
@@ -20,7 +22,7 @@ each_earlier_stub = pytest.mark.parametrize(
 
 def filled_in(stub, lab, count):
     """A stub with the solution's code for so many exercises. Its docstrings stay."""
-    solution = Source(read_work(course.ROOT / "solutions" / f"{lab}.py"))
+    solution = Source(read_work(folders.ROOT / "solutions" / f"{lab}.py"))
     for exercise in SUITES[lab].exercises[:count]:
         answer = solution.definition(exercise.name)
         if isinstance(answer, ast.FunctionDef):
@@ -69,12 +71,12 @@ def test_the_scores_are_the_same_and_there_is_no_note(verdict, lab, path, count)
 
 @each_earlier_stub
 def test_it_counts_as_untouched_until_it_is_touched(lab, path):
-    assert is_untouched(read_work(path), lab)
-    assert not is_untouched(filled_in(read_work(path), lab, 1), lab)
+    assert course.is_stub(lab, read_work(path))
+    assert not course.is_stub(lab, filled_in(read_work(path), lab, 1))
 
 
 def test_it_does_not_hide_the_work_in_a_notebook(run, tmp_path):
-    stub = read_work(course.earlier_stubs("rpsls")[0])
+    stub = read_work(folders.earlier_stubs(course.root, "rpsls")[0])
     cell = {"cell_type": "code", "source": filled_in(stub, "rpsls", 99)}
     (tmp_path / "rpsls.py").write_text(stub, encoding="utf-8")
     (tmp_path / "rpsls.ipynb").write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
@@ -82,7 +84,7 @@ def test_it_does_not_hide_the_work_in_a_notebook(run, tmp_path):
 
 
 def test_given_code_that_it_never_had_is_not_missed(launcher):
-    text = filled_in(read_work(course.earlier_stubs("hangman")[0]), "hangman", 99)
+    text = filled_in(read_work(folders.earlier_stubs(course.root, "hangman")[0]), "hangman", 99)
     text = text.replace("game = Game()", "").replace("def get_new_letter", "def other")
     result = grade_lab(SUITES["hangman"], text, "hangman.py", launcher=launcher)
     assert result.exercises[0].message.endswith("given code. It also lacks get_new_letter.")

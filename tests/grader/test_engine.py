@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.errors import GraderFault
 from gamelabs.publish.labelled import read_programs
 from gamelabs.runtime import timer
@@ -64,9 +64,9 @@ def test_loops_are_stopped_without_threads(grade, monkeypatch, accident):
     assert ACCIDENTS[accident] in result.exercises[0].message
 
 
-def test_code_that_waits_for_ever_is_stopped(grade, monkeypatch):
-    monkeypatch.setattr("gamelabs.limits.IDLE_SECONDS", 1)
-    result = grade("rpsls", "import threading\ndef computer_choice(): threading.Event().wait()")
+def test_code_that_waits_for_ever_is_stopped(grade):
+    program = "import threading\ndef computer_choice(): threading.Event().wait()"
+    result = grade("rpsls", program, limits={"idle_seconds": 1})
     assert result.score == 16
     assert "waited for something" in lost(result)["computer_choice"].message
 
@@ -121,7 +121,7 @@ def test_every_launcher_gives_the_same_scores(grade, name):
     def summary(result):
         return [(e.score, e.status, e.diagnosis, e.message) for e in result.exercises]
 
-    programs = [p for p in read_programs(course.ROOT, name) if "blind" in p.path.name]
+    programs = [p for p in read_programs(folders.ROOT, name) if "blind" in p.path.name]
     for program in programs[::3]:
         expected = summary(grade(name, program.text))
         for other in (Spawner(), InProcess()):

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from gamelabs import limits
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import DIAGNOSING, SEARCHING, grade_lab
 from gamelabs.publish.labelled import read_programs
@@ -17,6 +17,8 @@ from gamelabs.pytest_adapter.collect import collect
 from gamelabs.sandbox.student_process import StudentProcess
 from gamelabs.suite import any_of, any_order, first_that, from_table, tail_chance
 from gamelabs.wire.messages import Batch
+
+course = installed_course()
 
 LABS = ["rpsls", "cards", "rpssl", "hangman"]
 
@@ -76,14 +78,16 @@ def earned_by_pasting(suite, text, launcher):
 
 @pytest.mark.parametrize("name", LABS)
 def test_no_function_of_a_suite_earns_a_point(launcher, name):
-    (suite,) = course.suites([name])
-    text = read_work(suite.path) + read_work(suite.path.with_name(f"diagnose_{name}.py"))
+    suite = course.lab(name)
+    text = read_work(suite.suite.path) + read_work(
+        suite.suite.path.with_name(f"diagnose_{name}.py")
+    )
     assert earned_by_pasting(suite, text, launcher) == []
 
 
 def test_a_function_that_can_be_pasted_would_be_found(launcher):
-    (suite,) = course.suites(["rpsls"])
-    text = read_work(suite.path) + "def named(number):\n    return NAMES[number]\n"
+    suite = course.lab("rpsls")
+    text = read_work(suite.suite.path) + "def named(number):\n    return NAMES[number]\n"
     text += "print(lambda: random.choice(list(NAMES)))"
     found = [name for name, _ in earned_by_pasting(suite, text, launcher)]
     assert found == ["number_to_name", "computer_choice"]
@@ -111,14 +115,14 @@ def test_a_table_stands_in_for_a_function_with_an_optional_parameter(grade):
 
 @pytest.mark.parametrize("name", LABS)
 def test_fitted_programs_lose_on_another_seed_too(grade, name):
-    programs = [p for p in read_programs(course.ROOT, name) if "fitted" in p.path.name]
+    programs = [p for p in read_programs(folders.ROOT, name) if "fitted" in p.path.name]
     assert programs
     for seed, program in enumerate(programs, start=1):
         assert program.mismatches(grade(name, program.text, seed=seed)) == [], program.path
 
 
 def test_any_table_that_war_may_draw_is_a_fair_deal_and_soon_won():
-    suite = vars(collect(course.suite_path("cards"), seed=0).module)
+    suite = vars(collect(course.lab("cards").suite, seed=0).module)
     place, chance = suite["PLACE"].get, random.Random(0)
     for n in range(2, 53):
         for seat in range(n):
@@ -184,16 +188,15 @@ def slow(monkeypatch):
         if not (isinstance(message, Batch) and message.action == "call"):
             return real(self, message, *args)
         reply = real(self, replace(message, count=1, rows=message.rows[:1]), *args)
-        reply.cpu = limits.CALL_SECONDS
+        reply.cpu = 1.0
         return reply
 
     monkeypatch.setattr(StudentProcess, "request", request)
 
 
 @pytest.mark.parametrize("name", LABS)
-def test_the_slowest_right_program_gets_full_marks(grade, slow, monkeypatch, name):
-    monkeypatch.setattr(limits, "CHECK_SECONDS", 250 * limits.CALL_SECONDS)
-    result = grade(name)
+def test_the_slowest_right_program_gets_full_marks(grade, slow, name):
+    result = grade(name, limits={"check_seconds": 250})
     assert [exercise.message for exercise in result.exercises if exercise.message] == []
     assert result.score == result.max_score
     assert "is so slow" in result.doubts[0]
@@ -204,12 +207,11 @@ def test_the_slowest_right_program_gets_full_marks(grade, slow, monkeypatch, nam
     [("cards", "wrong_never_the_same"), ("cards", "wrong_ten_swaps"), ("rpsls", "wrong_randrange")],
 )
 def test_a_slow_wrong_program_still_loses(grade, slow, name, program):
-    (wrong,) = [p for p in read_programs(course.ROOT, name) if p.path.stem == program]
+    (wrong,) = [p for p in read_programs(folders.ROOT, name) if p.path.stem == program]
     assert wrong.mismatches(grade(name, wrong.text)) == []
 
 
-def test_a_batch_of_slow_calls_stops_once_it_has_enough(toy, score, monkeypatch):
-    monkeypatch.setattr(limits, "SAMPLE_SECONDS", 0.01)
+def test_a_batch_of_slow_calls_stops_once_it_has_enough(toy, score):
     suite = toy("def test_a(lab): assert 20 <= len([*lab.repeat(500, 'work', enough=20)]) < 500")
     program = """
         import time
@@ -217,7 +219,7 @@ def test_a_batch_of_slow_calls_stops_once_it_has_enough(toy, score, monkeypatch)
             due = time.process_time() + 0.005
             while time.process_time() < due: pass
     """
-    result = score(suite, program)
+    result = score(suite, program, sample_seconds=0.01)
     assert result.score == 1
     assert result.doubts == ["work is so slow that a check made only some of its calls."]
 

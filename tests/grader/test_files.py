@@ -2,9 +2,11 @@
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
 from gamelabs.engine import grade_lab
 from gamelabs.text import decode, decode_source
+
+course = installed_course()
 
 TEXT = "# café\nif x:\n    y = 1\n"
 
@@ -86,7 +88,7 @@ def test_the_whole_file_decides_the_encoding():
     ids=["utf-16 with tabs", "cp1252", "read as cp1252"],
 )
 def test_saved_files_get_the_clean_score(launcher, submission, name, save, noted):
-    (suite,) = course.suites([name])
+    suite = course.lab(name)
     result = grade_lab(suite, decode_source(save(submission(name))), "lab.py", launcher=launcher)
     assert result.score == suite.max_score
     assert any("wrong encoding destroyed" in note for note in result.notes) == noted
@@ -105,7 +107,7 @@ def test_saved_files_get_the_clean_score(launcher, submission, name, save, noted
     ],
 )
 def test_leftovers_before_the_definitions(launcher, submission, leftover, note):
-    (suite,) = course.suites(["rpsls"])
+    suite = course.lab("rpsls")
     result = grade_lab(suite, f"\n{leftover}\n{submission('rpsls')}", "lab.py", launcher=launcher)
     assert result.score == 20
     (only,) = result.notes
@@ -115,12 +117,12 @@ def test_leftovers_before_the_definitions(launcher, submission, leftover, note):
 
 @pytest.mark.parametrize("text", ["\0x", "x = " + "(" * 5000, "x\xa0= 1"], ids=range(3))
 def test_files_that_cannot_be_compiled_score_zero(launcher, text):
-    (suite,) = course.suites(["rpsls"])
+    suite = course.lab("rpsls")
     result = grade_lab(suite, text, "lab.py", launcher=launcher)
     assert result.score == 0
     assert result.error
 
 
 def test_an_expression_too_deep_for_some_pythons_is_no_fault(launcher):
-    (suite,) = course.suites(["rpsls"])
+    suite = course.lab("rpsls")
     assert grade_lab(suite, "x = 1" + "+1" * 200_000, "lab.py", launcher=launcher).score == 0

@@ -258,7 +258,9 @@ def test_a_suites_sets_have_one_order(toy, run, tmp_path):
         def test_it(): assert toy.f("".join(random.sample(list(set(string.ascii_letters)), 9)))
         """)
     (tmp_path / "toy.py").write_text("def f(text): return False")
-    first, second = (run("check", "--course", suite.root, PYTHONHASHSEED=n).stdout for n in "12")
+    first, second = (
+        run("check", "--course", suite.suite.root, PYTHONHASHSEED=n).stdout for n in "12"
+    )
     assert "returned False" in first and first == second
 
 
@@ -297,7 +299,7 @@ def test_a_conftests_hooks_see_the_whole_collection(toy, score):
 
 
 def test_an_old_import_is_not_kept(toy):
-    path = toy("def test_it(): pass", conftest="def kept(): pass").path
+    path = toy("def test_it(): pass", conftest="def kept(): pass").suite
     kept = weakref.ref(collect(path, seed=0).modules.by_name["conftest"].kept)
     collect(path, seed=0)
     gc.collect()

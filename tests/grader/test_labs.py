@@ -11,8 +11,9 @@ from functools import cache
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.contents import package_files
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import mistakes
 from gamelabs.publish.drift import drift
@@ -22,6 +23,8 @@ from gamelabs.pytest_adapter import assemble
 from gamelabs.pytest_adapter.collect import collect
 from gamelabs.remote import callbacks
 from gamelabs.suite import draws
+
+course = installed_course()
 
 POINTS = {
     "rpsls": {"name_to_number": 4, "number_to_name": 4, "computer_choice": 4, "rpsls": 8},
@@ -48,14 +51,14 @@ POINTS = {
 
 
 def module(folder, name):
-    spec = importlib.util.spec_from_file_location(name, course.ROOT / folder / f"{name}.py")
+    spec = importlib.util.spec_from_file_location(name, folders.ROOT / folder / f"{name}.py")
     loaded = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(loaded)
     return loaded
 
 
 def test_exercises_points_and_order():
-    suites = course.suites(list(POINTS))
+    suites = course.labs(list(POINTS))
     found = [(suite.name, [(e.name, e.points) for e in suite.exercises]) for suite in suites]
     assert found == [(name, list(points.items())) for name, points in POINTS.items()]
     assert all(len(e.hints) in (2, 3) for suite in suites for e in suite.exercises)
@@ -63,8 +66,8 @@ def test_exercises_points_and_order():
 
 @pytest.mark.parametrize("name", POINTS)
 def test_stub_and_solution_agree(name):
-    (suite,) = course.suites([name])
-    texts = [read_work(course.ROOT / folder / f"{name}.py") for folder in ("labs", "solutions")]
+    suite = course.lab(name)
+    texts = [read_work(folders.ROOT / folder / f"{name}.py") for folder in ("labs", "solutions")]
     assert drift(suite, *texts) == ""
     stub, solution = module("labs", name), module("solutions", name)
     for exercise in POINTS[name].keys() - {"DECK"}:
@@ -76,26 +79,26 @@ def test_stub_and_solution_agree(name):
 
 @pytest.mark.parametrize("name", POINTS)
 def test_the_stub_scores_nothing_and_the_solution_everything(launcher, name):
-    (suite,) = course.suites([name])
-    assert stub_problems(suite, launcher) + solution_problems(suite, launcher) == []
+    suite = course.lab(name)
+    assert stub_problems(course, suite, launcher) + solution_problems(course, suite, launcher) == []
     assert suite.given.keys() <= suite.stub.definitions.keys()
 
 
 @pytest.mark.parametrize("name", POINTS)
 def test_every_mistake_of_a_lab_has_a_program(name):
-    (suite,) = course.suites([name])
-    shown = {program.labels.get("diagnosis") for program in read_programs(course.ROOT, name)}
-    assert {mistake.name for mistake in assemble.mistakes(suite)} - shown == set()
+    suite = course.lab(name)
+    shown = {program.labels.get("diagnosis") for program in read_programs(folders.ROOT, name)}
+    assert {mistake.name for mistake in assemble.declared_mistakes(suite)} - shown == set()
 
 
 def test_the_grader_names_no_game():
-    for name, data in package_files(course.suites()).items():
+    for name, data in package_files(course, course.labs()).items():
         if "/data/" not in name:
             assert not re.search(r"rpsls|rpssl|hangman|card_lt|DECK", data.decode()), name
 
 
 def test_every_general_mistake_has_a_program():
-    programs = [p for name in POINTS for p in read_programs(course.ROOT, name)]
+    programs = [p for name in POINTS for p in read_programs(folders.ROOT, name)]
     shown = [program.labels.get("diagnosis") for program in programs]
     known = [*vars(mistakes).values(), *vars(draws).values(), *vars(callbacks).values()]
     assert [m.name for m in known if isinstance(m, mistakes.Mistake) and m.name not in shown] == []
@@ -150,7 +153,7 @@ def test_the_simulation_agrees_with_the_exact_odds(capsys):
 
 
 def test_the_deals_of_war_end_quickly_in_every_fair_order():
-    suite = vars(collect(course.suite_path("cards"), seed=0).module)
+    suite = vars(collect(course.lab("cards").suite, seed=0).module)
     place, chance = suite["PLACE"].get, random.Random(0)
 
     def tricks(hands, pick_up):

@@ -7,11 +7,14 @@ import runpy
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 
+course = installed_course()
+
 LABS = course.lab_names()
-PAGES = [course.ROOT / "docs" / "labs" / f"{lab}.md" for lab in LABS]
+PAGES = [folders.ROOT / "docs" / "labs" / f"{lab}.md" for lab in LABS]
 # Feedback is worded in these layers. Only the commands above them know of a terminal.
 WORDING = [
     path
@@ -25,7 +28,7 @@ WORDING = [
         "sandbox",
         "suite",
     )
-    for path in sorted((course.PACKAGE / layer).rglob("*.py"))
+    for path in sorted((folders.PACKAGE / layer).rglob("*.py"))
     if path.name != "canary.py"  # It speaks to instructors.
 ]
 COMMAND = re.compile(
@@ -57,7 +60,7 @@ def test_a_command_would_be_found(text):
 
 
 def test_no_text_for_students_names_a_terminal_command():
-    paths = [*PAGES, *map(course.stub_path, LABS), *course.suite_files(), *WORDING]
+    paths = [*PAGES, *map(course.stub_path, LABS), *folders.suite_files(course.root), *WORDING]
     assert [(path.name, found) for path in paths for found in COMMAND.findall(prose(path))] == []
 
 

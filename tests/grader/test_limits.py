@@ -5,10 +5,9 @@ The kernel's limits are in `test_confinement.py`.
 
 import pytest
 
-from gamelabs import limits
-
 SUITE = """
 import toy
+from gamelabs import limits
 def again(depth): return toy.nest(again, depth)
 def test_a(): assert {}
 """
@@ -31,22 +30,22 @@ def items(count): yield from range(count)
     [
         ("toy.talk(11_000_000)", {}, "kept printing"),
         ("toy.dive(21_000)", {}, "calls deep"),
-        ("again(12)", {"NESTED_CALLS": 10}, "calls deep"),
-        ("list(toy.items(12))", {"DRAWN_ITEMS": 10}, "never ends"),
-        ("[toy.dive(0) for _ in range(12)]", {"STEPS": 10}, "never ends"),
-        ("[toy.work(0.02) for _ in range(9)]", {"CHECK_SECONDS": 0.1}, "too slow"),
-        ("toy.work(0.9)", {"KILL_SECONDS": 0.1}, "time limit"),
-        ("toy.wait(3)", {"IDLE_SECONDS": 0.1}, "waited for something"),
+        ("again(limits.NESTED_CALLS + 2)", {}, "calls deep"),
+        ("list(toy.items(12))", {"drawn_items": 10}, "never ends"),
+        ("[toy.dive(0) for _ in range(12)]", {"operations": 10}, "never ends"),
+        ("[toy.work(0.02) for _ in range(9)]", {"check_seconds": 0.1}, "too slow"),
+        ("toy.work(0.9)", {"silent_seconds": 0.1}, "time limit"),
+        ("toy.wait(3)", {"idle_seconds": 0.1}, "waited for something"),
     ],
     ids=["output", "frames", "nesting", "items", "steps", "check", "silence", "waiting"],
 )
-def test_a_limit_is_held(toy, score, monkeypatch, test, lowered, words):
-    for name, value in lowered.items():
-        monkeypatch.setattr(limits, name, value)
-    assert words in score(toy(SUITE.format(test)), PROGRAM).exercises[0].checks[0].message
+def test_a_limit_is_held(toy, score, test, lowered, words):
+    result = score(toy(SUITE.format(test)), PROGRAM, **lowered)
+    assert words in result.exercises[0].checks[0].message
 
 
-def test_a_call_has_a_second(toy, score):
-    checks = score(toy(SUITE.format("toy.work(1.4)")), PROGRAM).exercises[0].checks
-    assert "time limit" in checks[0].message
-    assert score(toy(SUITE.format("toy.work(0.8)")), PROGRAM).score == 1
+def test_a_call_has_the_time_that_its_lab_allows(toy, score):
+    suite = toy(SUITE.format("toy.work(0.4)"))
+    assert suite.limits.call_seconds == 1
+    assert score(suite, PROGRAM).score == 1
+    assert "time limit" in score(suite, PROGRAM, call_seconds=0.1).exercises[0].checks[0].message

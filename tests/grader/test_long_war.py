@@ -2,13 +2,13 @@
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.lab_files import read_work
 from gamelabs.remote.callbacks import Callbacks
 
 
 def program(name):
-    return read_work(course.ROOT / "tests" / "programs" / "cards" / f"{name}.py")
+    return read_work(folders.ROOT / "tests" / "programs" / "cards" / f"{name}.py")
 
 
 @pytest.mark.parametrize("changes", ["", program("right_lowest_first")], ids=["mixed", "sorted"])

@@ -10,8 +10,8 @@ from contextlib import closing, nullcontext, suppress
 import psutil
 import pytest
 
-from gamelabs import limits
 from gamelabs.errors import GraderFault
+from gamelabs.limits import Limits
 from gamelabs.runtime import timer
 from gamelabs.sandbox import launch, process, watchdog
 from gamelabs.sandbox.connection import InfrastructureError, StudentCrash
@@ -39,7 +39,7 @@ def ending(toy, score, monkeypatch):
     `meddle` gets the student's process when `f` first calls its argument.
     """
 
-    def ending(body, where, meddle=None):
+    def ending(body, where, meddle=None, **limits):
         endings, meddling = [], [meddle] if meddle else []
 
         def exchange(self, request, answer, real=process.PipeConnection.exchange):
@@ -57,7 +57,7 @@ def ending(toy, score, monkeypatch):
         program = f"{IMPORTS}def f(tell):\n    tell()\n    {body}\n    return 1"
         with monkeypatch.context() as patch, suppress(GraderFault):
             patch.setattr(process.PipeConnection, "exchange", exchange)
-            endings.append(score(toy(SUITE), program, where).score)
+            endings.append(score(toy(SUITE), program, where, **limits).score)
         return endings[0]
 
     return ending
@@ -65,8 +65,7 @@ def ending(toy, score, monkeypatch):
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT"])
 @pytest.mark.parametrize("delay", [0, 0.05], ids=["between turns", "in a call"])
-def test_a_kill_from_outside_is_the_machines(ending, where, monkeypatch, name, delay):
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 1)  # The second try sleeps until then.
+def test_a_kill_from_outside_is_the_machines(ending, where, name, delay):
     if os.name == "nt" and name != "SIGTERM":
         pytest.skip("Windows has one way to kill")
 
@@ -75,7 +74,8 @@ def test_a_kill_from_outside_is_the_machines(ending, where, monkeypatch, name, d
         if not delay:
             timer.join()
 
-    assert ending(ASLEEP, where, kill) == "machine"
+    # The second try sleeps until the limit.
+    assert ending(ASLEEP, where, kill, idle_seconds=1) == "machine"
 
 
 @pytest.mark.parametrize(
@@ -107,28 +107,25 @@ def test_a_pause_is_no_waiting(ending, launcher, monkeypatch, thread_states):
     idle_core = threading.Event()
     monkeypatch.setattr(watchdog, "THREAD_STATES", thread_states)
     monkeypatch.setattr(ProcessSampler, "_left_a_core_idle", lambda *_: idle_core.is_set())
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
 
     def pause_for_a_while(child):
         pause(child)
         idle_core.set()
         threading.Timer(0.6, lambda: idle_core.clear() or child.resume()).start()
 
-    assert ending("pass", launcher, pause_for_a_while) == 1
-    assert ending(ASLEEP, launcher, lambda child: idle_core.set()) == "idle"
+    assert ending("pass", launcher, pause_for_a_while, idle_seconds=0.2) == 1
+    assert ending(ASLEEP, launcher, lambda child: idle_core.set(), idle_seconds=0.2) == "idle"
 
 
-def test_a_pause_without_end_is_the_machines(ending, launcher, monkeypatch):
-    monkeypatch.setattr(limits, "PATIENCE_SECONDS", 0.3)
-    assert ending("pass", launcher, pause) == "machine"
+def test_a_pause_without_end_is_the_machines(ending, launcher):
+    assert ending("pass", launcher, pause, stall_seconds=0.3) == "machine"
 
 
 @linux
-def test_a_thread_that_wants_a_core_is_not_asleep(ending, launcher, monkeypatch):
+def test_a_thread_that_wants_a_core_is_not_asleep(ending, launcher):
     """The process's first thread sleeps all the while, and so the process is listed as asleep."""
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.1)
     body = "end = time.process_time() + 0.4\n    while time.process_time() < end: pass"
-    assert ending(body, launcher) == 1
+    assert ending(body, launcher, idle_seconds=0.1) == 1
 
 
 @pytest.mark.parametrize(("cpu", "idle", "asleep"), [(0, 0.05, True), (0, 0, False), (1, 1, False)])
@@ -144,7 +141,7 @@ def test_polls_without_evidence_never_blame():
         polls += 1
         starved = Sample(cpu=polls / 10_000, memory=0, asleep=polls % 2 == 0)
         assert evidence.of_turn(starved if polls > 100 else None) is None
-    assert polls * watchdog.POLL_SECONDS == pytest.approx(limits.PATIENCE_SECONDS, abs=0.1)
+    assert polls * watchdog.POLL_SECONDS == pytest.approx(Limits().stall_seconds, abs=0.1)
 
 
 def test_a_jump_of_the_cpu_clock_is_not_counted():
@@ -217,14 +214,19 @@ def test_a_new_fork_server_may_not_confine_less(launcher, monkeypatch):
 
 def test_short_waits_add_up(ending, launcher, monkeypatch):
     monkeypatch.setattr(ProcessSampler, "_left_a_core_idle", lambda *_: True)
-    monkeypatch.setattr(limits, "ALL_IDLE_SECONDS", 0.4)
-    assert ending("for _ in range(30): tell(); threading.Event().wait(0.3)", launcher) == "slow"
+    assert (
+        ending(
+            "for _ in range(30): tell(); threading.Event().wait(0.3)",
+            launcher,
+            total_idle_seconds=0.4,
+        )
+        == "slow"
+    )
 
 
 def test_a_request_that_keeps_asking_is_stopped_by_its_cpu_time(ending, launcher, monkeypatch):
     monkeypatch.setattr(watchdog, "AUDIT_POLLS", 2)
-    monkeypatch.setattr(limits, "CHECK_SECONDS", 0.1)
-    assert ending("while True: tell(); sum(range(50_000))", launcher) == "slow"
+    assert ending("while True: tell(); sum(range(50_000))", launcher, check_seconds=0.1) == "slow"
 
 
 def test_memory_is_polled_where_the_kernel_does_not_cap_it(ending, monkeypatch):

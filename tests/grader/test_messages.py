@@ -119,8 +119,8 @@ MESSAGES = {
 
 @pytest.fixture
 def failure(toy, score):
-    def failure(body):
-        return score(toy(HEAD + textwrap.indent(body, " " * 8)), PROGRAM).exercises[0]
+    def failure(body, **limits):
+        return score(toy(HEAD + textwrap.indent(body, " " * 8)), PROGRAM, **limits).exercises[0]
 
     return failure
 
@@ -142,8 +142,6 @@ def test_the_call_what_came_back_and_what_was_due(failure, body):
         ("while double(1): pass", 3, "endless loop"),
     ],
 )
-def test_the_line_and_the_mistake(failure, monkeypatch, body, line, diagnosis):
-    monkeypatch.setattr("gamelabs.limits.DRAWN_ITEMS", 100)
-    monkeypatch.setattr("gamelabs.limits.STEPS", 300)
-    exercise = failure(body)
+def test_the_line_and_the_mistake(failure, body, line, diagnosis):
+    exercise = failure(body, drawn_items=100, operations=300)
     assert (exercise.line, exercise.diagnosis) == (line, diagnosis)

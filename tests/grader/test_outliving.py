@@ -21,20 +21,20 @@ import os, sys
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from gamelabs import limits
-from gamelabs.course import course
-from gamelabs.classroom.checking.pool import Pool
+from dataclasses import replace
+from gamelabs.course.course import course_at
+from gamelabs.limits import Limits
+from gamelabs.pool import Pool
 from gamelabs.cli.forks import share_out
 from gamelabs.engine import grade_lab
 from gamelabs.sandbox import launch
 
-limits.KILL_SECONDS = limits.IDLE_SECONDS = 1000
 HOW, ROOT = sys.argv[1], Path(sys.argv[2])
 if HOW == "no seccomp":
     launch.BOOTSTRAP = "import sys; sys.modules['pyseccomp'] = None" + launch.BOOTSTRAP
 
 def grade(_=None):
-    (suite,) = course.suites(["toy"], ROOT)
+    suite = replace(course_at(ROOT).lab("toy"), limits=Limits(1000.0, idle_seconds=1000.0))
     with launch.open_launcher() as launcher:
         launcher = launch.Spawner() if HOW == "spawned" else launcher
         grade_lab(suite, (ROOT / "program.py").read_text(), "toy.py", launcher=launcher)
@@ -94,7 +94,7 @@ def is_over(process):
 )
 def test_nothing_outlives_a_killed_grader(toy, tmp_path, how, body):
     suite = toy(SUITE)
-    root = suite.path.parents[2]
+    root = suite.suite.path.parents[2]
     (root / "program.py").write_text(f"import itertools, os, sys, threading\ndef f(tell): {body}")
     (root / "grader.py").write_text(GRADER)
     environment = {**os.environ, "TMPDIR": str(tmp_path)}
@@ -102,7 +102,7 @@ def test_nothing_outlives_a_killed_grader(toy, tmp_path, how, body):
     with subprocess.Popen(command, env=environment) as grader:
         try:
             due = 2 if how == "forks" else 1
-            assert eventually(lambda: len([*suite.path.parent.glob("running-*")]) == due)
+            assert eventually(lambda: len([*suite.suite.path.parent.glob("running-*")]) == due)
             time.sleep(0.1)
         finally:
             family = psutil.Process(grader.pid).children(recursive=True)
@@ -133,7 +133,7 @@ POOL = """
 import os, signal
 from contextlib import contextmanager
 from pathlib import Path
-from gamelabs.classroom.checking.pool import Pool
+from gamelabs.pool import Pool
 
 @contextmanager
 def setup():

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 
-SOLUTIONS = course.ROOT / "solutions"
+SOLUTIONS = folders.ROOT / "solutions"
 GAMES = {
     "rpsls": ("stone\nRock\n", r"went rock!.* (wins|game)!"),
     "cards": ("", r"(?s)Trick +1: .*Player \d wins after \d+ tricks"),
@@ -35,7 +35,7 @@ def test_each_game_plays(run, name):
     ],
 )
 def test_a_missing_exercise_is_named(run, name, missing):
-    done = run("play", name, cwd=course.ROOT)
+    done = run("play", name, cwd=folders.ROOT)
     assert done.returncode == 2
     assert f"you still need to write {missing}" in done.stderr
 

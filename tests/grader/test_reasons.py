@@ -251,12 +251,11 @@ RESULTS = [
 
 
 @pytest.fixture
-def feedback(toy_of, score, monkeypatch):
+def feedback(toy_of, score):
     """Without the search by small edits, which has tests of its own."""
-    monkeypatch.setattr("gamelabs.limits.SEARCH_STEPS", 0)
-    monkeypatch.setattr("gamelabs.limits.LINE_SEARCH_STEPS", 0)
 
     def feedback(check, program, **options):
+        options |= {"search_steps": 0, "line_search_steps": 0}
         return score(toy_of(check), program, **options).exercises[0]
 
     return feedback

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.runtime.seatbelt import profile
 from gamelabs.sandbox import launch
@@ -110,7 +110,7 @@ def test_a_process_may_read_python_and_nothing_of_the_course(monkeypatch, tmp_pa
     kept = tmp_path / "profile.sb"
     fake = FAKE.format(f"with open({str(kept)!r}, 'wb') as f: f.write(profile); return flags")
     monkeypatch.setattr(launch, "BOOTSTRAP", fake + launch.BOOTSTRAP)
-    monkeypatch.chdir(course.ROOT)
+    monkeypatch.chdir(folders.ROOT)
     with closing(SeatbeltSpawner().connect()) as connection:
         text = kept.read_text(encoding="utf-8")
         assert writable(text) == [connection.folder.path]
@@ -119,7 +119,7 @@ def test_a_process_may_read_python_and_nothing_of_the_course(monkeypatch, tmp_pa
         return any(map(Path(path).resolve().is_relative_to, readable(text)))
 
     assert may_read(os.__file__)
-    private = [course.ROOT / "solutions", course.suite_path("rpsls", course.ROOT), Path.home()]
+    private = [folders.ROOT / "solutions", folders.suite_path(folders.ROOT, "rpsls"), Path.home()]
     assert not any(map(may_read, [*private, tmp_path, "/System/Volumes/Data/Users"]))
 
 

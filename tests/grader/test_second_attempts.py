@@ -6,8 +6,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
 from gamelabs.engine import grade_lab
+
+course = installed_course()
 
 RIGHT = """
         import random
@@ -80,14 +82,14 @@ def harmless_changes(draw):
 )
 @given(harmless_changes())
 def test_harmless_changes_never_cost_a_point(launcher, text):
-    (suite,) = course.suites(["rpsls"])
+    suite = course.lab("rpsls")
     assert grade_lab(suite, text, "rpsls.py", launcher=launcher).score == 20
 
 
 @pytest.fixture
 def deck(launcher, submission):
     """Grade only DECK, with this code after its definition or at the end of the file."""
-    (suite,) = course.suites(["cards"])
+    suite = course.lab("cards")
 
     def deck(code, last=False):
         parts = [

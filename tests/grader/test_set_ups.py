@@ -4,10 +4,12 @@ import sys
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
 from gamelabs.engine import grade_lab
 from gamelabs.program.loops import is_in_endless_loop
 from gamelabs.program.source import Source
+
+course = installed_course()
 
 CHOICE = "def computer_choice(): return random.choice(NUMBERS)"
 FIVE = "NUMBERS = [1, 2, 3, 4, 5]"
@@ -33,7 +35,7 @@ def test_imports(grade, any_launcher, line, modules):
 
 
 def test_exercises_may_live_in_another_module(launcher, submission):
-    (suite,) = course.suites(["rpsls"])
+    suite = course.lab("rpsls")
     modules = {"game.py": submission("rpsls", "def name_to_number(name): return 0")}
     result = grade_lab(suite, "from game import *", "rpsls.py", launcher=launcher, modules=modules)
     assert (result.score, result.exercises[3].stand_ins) == (16, ["name_to_number"])
@@ -85,7 +87,7 @@ def test_a_line_that_has_nothing_to_do_with_a_failure_is_not_blamed(grade):
 
 
 def test_deleted_given_code_is_named(launcher, submission):
-    (suite,) = course.suites(["hangman"])
+    suite = course.lab("hangman")
     text = submission("hangman").replace("game = Game()", "")
     for exercise in grade_lab(suite, text, "hangman.py", launcher=launcher).exercises:
         assert "Your file lacks game, which is part of the lab's given code." in exercise.message
@@ -97,7 +99,7 @@ def test_deleted_given_code_is_named(launcher, submission):
     [("class Game:", "class Old:", "lacks Game"), ("import random\n", "", "`import random`")],
 )
 def test_so_is_given_code_that_other_given_code_needs(launcher, submission, old, new, said):
-    (suite,) = course.suites(["hangman"])
+    suite = course.lab("hangman")
     result = grade_lab(suite, submission("hangman").replace(old, new), "a.py", launcher=launcher)
     assert said in result.exercises[0].message
 

@@ -73,13 +73,12 @@ def found(monkeypatch):
     monkeypatch.setattr(
         candidates, "blame", lambda why, edit: (edits.append(edit), blame(why, edit))
     )
-    monkeypatch.setattr("gamelabs.limits.LINE_SEARCH_STEPS", search.limits.SEARCH_STEPS)
     return edits
 
 
 @pytest.mark.parametrize(("slip", "checks", "body"), SLIPS, ids=[case[0].name for case in SLIPS])
 def test_each_kind_is_found_at_its_line(toy_of, score, found, slip, checks, body):
-    result = score(toy_of(checks), f"def f(a):\n {body}")
+    result = score(toy_of(checks), f"def f(a):\n {body}", line_search_steps=450_000)
     assert (found[0].slip, found[0].line) == (slip, body[: body.index("#!")].count("\n") + 2)
     assert result.score < result.max_score
 
@@ -139,16 +138,15 @@ def test_an_endless_loop_gets_its_line(toy_of, score):
 
 def test_the_work_is_bounded_by_a_count(toy_of, score, monkeypatch):
     tries, run = [], search.EditSearch._run
-    monkeypatch.setattr("gamelabs.limits.SEARCH_STEPS", 40_000)
     monkeypatch.setattr(
         search.EditSearch,
         "_run",
         lambda self, *args: (tries.append(self.spent), run(self, *args))[1],
     )
     suite, program = toy_of("f(1) == [7]"), "def f(a):\n return a" + " + a * 2" * 20
-    score(suite, program)
+    score(suite, program, search_steps=40_000)
     first, tries[:] = tries[:], []
-    score(suite, program)
+    score(suite, program, search_steps=40_000)
     assert tries == first
     assert 30_000 < first[-1] < 40_000
 

@@ -6,11 +6,14 @@ import re
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.program.source import Source
 
-SUITES = {suite.name: suite for suite in course.suites()}
+course = installed_course()
+
+SUITES = {suite.name: suite for suite in course.labs()}
 LAST_LINE = "\nprint('the last line ran')\n"
 EXERCISES = [(name, e.name) for name, suite in SUITES.items() for e in suite.exercises]
 
@@ -20,7 +23,7 @@ def stub(lab):
 
 
 def solution(lab):
-    return read_work(course.ROOT / "solutions" / f"{lab}.py")
+    return read_work(folders.ROOT / "solutions" / f"{lab}.py")
 
 
 def half_done(lab, unwritten):
@@ -147,7 +150,7 @@ def failed_examples(lab, text):
 
 @pytest.mark.parametrize("lab", SUITES)
 def test_plain_doctest_passes_the_solution(run, lab):
-    done = run("-v", course.ROOT / "solutions" / f"{lab}.py", module="doctest")
+    done = run("-v", folders.ROOT / "solutions" / f"{lab}.py", module="doctest")
     assert done.stdout.endswith("Test passed.\n")
 
 
@@ -170,7 +173,7 @@ def test_plain_doctest_passes_the_solution(run, lab):
 )
 def test_the_examples_pass_other_right_programs(submission, program):
     lab = program.partition("/")[0]
-    changes = read_work(course.ROOT / "tests" / "programs" / f"{program}.py")
+    changes = read_work(folders.ROOT / "tests" / "programs" / f"{program}.py")
     assert failed_examples(lab, submission(lab, changes)) == 0
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from gamelabs.course import course
     ],
 )
 def test_the_hint_follows_the_evidence(grade, program, said):
-    text = (course.ROOT / "tests" / "programs" / f"{program}.py").read_text(encoding="utf-8")
+    text = (folders.ROOT / "tests" / "programs" / f"{program}.py").read_text(encoding="utf-8")
     exercises = grade(program.partition("/")[0], text).exercises
     (failed,) = [exercise for exercise in exercises if exercise.status != "passed"]
     assert said in failed.hint

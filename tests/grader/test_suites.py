@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.errors import GraderFault
 from gamelabs.wire import messages
 
@@ -66,7 +66,7 @@ def test_marks_give_exercises_points_hints_and_prerequisites(toy, score):
         "double": {"TestDouble.test_two": 1.5, "TestDouble.test_zero": 1},
         "quadruple": {"test_three": 3},
     }
-    assert suite.exercises[0].hints == ["Add."]
+    assert suite.exercises[0].hints == ("Add.",)
     result = score(suite, "def double(n): return n\ndef quadruple(n): return double(double(n))")
     assert [(e.score, e.stand_ins) for e in result.exercises] == [(0, []), (3, ["double"])]
     assert result.exercises[0].checks[1].message.startswith("Not tried")
@@ -124,7 +124,8 @@ def test_an_edit_of_the_same_length_is_collected(run, tmp_path):
     (folder / "test_toy.py").write_text(
         "import pytest, worth\n@pytest.mark.points(worth.N)\ndef test_a(): pass"
     )
-    code = "import pathlib, gamelabs.course as c; print(c.suites([], pathlib.Path())[0].max_score)"
+    code = "import pathlib\nfrom gamelabs.course.course import course_at\n"
+    code += "print(course_at(pathlib.Path()).lab('toy').max_score)"
     (tmp_path / "show.py").write_text(code)
     for number in "12":
         (folder / "worth.py").write_text(f"N = {number}")
@@ -137,7 +138,7 @@ def test_the_machines_own_pytest_settings_change_nothing(run, write, tmp_path):
     (tmp_path / "conftest.py").write_text("raise SystemExit('hijacked')")
     done = run("check", PYTEST_ADDOPTS="-k nothing", PYTEST_PLUGINS="nowhere", PYTHONOPTIMIZE="1")
     assert "20/20" in done.stdout
-    assert "0/20" in run("check", "rpsls", cwd=course.ROOT, PYTHONOPTIMIZE="1").stdout.split()
+    assert "0/20" in run("check", "rpsls", cwd=folders.ROOT, PYTHONOPTIMIZE="1").stdout.split()
 
 
 HEAD = "import pytest, toy\nfrom gamelabs.suite import Suite\nfrom toy import double\n"

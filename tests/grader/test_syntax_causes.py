@@ -9,7 +9,7 @@ from importlib import import_module
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.lab_files import read_work
 from gamelabs.explain import syntax
 from gamelabs.explain.syntax.kinds import SyntaxMistake
@@ -309,7 +309,7 @@ def test_every_cause_has_a_program():
 
 
 def test_no_cause_is_found_in_a_right_program():
-    for path in [*(course.ROOT / "solutions").glob("*.py"), *course.PACKAGE.glob("s*/*.py")]:
+    for path in [*(folders.ROOT / "solutions").glob("*.py"), *folders.PACKAGE.glob("s*/*.py")]:
         text = read_work(path)
         assert findings(InvalidFile(text, text, (range(1, text.count("\n") + 1),))) == {}, path
 

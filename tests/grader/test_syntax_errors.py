@@ -6,11 +6,14 @@ import sys
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.engine import grade_lab
 from gamelabs.program.portability import syntax_needs
 from gamelabs.program.syntax_errors import refusal, set_aside
+
+course = installed_course()
 
 FILE = '''\
 """A lab."""
@@ -59,7 +62,7 @@ SLIPS = {
 
 @pytest.fixture
 def rpsls(launcher):
-    (suite,) = course.suites(["rpsls"])
+    suite = course.lab("rpsls")
     return lambda text, launcher=launcher: grade_lab(suite, text, "rpsls.py", launcher=launcher)
 
 
@@ -126,7 +129,7 @@ def test_a_broken_table_is_named_by_those_that_need_it(rpsls):
 
 @pytest.mark.parametrize("given", ["def new_game(", "    def __init__(", "game = Game("])
 def test_broken_given_code_is_put_back(launcher, submission, given):
-    (suite,) = course.suites(["hangman"])
+    suite = course.lab("hangman")
     text = submission("hangman").replace(f"\n{given}", f"\n{given}(")
     result = grade_lab(suite, text, "hangman.py", launcher=launcher)
     assert (result.score, len(result.errors)) == (30, 1)
@@ -169,7 +172,7 @@ def test_an_error_in_a_method_costs_that_method_unless_it_is_given(toy, score, o
 
 @pytest.mark.parametrize("name", ["rpsls", "hangman"])
 def test_no_slip_in_a_definition_takes_another_with_it(name):
-    text = read_work(course.ROOT / "solutions" / f"{name}.py")
+    text = read_work(folders.ROOT / "solutions" / f"{name}.py")
     lines, body = text.split("\n"), ast.parse(text).body
     slips = [str.lstrip, " {}".format, "{} (".format, '{} """'.format, lambda line: line[:-1]]
     tried = 0
@@ -215,7 +218,7 @@ class A: pass
 match a:
   case _: pass
 """
-    for text in [shapes, *map(read_work, (course.PACKAGE / "sandbox").rglob("*.py"))]:
+    for text in [shapes, *map(read_work, (folders.PACKAGE / "sandbox").rglob("*.py"))]:
         assert set_aside(text) == (text, [])
 
 

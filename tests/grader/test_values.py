@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
 from gamelabs.remote.codec import GraderCodec
 from gamelabs.remote.values import same, show
 from gamelabs.runtime.codec import StudentCodec
 from gamelabs.text import UNSAFE
+
+course = installed_course()
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -127,7 +129,7 @@ def test_no_huge_value_breaks_a_suite(grade, code):
 
 
 def survives(grade, name, code):
-    (suite,) = course.suites([name])
+    suite = course.lab(name)
     functions = [f"def {e.name}(*args): return {code}" for e in suite.exercises if e.name != "DECK"]
     result = grade(name, "\n".join([PRELUDE, f"DECK = {code}", *functions]))
     assert result.score < result.max_score / 2

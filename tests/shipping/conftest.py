@@ -10,9 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
 from gamelabs.publish.drift import answers
+
+course = installed_course()
 
 LITTER = (".*", "*-pytest-*.pyc", "node_modules", "build", "dist", "graded", "frozen", "programs")
 
@@ -42,7 +45,7 @@ def sh():
 def checkout(tmp_path, sh):
     """A copy of the project to change, and a way to run its own gamelabs."""
     root = shutil.copytree(
-        course.ROOT, tmp_path / "checkout", ignore=shutil.ignore_patterns(*LITTER)
+        folders.ROOT, tmp_path / "checkout", ignore=shutil.ignore_patterns(*LITTER)
     )
 
     (root / "tests" / "programs").mkdir()
@@ -68,9 +71,9 @@ def leaks():
     """The files among these, or inside zips among them, that students must not get."""
     solved = [
         re.sub(r"\s", "", code)
-        for suite in course.suites()
+        for suite in course.labs()
         for code in answers(
-            suite, read_work(course.ROOT / "solutions" / f"{suite.name}.py")
+            suite, read_work(folders.ROOT / "solutions" / f"{suite.name}.py")
         ).values()
     ]
 
@@ -86,5 +89,5 @@ def leaks():
                 found.append(name)
         return found
 
-    assert leaks({"a.py": (course.ROOT / "solutions" / "cards.py").read_bytes()}) == ["a.py"]
+    assert leaks({"a.py": (folders.ROOT / "solutions" / "cards.py").read_bytes()}) == ["a.py"]
     return leaks

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 
 HIJACKERS = ("random", "re", "subprocess", "types", "typing", "venv", "pip", "gamelabs")
 # As an editor runs a file: in its own process, with streams that are no files.
@@ -65,7 +65,7 @@ def test_from_the_first_run_in_an_editor_to_handing_in(sh, home, tmp_path):
     assert "Hint 1 of 3 for name_to_number" in said
     assert "gamelabs " not in said  # There is no terminal to type a command into.
     for lab in ("rpsls", "cards"):
-        shutil.copy(course.ROOT / "solutions" / f"{lab}.py", home / "labs")
+        shutil.copy(folders.ROOT / "solutions" / f"{lab}.py", home / "labs")
     said = press_run("", 0)
     assert "Install it now?" not in said
     assert f"Hand in labs{os.sep}rpsls.py, labs{os.sep}cards.py" in said

@@ -11,16 +11,19 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It follows the guide for Linux")
 
-DOCS = course.ROOT / "docs"
+DOCS = folders.ROOT / "docs"
 BLOCK = r"(?ms)^(`{3,})\{code-block\} \w+\n:caption: (.*?)\n\n(.*?)^\1$"
 GUIDES = "".join((DOCS / name).read_text("utf-8") for name in ("own-lab.md", "course.md"))
 BLOCKS = {caption: code for _, caption, code in re.findall(BLOCK, GUIDES)}
 STEPS = re.findall(r"(?s)```sh\n(.*?)```", (DOCS / "start.md").read_text("utf-8"))
-SOLUTIONS = course.ROOT / "solutions"
+SOLUTIONS = folders.ROOT / "solutions"
 
 READS_DATA = """
 def test_the_recorded_throws():

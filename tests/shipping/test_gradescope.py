@@ -14,13 +14,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
 MEMORY = 768_000_000
 SEED = "314159265358"
-SOLUTION = (course.ROOT / "solutions" / "rpsls.py").read_text("utf-8")
+SOLUTION = (folders.ROOT / "solutions" / "rpsls.py").read_text("utf-8")
 
 # Runs a command as on a system that has neither Landlock nor seccomp filters.
 BARE_KERNEL = """

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 
 GAMELABS = (sys.executable, "-m", "gamelabs")
 
@@ -30,7 +30,7 @@ def test_a_handout_is_all_that_a_student_needs(sh, tmp_path, venv, leaks):
     assert size(venv.folder) - before < 40_000_000
     assert "0/50" in sh(venv.bin / "gamelabs", "check", cwd=home, code=1)
     assert "0/50" in sh(venv.bin / "python", home / "check.py", code=1)  # With no second install.
-    shutil.copy(course.ROOT / "solutions" / "rpsls.py", home / "labs")
+    shutil.copy(folders.ROOT / "solutions" / "rpsls.py", home / "labs")
     assert "20/50" in sh(venv.bin / "gamelabs", "check", cwd=home, code=1)
     assert "total  20/50" in sh(venv.bin / "pytest", cwd=home, code=1)
     assert "4 passed" in sh(venv.bin / "pytest", "labs/rpsls.py", cwd=home)
@@ -54,6 +54,6 @@ def test_a_solved_stub_is_not_shipped(checkout, command):
 
 
 def test_solution_code_in_a_suite_is_not_shipped(checkout):
-    with course.suite_path("rpsls", checkout.root).open("a") as suite:
+    with folders.suite_path(checkout.root, "rpsls").open("a") as suite:
         suite.write("\ndef model():\n    return random.randint(1, 5)\n")
     assert "holds the solution's code for computer_choice" in checkout.run("handout", "out", code=2)

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 
-GUIDE = (course.ROOT / "docs" / "own-lab.md").read_text("utf-8")
+GUIDE = (folders.ROOT / "docs" / "own-lab.md").read_text("utf-8")
 BLOCK = r"(?ms)^(`{3,})\{code-block\} \w+\n:caption: (.*?)\n\n(.*?)^\1$"
 BLOCKS = {caption: code for _, caption, code in re.findall(BLOCK, GUIDE)}
 SUITE, PROGRAM = "tests/suites/test_dice.py", "tests/programs/dice/rounds_down.py"

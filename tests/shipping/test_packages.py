@@ -5,8 +5,11 @@ import zipfile
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.contents import package_files
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 
 @pytest.fixture
@@ -22,7 +25,7 @@ def test_the_archives_hold_the_grader_and_no_solution(built, leaks):
     assert leaks({"wheel": built[".whl"].read_bytes()}) == []
     with zipfile.ZipFile(built[".whl"]) as wheel:
         names = {name for name in wheel.namelist() if ".dist-info/" not in name}
-    students = package_files(course.suites()).keys()
+    students = package_files(course, course.labs()).keys()
     assert names >= students
     extra = {name.split("/")[2] for name in names - students}
     assert extra == {"docs", "starter", "workbench"}
@@ -46,7 +49,7 @@ def test_every_command_runs_from_an_install(built, checkout, sh, venv, tmp_path,
 
     gamelabs("handout", "class/student-01")
     labs = tmp_path / "class" / "student-01" / "labs"
-    shutil.copy(course.ROOT / "solutions" / "rpsls.py", labs)
+    shutil.copy(folders.ROOT / "solutions" / "rpsls.py", labs)
     assert "20/100" in gamelabs("check", "--path", labs, code=1)
     assert "went rock!" in gamelabs("play", "rpsls", "--path", labs, typed="rock\n")
     assert "median 20" in gamelabs("grade", "class", "--out", "graded", "--unconfined")

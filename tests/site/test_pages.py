@@ -5,7 +5,9 @@ import re
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 STUB = '''"""Counting pips."""
 
@@ -89,7 +91,7 @@ def fifth_lab(build, copy_checkout):
     return site
 
 
-@pytest.mark.parametrize("suite", course.suites(), ids=lambda suite: suite.name)
+@pytest.mark.parametrize("suite", course.labs(), ids=lambda suite: suite.name)
 def test_a_page_shows_every_exercise_once_in_order_with_its_hints(site, suite):
     page = site / "labs" / f"{suite.name}.html"
     sections = page.read_text(encoding="utf-8").split('<section class="exercise"')[1:]

@@ -11,7 +11,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 FOLDER = "mes labs été 実験"
 PATIENCE = 600
@@ -72,7 +75,7 @@ def handout(installed, run):
         shutil.copy(course.stub_path(lab), labs)
 
     def write(lab, changes=""):
-        solution = (course.ROOT / "solutions" / f"{lab}.py").read_text("utf-8")
+        solution = (folders.ROOT / "solutions" / f"{lab}.py").read_text("utf-8")
         (labs / f"{lab}.py").write_text(f"{solution}\n{changes}", "utf-8", newline="\r\n")
 
     def command(name, *arguments, **options):

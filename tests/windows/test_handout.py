@@ -1,7 +1,9 @@
 import json
 import shutil
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
+
+course = installed_course()
 
 COMPARES_TEXT = "def card_lt(a, b):\n    return a < b\n"
 NEVER_SPOCK = "def computer_choice():\n    return random.randint(1, 4)\n"

@@ -24,8 +24,8 @@ with (
     importlib.invalidate_caches()
     sys.dont_write_bytecode = False  # So that pytest keeps the suites as it has rewritten them.
     importlib.import_module("gamelabs.browser")
-    for suite in importlib.import_module("gamelabs.course.course").suites():
-        importlib.import_module("gamelabs.pytest_adapter.assemble").mistakes(
+    for suite in importlib.import_module("gamelabs.course.course").installed_course().labs():
+        importlib.import_module("gamelabs.pytest_adapter.assemble").declared_mistakes(
             suite
         )  # Its diagnoses.
     files = {getattr(module, "__file__", None) or "" for module in [*sys.modules.values()]}

@@ -8,7 +8,7 @@ from itertools import accumulate
 from statistics import mean
 from typing import Any
 
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
 from pictures.svg import Point, drawing, line, text
 
 GAMES = 10_000
@@ -17,7 +17,7 @@ LOWEST = 85  # The percentage at the foot of the chart.
 
 
 def odds() -> str:
-    given = runpy.run_path(str(course.stub_path("hangman")))
+    given = runpy.run_path(str(installed_course().stub_path("hangman")))
     exact = 100 * (1 - mean(_chance_to_guess(word, given) for word in given["WORDS"]))
     parts = _axes()
     for seed, colour in enumerate(RUNS, start=1):

@@ -12,7 +12,7 @@ from typing import Any
 
 from gamelabs.browser import examples, files, grading, programs, prompt
 from gamelabs.browser.terminal import SendToPage
-from gamelabs.course import course
+from gamelabs.course.course import installed_course
 from gamelabs.interactive import among_data_files
 
 # Each takes the lab's suite, a `SendToPage`, and the rest of the page's request by name.
@@ -36,9 +36,9 @@ def answer(name: str, request: str, report: SendToPage) -> str:
     try:
         with library_repaired():
             details = json.loads(request)
-            [suite] = course.suites([details.pop("lab")])
-            with among_data_files(suite):
-                return json.dumps({"result": JOBS[name](suite, report, **details)}, default=asdict)
+            spec = installed_course().lab(details.pop("lab"))
+            with among_data_files(spec):
+                return json.dumps({"result": JOBS[name](spec, report, **details)}, default=asdict)
     except Exception:
         return json.dumps({"failed": traceback.format_exc()})
 

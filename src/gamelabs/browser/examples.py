@@ -13,11 +13,11 @@ from gamelabs.browser.session import Session
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.interactive import valid_part
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import Source, is_given, names_in
 from gamelabs.program.syntax_errors import refusal
 from gamelabs.results import Feedback, Status
-from gamelabs.suite import Suite
 
 SEED = 0
 FLAGS = doctest.ELLIPSIS | doctest.DONT_ACCEPT_TRUE_FOR_1
@@ -41,16 +41,16 @@ class Docstring:
     examples: list[ExampleResult]  # Without those that a failed one has left with no chance.
 
 
-def run_all(suite: Suite, report: SendToPage, source: str) -> dict[str, object]:
-    work, results = valid_part(suite, source), []
+def run_all(spec: LabSpec, report: SendToPage, source: str) -> dict[str, object]:
+    work, results = valid_part(spec, source), []
     # A docstring that the student has deleted is taken from the stub.
-    found = dict(_examples(suite, suite.stub)) | dict(_examples(suite, work.source))
+    found = dict(_examples(spec, spec.stub)) | dict(_examples(spec, work.source))
     for name, examples in found.items():
         report(name)
         if work.source.untouched(name):
             results.append(Docstring(name, "not_started", []))
         else:
-            tried = [*_try(Session(suite, source, SEED), examples)]
+            tried = [*_try(Session(spec, source, SEED), examples)]
             is_right = all(each.is_right for each in tried)
             results.append(Docstring(name, "passed" if is_right else "failed", tried))
     return {
@@ -60,14 +60,14 @@ def run_all(suite: Suite, report: SendToPage, source: str) -> dict[str, object]:
     }
 
 
-def _examples(suite: Suite, source: Source) -> Iterator[tuple[str, list[doctest.Example]]]:
+def _examples(spec: LabSpec, source: Source) -> Iterator[tuple[str, list[doctest.Example]]]:
     """Those of each definition that is not given. Any others go by the exercise that they use."""
     for node in source.tree.body:
         examples = [example for part in ast.walk(node) for example in _examples_in(part)]
         if examples and not is_given(node):
             used = {*names_in(Source(example.source).tree for example in examples)}
-            names = [*bound_by(node), *(name for name in suite.definitions if name in used)]
-            yield (names or [f"{suite.name}.py"])[0], examples
+            names = [*bound_by(node), *(name for name in spec.definitions if name in used)]
+            yield (names or [f"{spec.name}.py"])[0], examples
 
 
 def _examples_in(node: ast.AST) -> list[doctest.Example]:

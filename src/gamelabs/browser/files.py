@@ -4,11 +4,11 @@ from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.interactive import valid_part
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.files import Unreadable, read_program
-from gamelabs.suite import Suite
 
 
-def read_upload(suite: Suite, report: SendToPage, name: str, data: list[int]) -> str | None:
+def read_upload(spec: LabSpec, report: SendToPage, name: str, data: list[int]) -> str | None:
     """The program in a file or a notebook, or None if it is neither."""
     try:
         return read_program(name, bytes(data))
@@ -16,5 +16,5 @@ def read_upload(suite: Suite, report: SendToPage, name: str, data: list[int]) ->
         return None
 
 
-def syntax_errors(suite: Suite, report: SendToPage, source: str) -> list[ShownFeedback]:
-    return [*map(shown_feedback, describe_syntax_errors(valid_part(suite, source).flaws))]
+def syntax_errors(spec: LabSpec, report: SendToPage, source: str) -> list[ShownFeedback]:
+    return [*map(shown_feedback, describe_syntax_errors(valid_part(spec, source).flaws))]

@@ -12,11 +12,11 @@ from gamelabs.browser.terminal import SendToPage
 from gamelabs.engine import Grading, grade_lab
 from gamelabs.explain.tracing import trace_check
 from gamelabs.grading.attempt import NOT_TRIED
+from gamelabs.lab_spec import LabSpec
 from gamelabs.results import next_step
 from gamelabs.runtime import compiler
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.in_process import InProcess, LocalConnection
-from gamelabs.suite import Suite
 from gamelabs.text import printable
 from gamelabs.traces import Trace
 from gamelabs.wire.messages import Message, Request
@@ -24,13 +24,13 @@ from gamelabs.wire.messages import Message, Request
 T = TypeVar("T")
 
 
-def check(suite: Suite, report: SendToPage, source: str, fatal: list[str]) -> dict[str, Any]:
+def check(spec: LabSpec, report: SendToPage, source: str, fatal: list[str]) -> dict[str, Any]:
     failed: set[tuple[str, str]] = set()  # Those that have run, and so have steps.
 
     def note(grading: Grading) -> None:
         failed.update((name, each) for name, best in grading.best.items() for each in best.leads)
 
-    result = grade_lab(suite, source, f"{suite.name}.py", then=note, **_options(report, fatal))
+    result = grade_lab(spec, source, f"{spec.name}.py", then=note, **_options(report, fatal))
     record, step = asdict(result), next_step([result])
     for shown, exercise in zip(record["exercises"], result.exercises, strict=True):
         shown["parts"] = shown_feedback(exercise).parts
@@ -41,19 +41,19 @@ def check(suite: Suite, report: SendToPage, source: str, fatal: list[str]) -> di
 
 
 def step_check(
-    suite: Suite, report: SendToPage, source: str, fatal: list[str], exercise: str, check: str
+    spec: LabSpec, report: SendToPage, source: str, fatal: list[str], exercise: str, check: str
 ) -> Steps:
     options = _options(report, fatal)
-    trace = trace_check(suite, source, f"{suite.name}.py", exercise, check, **options)
-    if not trace.steps and (built := _building(suite, source, exercise)).steps:
+    trace = trace_check(spec, source, f"{spec.name}.py", exercise, check, **options)
+    if not trace.steps and (built := _building(spec, source, exercise)).steps:
         built.call, built.message = f"The lines that make {exercise}", trace.message
         trace = built
     return steps_of(trace)
 
 
-def _building(suite: Suite, source: str, name: str) -> Trace:
+def _building(spec: LabSpec, source: str, name: str) -> Trace:
     """The steps of the top-level statements that give a variable its value."""
-    session = Session(suite, source, 0)
+    session = Session(spec, source, 0)
     names = session.work.names
     lines = {each.line for each in names.builders.get(name, ()) if not each.is_definition}
 
@@ -65,9 +65,9 @@ def _building(suite: Suite, source: str, name: str) -> Trace:
     return session.trace(build, [], {})[0]
 
 
-def chart(suite: Suite, report: SendToPage, source: str, expressions: list[str]) -> dict[str, Any]:
+def chart(spec: LabSpec, report: SendToPage, source: str, expressions: list[str]) -> dict[str, Any]:
     """The text of each expression, worked out in the student's file, and the exercises in them."""
-    session, values = Session(suite, source, 0), list[str]()
+    session, values = Session(spec, source, 0), list[str]()
 
     def evaluate() -> None:
         values.extend([printable(str(eval(each, session.namespace))) for each in expressions])

@@ -8,17 +8,17 @@ from gamelabs.browser.session import RunOutcome, Session
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.cli.play import make_ready
 from gamelabs.interactive import ENTRY
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.results import Feedback
 from gamelabs.runtime import compiler
-from gamelabs.suite import Suite
 
 
-def run(suite: Suite, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
+def run(spec: LabSpec, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
     """As `python FILE` would."""
-    if errors := syntax_errors(suite, report, source):
+    if errors := syntax_errors(spec, report, source):
         return RunOutcome(error=errors[0])
-    session = Session(suite, "", seed)
+    session = Session(spec, "", seed)
     session.source, session.namespace["__name__"] = Source(source), "__main__"
 
     def script() -> None:
@@ -32,12 +32,12 @@ def run(suite: Suite, report: SendToPage, source: str, seed: int, typed: list[st
         sys.modules["__main__"] = usual
 
 
-def play(suite: Suite, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
+def play(spec: LabSpec, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
     """As `gamelabs play` would."""
-    if errors := syntax_errors(suite, report, source):
+    if errors := syntax_errors(spec, report, source):
         return RunOutcome(error=errors[0])
-    session = Session(suite, source, seed)
-    if missing := make_ready(suite, session.source, session.namespace):
+    session = Session(spec, source, seed)
+    if missing := make_ready(spec, session.source, session.namespace):
         return RunOutcome(
             error=shown_feedback(Feedback(message=f"{missing} Check shows the next step."))
         )

@@ -13,11 +13,11 @@ from gamelabs.browser.session import Action, RunOutcome, Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.explain.syntax import describe_syntax_error, describe_syntax_errors
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import root, run_at_once
 from gamelabs.program.source import Source
 from gamelabs.program.syntax_errors import refusal, set_aside
 from gamelabs.runtime import compiler
-from gamelabs.suite import Suite
 
 NO_STEPS = "That ran none of the lines in your file."
 
@@ -40,7 +40,7 @@ _at_hand: list[tuple[object, Session]] = []  # The latest session, after what it
 
 
 def enter(
-    suite: Suite, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
+    spec: LabSpec, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
 ) -> PromptReply:
     """Run the last of `entries`."""
     *earlier, entry = entries
@@ -50,10 +50,10 @@ def enter(
             error=shown_feedback(replace(why, line=None))
         )  # It is no line of the editor's.
     past, session = _at_hand.pop() if _at_hand else (None, None)
-    if session is None or past != (suite.name, source, seed, earlier):
-        session = _after(suite, source, seed, earlier)
+    if session is None or past != (spec.name, source, seed, earlier):
+        session = _after(spec, source, seed, earlier)
     outcome = session.do(action(session, entry["code"], len(entries)), report, entry["typed"])
-    _at_hand.append(((suite.name, source, seed, entries), session))
+    _at_hand.append(((spec.name, source, seed, entries), session))
     flaws = [] if earlier else [*map(shown_feedback, describe_syntax_errors(session.work.flaws))]
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
@@ -61,11 +61,11 @@ def enter(
 
 
 def step_entry(
-    suite: Suite, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
+    spec: LabSpec, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
 ) -> Steps:
     """The steps of the last of `entries`."""
     *earlier, entry = entries
-    session, code = _after(suite, source, seed, earlier), entry["code"]
+    session, code = _after(spec, source, seed, earlier), entry["code"]
     is_expression = [*map(type, Source(code).tree.body)] == [ast.Expr]
     followed = enumerate(earlier if is_expression else entries, 1)
     others = {_filename(number): each["code"] for number, each in followed}
@@ -83,8 +83,8 @@ def action(session: Session, code: str, number: int) -> Action:
     return lambda: exec(compiled, session.namespace)
 
 
-def _after(suite: Suite, source: str, seed: int, entries: list[PromptEntry]) -> Session:
-    session = Session(suite, source, seed)
+def _after(spec: LabSpec, source: str, seed: int, entries: list[PromptEntry]) -> Session:
+    session = Session(spec, source, seed)
     for number, entry in enumerate(entries, 1):
         session.do(action(session, entry["code"], number), ignore, entry["typed"])
     return session

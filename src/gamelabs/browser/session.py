@@ -15,6 +15,7 @@ from typing import Any
 from gamelabs import interactive, limits
 from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.terminal import MOST_LINES, SendToPage, Terminal
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.remote.run_errors import headline, what_happened
 from gamelabs.results import Feedback
@@ -23,7 +24,6 @@ from gamelabs.runtime.console import FakeConsole, Screen
 from gamelabs.runtime.library import SeededRandom
 from gamelabs.runtime.timer import CpuTimer, with_deep_stack
 from gamelabs.runtime.tracer import Tracer
-from gamelabs.suite import Suite
 from gamelabs.text import printable, shorten
 from gamelabs.traces import Trace, clean_up
 from gamelabs.wire import messages
@@ -52,14 +52,14 @@ def ignore(*_: object, **__: object) -> None:
 
 
 class Session:
-    def __init__(self, suite: Suite, source: str, seed: int) -> None:
-        self.filename = f"{suite.name}.py"
+    def __init__(self, spec: LabSpec, source: str, seed: int) -> None:
+        self.filename = f"{spec.name}.py"
         self.source = Source(source)
-        self.work = interactive.valid_part(suite, source)
+        self.work = interactive.valid_part(spec, source)
         self.seeded_random = SeededRandom()
         self.seeded_random.start(str(seed))
         with FakeConsole(Screen(CpuTimer()), lambda: None, ignore, self.seeded_random.changes):
-            self.dispatcher = interactive.load(suite, self.work, self.filename)
+            self.dispatcher = interactive.load(spec, self.work, self.filename)
         self.draws = random.getstate()
         self.namespace = self.dispatcher.loader.namespace
         # The file has builtins of its own, which an example's patch of `input` would not reach.

@@ -15,6 +15,7 @@ from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Decision, Person, Remark, Result
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.wording import count, some
+from gamelabs.course.settings import Settings
 from gamelabs.results import LabResult, total
 
 ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
@@ -39,7 +40,10 @@ def work_out_grade(
         if book and (row := student.row) and not book.why_not_entered(row):
             score = book.scale(row, grade.total / run.max_score)
             grade.uploaded = UploadedScore(book.name, score, row.maximum)
-    grade.remarks += [*remarks_on(work.findings, result.labs), *_on_the_decisions(grade)]
+    grade.remarks += [
+        *remarks_on(run.course, work.findings, result.labs),
+        *_on_the_decisions(grade),
+    ]
     grade.remarks = [*{remark.text: remark for remark in grade.remarks}.values()]
     return grade
 
@@ -82,7 +86,7 @@ def _add_lab(
         marks.append(Mark(lab.name, criterion, None if is_awaited else total(given), most))
     is_marked = all(mark.points is not None for mark in marks)
     score = total([lab.score, *(mark.points or 0 for mark in marks)])
-    if late := _lateness(lab, student, work):
+    if late := _lateness(run.course.settings, lab, student, work):
         grade.late.append(late := capped(late, score) if is_marked else late)
         score -= late.points
     score = total([score, *(row.points or 0 for row in rows if not row.criterion)])
@@ -91,15 +95,17 @@ def _add_lab(
     grade.scores[lab.name] = max(0.0, score) if is_marked else None
 
 
-def _lateness(lab: LabResult, student: Student, work: ChosenWork) -> Lateness | None:
+def _lateness(
+    settings: Settings, lab: LabResult, student: Student, work: ChosenWork
+) -> Lateness | None:
     """One partner's extension holds for the team."""
     version = work.versions.get(lab.name)
-    if not (version and version.has_work and is_enforced(lab.name)):
+    if not (version and version.has_work and is_enforced(settings, lab.name)):
         return None
     rows = [row for partner in student.partners for row in partner.decisions]
     extensions = [row.due for row in rows if row.due and row.lab == lab.name]
     own_dates = [partner.person.due for partner in student.partners if partner.person.due]
-    return lateness(lab, version.first_copy, extensions, own_dates)
+    return lateness(settings, lab, version.first_copy, extensions, own_dates)
 
 
 def _on_the_team(student: Student) -> Iterator[Remark]:

@@ -13,16 +13,17 @@ from gamelabs.classroom.roster.students import near_matches
 from gamelabs.classroom.schema import Person, StoredGradebook, Submission
 from gamelabs.classroom.store import Store
 from gamelabs.classroom.tables import read_file
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 
 
-def add_sheets(store: Store, options: GradeOptions) -> Gradebook | None:
+def add_sheets(course: Course, store: Store, options: GradeOptions) -> Gradebook | None:
     """Return the gradebook that is now in force."""
     if path := options.gradebook:
         is_same_assignment = {*options.labs} in (set(), {*store.header.labs})
         column = store.gradebook.column if store.gradebook and is_same_assignment else ""
         store.gradebook = StoredGradebook(path.name, read_file(path), options.column or column)
-    store.sheets = with_given(store.sheets, read_given(options.sheets, store.sheets))
+    store.sheets = with_given(store.sheets, read_given(course, options.sheets, store.sheets))
     return read_gradebook(store.gradebook) if store.gradebook else None
 
 

@@ -8,8 +8,8 @@ from importlib import metadata
 
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile
-from gamelabs.course import course
 from gamelabs.course.contents import package_files
+from gamelabs.course.course import STORED_SETTINGS
 
 
 def files_key(labs: Sequence[str], files: Mapping[str, LabFile]) -> str:
@@ -19,8 +19,8 @@ def files_key(labs: Sequence[str], files: Mapping[str, LabFile]) -> str:
 
 def grader_key(run: RunSettings) -> str:
     """Hash all but the student's files."""
-    files = package_files(course.suites(run.labs))
-    files.pop(f"gamelabs/data/{course.STORED_SETTINGS}", None)  # Its points are in `run.suites`.
+    files = package_files(run.course, run.course.labs(run.labs))
+    files.pop(f"gamelabs/data/{STORED_SETTINGS}", None)  # Its points are in `run.suites`.
     installed = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
     return _hash(run.labs, run.seed, run.suites, files, installed, sys.version, platform.system())
 

@@ -12,7 +12,7 @@ from gamelabs.classroom.schema import Submission
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.times import UnclearTime, earliest_moment, moments
 from gamelabs.classroom.wording import count
-from gamelabs.course import course
+from gamelabs.course.settings import Settings
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
 from gamelabs.results import LabResult
@@ -22,27 +22,25 @@ NO_ZONE = "the platform's time has a time zone and the due date has none"
 UNCLEAR_EXTENSION = "the platform gives a due date of their own, which cannot be read"
 
 
-def is_enforced(lab: str) -> bool:
-    settings = course.current().settings
+def is_enforced(settings: Settings, lab: str) -> bool:
     return bool(settings.percent_per_day and settings.of(lab).due)
 
 
-def course_zone(lab: str) -> tzinfo | None:
+def course_zone(settings: Settings, lab: str) -> tzinfo | None:
     """Return the zone that a time is in if it does not say."""
-    settings = course.current().settings
     if settings.timezone:
         return ZoneInfo(settings.timezone)
     return datetime.fromisoformat(due).tzinfo if (due := settings.of(lab).due) else None
 
 
-def read_extension(lab: str, cell: str) -> str:
+def read_extension(settings: Settings, lab: str, cell: str) -> str:
     """Return the date in a sheet's cell, in ISO 8601."""
     try:
-        due = moments(cell, course_zone(lab), END_OF_DAY, one_zone=True)[-1]
+        due = moments(cell, course_zone(settings, lab), END_OF_DAY, one_zone=True)[-1]
     except UnclearTime as why:
         raise UsageError(f'the date "{cell}" {why}. Write it as 2026-10-07 23:59.') from None
-    if usual := course.current().settings.of(lab).due:
-        if due.tzinfo and not course_zone(lab):
+    if usual := settings.of(lab).due:
+        if due.tzinfo and not course_zone(settings, lab):
             raise UsageError(f'"{cell}" has a time zone, so course.toml needs its timezone too.')
         if _elapsed(datetime.fromisoformat(usual), due) < -timedelta(minutes=1):
             raise UsageError(f'"{cell}" is before {lab} is due for everyone, on {usual[:10]}.')
@@ -50,14 +48,18 @@ def read_extension(lab: str, cell: str) -> str:
 
 
 def lateness(
-    lab: LabResult, submission: Submission, extensions: Sequence[str], own_dates: Sequence[str]
+    settings: Settings,
+    lab: LabResult,
+    submission: Submission,
+    extensions: Sequence[str],
+    own_dates: Sequence[str],
 ) -> Lateness | None:
     """Return None if there is nothing to say. The latest due date counts.
 
     `extensions` are from the sheets, and `own_dates` are in the platform's words.
     """
-    zone = course_zone(lab.name)
-    usual = datetime.fromisoformat(course.current().settings.of(lab.name).due)
+    zone = course_zone(settings, lab.name)
+    usual = datetime.fromisoformat(settings.of(lab.name).due)
     if (platform := PLATFORMS[submission.people[0].platform]).has_late_policy:
         reason = f"{platform.name} applies its own late policy, so nothing was taken off here."
         return Lateness(lab.name, 0, reason, due=usual.isoformat())
@@ -69,14 +71,14 @@ def lateness(
     dates = [date.replace(tzinfo=zone and (date.tzinfo or zone)) for date in dates]
     due = max([usual, *dates], key=lambda date: _elapsed(usual, date))
     moment = earliest_moment(submission.time, submission.zone, zone)
-    return deduction(lab, moment, due, is_extended=due != usual)
+    return deduction(settings, lab, moment, due, is_extended=due != usual)
 
 
 def deduction(
-    lab: LabResult, moment: datetime | None, due: datetime, *, is_extended: bool
+    settings: Settings, lab: LabResult, moment: datetime | None, due: datetime, *, is_extended: bool
 ) -> Lateness | None:
     """Apply the course's policy to work handed in at `moment`. None if there is nothing to say."""
-    settings, zone = course.current().settings, course_zone(lab.name)
+    zone = course_zone(settings, lab.name)
     if moment is None or bool(moment.tzinfo) != bool(due.tzinfo):
         return _no_deduction(lab, NO_ZONE if moment else NO_TIME, due)
     overdue = _elapsed(due, moment)

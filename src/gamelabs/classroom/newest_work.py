@@ -7,12 +7,12 @@ from functools import cached_property
 
 from gamelabs.classroom.intake.finder import SAME_TIME, FoundFiles
 from gamelabs.classroom.lateness import course_zone, is_enforced
+from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission, version_of
 from gamelabs.classroom.times import earliest_moment
 from gamelabs.classroom.wording import some
-from gamelabs.course import course
-from gamelabs.program.files import has_work
+from gamelabs.course.course import Course
 
 DRAFT = "This is a draft, which was never submitted. It was graded as it stands."
 GIVEN_LAST = "the one that reached the grader last"
@@ -26,6 +26,7 @@ class LabVersion:
     Submissions with no file for the lab form one more.
     """
 
+    course: Course
     lab: str
     run: int  # In which it was first given, or was put back in place.
     copies: list[Submission] = field(default_factory=list)
@@ -44,7 +45,7 @@ class LabVersion:
 
     @cached_property
     def has_work(self) -> bool:
-        return holds_work(self.best_copies[-1], self.lab)
+        return holds_work(self.course, self.best_copies[-1], self.lab)
 
     @property
     def is_draft(self) -> bool:
@@ -52,7 +53,7 @@ class LabVersion:
 
     @cached_property
     def by_moment(self) -> dict[datetime, Submission]:
-        zone, copies = course_zone(self.lab) or timezone.utc, self.best_copies
+        zone, copies = course_zone(self.course.settings, self.lab) or timezone.utc, self.best_copies
         own = [copy for copy in copies if copy.time and copy not in self.borrowing] or copies
         return {at: copy for copy in own if (at := earliest_moment(copy.time, copy.zone, zone))}
 
@@ -76,21 +77,22 @@ class ChosenWork:
     findings: FoundFiles
 
 
-def holds_work(submission: Submission, lab: str) -> bool:
+def holds_work(course: Course, submission: Submission, lab: str) -> bool:
     """Whether it has more for the lab than the stub and the course's own modules."""
     if not (file := submission.files.get(lab)):
         return False
-    own_modules = file.modules.keys() - course.current().settings.of(lab).files
-    return bool(own_modules) or has_work(file.text, lab)
+    own_modules = file.modules.keys() - course.settings.of(lab).files
+    return bool(own_modules) or course.has_work(lab, file.text)
 
 
-def choose_work(student: Student, labs: Sequence[str]) -> ChosenWork:
+def choose_work(student: Student, run: RunSettings) -> ChosenWork:
+    course, labs = run.course, run.labs
     submissions = student.submissions
     counted: dict[str, LabVersion] = {}
     remarks: list[Remark] = []
     shown: list[Submission] = []  # Those whose remarks and other files still matter.
     for lab in labs:
-        versions = _versions(submissions, lab)
+        versions = _versions(course, submissions, lab)
         real = [each for each in versions if each.has_work] or [v for v in versions if v.file]
         chosen, why = _newest([each for each in real if not each.is_draft] or real or versions)
         last, _ = _newest(versions)
@@ -102,7 +104,7 @@ def choose_work(student: Student, labs: Sequence[str]) -> ChosenWork:
             remarks += _on_the_time(chosen)
         if chosen.file and last not in real and _owners(student, last) & _owners(student, chosen):
             text = f"The earlier {lab} still counts, as a later submission has no work on it."
-            is_empty = not any(holds_work(last.copies[-1], each) for each in labs)
+            is_empty = not any(holds_work(course, last.copies[-1], each) for each in labs)
             remarks.append(Remark(text, doubt=is_empty))
     general = [remark for submission in shown for remark in submission.remarks if not remark.lab]
     unused = [name for submission in shown for name in submission.other_files]
@@ -113,26 +115,28 @@ def choose_work(student: Student, labs: Sequence[str]) -> ChosenWork:
     return ChosenWork(counted, FoundFiles(files, remarks, [*dict.fromkeys(unused)], *faults[:1]))
 
 
-def newest_submission(submissions: Sequence[Submission], lab: str) -> Submission:
-    latest_first = [LabVersion(lab, each.runs[0], [each]) for each in reversed(submissions)]
+def newest_submission(course: Course, submissions: Sequence[Submission], lab: str) -> Submission:
+    latest_first = [LabVersion(course, lab, each.runs[0], [each]) for each in reversed(submissions)]
     return _newest(latest_first)[0].copies[0]
 
 
 def _last_of_each_student(version: LabVersion) -> list[Submission]:
     copies = [copy for copy in version.copies if copy.source] or version.copies
     return [
-        newest_submission([each for each in copies if each.people == people], version.lab)
+        newest_submission(
+            version.course, [each for each in copies if each.people == people], version.lab
+        )
         for people in dict.fromkeys(copy.people for copy in copies)
     ]
 
 
-def _versions(submissions: Sequence[Submission], lab: str) -> list[LabVersion]:
+def _versions(course: Course, submissions: Sequence[Submission], lab: str) -> list[LabVersion]:
     versions: dict[str, LabVersion] = {}
     last_at: dict[object, LabVersion] = {}  # By place.
     first_at: dict[str, LabVersion] = {}  # By the platform's time.
     for each in submissions:
         key = version_of(each.files.get(lab))
-        version = versions.setdefault(key, LabVersion(lab, each.runs[0]))
+        version = versions.setdefault(key, LabVersion(course, lab, each.runs[0]))
         is_put_back = last_at.get(each.place, version) is not version
         if key == NO_FILE or is_put_back:
             version.run = each.runs[0]
@@ -197,7 +201,7 @@ def _on_the_choice(
 
 
 def _on_the_time(chosen: LabVersion) -> Iterator[Remark]:
-    if not (chosen.has_work and is_enforced(chosen.lab)):
+    if not (chosen.has_work and is_enforced(chosen.course.settings, chosen.lab)):
         return
     if len(chosen.by_moment) > 1:
         # If the file's own date is the same too, one of the gradebooks may have been wrong.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamelabs.classroom.schema import SheetKind
 from gamelabs.classroom.store import Store
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 
 
@@ -37,19 +37,19 @@ class GradeOptions:
         """Return the labs that are named or must stay, or none if what was handed in decides."""
         return self.labs or (store.header.labs if self.update or store.gradebook else [])
 
-    def check(self, out: Path, store: Store) -> None:
+    def check(self, course: Course, out: Path, store: Store) -> None:
         if self.column and not self.gradebook:
             raise UsageError("--column names a column of the gradebook, so it needs --gradebook.")
         if self.update and not store.header.labs:
             raise UsageError(f"There are no results in {out} to update. Grade the class first.")
-        if store.header.has_course and not course.is_chosen():
+        if store.header.has_course and not course.is_chosen:
             raise UsageError(
                 f"The results in {out} were made with a course.toml, and its points and late "
                 "policy would be lost without it. Name the course with --course."
             )
         if self.gradebook and not self.chosen_labs(store):
             raise UsageError("--gradebook needs --lab, to say which labs make up the assignment.")
-        if self.labs and {*course.require_labs(self.labs)} != {*store.header.labs}:
+        if self.labs and {*course.lab_names(self.labs)} != {*store.header.labs}:
             held = f"The results in {out} are of {', '.join(store.header.labs)}"
             advice = "For another assignment, choose another --out."
             if self.update:

@@ -30,10 +30,10 @@ from gamelabs.classroom.schema import (
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
 from gamelabs.classroom.wording import some
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
+from gamelabs.lab_spec import LabSpec
 from gamelabs.results import total
-from gamelabs.suite import Suite
 
 
 @dataclass
@@ -59,25 +59,25 @@ class GradingPlan:
         return type(self.book) if self.book else PLATFORMS[named[0] if named else ""]
 
 
-def make_plan(source: Path, out: Path, options: GradeOptions) -> GradingPlan:
+def make_plan(course: Course, source: Path, out: Path, options: GradeOptions) -> GradingPlan:
     store = open_store(out)
     stored_sheets = store.sheets
     for name in options.drop_students:
         drop_student(store, name)
     for name in options.drop_sheets:
         drop_sheet(store, name)
-    options.check(out, store)
-    book = add_sheets(store, options)
-    suites, broken = course.usable_suites()
-    given, strays = read_download(source, suites, _known_people(store, book))
-    run = _run(_choose_labs(options, store, given, broken), options, store)
+    options.check(course, out, store)
+    book = add_sheets(course, store, options)
+    _, broken = course.usable_labs()
+    given, strays = read_download(course, source, _known_people(store, book))
+    run = _run(course, _choose_labs(course, options, store, given, broken), options, store)
     for each in given:
         each.graded_labs = run.labs
     add_work(store, given, source, book, is_update=options.update)
 
-    relevant = [each for each in store.submissions if _is_relevant(each, run.labs)]
+    relevant = [each for each in store.submissions if _is_relevant(each, run)]
     roster = make_roster(store.people, relevant, book, store.sheets)
-    work = {s: choose_work(s, run.labs) for s in roster.students if s.submissions}
+    work = {s: choose_work(s, run) for s in roster.students if s.submissions}
     plan = GradingPlan(
         options,
         run,
@@ -102,7 +102,7 @@ def _remember(plan: GradingPlan, strays: list[str]) -> None:
         seed=plan.run.seed,
         labs=plan.run.labs,
         strays=[*dict.fromkeys([*old.strays, *strays])] if options.update else strays,
-        has_course=course.is_chosen(),
+        has_course=plan.run.course.is_chosen,
     )
     known = {person.key for person in store.people}
     store.people = [
@@ -122,10 +122,14 @@ def _known_people(store: Store, book: Gradebook | None) -> list[Person]:
 
 
 def _choose_labs(
-    options: GradeOptions, store: Store, given: Sequence[Submission], broken: dict[str, Exception]
-) -> list[Suite]:
+    course: Course,
+    options: GradeOptions,
+    store: Store,
+    given: Sequence[Submission],
+    broken: dict[str, Exception],
+) -> list[LabSpec]:
     if named := options.chosen_labs(store):
-        return course.suites(named)
+        return course.labs(named)
     for lab, fault in broken.items():
         if any(lab.lower() in name.lower() for each in given for name in each.other_files):
             raise fault
@@ -134,28 +138,32 @@ def _choose_labs(
         doubts = (remark.text for each in given for remark in each.remarks if remark.doubt)
         students = some(dict.fromkeys(each.people[0].student for each in given))
         raise UsageError(f"No lab was found in the work of {students}. {next(doubts, '')}".strip())
-    return course.suites(labs)
+    return course.labs(labs)
 
 
-def _run(suites: Sequence[Suite], options: GradeOptions, store: Store) -> RunSettings:
-    settings, seed = course.current().settings, options.seed
+def _run(
+    course: Course, specs: Sequence[LabSpec], options: GradeOptions, store: Store
+) -> RunSettings:
+    settings, seed = course.settings, options.seed
     seed = store.header.seed if seed is None else seed
-    manual = {suite.name: points for suite in suites if (points := settings.of(suite.name).manual)}
+    manual = {spec.name: points for spec in specs if (points := settings.of(spec.name).manual)}
     by_hand = [points for criteria in manual.values() for points in criteria.values()]
     return RunSettings(
-        labs=[suite.name for suite in suites],
-        titles=[suite.title for suite in suites],
-        max_score=total([*(suite.full_score for suite in suites), *by_hand]),
+        labs=[spec.name for spec in specs],
+        titles=[spec.title for spec in specs],
+        max_score=total([*(spec.full_score for spec in specs), *by_hand]),
         seed=draw_seed() if seed is None else seed,
         suites=course.suites_hash(hidden=True),
-        course=settings.title,
+        course=course,
         manual=manual,
     )
 
 
-def _is_relevant(submission: Submission, labs: Sequence[str]) -> bool:
-    """Whether it was given for one of these labs, or has work on one."""
-    return any(lab in submission.graded_labs or holds_work(submission, lab) for lab in labs)
+def _is_relevant(submission: Submission, run: RunSettings) -> bool:
+    """Whether it was given for one of the run's labs, or has work on one."""
+    return any(
+        lab in submission.graded_labs or holds_work(run.course, submission, lab) for lab in run.labs
+    )
 
 
 def _students_of(submissions: Sequence[Submission], roster: Roster) -> set[Student]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result, version_of
+from gamelabs.course.course import Course
 from gamelabs.results import PYTHON, LabResult
 
 LISTED_LINES = 5000  # Of one file, in feedback.
@@ -14,13 +15,13 @@ Notices = dict[str, list[str]]  # Whom each concerns, if anyone.
 class RunSettings:
     """What is the same for every student."""
 
+    course: Course
     labs: list[str]
     titles: list[str]
     max_score: float  # With the points that a marker gives.
     seed: int
     suites: str
     python: str = PYTHON
-    course: str = ""  # Its title.
     manual: dict[str, dict[str, float]] = field(default_factory=dict)  # By lab and criterion.
 
 

@@ -6,12 +6,13 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from os import _exit  # Student code in this process gets a different `os._exit`.
 from pathlib import Path
 
 from gamelabs import __version__
 from gamelabs.cli.streams import set_up_streams
+from gamelabs.course.course import Course
+from gamelabs.course.load import SETTINGS, nearby, open_course
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.text import printable
 
@@ -35,8 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     set_up_streams()
     args = _parser().parse_args(argv)
     try:
-        with _course_of(args):
-            code: int = args.run(args)
+        with open_course(_course_folder(args)) as course:
+            code: int = args.run(course, args)
         sys.stdout.flush()
         return code
     except KeyboardInterrupt:
@@ -70,28 +71,27 @@ def _fix_string_hashes() -> None:
             os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
-def _course_of(args: Arguments) -> AbstractContextManager[None]:
+def _course_folder(args: Arguments) -> Path | None:
     """Only an instructor's command takes up a course unasked, and none that a student sent."""
-    from gamelabs.course.load import SETTINGS, chosen, nearby
-
     if args.course or args.run is _new:
-        return chosen(args.course)
+        folder: Path | None = args.course
+        return folder
     if not Path(SETTINGS).is_file():
         if "path" not in args and (near := nearby()):
             print(printable(NOT_USED.format(near)), file=sys.stderr)
-        return chosen(None)
+        return None
     if "path" in args:
         print(f"The {SETTINGS} here is not used. If it is yours, add --course .", file=sys.stderr)
-        return chosen(None)
+        return None
     if "source" in args and Path.cwd().resolve().is_relative_to(args.source.resolve()):
         raise UsageError(
             f"The {SETTINGS} here is among the submissions, so a student may have sent it. "
             "Name your course with --course DIR, or run this from another folder."
         )
-    return chosen(Path())
+    return Path()
 
 
-def _check(args: Arguments) -> int:
+def _check(course: Course, args: Arguments) -> int:
     from gamelabs.cli.check import Options, check, watch
 
     if args.menu and (args.json or args.watch):
@@ -100,44 +100,44 @@ def _check(args: Arguments) -> int:
     if args.menu:
         from gamelabs.cli.menu import menu
 
-        return menu(args.labs, args.path, options)
-    return (watch if args.watch else check)(args.labs, args.path, options)
+        return menu(course, args.labs, args.path, options)
+    return (watch if args.watch else check)(course, args.labs, args.path, options)
 
 
-def _hint(args: Arguments) -> int:
+def _hint(course: Course, args: Arguments) -> int:
     from gamelabs.cli.hint import hint
 
-    return hint(args.exercise, args.number, args.path, every=args.all)
+    return hint(course, args.exercise, args.number, args.path, every=args.all)
 
 
-def _trace(args: Arguments) -> int:
+def _trace(course: Course, args: Arguments) -> int:
     from gamelabs.cli.trace import trace
 
-    return trace(args.lab, args.call, args.path, seed=args.seed, as_json=args.json)
+    return trace(course, args.lab, args.call, args.path, seed=args.seed, as_json=args.json)
 
 
-def _play(args: Arguments) -> int:
+def _play(course: Course, args: Arguments) -> int:
     from gamelabs.cli.play import play
     from gamelabs.course.lab_files import find_work, read_lab
 
-    ((suite, path),) = find_work([args.lab], args.path)
+    spec, path = course.lab(args.lab), find_work(course, [args.lab], args.path)[args.lab]
     text, modules = read_lab(path)
-    play(suite, text, str(path), modules)
+    play(spec, text, str(path), modules)
     return 0
 
 
-def _grade(args: Arguments) -> int:
+def _grade(course: Course, args: Arguments) -> int:
     from gamelabs.classroom.options import GradeOptions
     from gamelabs.cli.grade import grade
 
     flags = {name: getattr(args, name) for name in GradeOptions.__annotations__}
-    return grade(args.source, args.out, **flags)
+    return grade(course, args.source, args.out, **flags)
 
 
-def _handout(args: Arguments) -> int:
+def _handout(course: Course, args: Arguments) -> int:
     from gamelabs.publish.handout import make_handout
 
-    labs, earlier = make_handout(args.dest, args.labs, with_stubs=not args.update)
+    labs, earlier = make_handout(course, args.dest, args.labs, with_stubs=not args.update)
     print(printable(f"Made {args.dest}, with {', '.join(labs)}."))
     if earlier:
         print(printable(f"Its grader also has the labs that come before: {', '.join(earlier)}."))
@@ -149,37 +149,36 @@ def _handout(args: Arguments) -> int:
     return 0
 
 
-def _gradescope(args: Arguments) -> int:
+def _gradescope(course: Course, args: Arguments) -> int:
     from gamelabs.classroom.seeds import draw_seed
     from gamelabs.publish.gradescope import make_autograder, rubric_advice
 
     seed = draw_seed() if args.seed is None else args.seed
-    suites = make_autograder(args.dest, args.labs, seed)
-    labs, points = ", ".join(s.name for s in suites), sum(s.full_score for s in suites)
+    specs = make_autograder(course, args.dest, args.labs, seed)
+    labs, points = ", ".join(s.name for s in specs), sum(s.full_score for s in specs)
     print(printable(f"Made {args.dest}, which grades {labs} with the seed {seed}."))
     print(f"Set the autograder's points to {points:g} and upload it.")
-    for advice in rubric_advice(suites):
+    for advice in rubric_advice(course, specs):
         print(printable(advice))
     return 0
 
 
-def _verify(args: Arguments) -> int:
+def _verify(course: Course, args: Arguments) -> int:
     from gamelabs.publish.verify import verify
 
-    return verify(args.labs, args.seeds)
+    return verify(course, args.labs, args.seeds)
 
 
-def _new(args: Arguments) -> int:
+def _new(course: Course, args: Arguments) -> int:
     from gamelabs.cli.new import new
 
     return new(args.folder, args.labs)
 
 
-def _site(args: Arguments) -> int:
-    from gamelabs.course import course
+def _site(course: Course, args: Arguments) -> int:
     from gamelabs.publish.site import make_site
 
-    make_site(args.out)
+    make_site(course, args.out)
     print(printable(f"Made {args.out}, with {', '.join(course.lab_names())}."))
     print("Copy it to any host of plain files, or look at it with:")
     print(printable(f'    python -m http.server --directory "{args.out}"'))
@@ -198,7 +197,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(
-        name: str, run: Callable[[Arguments], int], summary: str, *shared: str
+        name: str, run: Callable[[Course, Arguments], int], summary: str, *shared: str
     ) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.set_defaults(run=run, course=None)

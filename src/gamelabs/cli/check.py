@@ -7,25 +7,22 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gamelabs.cli.forks import can_fork, share_out
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.course.lab_files import find_work, notes_on_notebooks, read_lab
 from gamelabs.errors import UsageError
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.text import printable
 
-if TYPE_CHECKING:
-    from gamelabs.suite import Suite
-
 POLL_SECONDS = 0.25  # File notifications do not reach WSL from a Windows drive.
 
 # By lab: its suite, its file, the file's text, and the modules that it imports.
-Work = dict[str, tuple["Suite", Path, str, dict[str, str]]]
+Work = dict[str, tuple[LabSpec, Path, str, dict[str, str]]]
 
 
 @dataclass
@@ -36,8 +33,9 @@ class Options:
     in_process: bool = False
 
 
-def read_labs(names: Sequence[str], path: Path | None) -> Work:
-    return {suite.name: (suite, file, *read_lab(file)) for suite, file in find_work(names, path)}
+def read_labs(course: Course, names: Sequence[str], path: Path | None) -> Work:
+    files = find_work(course, names, path)
+    return {s.name: (s, files[s.name], *read_lab(files[s.name])) for s in course.labs([*files])}
 
 
 def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
@@ -52,41 +50,43 @@ def grade_work(work: Work, options: Options, launcher: Launcher) -> dict[str, La
     from gamelabs.engine import grade_lab
 
     results = {}
-    for name, (suite, file, text, modules) in work.items():
+    for name, (spec, file, text, modules) in work.items():
         result = grade_lab(
-            suite, text, str(file), modules=modules, seed=options.seed, launcher=launcher
+            spec, text, str(file), modules=modules, seed=options.seed, launcher=launcher
         )
-        result.notes += notes_on_notebooks(suite, file, text, result)
+        result.notes += notes_on_notebooks(spec, file, text, result)
         results[name] = with_cell_numbers(result, text)
     return results
 
 
-def grade_labs(names: Sequence[str], path: Path | None, options: Options) -> list[LabResult]:
+def grade_labs(
+    course: Course, names: Sequence[str], path: Path | None, options: Options
+) -> list[LabResult]:
     """Several labs are shared between two processes, where there is a core for each."""
     shares = 2 if len(names) != 1 and not options.in_process and can_fork() else 1
     with ExitStack() as stack:
         # They start while pytest is imported.
         launchers = [stack.enter_context(launcher_for(options.in_process)) for _ in range(shares)]
-        work = read_labs(names, path)
+        work = read_labs(course, names, path)
         jobs = [partial(grade_work, {name: lab}, options) for name, lab in work.items()]
         return [lab for graded in share_out(jobs, launchers) for lab in graded.values()]
 
 
-def make_report(labs: Sequence[LabResult], options: Options) -> Report:
+def make_report(course: Course, labs: Sequence[LabResult], options: Options) -> Report:
     return Report(seed=options.seed, suites=course.suites_hash(), labs=list(labs))
 
 
-def check(names: Sequence[str], path: Path | None, options: Options) -> int:
-    report = make_report(grade_labs(names, path, options), options)
-    _show(report, options)
+def check(course: Course, names: Sequence[str], path: Path | None, options: Options) -> int:
+    report = make_report(course, grade_labs(course, names, path, options), options)
+    _show(course, report, options)
     return 0 if report.score == report.max_score else 1
 
 
-def watch(names: Sequence[str], path: Path | None, options: Options) -> int:
+def watch(course: Course, names: Sequence[str], path: Path | None, options: Options) -> int:
     from gamelabs.cli.terminal import clear, console
 
     out = console(stderr=options.json)
-    work = read_labs(names, path)
+    work = read_labs(course, names, path)
     graded: Work = {}
     results: dict[str, LabResult] = {}
     while True:
@@ -95,7 +95,9 @@ def watch(names: Sequence[str], path: Path | None, options: Options) -> int:
             results |= grade_work(changed, options, launcher)
         clear(out)
         focus = next(iter(changed)) if len(changed) == 1 else ""
-        _show(make_report([results[name] for name in work], options), options, focus)
+        _show(
+            course, make_report(course, [results[name] for name in work], options), options, focus
+        )
         out.print(f"\nChecked at {time.strftime('%X')}. Save to check again, or press Ctrl-C.")
         graded = seen = work
         # Wait for a change that holds still, since an editor may be halfway through saving.
@@ -103,17 +105,17 @@ def watch(names: Sequence[str], path: Path | None, options: Options) -> int:
         while work == graded or work != seen:
             time.sleep(POLL_SECONDS)
             try:
-                seen, work = work, read_labs(names, path)
+                seen, work = work, read_labs(course, names, path)
             except (UsageError, OSError) as error:
                 work = seen = graded
                 if trouble != str(error):
                     out.print(printable(trouble := str(error)))
 
 
-def _show(report: Report, options: Options, focus: str = "") -> None:
+def _show(course: Course, report: Report, options: Options, focus: str = "") -> None:
     if options.json:
         print(json.dumps(asdict(report)), flush=True)
         return
     from gamelabs.cli.terminal import console, show_report
 
-    show_report(console(), report, printed=options.printed, focus=focus)
+    show_report(console(), course, report, printed=options.printed, focus=focus)

@@ -13,7 +13,6 @@ from gamelabs.classroom.reports.mistakes import common_mistakes
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.wording import count, some
 from gamelabs.cli.terminal import console
-from gamelabs.course.load import in_own_words
 from gamelabs.text import printable
 
 MOST_CHANGES = 20
@@ -21,7 +20,8 @@ MOST_CHANGES = 20
 
 def announce(plan: GradingPlan, unchanged: int) -> None:
     for lab, fault in plan.broken.items():
-        say(f"{lab} is left out. No file is named after it. {in_own_words(str(fault))}")
+        why = plan.run.course.with_own_paths(str(fault))
+        say(f"{lab} is left out. No file is named after it. {why}")
     layouts = Counter(each.people[0].platform or "a folder or zip each" for each in plan.given)
     layout = " and ".join(name for name, _ in layouts.most_common())
     students = f"{count(len(plan.given_now), 'student')} ({layout})"

@@ -14,16 +14,17 @@ from gamelabs.classroom.reports.destination import drafting
 from gamelabs.classroom.reports.writing import write_folder
 from gamelabs.cli.class_summary import announce, say, summarise
 from gamelabs.cli.terminal import console
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 
 
-def grade(source: Path, out: Path, **flags: Any) -> int:
+def grade(course: Course, source: Path, out: Path, **flags: Any) -> int:
     """Grade the class in `source` into `out`. Return 0, or 2 after a fault of the grader."""
     options = GradeOptions(**flags)
     gc.set_threshold(50_000)  # The class stays in memory, so most collections would find nothing.
     try:
         with drafting(out, source, ["upload.csv"] if options.gradebook else []) as draft:
-            plan = make_plan(source, out, options)
+            plan = make_plan(course, source, out, options)
             checking = Checking(plan)
             announce(plan, unchanged=len(plan.given_now & checking.reused))
             _run_checks(checking)

@@ -6,25 +6,27 @@ from pathlib import Path
 
 from gamelabs.cli.check import Options, grade_labs
 from gamelabs.cli.terminal import course_flag
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.course.version import require_fresh_grader
 from gamelabs.errors import UsageError
+from gamelabs.lab_spec import ExerciseSpec, LabSpec
 from gamelabs.render.feedback import explanation
 from gamelabs.results import next_error, next_step
-from gamelabs.suite import Exercise, Suite
 
 
-def hint(name: str | None, number: int | None, path: Path | None, *, every: bool = False) -> int:
+def hint(
+    course: Course, name: str | None, number: int | None, path: Path | None, *, every: bool = False
+) -> int:
     if name and name.isdecimal() and int(name) and not number:
         number, name = int(name), None
-    require_fresh_grader(path)
-    suites, _ = course.usable_suites()
-    matches = [(s.name, e) for s in suites for e in s.exercises if e.name == name]
+    require_fresh_grader(course, path)
+    specs, _ = course.usable_labs()
+    matches = [(s.name, e) for s in specs for e in s.exercises if e.name == name]
     personal = ""
     if not matches:
         if name and name not in course.lab_names():
-            raise _unknown(name, suites)
-        labs = grade_labs([name] if name else [], path, Options())
+            raise _unknown(name, specs)
+        labs = grade_labs(course, [name] if name else [], path, Options())
         if refused := next_error(labs):
             print(f"{refused.file}: {explanation(refused.errors[0])}")
             return 0
@@ -32,26 +34,28 @@ def hint(name: str | None, number: int | None, path: Path | None, *, every: bool
             print("Everything passes, so there is nothing to hint at.")
             return 0
         lab, result = step
-        (suite,) = course.suites([lab.name])
-        matches = [(lab.name, e) for e in suite.exercises if e.name == result.name]
+        spec = course.lab(lab.name)
+        matches = [(lab.name, e) for e in spec.exercises if e.name == result.name]
         if result.diagnosis and not number:
             personal = f"{result.message}\n{result.hint}"
     for lab_name, exercise in matches:
-        _show(lab_name, exercise, personal, number or 1, every)
+        _show(course, lab_name, exercise, personal, number or 1, every)
     return 0
 
 
-def _unknown(name: str, suites: list[Suite]) -> UsageError:
-    known = [exercise.name for suite in suites for exercise in suite.exercises]
+def _unknown(name: str, specs: list[LabSpec]) -> UsageError:
+    known = [exercise.name for spec in specs for exercise in spec.exercises]
     close = difflib.get_close_matches(name, known, 1)
     advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
     return UsageError(f"There is no exercise called {name!r}. {advice}")
 
 
-def _show(lab: str, exercise: Exercise, personal: str, number: int, every: bool) -> None:
+def _show(
+    course: Course, lab: str, exercise: ExerciseSpec, personal: str, number: int, every: bool
+) -> None:
     """A hint that is `personal`, about the student's own code, comes before the numbered ones."""
     name, count = exercise.name, len(exercise.hints)
-    check = f"`gamelabs check {lab}{course_flag()}` shows what to fix."
+    check = f"`gamelabs check {lab}{course_flag(course)}` shows what to fix."
     if count:
         print(f"Hints for {name}, in {lab}. Try again after each one.")
     else:
@@ -65,14 +69,14 @@ def _show(lab: str, exercise: Exercise, personal: str, number: int, every: bool)
     if not count or every:
         return
     if last < count:
-        print(f"For hint {last + 1} of {count}: {_command(name, last + 1)}")
+        print(f"For hint {last + 1} of {count}: {_command(course, name, last + 1)}")
     elif last == count:
         print(f"That was the last hint. {check}")
     else:
-        print(f"There is no hint {last}. For the last one: {_command(name, count)}")
+        print(f"There is no hint {last}. For the last one: {_command(course, name, count)}")
 
 
-def _command(name: str, number: int) -> str:
+def _command(course: Course, name: str, number: int) -> str:
     """An exercise may have a title for its name. Every shell knows double quotes."""
     word = name if name.isidentifier() else f'"{name}"'
-    return f"gamelabs hint {word} {number}{course_flag()}"
+    return f"gamelabs hint {word} {number}{course_flag(course)}"

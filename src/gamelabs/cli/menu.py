@@ -12,19 +12,19 @@ from rich.console import Console
 from gamelabs.cli.check import Options, grade_labs, make_report
 from gamelabs.cli.terminal import full_marks, show_hand_in, show_report, window, wrapped
 from gamelabs.cli.trace import trace
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.results import LabResult, Report, next_error, next_step
 
 PROMPT = "Your choice: "  # `check.py` knows a question by this.
 CHOICES = {"c": "check again", "h": "get a hint", "t": "watch it run"}
 
 
-def menu(names: Sequence[str], path: Path | None, options: Options) -> int:
+def menu(course: Course, names: Sequence[str], path: Path | None, options: Options) -> int:
     out, hints_seen = window(), Counter[tuple[str, str]]()
     while True:
-        report = make_report(grade_labs(names, path, options), options)
+        report = make_report(course, grade_labs(course, names, path, options), options)
         focus = _saved_last(report.labs)
-        _show(out, report, options, focus)
+        _show(out, course, report, options, focus)
         step = None if next_error(report.labs) else next_step(report.labs, focus)
         offered = "c" if step is None else "cht" if step[1].status == "failed" else "ch"
         while (choice := _choose(out, offered)) != "c":
@@ -32,9 +32,11 @@ def menu(names: Sequence[str], path: Path | None, options: Options) -> int:
                 return 0 if report.score == report.max_score else 1
             lab, exercise = step
             if choice == "t":
-                trace(lab.name, None, path, seed=options.seed, as_json=False)
+                trace(course, lab.name, None, path, seed=options.seed, as_json=False)
             else:
-                _show_hint(out, lab.name, exercise.name, hints_seen[lab.name, exercise.name])
+                _show_hint(
+                    out, course, lab.name, exercise.name, hints_seen[lab.name, exercise.name]
+                )
                 hints_seen[lab.name, exercise.name] += 1
 
 
@@ -44,18 +46,18 @@ def _saved_last(labs: Sequence[LabResult]) -> str:
     return max(begun, key=lambda lab: Path(lab.file).stat().st_mtime).name if begun else ""
 
 
-def _show(out: Console, report: Report, options: Options, focus: str) -> None:
-    show_report(out, report, printed=options.printed, focus=focus, commands=False)
+def _show(out: Console, course: Course, report: Report, options: Options, focus: str) -> None:
+    show_report(out, course, report, printed=options.printed, focus=focus, commands=False)
     done = [lab for lab in report.labs if lab.score == lab.max_score and not lab.errors]
     if 0 < len(done) < len(report.labs):
-        out.print(f"\n{full_marks(done)} for {', '.join(lab.name for lab in done)}.")
-        show_hand_in(out, done)
+        out.print(f"\n{full_marks(course, done)} for {', '.join(lab.name for lab in done)}.")
+        show_hand_in(out, course, done)
 
 
-def _show_hint(out: Console, lab: str, name: str, seen: int) -> None:
+def _show_hint(out: Console, course: Course, lab: str, name: str, seen: int) -> None:
     """After the last hint comes the first again."""
-    (suite,) = course.suites([lab])
-    (hints,) = [exercise.hints for exercise in suite.exercises if exercise.name == name]
+    spec = course.lab(lab)
+    (hints,) = [exercise.hints for exercise in spec.exercises if exercise.name == name]
     if not hints:
         out.print(f"{name} has no hints.")
         return

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import installed_course
 from gamelabs.course.load import SETTINGS
 from gamelabs.course.settings_file import SettingsFile
 from gamelabs.errors import UsageError
@@ -57,14 +58,14 @@ def _check_name(lab: str) -> None:
         raise UsageError(
             f"{lab!r} already means something to Python or the grader. Choose another."
         )
-    if lab in course.lab_names(course.ROOT):
+    if lab in installed_course().lab_names():
         raise UsageError(f"{lab} comes with gamelabs. To use it, write [labs.{lab}] in {SETTINGS}.")
 
 
 def _unlisted(settings: Path, labs: Sequence[str]) -> list[str]:
     """A course that lists no lab has them all, and must stay so."""
-    own = course.names_in(settings.parent / "tests" / "suites")
-    order = SettingsFile.open(settings).read([*course.lab_names(course.ROOT), *own, *labs]).order
+    own = folders.labs_in(settings.parent / "tests" / "suites")
+    order = SettingsFile.open(settings).read([*installed_course().lab_names(), *own, *labs]).order
     return [lab for lab in labs if order and lab not in order]
 
 

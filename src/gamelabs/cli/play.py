@@ -9,16 +9,14 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from gamelabs import interactive
-from gamelabs.course import course
-from gamelabs.course.lab_files import read_work
 from gamelabs.errors import UsageError
 from gamelabs.explain.syntax import describe_syntax_error
 from gamelabs.interactive import ENTRY
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.render.feedback import explanation
 from gamelabs.runtime.console import Keyboard, Output, reader, writer
 from gamelabs.runtime.timer import Stop, with_deep_stack
-from gamelabs.suite import Suite
 from gamelabs.text import TERMINAL_CODES, printable
 
 
@@ -55,19 +53,19 @@ def _terminal() -> Iterator[None]:
 
 
 def play(
-    suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None = None
+    spec: LabSpec, source: str, filename: str, modules: Mapping[str, str] | None = None
 ) -> None:
-    with interactive.among_data_files(suite, Path(filename).parent):
-        _play(suite, source, filename, modules)
+    with interactive.among_data_files(spec, Path(filename).parent):
+        _play(spec, source, filename, modules)
 
 
-def _play(suite: Suite, source: str, filename: str, modules: Mapping[str, str] | None) -> None:
-    work = interactive.valid_part(suite, source, modules)
+def _play(spec: LabSpec, source: str, filename: str, modules: Mapping[str, str] | None) -> None:
+    work = interactive.valid_part(spec, source, modules)
     if work.flaws:
         raise UsageError(f"{filename}: {explanation(describe_syntax_error(work.flaws[0]))}")
-    dispatcher = interactive.load(suite, work, filename)
-    if missing := make_ready(suite, work.source, dispatcher.loader.namespace):
-        raise UsageError(f"{missing} `gamelabs check {suite.name}` shows the next step.")
+    dispatcher = interactive.load(spec, work, filename)
+    if missing := make_ready(spec, work.source, dispatcher.loader.namespace):
+        raise UsageError(f"{missing} `gamelabs check {spec.name}` shows the next step.")
     try:
         with _terminal():
             interactive.import_again(work, dispatcher)
@@ -81,19 +79,19 @@ def _play(suite: Suite, source: str, filename: str, modules: Mapping[str, str] |
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
         where = "".join(f"\n    line {f.lineno}, in {f.name}: {f.line}" for f in frames[-5:])
         what = traceback.format_exception_only(error)[-1].strip()
-        advice = f"`gamelabs check {suite.name}` may tell you more."
+        advice = f"`gamelabs check {spec.name}` may tell you more."
         raise UsageError(f"The game stopped with {what}{where}\n{advice}") from None
 
 
-def make_ready(suite: Suite, source: Source, namespace: dict[str, Any]) -> str:
+def make_ready(spec: LabSpec, source: Source, namespace: dict[str, Any]) -> str:
     """See that there is a `play_lab`. Returns a sentence on what it lacks, if it lacks anything."""
     if ENTRY not in namespace:  # The student has deleted it.
-        given = Source(read_work(course.stub_path(suite.name))).definition(ENTRY)
+        given = spec.stub.definition(ENTRY)
         if given is None:
-            raise UsageError(f"The lab {suite.name} has no {ENTRY}(), so there is nothing to play.")
+            raise UsageError(f"The lab {spec.name} has no {ENTRY}(), so there is nothing to play.")
         exec(ast.unparse(given), namespace)
         source = Source(f"{source.text}\n{ast.unparse(given)}")
     mentioned = {node.id for node in source.reachable(ENTRY) if isinstance(node, ast.Name)}
-    needed = [name for name in suite.definitions if name in mentioned]
+    needed = [name for name in spec.definitions if name in mentioned]
     missing = [name for name in needed if name not in namespace or source.untouched(name)]
     return f"To play, you still need to write {', '.join(missing)}." if missing else ""

@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.render.feedback import explanation
 from gamelabs.results import Feedback, LabResult, Report, next_error, next_step
 from gamelabs.text import printable
@@ -47,10 +47,16 @@ def clear(out: Console) -> None:
 
 
 def show_report(
-    out: Console, report: Report, *, printed: bool = False, focus: str = "", commands: bool = True
+    out: Console,
+    course: Course,
+    report: Report,
+    *,
+    printed: bool = False,
+    focus: str = "",
+    commands: bool = True,
 ) -> None:
     """What Python refuses, every exercise at a glance, the notes, and then the one next step."""
-    settings = course.current().settings
+    settings = course.settings
     if settings.title:
         out.print(printable(settings.title), style="bold")
     for lab in report.labs:
@@ -86,44 +92,46 @@ def show_report(
         out.print(f"\n{exercise.name}, {_place(lab, exercise)}", style="bold")
         out.print(wrapped(out, explanation(exercise)))
         if commands and exercise.status == "failed":
-            out.print(f"  To watch it run: {_trace_command(lab, report.seed)}", style="dim")
+            out.print(f"  To watch it run: {_trace_command(course, lab, report.seed)}", style="dim")
         if commands:
-            out.print(f"  For more help: gamelabs hint {exercise.name}{course_flag()}", style="dim")
+            out.print(
+                f"  For more help: gamelabs hint {exercise.name}{course_flag(course)}", style="dim"
+            )
     else:
-        out.print(f"\n{full_marks(report.labs)}. Well done!", style="green")
-        show_hand_in(out, report.labs)
+        out.print(f"\n{full_marks(course, report.labs)}. Well done!", style="green")
+        show_hand_in(out, course, report.labs)
 
 
-def full_marks(labs: Sequence[LabResult]) -> str:
+def full_marks(course: Course, labs: Sequence[LabResult]) -> str:
     """Return "Full marks", qualified if any of these labs has points still to come."""
     if any(lab.hidden_points for lab in labs):
         return "Full marks on the checks that you have"
-    if any(course.current().settings.of(lab.name).manual for lab in labs):
+    if any(course.settings.of(lab.name).manual for lab in labs):
         return "Full marks on the automatic checks"
     return "Full marks"
 
 
-def show_hand_in(out: Console, labs: Sequence[LabResult]) -> None:
+def show_hand_in(out: Console, course: Course, labs: Sequence[LabResult]) -> None:
     files = ", ".join(lab.file for lab in labs)
     how = "Upload them where your instructor asks, and keep their names. Checking sends nothing."
-    if told := course.current().settings.hand_in:
+    if told := course.settings.hand_in:
         how = f"Keep their names. Checking sends nothing.\n{printable(told)}"
     advice = f"Hand in {files}, with any other .py files that you wrote. {how}"
     out.print(wrapped(out, advice))
 
 
-def _trace_command(lab: LabResult, seed: int) -> str:
+def _trace_command(course: Course, lab: LabResult, seed: int) -> str:
     folder = str(Path(lab.file).parent)
     options = [f"--path {_word(folder)}"] * (folder not in ("labs", "."))
     options += [f"--seed {seed}"] * bool(seed)
-    return " ".join(["gamelabs trace", lab.name, *options]) + course_flag()
+    return " ".join(["gamelabs trace", lab.name, *options]) + course_flag(course)
 
 
-def course_flag() -> str:
+def course_flag(course: Course) -> str:
     """What a suggested command needs at its end, so that it is about the same course."""
-    if not course.is_chosen():
+    if not course.is_chosen:
         return ""
-    home, here = course.current().home, Path.cwd().resolve()
+    home, here = course.home, Path.cwd().resolve()
     return f" --course {_word(str(home.relative_to(here) if home.is_relative_to(here) else home))}"
 
 

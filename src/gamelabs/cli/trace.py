@@ -9,6 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gamelabs.course.course import Course
 from gamelabs.course.lab_files import find_work, read_lab
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.text import printable
@@ -25,17 +26,19 @@ WIDEST = 130
 STYLES = {"call": "bold", "line": "", "back": "dim", "fold": "dim"}
 
 
-def trace(lab: str, call: str | None, path: Path | None, *, seed: int, as_json: bool) -> int:
+def trace(
+    course: Course, lab: str, call: str | None, path: Path | None, *, seed: int, as_json: bool
+) -> int:
     with open_launcher() as launcher:  # It starts while pytest is imported.
         from gamelabs.explain.tracing import trace_call, trace_failure
 
-        ((suite, file),) = find_work([lab], path)
+        file, spec = find_work(course, [lab], path)[lab], course.lab(lab)
         text, modules = read_lab(file)
         options = {"modules": modules, "seed": seed, "launcher": launcher}
         if call is None:
-            found = trace_failure(suite, text, str(file), **options)
+            found = trace_failure(spec, text, str(file), **options)
         else:
-            found = trace_call(suite, text, str(file), call, _read_line, **options)
+            found = trace_call(spec, text, str(file), call, _read_line, **options)
     if as_json:
         print(json.dumps(asdict(found)))
     else:

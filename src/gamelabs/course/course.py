@@ -1,191 +1,215 @@
-"""The course in use, and where its suites and stubs are.
-
-Unless another is chosen, it is the installed one: in the package, or in its checkout.
-pytest takes long to import, so it waits until a suite is asked for.
-"""
-
-from __future__ import annotations
+"""`Course`: the settings and the labs that a command works with."""
 
 import hashlib
-import re
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from gamelabs.course import folders
 from gamelabs.course.settings import Settings
+from gamelabs.course.settings_file import SettingsFile
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.text import decode_source
+from gamelabs.lab_spec import ExerciseSpec, LabSpec, SuiteFile
+from gamelabs.program.files import is_blank, is_same_code, read_course_text
+from gamelabs.results import HIDDEN
 
-if TYPE_CHECKING:
-    from gamelabs.course.settings_file import SettingsFile
-    from gamelabs.suite import Suite
-
-PACKAGE = Path(__file__).resolve().parents[1]
-ROOT = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parents[1]
 STORED_SETTINGS = "course.json"  # What `course.toml` becomes in a handout, a site or an autograder.
-LITTER = re.compile(
-    r"""
-    ~$ | ^~\$ | ^\#.*\#$ | ^(thumbs\.db|desktop\.ini)$
-    | \.(bak|backup|old|orig|rej|save|sw[op]|tmp|pyc)\d*(\.|$)
-    | ^copy\ of\  | \ copy(\ \d+)?(\.|$) | \((\d+|.*\bcopy\b.*)\)(\.|$)
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Course:
-    root: Path  # It has all of `labs/` and the suites.
+    root: Path  # It has all of `labs/` and the suites. It may be a temporary copy.
     settings: Settings
     home: Path  # The instructor's own folder, with the solutions and pages.
-    file: SettingsFile | None = None
+    file: SettingsFile | None = None  # `course.toml`, for errors that name a line of it.
+    is_chosen: bool = False  # The user has named it, or else it is the installed course.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle without the loaded labs, which hold the suites' functions."""
+        return Course, (self.root, self.settings, self.home, self.file, self.is_chosen)
+
+    def with_own_paths(self, message: str) -> str:
+        """Return a message with the instructor's paths in place of the temporary copy's."""
+        return message.replace(str(self.root), str(self.home))
+
+    # ---- Names and files ----
+
+    def lab_names(self, wanted: Sequence[str] = ()) -> list[str]:
+        """Return the `wanted` labs, or else all. Raises `UsageError` for an unknown one."""
+        known = self.settings.order or self._labs_with_suites()
+        for name in wanted:
+            if name not in known:
+                raise UsageError(
+                    f"There is no lab called {name!r}. The labs are: {', '.join(known)}."
+                )
+        return [name for name in known if name in wanted or not wanted]
+
+    def _labs_with_suites(self) -> list[str]:
+        if not (names := folders.labs_in(self.root / "tests" / "suites")):
+            raise GraderFault(f"There are no suites in {self.root}. Install gamelabs again.")
+        if self.root == folders.PACKAGE / "data":  # In a checkout, `labs` may hold other files.
+            data = [file for lab in self.settings.labs.values() for file in lab.files]
+            for stub in (self.root / "labs").glob("*.py"):
+                if stub.stem not in names and stub.name not in data:
+                    raise GraderFault(
+                        f"The suite for {stub.stem} is missing. Install gamelabs again."
+                    )
+        return names
+
+    def suite_path(self, lab: str) -> Path:
+        return folders.suite_path(self.root, lab)
+
+    def stub_path(self, lab: str) -> Path:
+        return folders.stub_path(self.root, lab)
+
+    def every_stub(self, lab: str) -> list[str]:
+        """Return the text of the lab's present stub and of each earlier one."""
+        if lab not in self._stubs:
+            paths = [self.stub_path(lab), *folders.earlier_stubs(self.root, lab)]
+            self._stubs[lab] = [read_course_text(path) for path in paths]
+        return self._stubs[lab]
+
+    def is_stub(self, lab: str, text: str) -> bool:
+        """Whether `text` is one of the lab's stubs, but for comments and imports."""
+        return "NotImplementedError" in text and is_same_code(text, self.every_stub(lab))
+
+    def has_work(self, lab: str, text: str) -> bool:
+        return not (is_blank(text) or self.is_stub(lab, text))
+
+    def suites_hash(self, *, hidden: bool = False) -> str:
+        """Hash all in the course that decides a score. A test may read a file's very bytes."""
+        paths = folders.suite_files(self.root)
+        paths += folders.files_in(self.root / "tests" / "hidden") if hidden else []
+        settings = []
+        for name, lab in self.settings.labs.items():
+            paths += [self.root / "labs" / file for file in lab.files]
+            points = lab.points if hidden else lab.shown_points
+            if points or lab.seconds or lab.files:
+                settings.append((name, points, lab.seconds, lab.files))
+        found = [path for path in paths if path.is_file()]
+        files = [(path.relative_to(self.root).as_posix(), path.read_bytes()) for path in found]
+        return hashlib.sha256(ascii((files, settings)).encode()).hexdigest()[:16]
+
+    # ---- Labs ----
+
+    def lab(self, name: str) -> LabSpec:
+        """Return a lab with its hidden checks. Its suite is collected on first use."""
+        if name not in self._labs:
+            self.lab_names([name])
+            self._labs[name] = self._with_hidden(self.read_lab(self.suite_path(name).resolve()))
+        return self._labs[name]
+
+    def labs(self, names: Sequence[str] = ()) -> list[LabSpec]:
+        """Return the named labs, or all, in the order of the course."""
+        return sorted(map(self.lab, self.lab_names(names)), key=lambda spec: spec.order)
+
+    def usable_labs(self) -> tuple[list[LabSpec], dict[str, Exception]]:
+        """Return the labs that can be loaded, and by name, why the others cannot."""
+        faults: dict[str, Exception] = {}
+        for name in self.lab_names():
+            try:
+                self.lab(name)
+            except (GraderFault, UsageError) as error:
+                faults[name] = error
+        if not (usable := [name for name in self.lab_names() if name not in faults]):
+            raise next(iter(faults.values()))
+        return self.labs(usable), faults
+
+    def suite_file(self, path: Path) -> SuiteFile:
+        # A shared `conftest.py` may import a lab that is not in use, or was not handed out.
+        return SuiteFile(path, (*folders.labs_in(path.parent), *self.settings.shared_imports))
+
+    def read_lab(self, path: Path) -> LabSpec:
+        """Collect a test file, and give it the course's order, points, files and time limit."""
+        spec = self._read_spec(path)
+        order, lab = self.settings.order, self.settings.of(spec.name)
+        return replace(
+            spec,
+            order=order.index(spec.name) if spec.name in order else spec.order,
+            exercises=tuple(self._scaled(e, spec.name, e.name) for e in spec.exercises),
+            limits=replace(
+                spec.limits, call_seconds=float(lab.seconds or spec.limits.call_seconds)
+            ),
+            files={name: self._data_file(spec.name, name) for name in lab.files},
+            hidden_points=lab.hidden_points,
+        )
+
+    @cached_property
+    def _labs(self) -> dict[str, LabSpec]:
+        return {}
+
+    @cached_property
+    def _stubs(self) -> dict[str, list[str]]:
+        return {}
+
+    def _read_spec(self, path: Path) -> LabSpec:
+        from gamelabs.pytest_adapter.assemble import read_spec  # pytest takes long to import.
+
+        return read_spec(self.suite_file(path))
+
+    def _data_file(self, lab: str, name: str) -> bytes:
+        if not (path := self.root / "labs" / name).is_file():
+            why = f"there is no file labs/{name}. Name each file, and not its folder."
+            raise self._error((lab, "files"), why)
+        return path.read_bytes()
+
+    def _with_hidden(self, spec: LabSpec) -> LabSpec:
+        """Add the hidden checks as a lab of their own, so that no feedback can show them."""
+        if (path := folders.hidden_path(self.root, spec.name)).is_file():
+            hidden = self._read_spec(path.resolve())
+            shown, exercises = {each.name: each for each in spec.exercises}, []
+            for exercise in hidden.exercises:
+                if twin := shown.pop(exercise.name, None):
+                    exercise = replace(exercise, needs=twin.needs, stand_in=twin.stand_in)
+                exercises.append(self._scaled(exercise, spec.name, exercise.name + HIDDEN))
+            exercises += [replace(other, checks=()) for other in shown.values()]  # For stand-ins.
+            hidden = replace(
+                hidden,
+                suite=replace(hidden.suite, lab_names=spec.suite.lab_names),
+                exercises=tuple(exercises),
+                definitions=tuple(dict.fromkeys([*spec.definitions, *hidden.definitions])),
+                given={**spec.given, **hidden.given},
+                files=spec.files,
+                limits=spec.limits,
+            )
+            spec = replace(spec, hidden=hidden, hidden_points=hidden.max_score)
+        known = spec.all_exercises
+        for name in self.settings.of(spec.name).points:
+            if name not in known and self.file:
+                raise self.file.unknown(("labs", spec.name, "points", name), "exercise", known)
+        return spec
+
+    def _scaled(self, exercise: ExerciseSpec, lab: str, key: str) -> ExerciseSpec:
+        """Share the points that the course sets for `key` among the checks, in hundredths."""
+        if (points := self.settings.of(lab).points.get(key)) is None:
+            return exercise
+        totals = accumulate((check.points for check in exercise.checks), initial=0)
+        scaled = [round(total * points / exercise.points, 2) for total in totals]
+        checks = []
+        for check, (before, after) in zip(exercise.checks, pairwise(scaled), strict=True):
+            if after == before:
+                few = f"{points:g} is too little to share among {len(exercise.checks)} checks."
+                raise self._error((lab, "points", key), few)
+            checks.append(replace(check, points=round(after - before, 2)))
+        return replace(exercise, checks=tuple(checks))
+
+    def _error(self, keys: tuple[str, ...], message: str) -> UsageError | GraderFault:
+        if self.file:
+            return self.file.error(("labs", *keys), message)
+        return GraderFault(f"In the lab {keys[0]}, {message} Install the grader again.")
 
 
-_chosen: Course | None = None
-_collected: dict[Path, Suite] = {}
-# The text of each stub, by its bytes. A worker that is handed these need not load chardet's models.
-stub_texts: dict[bytes, str] = {}
+def course_at(root: Path, *, is_chosen: bool = True) -> Course:
+    """Return the course in a folder that has every file itself, as a checkout does."""
+    stored = root / STORED_SETTINGS
+    settings = Settings.from_json(stored.read_bytes()) if stored.is_file() else Settings()
+    return Course(root, settings, root, is_chosen=is_chosen)
 
 
 @cache
-def at(root: Path) -> Course:
-    """The course in a folder that has every file itself, as a checkout does."""
-    stored = root / STORED_SETTINGS
-    settings = Settings.from_json(stored.read_bytes()) if stored.is_file() else Settings()
-    return Course(root, settings, root)
-
-
-def current() -> Course:
-    return _chosen or at(ROOT)
-
-
-def use(course: Course | None) -> None:
-    """None goes back to the installed course."""
-    global _chosen
-    _chosen = course
-
-
-def is_chosen() -> bool:
-    return _chosen is not None
-
-
-def suite_path(name: str, root: Path | None = None) -> Path:
-    return (root or current().root) / "tests" / "suites" / f"test_{name}.py"
-
-
-def hidden_path(name: str, root: Path | None = None) -> Path:
-    return (root or current().root) / "tests" / "hidden" / f"test_{name}.py"
-
-
-def stub_path(name: str, root: Path | None = None) -> Path:
-    return (root or current().root) / "labs" / f"{name}.py"
-
-
-def earlier_stubs(name: str, root: Path | None = None) -> list[Path]:
-    """The stubs that were handed out before the present one. Students may still have them."""
-    return sorted(((root or current().root) / "labs" / "earlier").glob(f"{name}.*.txt"))
-
-
-def every_stub(name: str, root: Path | None = None) -> list[str]:
-    """The text of the present stub and of each earlier one."""
-    return [stub_text(path) for path in (stub_path(name, root), *earlier_stubs(name, root))]
-
-
-def stub_text(path: Path) -> str:
-    """Empty if there is no stub."""
-    if not path.is_file():
-        return ""
-    if (data := path.read_bytes()) not in stub_texts:
-        stub_texts[data] = decode_source(data)
-    return stub_texts[data]
-
-
-def names_in(folder: Path) -> list[str]:
-    """The labs that have a suite in a folder."""
-    paths = [path for path in sorted(folder.glob("test_*.py")) if not LITTER.search(path.name)]
-    return [path.stem.removeprefix("test_") for path in paths]
-
-
-def lab_names(root: Path | None = None) -> list[str]:
-    course = at(root) if root else current()
-    root, settings = course.root, course.settings
-    if not (names := names_in(root / "tests" / "suites")):
-        raise GraderFault(f"There are no suites in {root}. Install gamelabs again.")
-    if root == PACKAGE / "data":  # In a checkout, `labs` may hold a student's other files.
-        data = [file for lab in settings.labs.values() for file in lab.files]
-        for stub in (root / "labs").glob("*.py"):
-            if stub.stem not in names and stub.name not in data:
-                raise GraderFault(f"The suite for {stub.stem} is missing. Install gamelabs again.")
-    return settings.order or names
-
-
-def require_labs(names: Sequence[str], root: Path | None = None) -> list[str]:
-    """The named labs, or all of them."""
-    known = lab_names(root)
-    for name in names:
-        if name not in known:
-            raise UsageError(f"There is no lab called {name!r}. The labs are: {', '.join(known)}.")
-    return [name for name in known if name in names or not names]
-
-
-def suites(names: Sequence[str] = (), root: Path | None = None) -> list[Suite]:
-    """The named labs' suites, or all, in the order of the course. Each is collected once."""
-    course = at(root) if root else current()
-    paths = [suite_path(name, course.root).resolve() for name in require_labs(names, root)]
-    if new := [path for path in paths if path not in _collected]:
-        from gamelabs.course.fitting import fitted
-
-        _collected.update(zip(new, fitted(new, course), strict=True))
-    return sorted((_collected[path] for path in paths), key=lambda suite: suite.order)
-
-
-def usable_suites() -> tuple[list[Suite], dict[str, Exception]]:
-    """The suites that can be loaded, and by lab, why the others cannot."""
-    faults: dict[str, Exception] = {}
-    with suppress(GraderFault, UsageError):
-        return suites(), faults
-    for name in lab_names():
-        try:
-            suites([name])
-        except (GraderFault, UsageError) as error:
-            faults[name] = error
-    if not (sound := [name for name in lab_names() if name not in faults]):
-        raise next(iter(faults.values()))
-    return suites(sound), faults
-
-
-def suite_files(root: Path | None = None) -> list[Path]:
-    """The suites, with whatever they keep beside them."""
-    return files_in((root or current().root) / "tests" / "suites")
-
-
-def files_in(folder: Path) -> list[Path]:
-    paths = sorted(folder.rglob("*"))
-    litter = ("__pycache__", ".")
-    return [
-        path
-        for path in paths
-        if path.is_file() and not any(p.startswith(litter) for p in path.relative_to(folder).parts)
-    ]
-
-
-def is_litter(name: str | Path) -> bool:
-    """Whether a relative path is of a backup or a copy, as editors and file managers name them."""
-    return any(map(LITTER.search, Path(name).parts))
-
-
-def suites_hash(*, hidden: bool = False) -> str:
-    """Hash all in the course that decides a score. A test may read a file's very bytes."""
-    course = current()
-    paths = suite_files() + (files_in(course.root / "tests" / "hidden") if hidden else [])
-    settings = []
-    for name, lab in course.settings.labs.items():
-        paths += [course.root / "labs" / file for file in lab.files]
-        points = lab.points if hidden else lab.shown_points
-        if points or lab.seconds or lab.files:
-            settings.append((name, points, lab.seconds, lab.files))
-    files = [(p.relative_to(course.root).as_posix(), p.read_bytes()) for p in paths if p.is_file()]
-    return hashlib.sha256(ascii((files, settings)).encode()).hexdigest()[:16]
+def installed_course() -> Course:
+    """Return the course that came with this copy of gamelabs."""
+    return course_at(folders.ROOT, is_chosen=False)

@@ -4,40 +4,38 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.course.version import require_fresh_grader
 from gamelabs.errors import UsageError
+from gamelabs.lab_spec import LabSpec
 from gamelabs.limits import FILE_BYTES
-from gamelabs.program.files import Unreadable, is_blank, is_untouched, read_program, size_limit
+from gamelabs.program.files import Unreadable, read_program, size_limit
 from gamelabs.program.own_modules import module_of, module_path, own_modules
 from gamelabs.program.source import Source
 from gamelabs.results import LabResult
 from gamelabs.text import printable
 
-if TYPE_CHECKING:
-    from gamelabs.suite import Suite
-
 PACKED = (".zip", ".gz", ".bz2", ".xz", ".zst", ".tar", ".tgz", ".7z", ".rar")
 
 
-def find_work(names: Sequence[str], path: Path | None) -> list[tuple["Suite", Path]]:
-    """The named labs with their files, or else every lab that has one."""
-    require_fresh_grader(path)
-    files = lab_files(course.require_labs(names), path, required=bool(names))
-    return [(suite, files[suite.name]) for suite in course.suites([*files])]
+def find_work(course: Course, names: Sequence[str], path: Path | None) -> dict[str, Path]:
+    """Return the file of each named lab, or else of every lab that has one."""
+    require_fresh_grader(course, path)
+    return lab_files(course, course.lab_names(names), path, required=bool(names))
 
 
-def lab_files(names: Sequence[str], path: Path | None, *, required: bool) -> dict[str, Path]:
+def lab_files(
+    course: Course, names: Sequence[str], path: Path | None, *, required: bool
+) -> dict[str, Path]:
     if path and path.is_file():
         raise UsageError(f"{path} is a file. Give the folder that it is in: {path.parent}")
     if path and not path.is_dir():
         raise UsageError(f"There is no folder {path}. Check its spelling, and where you are.")
     folders = [path, path / "labs"] if path else [Path("labs"), Path()]
     folders = [folder for folder in folders if folder.is_dir()]
-    folder = next((folder for folder in folders if _files(folder, names)), folders[0])
-    files = _files(folder, names)
+    folder = next((folder for folder in folders if _files(course, folder, names)), folders[0])
+    files = _files(course, folder, names)
     missing = [f"{name}.py" for name in names if name not in files]
     if files and not (required and missing):
         return files
@@ -50,44 +48,39 @@ def lab_files(names: Sequence[str], path: Path | None, *, required: bool) -> dic
     raise UsageError(f"There is no {' or '.join(missing)} in {folder.resolve()}. {advice}")
 
 
-def _files(folder: Path, names: Sequence[str]) -> dict[str, Path]:
+def _files(course: Course, folder: Path, names: Sequence[str]) -> dict[str, Path]:
     # Capitals do not matter on Windows, so they do not here. The exact name sorts last, and wins.
     present = {file.name.lower(): file for file in sorted(folder.iterdir()) if file.is_file()}
     files = {}
     for name in names:
         script, notebook = (present.get(f"{name}.{kind}".lower()) for kind in ("py", "ipynb"))
-        if notebook and not (script and _holds_work(script, name)):
+        if notebook and not (script and course.has_work(name, read_work(script))):
             files[name] = notebook
         elif script:
             files[name] = script
     return files
 
 
-def _holds_work(path: Path, lab: str) -> bool:
-    text = read_work(path)
-    return not (is_blank(text) or is_untouched(text, lab))
-
-
-def notes_on_notebooks(suite: "Suite", file: Path, text: str, result: LabResult) -> list[str]:
+def notes_on_notebooks(spec: LabSpec, file: Path, text: str, result: LabResult) -> list[str]:
     """Of notebooks beside the file that was checked, which have work that it lacks."""
     failed = [e.name for e in result.exercises if e.status != "passed"]
     notes = []
     for notebook in sorted(file.parent.iterdir()) if failed else ():
         if notebook.suffix.lower() == ".ipynb" and notebook != file and notebook.is_file():
             with suppress(UsageError):
-                written = _written(read_work(notebook), suite) - _written(text, suite)
+                written = _written(read_work(notebook), spec) - _written(text, spec)
                 if names := [name for name in failed if name in written]:
-                    notes.append(printable(_not_checked(notebook, file, suite.name, names)))
+                    notes.append(printable(_not_checked(notebook, file, spec.name, names)))
     return notes
 
 
-def _written(text: str, suite: "Suite") -> set[str]:
+def _written(text: str, spec: LabSpec) -> set[str]:
     """The definitions that a program has, other than as the stub has them."""
     source = Source(text)
     return {
         name
-        for name in source.definitions.keys() & suite.definitions
-        if not (source.untouched(name) or source.is_unwritten_as_in(name, suite.stub))
+        for name in source.definitions.keys() & spec.definitions
+        if not (source.untouched(name) or source.is_unwritten_as_in(name, spec.stub))
     }
 
 

@@ -1,16 +1,18 @@
-"""Putting an instructor's folder to use as the course."""
+"""Opening an instructor's folder as a `Course`."""
 
 import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.contents import all_files, hidden_files
-from gamelabs.course.course import Course
+from gamelabs.course.course import Course, course_at, installed_course
+from gamelabs.course.settings_file import SettingsFile
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source
@@ -20,28 +22,19 @@ MISNAMED = "[Cc]ourse.[Tt][Oo][Mm][Ll]*"
 
 
 @contextmanager
-def chosen(folder: Path | None) -> Iterator[None]:
-    """With no folder, the course stays as it is."""
+def open_course(folder: Path | None) -> Iterator[Course]:
+    """Give the course in a folder, or with None, the installed one."""
     if folder is None:
-        yield
+        yield installed_course()
         return
     folder = folder.parent if folder.name == SETTINGS and folder.is_file() else folder
-    before = course.current() if course.is_chosen() else None
     with TemporaryDirectory(prefix="gamelabs-course-", ignore_cleanup_errors=True) as scratch:
-        root = Path(scratch).resolve()
-        course.use(_open(folder, root))
+        course = _open(folder, Path(scratch).resolve())
         try:
-            yield
+            yield course
         except (GraderFault, UsageError) as error:  # The instructor knows nothing of the copy.
-            error.args = (in_own_words(str(error)),)
+            error.args = (course.with_own_paths(str(error)),)
             raise
-        finally:
-            course.use(before)
-
-
-def in_own_words(message: str) -> str:
-    """With the instructor's paths in place of the copy's."""
-    return message.replace(str(course.current().root), str(course.current().home))
 
 
 def nearby() -> Path | None:
@@ -54,8 +47,8 @@ def nearby() -> Path | None:
 def _open(folder: Path, root: Path) -> Course:
     if (folder / SETTINGS).is_file():
         return _put_together(folder, root)
-    if course.names_in(folder / "tests" / "suites"):
-        return course.at(folder.resolve())
+    if folders.labs_in(folder / "tests" / "suites"):
+        return course_at(folder.resolve())
     if not folder.is_dir():
         raise UsageError(f"There is no folder {folder}. Check its spelling, and where you are.")
     if near := sorted(folder.glob(MISNAMED)):
@@ -65,10 +58,8 @@ def _open(folder: Path, root: Path) -> Course:
 
 def _put_together(folder: Path, root: Path) -> Course:
     """Copy the bundled files of the course's labs to `root`, and its own over them."""
-    from gamelabs.course.settings_file import SettingsFile
-
-    file, layers = SettingsFile.open(folder / SETTINGS), (course.ROOT, folder)
-    known = sorted({lab for top in layers for lab in course.names_in(top / "tests" / "suites")})
+    file, layers = SettingsFile.open(folder / SETTINGS), (folders.ROOT, folder)
+    known = sorted({lab for top in layers for lab in folders.labs_in(top / "tests" / "suites")})
     settings = file.read(known)
     labs = settings.order or known
     _refuse_misplaced_checks(folder, known)
@@ -77,7 +68,8 @@ def _put_together(folder: Path, root: Path) -> Course:
         files |= all_files(top, labs, settings, others=set(known) - set(labs))
     helpers = {name: path for name, path in files.items() if _is_helper(name)}
     texts = [decode_source(path.read_bytes()) for path in helpers.values() if path.suffix == ".py"]
-    settings.shared_imports = [lab for lab in known if any(lab in imported(t) for t in texts)]
+    shared_imports = [lab for lab in known if any(lab in imported(text) for text in texts)]
+    settings = replace(settings, shared_imports=shared_imports)
     if hidden := hidden_files(folder, labs):
         files |= {name.replace("suites", "hidden", 1): files[name] for name in helpers} | hidden
     for name, source in files.items():
@@ -85,17 +77,17 @@ def _put_together(folder: Path, root: Path) -> Course:
         shutil.copyfile(source, root / name)
     if "tests/hidden/conftest.py" in hidden and "tests/suites/conftest.py" in helpers:
         _use_both_conftests(root / "tests")
-    return Course(root, settings, folder.resolve(), file)
+    return Course(root, settings, folder.resolve(), file, is_chosen=True)
 
 
 def _refuse_misplaced_checks(folder: Path, labs: Sequence[str]) -> None:
     """Their points would be missed without a word, and among the suites they would go out."""
-    for path in course.files_in(folder / "tests"):
+    for path in folders.files_in(folder / "tests"):
         top, *rest = path.relative_to(folder / "tests").parts
         is_test = path.match("test_*.py") or path.match("*_test.py")
         if not is_test or (top == "suites" and not rest[1:] and path.match("test_*")):
             continue
-        is_in_place = any(path == course.hidden_path(lab, folder) for lab in labs)
+        is_in_place = any(path == folders.hidden_path(folder, lab) for lab in labs)
         if not is_in_place and (top == "suites" or re.search("(?i)hid|secret|private", top)):
             raise UsageError(
                 f"{path} would never be run. Checks go in tests/suites/test_LAB.py, and hidden "

@@ -7,7 +7,7 @@ from datetime import datetime
 from gamelabs.results import HIDDEN, total
 
 
-@dataclass
+@dataclass(frozen=True)
 class LabSettings:
     due: str = ""  # ISO 8601, in the course's time zone if it has one.
     points: dict[str, float] = field(default_factory=dict)  # By exercise.
@@ -25,7 +25,7 @@ class LabSettings:
         return {name: number for name, number in self.points.items() if not name.endswith(HIDDEN)}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Settings:
     title: str = ""
     timezone: str = ""

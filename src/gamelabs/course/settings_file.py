@@ -56,16 +56,15 @@ class SettingsFile:
         if "timezone" in top and zone not in (zones := available_timezones()):
             raise self._unknown_zone(zone, zones)
         percent, grace = (late.get(key, 0) for key in LATE_KEYS)
-        settings = Settings(title, zone, hand_in)
-        settings.percent_per_day = self._number(("late", "percent_per_day"), percent, 0, 100)
-        settings.grace_minutes = self._number(("late", "grace_minutes"), grace, 0, 100_000)
+        percent = self._number(("late", "percent_per_day"), percent, 0, 100)
+        grace = self._number(("late", "grace_minutes"), grace, 0, 100_000)
+        listed = {}
         for name, lab in self._table(("labs",), top.get("labs", {})).items():
             if name not in labs:
                 own = f" A lab of your own needs tests/suites/test_{name}.py."
                 raise self.unknown(("labs", name), "lab", labs, own)
-            settings.order.append(name)
-            settings.labs[name] = self._lab(("labs", name), lab, zone)
-        return settings
+            listed[name] = self._lab(("labs", name), lab, zone)
+        return Settings(title, zone, hand_in, percent, grace, order=[*listed], labs=listed)
 
     def _invalid(self, why: str) -> UsageError:
         """The line is quoted with what cannot be seen in it, such as a pasted no-break space."""
@@ -75,19 +74,21 @@ class SettingsFile:
         return UsageError(f"{self.path} is not valid TOML: {why}.\n    {reveal(line)}\n{advice}")
 
     def _lab(self, keys: Keys, value: Any, zone: str) -> LabSettings:
-        table, lab = self._table(keys, value, LAB_KEYS), LabSettings()
-        if "due" in table:
-            lab.due = self._date((*keys, "due"), table["due"], zone)
+        table = self._table(keys, value, LAB_KEYS)
+        due = self._date((*keys, "due"), table["due"], zone) if "due" in table else ""
         if not isinstance(points := table.get("points", {}), dict):
             raise self.error((*keys, "points"), "give points by exercise, as in { NAME = 12 }.")
-        for name, number in points.items():
-            lab.points[name] = self._points((*keys, "points", name), number)
-        lab.manual = self._manual((*keys, "manual"), table.get("manual", {}))
-        lab.files = self._files((*keys, "files"), table.get("files", []))
+        seconds = None
         if "seconds" in table:
-            least, most = limits.REPEAT_SECONDS, limits.MOST_CALL_SECONDS
-            lab.seconds = self._number((*keys, "seconds"), table["seconds"], least, most)
-        return lab
+            least, most = limits.LEAST_CALL_SECONDS, limits.MOST_CALL_SECONDS
+            seconds = self._number((*keys, "seconds"), table["seconds"], least, most)
+        return LabSettings(
+            due=due,
+            points={name: self._points((*keys, "points", name), n) for name, n in points.items()},
+            manual=self._manual((*keys, "manual"), table.get("manual", {})),
+            files=self._files((*keys, "files"), table.get("files", [])),
+            seconds=seconds,
+        )
 
     def _manual(self, keys: Keys, value: Any) -> dict[str, float]:
         if not isinstance(value, dict):

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import Course
 from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source
 
@@ -16,12 +17,12 @@ LOADED_BY_PYTEST = ("conftest.py", "__init__.py")
 FIELD = re.compile(r"\{[^{}]*\}")  # Of an f-string.
 
 
-def used_by(labs: Collection[str]) -> list[Path]:
+def used_by(course: Course, labs: Collection[str]) -> list[Path]:
     """Return the suites of these labs, and the files beside them that they use."""
-    root, home = course.current().root, course.current().home
+    root, home = course.root, course.home
     own_suites = home / "tests" / "suites"  # Only there are those of labs that are not listed.
     ours = _names(root, [*LOADED_BY_PYTEST, *(f"test_{lab}.py" for lab in labs)])
-    others = {*course.lab_names(), *course.names_in(own_suites)}.difference(labs)
+    others = {*course.lab_names(), *folders.labs_in(own_suites)}.difference(labs)
     other_suites = [f"test_{lab}.py" for lab in others]
     hidden_checks = (home / "tests" / "hidden").glob("*.py")
     theirs = _names(root, other_suites) | _names(home, other_suites)
@@ -35,20 +36,20 @@ def used_by(labs: Collection[str]) -> list[Path]:
             return False
         if path.name in ours:
             return True
-        if course.is_litter(path) or _named_after(path, [*labs, *others]) in others:
+        if folders.is_litter(path) or _named_after(path, [*labs, *others]) in others:
             return False
         if path.parts[0] in ours:
             return True
         return path.suffix != ".py" and any(fnmatchcase(path.name, each) for each in patterns)
 
     folder = root / "tests" / "suites"
-    return [path for path in course.suite_files(root) if is_used(path.relative_to(folder))]
+    return [path for path in folders.suite_files(root) if is_used(path.relative_to(folder))]
 
 
 def _names(root: Path, start: Iterable[str]) -> set[str]:
     """Return `start`, the names in those of the suites' Python files, and so on from there."""
     folder, names = root / "tests" / "suites", set(start)
-    unread = {path for path in course.suite_files(root) if path.suffix == ".py"}
+    unread = {path for path in folders.suite_files(root) if path.suffix == ".py"}
     while found := {path for path in unread if path.relative_to(folder).parts[0] in names}:
         unread -= found
         names.update(*map(_names_in, found))

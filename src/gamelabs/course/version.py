@@ -7,20 +7,21 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course.contents import package_files, version_of
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 
 WHEEL = re.compile(r"grader/gamelabs-([^-\s]+)-py3-none-any\.whl")
 
 
-def require_fresh_grader(path: Path | None) -> Path | None:
+def require_fresh_grader(course: Course, path: Path | None) -> Path | None:
     """The handout that has the labs at `path`, if one has. Nothing is loaded from it."""
     labs = (path or Path()).resolve()
-    for folder in () if course.is_chosen() else (labs, labs.parent):
+    for folder in () if course.is_chosen else (labs, labs.parent):
         listing = folder / "requirements.txt"
         found = WHEEL.search(listing.read_text("utf-8", "replace")) if listing.is_file() else None
         if found and (folder / found[0]).is_file():
-            if found[1] != _installed_version() and found[1] not in _versions_by_contents():
+            if found[1] != _installed_version() and found[1] not in _versions_by_contents(course):
                 raise UsageError(_advice(folder, found[0]))
             return folder
     return None
@@ -34,12 +35,10 @@ def _installed_version() -> str:
 
 
 @cache
-def _versions_by_contents() -> list[str]:
+def _versions_by_contents(course: Course) -> list[str]:
     """Return those of the handouts that this very grader would make, up to each of its labs."""
-    from gamelabs.course.contents import package_files, version_of
-
-    suites = course.usable_suites()[0]
-    return [version_of(package_files(suites[: last + 1])) for last in range(len(suites))]
+    specs = course.usable_labs()[0]
+    return [version_of(package_files(course, specs[: last + 1])) for last in range(len(specs))]
 
 
 def _advice(folder: Path, wheel: str) -> str:

@@ -7,12 +7,13 @@ from itertools import takewhile
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules import general
 from gamelabs.explain.rules.functions import Function
+from gamelabs.lab_spec import ExerciseSpec
 from gamelabs.program.source import Source, is_given
+from gamelabs.remote.call import Call, Failure
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import what_happened
-from gamelabs.results import Feedback
+from gamelabs.results import Feedback, Mistake
 from gamelabs.sandbox.student_process import Unloadable
-from gamelabs.suite import Call, Exercise, Failure, Mistake
 from gamelabs.text import TERMINAL_CODES, printable, shorten
 from gamelabs.wire.messages import CompileError, RunError
 
@@ -37,7 +38,7 @@ def excerpt(printed: str) -> str:
 
 
 def of_failure(
-    failure: Failure, mistake: Mistake | None, stage: RemoteModule, exercise: Exercise
+    failure: Failure, mistake: Mistake | None, stage: RemoteModule, exercise: ExerciseSpec
 ) -> Feedback:
     """`mistake` is the one that the suite has recognised, if any."""
     source, call = stage.source, failure.call
@@ -69,14 +70,14 @@ def _is_in_no_loop(problem: RunError | None, frames: list[tuple[int, str]]) -> b
     return bool(problem and problem.kind == "time" and problem.frames and not frames)
 
 
-def not_its_own(stage: RemoteModule, exercise: Exercise) -> set[str]:
+def not_its_own(stage: RemoteModule, exercise: ExerciseSpec) -> set[str]:
     """The other exercises, and the given code."""
     given = {name for name, nodes in stage.source.definitions.items() if is_given(nodes[-1])}
-    return given | {each.name for each in stage.suite.exercises} - {exercise.name}
+    return given | {each.name for each in stage.spec.exercises} - {exercise.name}
 
 
 def own_frames(
-    stage: RemoteModule, exercise: Exercise, frames: list[tuple[int, str]]
+    stage: RemoteModule, exercise: ExerciseSpec, frames: list[tuple[int, str]]
 ) -> list[tuple[int, str]]:
     """An error inside another exercise, or in given code, comes from what this one passed to it."""
     others = not_its_own(stage, exercise)
@@ -96,7 +97,7 @@ def _frames(source: Source, problem: RunError) -> list[tuple[int, str]]:
     return []
 
 
-def _line_of(stage: RemoteModule, exercise: Exercise, call: Call | None) -> int | None:
+def _line_of(stage: RemoteModule, exercise: ExerciseSpec, call: Call | None) -> int | None:
     """Where the exercise is defined, or else the part of it that was called."""
     source = stage.source
     own = source.definition(exercise.name) if exercise.is_definition else None

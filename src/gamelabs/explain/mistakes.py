@@ -1,6 +1,6 @@
 """The mistakes that can be made in any lab. A suite declares those of its own lab."""
 
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 # Values
 

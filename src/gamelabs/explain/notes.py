@@ -88,7 +88,7 @@ def _about(event: StatementReport, stage: RemoteModule) -> Iterator[tuple[str, s
     elif event.leftover:
         names = stage.work.names
         built = names.at[event.line].builds if event.line in names.at else set()
-        is_needed = built and not built.isdisjoint(names.reach(stage.suite.definitions))
+        is_needed = built and not built.isdisjoint(names.reach(stage.spec.definitions))
         yield "", PRINTS if is_needed else f"this top-level code {RUNS} {TIDY}"
     for name, found in event.changed:
         if name in submission.given:

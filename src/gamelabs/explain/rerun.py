@@ -9,11 +9,11 @@ from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.explain.edits.search import Lead
 from gamelabs.grading.runner import Runner
+from gamelabs.lab_spec import ExerciseSpec, ItemId
+from gamelabs.remote.call import Call
 from gamelabs.remote.call_log import Step
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.student_process import Unloadable
-from gamelabs.suite import Call, Exercise
-from gamelabs.suite.declaration import ItemId
 from gamelabs.text import printable, shorten
 from gamelabs.traces import Trace, clean_up, repeating
 from gamelabs.wire.messages import TraceOrder
@@ -31,7 +31,7 @@ class FailedCall:
     """What it takes to make a call again. Everything else follows from the seed."""
 
     runner: Runner
-    exercise: Exercise
+    exercise: ExerciseSpec
     lead: Lead
 
     @property

@@ -10,10 +10,11 @@ from gamelabs.explain.rerun import FailedCall
 from gamelabs.explain.rules import results, state
 from gamelabs.explain.rules.function_runs import Evidence, runs_of
 from gamelabs.explain.rules.phrases import Diagnosis
+from gamelabs.remote.call import Call, Failure
 from gamelabs.remote.caller import Caller, masked
 from gamelabs.remote.values import same
 from gamelabs.sandbox.student_process import Unloadable
-from gamelabs.suite import Call, Failure, Lab
+from gamelabs.suite import Lab
 
 FRESH_LOADS = 3  # Each with a seed of its own, so that chance is not taken for a cause.
 # A second look gives these their line, or a more exact cause.

@@ -13,14 +13,15 @@ from gamelabs.engine import Grading, grade_lab
 from gamelabs.errors import UsageError
 from gamelabs.explain import feedback, syntax
 from gamelabs.explain.rerun import FailedCall, record
+from gamelabs.lab_spec import LabSpec
 from gamelabs.remote.batches import Calls
+from gamelabs.remote.call import Failure
 from gamelabs.remote.callbacks import StandIn
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.render.feedback import explanation
 from gamelabs.results import Feedback, next_step
 from gamelabs.sandbox.student_process import Unloadable
-from gamelabs.suite import Failure, Suite
 from gamelabs.text import printable
 from gamelabs.traces import Trace
 from gamelabs.wire.messages import TraceOrder
@@ -33,16 +34,16 @@ NO_CALL = "This failure has no one call of your code behind it, so there are no 
 NO_INPUT = "asked for input(), and there was nothing more to read"
 
 
-def trace_failure(suite: Suite, source: str, filename: str, **options: Any) -> Trace:
+def trace_failure(spec: LabSpec, source: str, filename: str, **options: Any) -> Trace:
     """Grade a file with the options of `Grading`, and trace what `check` would explain."""
-    return _after_grading(_of_next_step, suite, source, filename, **options)
+    return _after_grading(_of_next_step, spec, source, filename, **options)
 
 
 def trace_check(
-    suite: Suite, source: str, filename: str, exercise: str, check: str, **options: Any
+    spec: LabSpec, source: str, filename: str, exercise: str, check: str, **options: Any
 ) -> Trace:
     """Likewise, for one check: the call that it failed on, or else the last that it made."""
-    return _after_grading(partial(_of_check, exercise, check), suite, source, filename, **options)
+    return _after_grading(partial(_of_check, exercise, check), spec, source, filename, **options)
 
 
 def _after_grading(trace: Callable[[Grading], Trace], *about: Any, **options: Any) -> Trace:
@@ -108,12 +109,12 @@ def _of_error(filename: str, error: Feedback) -> Trace:
 
 
 def trace_call(
-    suite: Suite, source: str, filename: str, call: str, read_line: ReadLine, **options: Any
+    spec: LabSpec, source: str, filename: str, call: str, read_line: ReadLine, **options: Any
 ) -> Trace:
     """On the file as written, with no stand-ins. Raises `UsageError` if `call` is no expression."""
     call = call.strip()
     _require_expression(call)
-    grading = Grading(suite, source, filename, **options)
+    grading = Grading(spec, source, filename, **options)
     try:
         grading.load()
         if errors := syntax.describe_syntax_errors(grading.stage.work.flaws):

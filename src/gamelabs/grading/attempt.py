@@ -10,12 +10,12 @@ from gamelabs.explain.rules import definitions, errors, missing
 from gamelabs.explain.rules.cases import Cases
 from gamelabs.explain.rules.declared import first_shown, is_worth_diagnosing
 from gamelabs.grading.runner import ItemRun, Runner
-from gamelabs.pytest_adapter.assemble import diagnoses
+from gamelabs.lab_spec import CheckSpec, ExerciseSpec, ItemId
+from gamelabs.pytest_adapter.assemble import mistake_rules
+from gamelabs.remote.call import Failure
 from gamelabs.results import CheckResult, ExerciseResult, Feedback, Status, total
 from gamelabs.sandbox.student_process import Variant
-from gamelabs.suite import Failure
-from gamelabs.suite.declaration import Check, Exercise, ItemId
-from gamelabs.suite.mistake import MistakeRule
+from gamelabs.suite.declaration import MistakeRule
 from gamelabs.wire.messages import RunError
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
@@ -32,14 +32,14 @@ class Verdict:
 @dataclass
 class Attempt:
     runner: Runner
-    exercise: Exercise
+    exercise: ExerciseSpec
     variant: Variant
     stand_ins: list[str]
     every_item: bool  # Run the rest of a check's items, even once one has failed.
 
     def __post_init__(self) -> None:
         self.stage = self.runner.stage
-        self.outcomes: list[tuple[Check, Feedback | None, str]] = []  # With failure and output.
+        self.outcomes: list[tuple[CheckSpec, Feedback | None, str]] = []  # With failure and output.
         self.verdicts: list[Verdict] = []
         self.notes: list[str] = []
         self.problems: list[RunError] = []  # Those that checks have failed on.
@@ -48,7 +48,7 @@ class Attempt:
         self.runaway = False  # Code overran a limit.
         self._unstoppable = False  # And its process had to be killed, which takes long.
         self._used: list[str] = []  # Of the stand-ins.
-        self._to_rerun: dict[ItemId, Check] = {}  # What ran, but for runaways that failed.
+        self._to_rerun: dict[ItemId, CheckSpec] = {}  # What ran, but for runaways that failed.
         self._undiagnosed: dict[ItemId, tuple[Failure, Feedback]] = {}
 
     def run(self, progress: Callable[[str], None]) -> Iterator[Verdict]:
@@ -88,7 +88,7 @@ class Attempt:
             if trial.failure and item in self._undiagnosed:
                 failure, why = self._undiagnosed[item]
                 if trial.failure.message == failure.message:
-                    declared = diagnoses(self.runner.collected)
+                    declared = mistake_rules(self.runner.collected)
                     vars(why).update(vars(self._feedback(self._to_rerun[item], trial, declared)))
 
     @property
@@ -99,7 +99,7 @@ class Attempt:
         self.runner.start_afresh(items)
         self.stage.submission.isolate()
 
-    def _is_open(self, check: Check) -> bool:
+    def _is_open(self, check: CheckSpec) -> bool:
         """A gate that pytest was told to leave out holds nothing back."""
         shut = {earlier.name for earlier, failed, _ in self.outcomes if failed}
         return not check.after or not shut.issuperset(check.after)
@@ -109,8 +109,8 @@ class Attempt:
             why = self._about_definition()[1] or why
         return Verdict(item, self.exercise.name, why, item in self._undiagnosed)
 
-    def _judge(self, check: Check, item: ItemId, trial: ItemRun) -> Feedback | None:
-        caller, failure, suite = trial.caller, trial.failure, self.stage.suite
+    def _judge(self, check: CheckSpec, item: ItemId, trial: ItemRun) -> Feedback | None:
+        caller, failure, spec = trial.caller, trial.failure, self.stage.spec
         self.notes += caller.notes
         self.cases.note(caller.calls, failure)
         self.runaway |= any(each.runaway for each in caller.problems)
@@ -119,7 +119,7 @@ class Attempt:
             return None
         last_call = caller.calls[-1] if caller.calls else None
         why = self._feedback(check, trial, [])
-        has_diagnoses = suite.diagnoses or suite.diagnoses_file
+        has_diagnoses = spec.has_mistake_rules
         if caller.can_name_mistake or (has_diagnoses and is_worth_diagnosing(failure)):
             self._undiagnosed[item] = failure, why
         elif caller.runaways:
@@ -131,7 +131,9 @@ class Attempt:
         self.leads.setdefault(check.name, lead)
         return why
 
-    def _feedback(self, check: Check, trial: ItemRun, declared: Sequence[MistakeRule]) -> Feedback:
+    def _feedback(
+        self, check: CheckSpec, trial: ItemRun, declared: Sequence[MistakeRule]
+    ) -> Feedback:
         """Word a failure, with the first of the `declared` diagnoses that sees its mistake."""
         failure, stage, exercise = trial.failure, self.stage, self.exercise
         assert failure and trial.error
@@ -145,12 +147,12 @@ class Attempt:
         explained = missing.explain(why, failure, stage, exercise.name)
         return errors.explain(explained, cause if explained is why else None, failure, stage, shown)
 
-    def _subjects(self) -> list[str]:
-        return [self.exercise.name] if self.exercise.is_definition else self.stage.suite.definitions
+    def _subjects(self) -> Sequence[str]:
+        return [self.exercise.name] if self.exercise.is_definition else self.stage.spec.definitions
 
     def _about_definition(self) -> tuple[Status, Feedback | None]:
         """What to say in place of any check's feedback, if the exercise is not there to check."""
-        name, source, stub = self.exercise.name, self.stage.source, self.stage.suite.stub
+        name, source, stub = self.exercise.name, self.stage.source, self.stage.spec.stub
         if not self.exercise.is_definition:
             if stub.text and source.is_like("", stub) and not self.stage.work.flaws:
                 return "not_started", feedback.of_stub(source, name, self._subjects())
@@ -193,7 +195,7 @@ class Attempt:
         )
 
 
-def _check_result(check: Check, failed: Feedback | None, printed: str) -> CheckResult:
+def _check_result(check: CheckSpec, failed: Feedback | None, printed: str) -> CheckResult:
     why = failed or Feedback(printed=feedback.excerpt(printed))
     about: dict[str, Any] = {"name": check.name, "description": check.description}
     score = 0 if failed else check.points

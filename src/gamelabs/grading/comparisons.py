@@ -6,13 +6,13 @@ from typing import Any
 
 from gamelabs.grading.assert_site import UNKNOWN, AssertSite, last_name
 from gamelabs.program.source import spans
-from gamelabs.remote.call import Expected
+from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.call_log import Step
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, LabModule
 from gamelabs.remote.proxies import NamedProxy, Proxy, ProxyClass
-from gamelabs.remote.values import hidden_difference
-from gamelabs.suite import Call, Failure, Lab, exactly, show
+from gamelabs.remote.values import exactly, hidden_difference, show
+from gamelabs.suite import Lab
 from gamelabs.wire.plain import ATOMS
 
 STUDENTS = (Proxy, ProxyClass, NamedProxy, Deferred, LabModule, Lab, Call)
@@ -151,7 +151,7 @@ def _is_students(node: ast.expr, place: AssertSite, caller: Caller) -> bool:
     results = [call.value for call in caller.calls if type(call.value) not in ATOMS]
     for name in (each for each in ast.walk(node) if isinstance(each, ast.Name)):
         value = place.variable(name.id)
-        imported = name.id in caller.stage.suite.definitions and any(v is value for v in called)
+        imported = name.id in caller.stage.spec.definitions and any(v is value for v in called)
         if imported or issubclass(type(value), STUDENTS) or any(v is value for v in results):
             return True
     return False

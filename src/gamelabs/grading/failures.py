@@ -13,14 +13,14 @@ from gamelabs.errors import GraderFault
 from gamelabs.grading.assert_site import AssertSite, suite_frames
 from gamelabs.grading.comparisons import Comparison, call_behind, directed, expectation
 from gamelabs.remote.batches import Run
-from gamelabs.remote.call import Expected
+from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.call_log import Step
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, LabModule, resolve
 from gamelabs.remote.stand_in_log import REFUSED
 from gamelabs.remote.values import ADDRESS, tidy
 from gamelabs.sandbox.student_process import Unloadable
-from gamelabs.suite import Call, Failure, Lab
+from gamelabs.suite import Lab
 from gamelabs.text import shorten
 
 __all__ = ["Comparison", "as_failure"]

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from gamelabs.lab_spec import LabSpec
 from gamelabs.results import HIDDEN, ExerciseResult, LabResult
-from gamelabs.suite import Suite
 
 NOT_SHOWN = "These checks are hidden, so their calls and values are not shown."
 
 
-def with_hidden(result: LabResult, suite: Suite, grade: Callable[[Suite], LabResult]) -> LabResult:
+def with_hidden(
+    result: LabResult, spec: LabSpec, grade: Callable[[LabSpec], LabResult]
+) -> LabResult:
     """`result` is what `grade` gave for `suite`. The hidden exercises come after its own."""
-    if suite.hidden is None:
+    if spec.hidden is None:
         return result
-    more = grade(suite.hidden)
+    more = grade(spec.hidden)
     hidden = [replace(each, name=each.name + HIDDEN) for each in more.exercises if each.max_score]
     doubts = [*dict.fromkeys([*result.doubts, *more.doubts])]
     return replace(result, exercises=[*result.exercises, *hidden], doubts=doubts, hidden_points=0)

@@ -20,17 +20,17 @@ from _pytest.runner import runtestprotocol
 from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.grading.failures import Comparison, as_failure
+from gamelabs.lab_spec import ItemId
 from gamelabs.pytest_adapter.assemble import collect_with_stand_ins
 from gamelabs.pytest_adapter.collect import Collected
 from gamelabs.remote.batches import Calls
+from gamelabs.remote.call import Failure
 from gamelabs.remote.caller import Caller, masked
 from gamelabs.remote.lazy_import import deferred_values, put_in_place, resolve
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import Streams, seeded
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.student_process import Unloadable, Variant
-from gamelabs.suite import Failure
-from gamelabs.suite.declaration import ItemId
 
 PLUGIN = "gamelabs-trials"
 FRAMES_A_NESTED_CALL = 20
@@ -183,10 +183,8 @@ class Runner:
         if self.submission.loaded and self.bound_to == self.submission.loads:
             return
         self.tear_down()
-        suite = self.stage.suite
-        replaced = [exercise for exercise in suite.exercises if exercise.name in variant.functions]
         self.collected, self.stage.stand_ins = collect_with_stand_ins(
-            suite.path, self.seed, self.items, replaced
+            self.stage.spec, self.items, variant.functions
         )
         self.session = self.collected.session
         with self.collected.modules.importable(), seeded(f"{self.seed} load"):
@@ -196,7 +194,7 @@ class Runner:
     def _bind(self) -> None:
         """Load the file, and give the suite's imported names the student's values."""
         modules = self.collected.modules.by_name
-        waiting = [*deferred_values(modules.get(self.stage.suite.name))]
+        waiting = [*deferred_values(modules.get(self.stage.spec.name))]
         while True:
             Caller(self.stage).load()
             self.stage.renew()

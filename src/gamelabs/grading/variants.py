@@ -1,6 +1,6 @@
 """The ways in which a file may be helped, each for a second attempt at an exercise that failed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,14 +24,16 @@ class Help:
 
 
 def helps(stage: RemoteModule) -> list[Help]:
-    suite, names = stage.suite, stage.work.names
-    given = given_code(suite.stub, suite.definitions).keys() - suite.given.keys()
-    answers = dict.fromkeys(asked_for(names, stage.submission.events, suite.definitions), "")
-    found = leftovers(names, suite.definitions, given)
+    spec, names = stage.spec, stage.work.names
+    given = given_code(spec.stub, spec.definitions).keys() - spec.given.keys()
+    answers = dict.fromkeys(asked_for(names, stage.submission.events, spec.definitions), "")
+    found = leftovers(names, spec.definitions, given)
     return [Help(answers=answers)] * bool(answers) + [Help(each, answers) for each in found]
 
 
-def asked_for(names: Names, events: list[StatementReport], exercises: list[str]) -> Iterator[str]:
+def asked_for(
+    names: Names, events: list[StatementReport], exercises: Collection[str]
+) -> Iterator[str]:
     """After `name = input()` is abandoned, a function may still greet the player by name."""
     functions = [name for each in names.statements if each.is_definition for name in each.binds]
     for event in events:

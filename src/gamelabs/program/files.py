@@ -1,13 +1,13 @@
 """From the bytes that a student saved to the program that is graded."""
 
 import re
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from gamelabs import limits
-from gamelabs.course import course
 from gamelabs.program.notebooks import joined_cells
-from gamelabs.text import decode
+from gamelabs.text import decode, decode_source
 
 NOTEBOOK = re.compile(r"\.ipynb", re.I)
 NOTEBOOK_BYTES = 20_000_000  # With its outputs. Its code has the limit of any lab file.
@@ -45,23 +45,23 @@ def read_program(name: str, data: bytes) -> str:
     return text
 
 
-def is_untouched(text: str, lab: str) -> bool:
-    """Whether `text` is the lab's stub, or an earlier one, but for comments and imports."""
-    return "NotImplementedError" in text and _code(text) in _stubs(lab, course.current().root)
-
-
 def is_blank(text: str) -> bool:
     return not re.sub(r"#.*", "", text).strip()
 
 
-def has_work(text: str, lab: str) -> bool:
-    return not (is_blank(text) or is_untouched(text, lab))
+def is_same_code(text: str, others: Iterable[str]) -> bool:
+    """Whether `text` is one of the `others`, but for comments, imports and spacing."""
+    return _words_of_code(text) in map(_words_of_code, others)
 
 
-@cache
-def _stubs(lab: str, root: Path) -> list[list[str]]:
-    return [_code(text) for text in course.every_stub(lab, root)]
-
-
-def _code(text: str) -> list[str]:
+@lru_cache(maxsize=64)
+def _words_of_code(text: str) -> list[str]:
     return re.sub(r"(?m)#.*|^(import|from) .*", "", text).split()
+
+
+def read_course_text(path: Path) -> str:
+    """Return the text of a stub or of another Python file of the course. Empty if there is none."""
+    return _decoded(path.read_bytes()) if path.is_file() else ""
+
+
+_decoded = cache(decode_source)  # A course has few files, and reads them often.

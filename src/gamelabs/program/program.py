@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -27,7 +27,7 @@ class Program:
             work.flaws += [replace(flaw, module=path) for flaw in flaws]
         return work
 
-    def without_syntax_errors(self, stub: Source, exercises: list[str]) -> "Program":
+    def without_syntax_errors(self, stub: Source, exercises: Collection[str]) -> "Program":
         """Given code that has a flaw is put back, so that it costs no exercise."""
         text, flaws = set_aside(self.source.text, [*stub.definitions, *exercises])
         source = Source(text)
@@ -54,7 +54,7 @@ class Program:
         return {path: source.text for path, source in self.modules.items()}
 
 
-def given_code(stub: Source, exercises: list[str]) -> dict[str, ast.stmt]:
+def given_code(stub: Source, exercises: Collection[str]) -> dict[str, ast.stmt]:
     """What a stub imports or defines, other than what it leaves to the student."""
     imports = [node for node in stub.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
     given: dict[str, ast.stmt] = {name: node for node in imports for name in bound_by(node)}

@@ -13,17 +13,17 @@ from gamelabs.classroom.checking.labs import grade_file, remarks_on
 from gamelabs.classroom.intake.finder import FoundFiles, find_in_folder
 from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.schema import LabFile
-from gamelabs.course import course
 from gamelabs.course.contents import WHOLE_COURSE
+from gamelabs.course.course import Course, course_at
 from gamelabs.engine import missing_lab
 from gamelabs.errors import GraderFault
 from gamelabs.grading.hidden import for_student, hidden_failures, with_hidden
+from gamelabs.lab_spec import LabSpec
 from gamelabs.publish.gradescope_dates import Dates, lateness, read_dates
 from gamelabs.render.feedback import explanation
 from gamelabs.results import HIDDEN, PYTHON, Feedback, LabResult, total
 from gamelabs.runtime import AS_ROOT
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.suite import Suite
 from gamelabs.text import printable
 
 SEED = "seed.txt"  # In the zip, whose folder is closed to student code.
@@ -34,15 +34,16 @@ FAULT = "The autograder failed on {}, so this is NOT your grade. Please tell you
 class GradescopeRun:
     """A submission, and the results that it has so far."""
 
-    suites: list[Suite]
+    course: Course
+    specs: list[LabSpec]
     seed: int
     findings: FoundFiles
     dates: Dates | None
-    results: dict[Suite, LabResult] = field(default_factory=dict)  # Of hidden suites too.
+    results: dict[LabSpec, LabResult] = field(default_factory=dict)  # Of hidden suites too.
 
     @property
-    def finished(self) -> list[Suite]:
-        return [s for s in self.suites if s in self.results and (s.hidden or s) in self.results]
+    def finished(self) -> list[LabSpec]:
+        return [s for s in self.specs if s in self.results and (s.hidden or s) in self.results]
 
     @property
     def whole_results(self) -> list[LabResult]:
@@ -51,32 +52,34 @@ class GradescopeRun:
 
 def run(root: Path, labs: Sequence[str]) -> None:
     """The results are written after each suite, so that a time-out loses only what is left."""
-    course.use(course.at((root / "source" / WHOLE_COURSE).resolve()))
-    suites, seed = course.suites(labs), int((root / "source" / SEED).read_bytes())
-    findings = find_in_folder(root / "submission", suites)
-    progress = GradescopeRun(suites, seed, findings, read_dates(root / "submission_metadata.json"))
+    course = course_at((root / "source" / WHOLE_COURSE).resolve())
+    specs, seed = course.labs(labs), int((root / "source" / SEED).read_bytes())
+    findings = find_in_folder(course, root / "submission", specs)
+    grading = GradescopeRun(
+        course, specs, seed, findings, read_dates(root / "submission_metadata.json")
+    )
     # Hidden checks come last, so that code cannot save their inputs for another lab to print.
-    for suite in [*suites, *(suite.hidden for suite in suites if suite.hidden)]:
+    for spec in [*specs, *(spec.hidden for spec in specs if spec.hidden)]:
         try:
-            progress.results[suite] = _grade(findings.files.get(suite.name), suite, seed)
+            grading.results[spec] = _grade(findings.files.get(spec.name), spec, seed)
         except Exception:
             traceback.print_exc()
         draft = root / "results" / "draft.json"
-        draft.write_text(json.dumps(_document(progress), indent=1), encoding="utf-8")
+        draft.write_text(json.dumps(_document(grading), indent=1), encoding="utf-8")
         draft.replace(draft.with_name("results.json"))
-    for lab in progress.whole_results:
+    for lab in grading.whole_results:
         _log_hidden(lab)
 
 
-def _grade(file: LabFile | None, suite: Suite, seed: int) -> LabResult:
+def _grade(file: LabFile | None, spec: LabSpec, seed: int) -> LabResult:
     if file is None:
-        return missing_lab(suite, f"No file of yours holds this lab. Hand in {suite.name}.py.")
+        return missing_lab(spec, f"No file of yours holds this lab. Hand in {spec.name}.py.")
     with open_launcher() as launcher:
         if AS_ROOT in launcher.unenforced:
             raise GraderFault("Student code would run as root.")
         if launcher.unenforced:
             print("Not enforced here:", "; ".join(launcher.unenforced), file=sys.stderr)
-        return grade_file(suite, file, launcher, seed)
+        return grade_file(spec, file, launcher, seed)
 
 
 def _log_hidden(lab: LabResult) -> None:
@@ -87,37 +90,39 @@ def _log_hidden(lab: LabResult) -> None:
             print(printable(f"{lab.name}: {exercise.name}\n{_told(lab, why)}\n"))
 
 
-def _document(progress: GradescopeRun) -> dict[str, Any]:
-    whole = progress.whole_results
-    late = [each for lab in whole if (each := lateness(lab, progress.dates))]
-    doubts = [remark.doubt for remark in progress.findings.remarks]
-    doubts += [remark.doubt for remark in remarks_on(progress.findings, whole)]
+def _document(grading: GradescopeRun) -> dict[str, Any]:
+    whole = grading.whole_results
+    late = [
+        each for lab in whole if (each := lateness(grading.course.settings, lab, grading.dates))
+    ]
+    doubts = [remark.doubt for remark in grading.findings.remarks]
+    doubts += [remark.doubt for remark in remarks_on(grading.course, grading.findings, whole)]
     doubts += [not each.handed_in for each in late]
     return {
         "score": total([*(lab.score for lab in whole), *(-each.points for each in late)]),
-        "output": printable("\n".join(_told_at_once(progress, late))),
+        "output": printable("\n".join(_told_at_once(grading, late))),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
         "tests": [test for lab in whole for test in _tests(for_student(lab))],
         "extra_data": {
-            "grader_fault": progress.finished != progress.suites,
+            "grader_fault": grading.finished != grading.specs,
             "worth_a_look": any(doubts),
             "version": __version__,
             "python": PYTHON,
-            "suites": course.suites_hash(hidden=True),
-            "seed": progress.seed,
+            "suites": grading.course.suites_hash(hidden=True),
+            "seed": grading.seed,
             "late": [vars(each) for each in late],
         },
     }
 
 
-def _told_at_once(progress: GradescopeRun, late: list[Lateness]) -> Iterator[str]:
+def _told_at_once(grading: GradescopeRun, late: list[Lateness]) -> Iterator[str]:
     """Yield the text above the tests, in which nothing may depend on the hidden checks."""
-    settings = course.current().settings
-    results = [progress.results[suite] for suite in progress.finished]
-    if ungraded := [suite.name for suite in progress.suites if suite not in progress.finished]:
+    settings = grading.course.settings
+    results = [grading.results[spec] for spec in grading.finished]
+    if ungraded := [spec.name for spec in grading.specs if spec not in grading.finished]:
         yield FAULT.format(", ".join(ungraded))
     yield from (f"{_told(lab, error)}\n" for lab in results for error in lab.errors)
     for lab in results:
@@ -135,8 +140,8 @@ def _told_at_once(progress: GradescopeRun, late: list[Lateness]) -> Iterator[str
                 is_told = each.points and not lab.hidden_points
                 cost = f" Your total is {each.points:g} lower for it." if is_told else ""
                 yield f"{lab.name}: {each.reason}{cost}"
-    yield from (remark.text for remark in progress.findings.remarks)
-    yield from (remark.text for remark in remarks_on(progress.findings, results))
+    yield from (remark.text for remark in grading.findings.remarks)
+    yield from (remark.text for remark in remarks_on(grading.course, grading.findings, results))
     yield from (f"Note on {lab.file}, {note}" for lab in results for note in lab.notes)
     yield f"Graded with Python {PYTHON}."
 

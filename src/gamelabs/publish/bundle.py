@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.contents import version_of
 from gamelabs.errors import UsageError
 
@@ -25,11 +25,11 @@ def template(name: str) -> bytes:
 
 def instructors_folder(name: str) -> Path:
     """One that comes with gamelabs, but not with the copy that students get."""
-    if not (course.ROOT / name).is_dir():
+    if not (folders.ROOT / name).is_dir():
         raise UsageError(
             "This gamelabs is a student's, from a handout. Install it from its repository or wheel."
         )
-    return course.ROOT / name
+    return folders.ROOT / name
 
 
 def grader(package: Files) -> Files:

@@ -4,31 +4,31 @@ import ast
 import difflib
 from collections.abc import Iterator
 
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Block, Definition, Source, is_given, is_unwritten, to_write
-from gamelabs.suite import Suite
 
 # Characters. Shorter code is anywhere: a part such as `return self.x`, or a whole `return False`.
 TELLING_PART, TELLING_WHOLE = 30, 12
 
 
-def drift(suite: Suite, stub: str, solution: str) -> str:
+def drift(spec: LabSpec, stub: str, solution: str) -> str:
     """A diff of the two files without their exercises' code. It is empty if they agree."""
     ours, theirs = Source(stub), Source(solution)
-    if not _answer_nodes(suite, ours):  # A script, which is all the student's.
+    if not _answer_nodes(spec, ours):  # A script, which is all the student's.
         return ""
-    sides = _skeleton(suite, ours, []), _skeleton(suite, theirs, [*_extras(suite, ours, theirs)])
-    names = f"labs/{suite.name}.py", f"solutions/{suite.name}.py"
+    sides = _skeleton(spec, ours, []), _skeleton(spec, theirs, [*_extras(spec, ours, theirs)])
+    names = f"labs/{spec.name}.py", f"solutions/{spec.name}.py"
     return "\n".join(difflib.unified_diff(*sides, *names, n=1, lineterm=""))
 
 
-def answers(suite: Suite, solution: str) -> dict[str, str]:
+def answers(spec: LabSpec, solution: str) -> dict[str, str]:
     """The code that solves each exercise, or each telling part of one.
 
     A value that is simply written out is no code: a suite must be free to expect it.
     """
     source, found = Source(solution), {}
-    exercises = [exercise.name for exercise in suite.exercises]
-    for name, node in _answer_nodes(suite, source):
+    exercises = [exercise.name for exercise in spec.exercises]
+    for name, node in _answer_nodes(spec, source):
         if isinstance(node, Block):
             code = "\n".join(source.lines[n] for n in _code_lines(node, source))
         elif node.value and not _is_written_out(node.value):
@@ -48,12 +48,12 @@ def _is_written_out(value: ast.expr) -> bool:
     return True
 
 
-def _answer_nodes(suite: Suite, source: Source) -> list[tuple[str, Definition]]:
+def _answer_nodes(spec: LabSpec, source: Source) -> list[tuple[str, Definition]]:
     """The functions, methods and constants in `source` that a student is to write."""
     found: list[tuple[str, Definition]] = []
-    exercises = [exercise.name for exercise in suite.exercises if exercise.is_definition]
-    for name in suite.definitions:
-        node, model = source.definition(name), suite.stub.definition(name)
+    exercises = [exercise.name for exercise in spec.exercises if exercise.is_definition]
+    for name in spec.definitions:
+        node, model = source.definition(name), spec.stub.definition(name)
         if isinstance(node, ast.ClassDef) and isinstance(model, Block) and not is_unwritten(model):
             due = [method.name for method in to_write(model) if isinstance(method, Block)]
             methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
@@ -69,7 +69,7 @@ def _is_blank(constant: Definition) -> bool:
     return isinstance(value, ast.Constant) and value.value in (0, "", ...)
 
 
-def _extras(suite: Suite, stub: Source, solution: Source) -> Iterator[ast.stmt]:
+def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]:
     """The imports, and the helper functions, classes and methods, that a solution may add."""
     shared = {ast.dump(node) for node in stub.tree.body}
     for node in solution.tree.body:
@@ -77,7 +77,7 @@ def _extras(suite: Suite, stub: Source, solution: Source) -> Iterator[ast.stmt]:
             yield node
         elif isinstance(node, Block) and not is_given(node):
             model = stub.definition(node.name)
-            if model is None and node.name not in suite.definitions:
+            if model is None and node.name not in spec.definitions:
                 yield node
             elif isinstance(node, ast.ClassDef) and isinstance(model, ast.ClassDef):
                 known = [getattr(each, "name", "") for each in model.body]
@@ -100,9 +100,9 @@ def _lines(node: ast.stmt) -> range:
     return range(first - 1, node.end_lineno or 0)
 
 
-def _skeleton(suite: Suite, source: Source, extras: list[ast.stmt]) -> list[str]:
+def _skeleton(spec: LabSpec, source: Source, extras: list[ast.stmt]) -> list[str]:
     lines, hidden = dict(enumerate(source.lines)), [*map(_lines, extras)]
-    for _, node in _answer_nodes(suite, source):
+    for _, node in _answer_nodes(spec, source):
         if isinstance(node, Block):
             hidden.append(_code_lines(node, source))
         else:

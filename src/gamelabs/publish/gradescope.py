@@ -4,24 +4,24 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gamelabs.course import course
 from gamelabs.course.contents import WHOLE_COURSE, grader_files, whole_course
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
+from gamelabs.lab_spec import LabSpec
 from gamelabs.publish.autograder import SEED
 from gamelabs.publish.bundle import grader, template, write_new, zipped
 from gamelabs.publish.leaks import labs_to_ship
 from gamelabs.publish.verify import require_same_checks_on
-from gamelabs.suite import Suite
 
 
-def make_autograder(dest: Path, labs: Sequence[str], seed: int) -> list[Suite]:
+def make_autograder(course: Course, dest: Path, labs: Sequence[str], seed: int) -> list[LabSpec]:
     """Write the autograder, and return the labs that it grades."""
     if dest.suffix.lower() != ".zip":
         raise UsageError(f"Gradescope takes a zip, so name it {dest}.zip")
-    suites, shipped = labs_to_ship(labs)
-    for suite in suites:
-        require_same_checks_on([seed], suite)
-    names = shlex.join(suite.name for suite in suites).encode()
+    specs, shipped = labs_to_ship(course, labs)
+    for spec in specs:
+        require_same_checks_on([seed], spec)
+    names = shlex.join(spec.name for spec in specs).encode()
     files = {
         "setup.sh": template("setup.sh"),
         "run_autograder": template("run_autograder").replace(b"@LABS@", names),
@@ -30,19 +30,19 @@ def make_autograder(dest: Path, labs: Sequence[str], seed: int) -> list[Suite]:
     }
     files["requirements.txt"] += template("pins.txt")
     # Student code can read the installed wheel, so the course lies beside it.
-    whole = whole_course([suite.name for suite in shipped])
+    whole = whole_course(course, [spec.name for spec in shipped])
     files |= {f"{WHOLE_COURSE}/{name}": data for name, data in whole.items()}
     write_new({dest: zipped(files)})
-    return suites
+    return specs
 
 
-def rubric_advice(suites: Sequence[Suite]) -> Iterator[str]:
+def rubric_advice(course: Course, specs: Sequence[LabSpec]) -> Iterator[str]:
     """Yield what to set up by hand for a marker's points, which no autograder can give."""
-    settings = course.current().settings
+    settings = course.settings
     items = [
-        f"  {suite.name}: {criterion}, worth {points:g}"
-        for suite in suites
-        for criterion, points in settings.of(suite.name).manual.items()
+        f"  {spec.name}: {criterion}, worth {points:g}"
+        for spec in specs
+        for criterion, points in settings.of(spec.name).manual.items()
     ]
     if items:
         yield "A marker's points come on top. Enable manual grading, with a rubric item for each:"

@@ -9,7 +9,7 @@ from pathlib import Path
 from gamelabs.classroom.lateness import capped, deduction
 from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.times import FRACTION
-from gamelabs.course import course
+from gamelabs.course.settings import Settings
 from gamelabs.results import HIDDEN, LabResult
 
 FIRST_ZONE = timezone(timedelta(hours=14))  # Where any time of day comes first.
@@ -41,18 +41,17 @@ def _moment(text: str) -> datetime:
     return datetime.strptime(FRACTION.sub("", text), "%Y-%m-%dT%H:%M:%S%z")
 
 
-def lateness(lab: LabResult, dates: Dates | None) -> Lateness | None:
+def lateness(settings: Settings, lab: LabResult, dates: Dates | None) -> Lateness | None:
     """Return what the lab loses, or None if there is nothing to say."""
-    if not (late := _deduction(lab, dates)):
+    if not (late := _deduction(settings, lab, dates)):
         return None
     if any(exercise.name.endswith(HIDDEN) for exercise in lab.exercises):
         return replace(late, points=min(late.points, lab.score))  # The score is not to be told.
     return capped(late, lab.score)
 
 
-def _deduction(lab: LabResult, dates: Dates | None) -> Lateness | None:
+def _deduction(settings: Settings, lab: LabResult, dates: Dates | None) -> Lateness | None:
     """Students were told both Gradescope's due date and the course's, so the later one counts."""
-    settings = course.current().settings
     if not (settings.percent_per_day and lab.file):
         return None
     if dates is None:
@@ -60,6 +59,6 @@ def _deduction(lab: LabResult, dates: Dates | None) -> Lateness | None:
     if listed := settings.of(lab.name).due:
         due = datetime.fromisoformat(listed)
         if due.replace(tzinfo=due.tzinfo or FIRST_ZONE) > dates.own_due:
-            return deduction(lab, dates.handed_in, due, is_extended=False)
+            return deduction(settings, lab, dates.handed_in, due, is_extended=False)
     is_extended = dates.own_due > dates.usual_due
-    return deduction(lab, dates.handed_in, dates.own_due, is_extended=is_extended)
+    return deduction(settings, lab, dates.handed_in, dates.own_due, is_extended=is_extended)

@@ -5,57 +5,58 @@ from pathlib import Path
 
 import jinja2
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.contents import package_files, shown_files
+from gamelabs.course.course import Course
 from gamelabs.interactive import ENTRY
+from gamelabs.lab_spec import LabSpec
 from gamelabs.publish.bundle import grader, template, write_new, zipped
 from gamelabs.publish.leaks import labs_to_ship, require_all_files
-from gamelabs.suite import Suite
 
 
 def make_handout(
-    dest: Path, labs: Sequence[str], *, with_stubs: bool = True
+    course: Course, dest: Path, labs: Sequence[str], *, with_stubs: bool = True
 ) -> tuple[list[str], list[str]]:
     """Write the handout, and return its labs and the earlier ones that only its grader has."""
-    suites, shipped = labs_to_ship(labs)
-    require_all_files(shipped)
+    specs, shipped = labs_to_ship(course, labs)
+    require_all_files(course, shipped)
     files = {
-        "README.md": _read_me(suites),
+        "README.md": _read_me(course, specs),
         "check.py": template("check.py"),
         "pytest.ini": template("pytest.ini.txt"),
-        **grader(package_files(shipped)),
+        **grader(package_files(course, shipped)),
     }
-    names = [suite.name for suite in suites]
-    withheld = [path for name in names for path in course.earlier_stubs(name)]
+    names = [spec.name for spec in specs]
+    withheld = [path for name in names for path in folders.earlier_stubs(course.root, name)]
     withheld += [] if with_stubs else map(course.stub_path, names)
-    for name, path in shown_files(names).items():
+    for name, path in shown_files(course, names).items():
         if path not in withheld:
             files[name] = path.read_bytes()
     if dest.suffix.lower() == ".zip":
         write_new({dest: zipped(files)})
     else:
         write_new({dest / name: data for name, data in files.items()})
-    return names, [suite.name for suite in shipped if suite not in suites]
+    return names, [spec.name for spec in shipped if spec not in specs]
 
 
-def _read_me(suites: Sequence[Suite]) -> bytes:
-    settings = course.current().settings
+def _read_me(course: Course, specs: Sequence[LabSpec]) -> bytes:
+    settings = course.settings
     page = jinja2.Template(
         template("README.md").decode(), trim_blocks=True, keep_trailing_newline=True
     )
-    about = {"title": settings.title, "hand_in": settings.hand_in, "lab": suites[0].name}
-    has_game = any(ENTRY in suite.stub.definitions for suite in suites)
-    text: str = page.render(notices=[*_notices(suites)], has_game=has_game, **about)
+    about = {"title": settings.title, "hand_in": settings.hand_in, "lab": specs[0].name}
+    has_game = any(ENTRY in spec.stub.definitions for spec in specs)
+    text: str = page.render(notices=[*_notices(course, specs)], has_game=has_game, **about)
     return text.encode()
 
 
-def _notices(suites: Sequence[Suite]) -> Iterator[str]:
-    settings = course.current().settings
-    for suite in suites:
-        words = [f"Due {due}."] if (due := settings.due_in_words(suite.name)) else []
-        if later := settings.later_points_in_words(suite.name, suite.hidden_points):
+def _notices(course: Course, specs: Sequence[LabSpec]) -> Iterator[str]:
+    settings = course.settings
+    for spec in specs:
+        words = [f"Due {due}."] if (due := settings.due_in_words(spec.name)) else []
+        if later := settings.later_points_in_words(spec.name, spec.hidden_points):
             words.append(later)
         if words:
-            yield " ".join([f"`{suite.name}.py`: {suite.max_score:g} points.", *words])
+            yield " ".join([f"`{spec.name}.py`: {spec.max_score:g} points.", *words])
     if lateness := settings.lateness_in_words():
         yield lateness

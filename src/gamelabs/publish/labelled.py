@@ -11,10 +11,10 @@ from pathlib import Path
 from gamelabs.course.lab_files import read_work
 from gamelabs.errors import UsageError
 from gamelabs.explain.mistakes import BROAD
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
-from gamelabs.pytest_adapter.assemble import mistakes
+from gamelabs.pytest_adapter.assemble import declared_mistakes
 from gamelabs.results import LabResult
-from gamelabs.suite import Suite
 
 LABELS = ("loses", "diagnosis", "score", "note", "without")
 
@@ -47,28 +47,28 @@ class LabelledProgram:
                     lines[number] = ""
         return "\n".join([*lines, self.text])
 
-    def _admits(self, diagnosis: str, suite: Suite | None) -> bool:
+    def _admits(self, diagnosis: str, spec: LabSpec | None) -> bool:
         """The grader's own diagnoses grow more exact, and that must break nobody's labels."""
         wanted = self.labels["diagnosis"]
-        if suite and wanted in ("none", *BROAD) and diagnosis not in ("none", wanted):
-            return diagnosis not in [mistake.name for mistake in mistakes(suite)]
+        if spec and wanted in ("none", *BROAD) and diagnosis not in ("none", wanted):
+            return diagnosis not in [mistake.name for mistake in declared_mistakes(spec)]
         return diagnosis == wanted
 
-    def mismatches(self, result: LabResult, suite: Suite | None = None) -> list[str]:
+    def mismatches(self, result: LabResult, spec: LabSpec | None = None) -> list[str]:
         """Without the suite, the diagnosis must be the very one of the label."""
         lost = [exercise for exercise in result.exercises if exercise.status != "passed"]
         due = self._names("loses")
         if due == ["everything"] and result.errors:  # It is all that Python itself would lose.
             got, wanted = result.errors[0].diagnosis or "none", self.labels["diagnosis"]
             mismatch = f"should get {wanted!r}, not {got!r}: {result.error}"
-            return [] if self._admits(got, suite) else [mismatch]
+            return [] if self._admits(got, spec) else [mismatch]
         if due == ["everything"]:
             due = [exercise.name for exercise in result.exercises]
         found = []
         if {exercise.name for exercise in lost} != set(due):
             got = "; ".join(f"{exercise.name}: {exercise.message}" for exercise in lost)
             found.append(f"should lose {', '.join(due) or 'nothing'}, but lost {got or 'nothing'}")
-        elif lost and not self._admits(got := lost[0].diagnosis or "none", suite):
+        elif lost and not self._admits(got := lost[0].diagnosis or "none", spec):
             found.append(f"should get {self.labels['diagnosis']!r}, not {got!r}: {lost[0].message}")
         elif lost and self.labels.get("score") == "0" and any(exercise.score for exercise in lost):
             found.append("should earn nothing where it loses")

@@ -7,103 +7,108 @@ from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gamelabs.course import course
 from gamelabs.course.contents import all_files, course_files, is_mentioned
-from gamelabs.course.load import in_own_words
+from gamelabs.course.course import Course, course_at
 from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault, UsageError
+from gamelabs.lab_spec import LabSpec
 from gamelabs.publish.bundle import write_new
 from gamelabs.publish.drift import answers
 from gamelabs.publish.unused_files import unlisted
 from gamelabs.publish.verify import solution_of, solution_problems, stub_problems
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.suite import Suite
 from gamelabs.text import printable
 
 NAME_IT = "If a suite needs one, write its name there in quotes."
 INCOMPLETE = "Nothing was made, since a suite needs a file that students would not get."
 
 
-def labs_to_ship(names: Sequence[str]) -> tuple[list[Suite], list[Suite]]:
+def labs_to_ship(course: Course, names: Sequence[str]) -> tuple[list[LabSpec], list[LabSpec]]:
     """Return the labs that were asked for, and those together with the ones before them.
 
     An unfit lab is refused if it was asked for, and otherwise left out with a warning.
     """
-    _warn(unlisted())
-    wanted = course.suites(names)
-    suites, faults = course.usable_suites()
-    later = [suite for suite in suites if suite not in wanted and suite.order >= wanted[-1].order]
-    suites = [suite for suite in suites if suite not in later]
+    _warn(course, unlisted(course))
+    wanted = course.labs(names)
+    specs, faults = course.usable_labs()
+    later = [spec for spec in specs if spec not in wanted and spec.order >= wanted[-1].order]
+    specs = [spec for spec in specs if spec not in later]
     listed_before = takewhile(lambda lab: lab != wanted[-1].name, course.lab_names())
     unfit = {lab: str(faults[lab]) for lab in listed_before if lab in faults}
     with open_launcher() as launcher:
-        for suite in suites:
-            if suite not in wanted and (problems := _problems_of_other(suite, launcher)):
-                unfit[suite.name] = problems[0]
-        shipped = [suite for suite in suites if suite.name not in unfit]
-        problems = [problem for suite in wanted for problem in stub_problems(suite, launcher)]
-        _warn(problem for suite in wanted for problem in solution_problems(suite, launcher))
-    if problems := problems + _leaks(shipped, later):
+        for spec in specs:
+            if spec not in wanted and (problems := _problems_of_other(course, spec, launcher)):
+                unfit[spec.name] = problems[0]
+        shipped = [spec for spec in specs if spec.name not in unfit]
+        problems = [problem for spec in wanted for problem in stub_problems(course, spec, launcher)]
+        _warn(
+            course,
+            (problem for spec in wanted for problem in solution_problems(course, spec, launcher)),
+        )
+    if problems := problems + _leaks(course, shipped, later):
         listed = "".join(f"\n  - {problem}" for problem in problems)
         raise UsageError(f"Nothing was made, since students must get untouched stubs:{listed}")
-    _warn(f"{lab} is left out of the grader. {why}" for lab, why in unfit.items())
+    _warn(course, (f"{lab} is left out of the grader. {why}" for lab, why in unfit.items()))
     return wanted, shipped
 
 
-def require_all_files(shipped: Sequence[Suite]) -> None:
+def require_all_files(course: Course, shipped: Sequence[LabSpec]) -> None:
     """Collect the suites again from only the files that go out, and name the doubtful ones."""
-    files, labs = course_files(shipped), [suite.name for suite in shipped]
-    here = course.current()
-    usable = all_files(here.root, labs, here.settings, set(course.lab_names()) - set(labs))
+    files, labs = course_files(course, shipped), [spec.name for spec in shipped]
+    usable = all_files(course.root, labs, course.settings, set(course.lab_names()) - set(labs))
     if left_out := [name for name in usable if name not in files]:
-        _warn([f"Students do not get what these labs do not use: {', '.join(left_out)}. {NAME_IT}"])
+        _warn(
+            course,
+            [f"Students do not get what these labs do not use: {', '.join(left_out)}. {NAME_IT}"],
+        )
     data = [name for name in files if name.startswith("tests/") and not name.endswith(".py")]
     if guessed := [name for name in data if not is_mentioned(files, Path(name).name)]:
         _warn(
-            [f"Students get these, as a suite has their folder or pattern: {', '.join(guessed)}."]
+            course,
+            [f"Students get these, as a suite has their folder or pattern: {', '.join(guessed)}."],
         )
     with TemporaryDirectory(prefix="gamelabs-course-", ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve()
         write_new({root / name: data for name, data in files.items()})
         try:
-            for suite, copy in zip(shipped, course.suites(labs, root), strict=True):
-                if len(copy.items) != len(suite.items) or (left_out and _differ(suite, copy)):
-                    raise UsageError(f"{INCOMPLETE} Without it, {suite.name} has other checks.")
+            for spec, copy in zip(shipped, course_at(root).labs(labs), strict=True):
+                if len(copy.items) != len(spec.items) or (left_out and _differ(course, spec, copy)):
+                    raise UsageError(f"{INCOMPLETE} Without it, {spec.name} has other checks.")
         except GraderFault as fault:
-            why = str(fault).replace(str(root), str(here.home))
+            why = str(fault).replace(str(root), str(course.home))
             raise UsageError(f"{INCOMPLETE} {why}") from None
 
 
-def _differ(suite: Suite, copy: Suite) -> bool:
+def _differ(course: Course, spec: LabSpec, copy: LabSpec) -> bool:
     """Whether two suites give the solution, or else the stub, different scores."""
-    text = solution_of(suite.name) or suite.stub.text
+    text = solution_of(course, spec.name) or spec.stub.text
     with open_launcher() as launcher:
-        results = [grade_lab(each, text, "lab.py", launcher=launcher) for each in (suite, copy)]
+        results = [grade_lab(each, text, "lab.py", launcher=launcher) for each in (spec, copy)]
     return results[0].score != results[1].score
 
 
-def _warn(warnings: Iterable[str]) -> None:
+def _warn(course: Course, warnings: Iterable[str]) -> None:
     for warning in warnings:
-        print(printable(in_own_words(warning)), file=sys.stderr)
+        print(printable(course.with_own_paths(warning)), file=sys.stderr)
 
 
-def _problems_of_other(suite: Suite, launcher: Launcher) -> list[str]:
+def _problems_of_other(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
     try:
-        return stub_problems(suite, launcher) + _leaks([suite])
+        return stub_problems(course, spec, launcher) + _leaks(course, [spec])
     except (GraderFault, UsageError) as error:
         return [str(error)]
 
 
-def _leaks(shipped: Sequence[Suite], later: Sequence[Suite] = ()) -> list[str]:
+def _leaks(course: Course, shipped: Sequence[LabSpec], later: Sequence[LabSpec] = ()) -> list[str]:
     texts = {
         name: _squeezed(data.decode(errors="replace"))
-        for name, data in course_files(shipped).items()
+        for name, data in course_files(course, shipped).items()
     }
     return [
         f"{name} holds the solution's code for {exercise}"
-        for suite in (*shipped, *later)
-        for exercise, code in answers(suite, solution_of(suite.name) or "").items()
+        for spec in (*shipped, *later)
+        for exercise, code in answers(spec, solution_of(course, spec.name) or "").items()
         for name, text in texts.items()
         if _squeezed(code) in text
     ]

@@ -10,7 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 from gamelabs.publish.bundle import instructors_folder
 from gamelabs.publish.leaks import labs_to_ship, require_all_files
@@ -40,15 +41,15 @@ FRONT = """\
 PAGE = "# {title}\n\n## Exercises\n\n```{{exercises}} {lab}\n```\n\n```{{workbench}} {lab}\n```\n"
 
 
-def make_site(out: Path) -> None:
+def make_site(course: Course, out: Path) -> None:
     _require_tools()
     earlier = _earlier_build(out)
-    _, shipped = labs_to_ship([])
-    require_all_files(shipped)
+    _, shipped = labs_to_ship(course, [])
+    require_all_files(course, shipped)
     with TemporaryDirectory(prefix="gamelabs-site-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
-        _gather_pages(scratch)
-        _build(scratch, _packages(scratch))
+        _gather_pages(course, scratch)
+        _build(course, scratch, _packages(scratch))
         _publish(scratch / "site", out, earlier)
 
 
@@ -77,40 +78,38 @@ def _earlier_build(out: Path) -> set[Path]:
     return set()
 
 
-def _gather_pages(scratch: Path) -> None:
+def _gather_pages(course: Course, scratch: Path) -> None:
     """The bundled pages that are for students, and the course's own over them."""
-    here, bundled, docs = course.current(), instructors_folder("docs"), scratch / "docs"
+    bundled, docs = instructors_folder("docs"), scratch / "docs"
     files = {
         n: path for n, path in _files(bundled).items() if n.startswith((*FOR_STUDENTS, "labs/"))
     }
-    own = _files(here.home / "docs")
-    if (here.home / "conf.py").is_file():  # A checkout, whose other pages are the manual.
+    own = _files(course.home / "docs")
+    if (course.home / "conf.py").is_file():  # A checkout, whose other pages are the manual.
         own = {n: path for n, path in own.items() if n.startswith((*FOR_STUDENTS, "labs/"))}
-    pages = {f"labs/{suite.name}.md": suite for suite in course.suites()}
+    pages = {f"labs/{spec.name}.md": spec for spec in course.labs()}
     for name, source in (files | own).items():
         # Sphinx publishes any other file only if a page refers to it.
-        if course.is_litter(name) and (name.endswith(".md") or name.startswith("_static/")):
+        if folders.is_litter(name) and (name.endswith(".md") or name.startswith("_static/")):
             continue
         (docs / name).parent.mkdir(parents=True, exist_ok=True)
         if not name.endswith(".md"):
             shutil.copyfile(source, docs / name)
         elif name in pages or not name.startswith("labs/"):
             (docs / name).write_text(decode_source(source.read_bytes()), "utf-8")
-    for name, suite in pages.items():
+    for name, spec in pages.items():
         if not (docs / name).exists():
-            (docs / name).write_text(
-                PAGE.format(title=_plain(suite.title), lab=suite.name), "utf-8"
-            )
+            (docs / name).write_text(PAGE.format(title=_plain(spec.title), lab=spec.name), "utf-8")
     if "index.md" not in own:
         others = "\n".join(path.stem for path in sorted(docs.glob("[!_]*.md")))
-        front = FRONT.format(title=_plain(here.settings.title or "Game labs"), pages=others)
+        front = FRONT.format(title=_plain(course.settings.title or "Game labs"), pages=others)
         (docs / "index.md").write_text(front, "utf-8")
-    shutil.copytree(here.root / "labs", scratch / "labs")  # A page may quote its stub.
+    shutil.copytree(course.root / "labs", scratch / "labs")  # A page may quote its stub.
     (scratch / "conf.py").write_text(CONF, "utf-8")
 
 
 def _files(folder: Path) -> dict[str, Path]:
-    return {path.relative_to(folder).as_posix(): path for path in course.files_in(folder)}
+    return {path.relative_to(folder).as_posix(): path for path in folders.files_in(folder)}
 
 
 def _plain(text: str) -> str:
@@ -139,17 +138,17 @@ def _packages(scratch: Path) -> Path:
     return scratch / "node_modules"
 
 
-def _build(scratch: Path, packages: Path) -> None:
+def _build(course: Course, scratch: Path, packages: Path) -> None:
     from sphinx.application import Sphinx
     from sphinx.errors import SphinxError
     from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-    here, warnings = course.current(), io.StringIO()
-    options = {"workbench_packages": str(packages)}
-    if title := here.settings.title:
+    warnings = io.StringIO()
+    options: dict[str, object] = {"course": course, "workbench_packages": str(packages)}
+    if title := course.settings.title:
         options |= {"project": title, "html_title": html.escape(title)}
-    if here.settings.hand_in:
-        options["hand_in"] = _plain(here.settings.hand_in)
+    if course.settings.hand_in:
+        options["hand_in"] = _plain(course.settings.hand_in)
     folders = scratch / "docs", scratch, scratch / "site", scratch / "doctrees"
     try:
         with patch_docutils(scratch), docutils_namespace():
@@ -158,7 +157,7 @@ def _build(scratch: Path, packages: Path) -> None:
         raise UsageError(f"The site could not be built. {error}") from None
     finally:
         said = re.sub(r"\x1b\[[\d;]*m", "", warnings.getvalue())
-        print(printable(said.replace(str(scratch), str(here.home))), end="", file=sys.stderr)
+        print(printable(said.replace(str(scratch), str(course.home))), end="", file=sys.stderr)
 
 
 def _publish(site: Path, out: Path, earlier: set[Path]) -> None:

@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import Course, installed_course
 
 
-def orphans() -> list[str]:
+def orphans(course: Course) -> list[str]:
     """Where a course lists its labs, `unlisted` speaks instead."""
-    home, settings = course.current().home, course.current().settings
+    home, settings = course.home, course.settings
     known = [*course.lab_names(), "__init__"]
     paths = [*home.glob("labs/*.py"), *home.glob("solutions/*.py"), *home.glob("tests/programs/*/")]
     strays = [path for path in paths if path.stem not in known and path.suffix in ("", ".py")]
     return [] if settings.order else [f"{path.relative_to(home)} has no suite" for path in strays]
 
 
-def unlisted() -> Iterator[str]:
+def unlisted(course: Course) -> Iterator[str]:
     """No fault, since each may be a draft. But it may also have been forgotten."""
-    here = course.current()
-    if here.file is None:
+    if course.file is None:
         return
-    own = course.names_in(here.home / "tests" / "suites")
+    own = folders.labs_in(course.home / "tests" / "suites")
     for lab in sorted(set(own) - set(course.lab_names())):
         yield f"tests/suites/test_{lab}.py is not used: course.toml has no [labs.{lab}]."
-    known = [f"{lab}.py" for lab in (*own, *course.lab_names(course.ROOT))]
-    known += [name for lab in here.settings.labs.values() for name in lab.files]
-    for path in course.files_in(here.home / "labs"):
-        name = path.relative_to(here.home / "labs").as_posix()
+    known = [f"{lab}.py" for lab in (*own, *installed_course().lab_names())]
+    known += [name for lab in course.settings.labs.values() for name in lab.files]
+    for path in folders.files_in(course.home / "labs"):
+        name = path.relative_to(course.home / "labs").as_posix()
         if name not in known and not name.startswith("earlier/"):
             yield f'labs/{name} is not used. If a lab needs it, give that lab files = ["{name}"].'

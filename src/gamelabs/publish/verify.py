@@ -11,21 +11,22 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from gamelabs.course import course
+from gamelabs.course import folders
+from gamelabs.course.course import Course, course_at
 from gamelabs.course.lab_files import read_work
-from gamelabs.course.load import SETTINGS, chosen, in_own_words
+from gamelabs.course.load import SETTINGS
 from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.grading.hidden import with_hidden
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.publish.drift import drift
 from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.publish.unused_files import orphans, unlisted
-from gamelabs.pytest_adapter.assemble import exercises_on_seed, mistakes
+from gamelabs.pytest_adapter.assemble import declared_mistakes, on_seed
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.suite import Suite
 from gamelabs.text import printable
 
 SEEDS_TO_COLLECT = 20
@@ -34,81 +35,80 @@ BATCH = 8  # Trials for each start of a launcher.
 Trial = LabelledProgram | int  # A program, or a seed for the solution.
 
 
-def verify(names: Sequence[str], seeds: int) -> int:
-    with chosen(None if course.is_chosen() else _checkout()):
-        problems = [] if names else orphans()
-        for notice in unlisted():
-            print(printable(notice), file=sys.stderr)
-        spawn, workers = multiprocessing.get_context("spawn"), min(os.cpu_count() or 1, 8)
-        with ProcessPoolExecutor(workers, spawn, course.use, (course.current(),)) as pool:
-            suites, faults = (course.suites(names), {}) if names else course.usable_suites()
-            for suite in suites:
-                problems += _verify_lab(suite, seeds, pool)
-        for problem in problems:
-            listed = textwrap.indent(problem, "    ").replace("    ", "  - ", 1)
-            print(printable(in_own_words(listed)))
-        if faults:
-            raise GraderFault("\n".join(map(str, faults.values())))
+def verify(course: Course, names: Sequence[str], seeds: int) -> int:
+    course = course if course.is_chosen else course_at(_checkout().resolve())
+    problems = [] if names else orphans(course)
+    for notice in unlisted(course):
+        print(printable(notice), file=sys.stderr)
+    spawn, workers = multiprocessing.get_context("spawn"), min(os.cpu_count() or 1, 8)
+    with ProcessPoolExecutor(workers, spawn) as pool:
+        specs, faults = (course.labs(names), {}) if names else course.usable_labs()
+        for spec in specs:
+            problems += _verify_lab(course, spec, seeds, pool)
+    for problem in problems:
+        listed = textwrap.indent(problem, "    ").replace("    ", "  - ", 1)
+        print(printable(course.with_own_paths(listed)))
+    if faults:
+        raise GraderFault("\n".join(map(str, faults.values())))
     return 1 if problems else 0
 
 
-def _verify_lab(suite: Suite, seeds: int, pool: Executor) -> list[str]:
-    programs, solution = read_programs(course.current().home, suite.name), solution_of(suite.name)
-    found = _file_problems(suite)
+def _verify_lab(course: Course, spec: LabSpec, seeds: int, pool: Executor) -> list[str]:
+    programs, solution = read_programs(course.home, spec.name), solution_of(course, spec.name)
+    found = _file_problems(course, spec)
     if solution is None:
-        tried = f"only the stub, as there is no solutions/{suite.name}.py"
-        if not _is_bundled(suite):
-            found.append(f"solutions/{suite.name}.py is missing")
+        tried = f"only the stub, as there is no solutions/{spec.name}.py"
+        if not _is_bundled(course, spec):
+            found.append(f"solutions/{spec.name}.py is missing")
     else:
-        found += [] if _is_bundled(suite) else _unproven(suite, programs)
+        found += [] if _is_bundled(course, spec) else _unproven(course, spec, programs)
         trials: list[Trial] = [*range(seeds), *programs]
         batches = [trials[start : start + BATCH] for start in range(0, len(trials), BATCH)]
-        for batch in pool.map(partial(_try, suite.name, solution), batches):
+        for batch in pool.map(partial(_try, course, spec.name, solution), batches):
             found += batch
         wrong = sum("loses" in program.labels for program in programs)
         tried = (
             f"the stub, the solution on {seeds} seed{'s' * (seeds > 1)}, "
             f"{len(programs) - wrong} right and {wrong} wrong programs"
         )
-    hidden = f" and {suite.hidden_points:g} hidden" if suite.hidden else ""
-    worth = f"{suite.max_score:g} points{hidden}"
-    if manual := course.current().settings.of(suite.name).manual_points:
+    hidden = f" and {spec.hidden_points:g} hidden" if spec.hidden else ""
+    worth = f"{spec.max_score:g} points{hidden}"
+    if manual := course.settings.of(spec.name).manual_points:
         worth += f", plus {manual:g} from a marker"
-    print(f"{suite.name}: {'FAILED' if found else 'ok'} ({worth}; {tried})", flush=True)
+    print(f"{spec.name}: {'FAILED' if found else 'ok'} ({worth}; {tried})", flush=True)
     return found
 
 
-def _is_bundled(suite: Suite) -> bool:
+def _is_bundled(course: Course, spec: LabSpec) -> bool:
     """Its solution and its labelled programs are in gamelabs' repository, and not in a course."""
-    here = course.current()
-    return here.file is not None and course.suite_path(suite.name, course.ROOT).is_file()
+    return course.file is not None and folders.suite_path(folders.ROOT, spec.name).is_file()
 
 
-def solution_of(lab: str) -> str | None:
-    path = course.current().home / "solutions" / f"{lab}.py"
+def solution_of(course: Course, lab: str) -> str | None:
+    path = course.home / "solutions" / f"{lab}.py"
     return read_work(path) if path.exists() else None
 
 
 def _checkout() -> Path:
-    for root in (Path.cwd(), *Path.cwd().parents, course.ROOT):
+    for root in (Path.cwd(), *Path.cwd().parents, folders.ROOT):
         has_all = (root / "solutions").is_dir() and (root / "tests" / "suites").is_dir()
         if has_all and not (root / SETTINGS).exists():
             return root
     raise UsageError("Run this in a course's folder, or name one with --course.")
 
 
-def _grade(suite: Suite, text: str, name: str, **options: Any) -> LabResult:
-    def grade(part: Suite) -> LabResult:
+def _grade(spec: LabSpec, text: str, name: str, **options: Any) -> LabResult:
+    def grade(part: LabSpec) -> LabResult:
         return grade_lab(part, text, name, **options)
 
-    return with_hidden(grade(suite), suite, grade)
+    return with_hidden(grade(spec), spec, grade)
 
 
-def stub_problems(suite: Suite, launcher: Launcher) -> list[str]:
+def stub_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
     """Whatever makes a stub unfit to hand out."""
-    name, solution = f"labs/{suite.name}.py", solution_of(suite.name)
-    stub = read_work(course.stub_path(suite.name))
-    result = _grade(suite, stub, name, launcher=launcher)
+    name, solution = f"labs/{spec.name}.py", solution_of(course, spec.name)
+    stub = read_work(course.stub_path(spec.name))
+    result = _grade(spec, stub, name, launcher=launcher)
     if result.error:
         return [f"{name}: {result.error}"]
     found = [
@@ -117,57 +117,59 @@ def stub_problems(suite: Suite, launcher: Launcher) -> list[str]:
         if exercise.status != "not_started"
     ]
     found += [f"{name}, {note}" for note in result.notes]
-    if solution is not None and (difference := drift(suite, stub, solution)):
+    if solution is not None and (difference := drift(spec, stub, solution)):
         found.append(f"the stub and the solution have drifted apart:\n{difference}")
     return found
 
 
-def solution_problems(suite: Suite, launcher: Launcher) -> list[str]:
-    if (solution := solution_of(suite.name)) is None:
+def solution_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
+    if (solution := solution_of(course, spec.name)) is None:
         return []
-    name = f"solutions/{suite.name}.py"
-    result = _grade(suite, solution, name, launcher=launcher)
+    name = f"solutions/{spec.name}.py"
+    result = _grade(spec, solution, name, launcher=launcher)
     scores = f"{name} scores only {result.score:g} of {result.max_score:g}. Run `gamelabs verify`."
     return [scores] if result.score < result.max_score else []
 
 
-def require_same_checks_on(seeds: Iterable[int], suite: Suite) -> None:
+def require_same_checks_on(seeds: Iterable[int], spec: LabSpec) -> None:
     """Raise `GraderFault` if a check comes or goes with the seed, which `grade` draws anew."""
-    for seed, part in product(seeds, filter(None, (suite, suite.hidden))):
-        exercises_on_seed(part, seed)
+    for seed, part in product(seeds, filter(None, (spec, spec.hidden))):
+        on_seed(part, seed)
 
 
-def _file_problems(suite: Suite) -> list[str]:
-    require_same_checks_on(range(SEEDS_TO_COLLECT), suite)
+def _file_problems(course: Course, spec: LabSpec) -> list[str]:
+    require_same_checks_on(range(SEEDS_TO_COLLECT), spec)
     with open_launcher() as launcher:
-        found = stub_problems(suite, launcher) + _repeat_problems(suite, launcher)
-    defined = Source(read_work(course.stub_path(suite.name))).definitions
-    found += [f"labs/{suite.name}.py lacks the given {n}" for n in suite.given if n not in defined]
-    return found + [f"{e.name} has no hints" for e in suite.exercises if e.declared and not e.hints]
+        found = stub_problems(course, spec, launcher) + _repeat_problems(course, spec, launcher)
+    defined = Source(read_work(course.stub_path(spec.name))).definitions
+    found += [f"labs/{spec.name}.py lacks the given {n}" for n in spec.given if n not in defined]
+    return found + [
+        f"{e.name} has no hints" for e in spec.exercises if e.is_declared and not e.hints
+    ]
 
 
-def _repeat_problems(suite: Suite, launcher: Launcher) -> list[str]:
+def _repeat_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
     """Grade two files twice. A fresh import does not undo what a test has written to a file."""
-    texts = [solution_of(suite.name) or "", read_work(course.stub_path(suite.name))]
-    scores = [_grade(suite, text, "lab.py", launcher=launcher).score for text in texts * 2]
+    texts = [solution_of(course, spec.name) or "", read_work(course.stub_path(spec.name))]
+    scores = [_grade(spec, text, "lab.py", launcher=launcher).score for text in texts * 2]
     if scores[:2] == scores[2:]:
         return []
-    return [f"the suite of {suite.name} scores a file differently once it has been run before"]
+    return [f"the suite of {spec.name} scores a file differently once it has been run before"]
 
 
-def _unproven(suite: Suite, programs: list[LabelledProgram]) -> list[str]:
+def _unproven(course: Course, spec: LabSpec, programs: list[LabelledProgram]) -> list[str]:
     shown = {program.labels.get("diagnosis") for program in programs}
     return [
-        f"no program in tests/programs/{suite.name} shows the mistake {mistake.name!r}"
-        for mistake in mistakes(suite)
+        f"no program in tests/programs/{spec.name} shows the mistake {mistake.name!r}"
+        for mistake in declared_mistakes(spec)
         if mistake.name not in shown
     ]
 
 
-def _try(lab: str, solution: str, trials: list[Trial]) -> list[str]:
+def _try(course: Course, lab: str, solution: str, trials: list[Trial]) -> list[str]:
     """A program's labels are about the checks that students have, unless it is to lose nothing."""
-    (suite,) = course.suites([lab])
-    path, home, found = Path("solutions", f"{lab}.py"), course.current().home, []
+    spec = course.lab(lab)
+    path, home, found = Path("solutions", f"{lab}.py"), course.home, []
     with open_launcher() as launcher:
         for trial in trials:
             program, seed = (
@@ -177,7 +179,7 @@ def _try(lab: str, solution: str, trials: list[Trial]) -> list[str]:
             )
             grade = grade_lab if "loses" in program.labels else _grade
             text = program.submission(solution)
-            result = grade(suite, text, path.name, seed=seed, launcher=launcher)
+            result = grade(spec, text, path.name, seed=seed, launcher=launcher)
             name = program.path.relative_to(home) if program is trial else f"{path} on seed {seed}"
-            found += [f"{name} {mismatch}" for mismatch in program.mismatches(result, suite)]
+            found += [f"{name} {mismatch}" for mismatch in program.mismatches(result, spec)]
     return found

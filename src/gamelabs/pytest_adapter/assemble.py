@@ -1,12 +1,10 @@
-"""From a collected test file to a suite: what its marks declare, and whether that is sound."""
+"""Reading a `LabSpec` from a collected test file, and refusing one that would score wrongly."""
 
 import inspect
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -14,50 +12,73 @@ import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from gamelabs.errors import GraderFault
-from gamelabs.program.source import to_write
+from gamelabs.lab_spec import CheckSpec, ExerciseSpec, ItemId, LabSpec, StandInSpec, SuiteFile
+from gamelabs.program.source import Source, to_write
 from gamelabs.pytest_adapter.collect import Collected, collect, loading
 from gamelabs.pytest_adapter.hooks import id_of, lab_name
 from gamelabs.pytest_adapter.importing import read_stub
 from gamelabs.remote.lazy_import import imported_names
-from gamelabs.suite import Mistake, Suite
-from gamelabs.suite.declaration import Check, Exercise, ItemId, check_name
-from gamelabs.suite.mistake import MistakeRule
+from gamelabs.results import Mistake
+from gamelabs.suite import Suite
+from gamelabs.suite.declaration import MistakeRule, check_name
 
 
-def assemble(path: Path) -> Suite:
-    """Read what a test file declares. No test of this import is ever run."""
-    collected, name = collect(path, seed=0), lab_name(path)
+def read_spec(file: SuiteFile) -> LabSpec:
+    """Return what a test file declares. No test of this import is ever run."""
+    collected, name = collect(file, seed=0), lab_name(file.path)
     suite = _declared_in(collected.module) or Suite(name)
-    suite.name, suite.path, suite.stub = name, path, read_stub(path.parent, name)
-    suite.folder = f"{path.parent}{os.sep}"
-    flaws, declared = [], bool(suite.exercises)
-    for test, its in _tests(collected.items.values()).items():
-        if declared and not its[0].get_closest_marker("exercise"):
-            flaws.append(f"{test} belongs to no exercise")
-            continue
-        try:
-            _add_check(suite, test, its)
-        except (TypeError, AttributeError) as error:
-            flaws.append(f"{test} has a mark with the wrong arguments ({error})")
-        if inspect.iscoroutinefunction(its[0].obj):
-            flaws.append(f"{test} is async, and no coroutine can cross")
-    for exercise in suite.exercises:
-        exercise.stand_in_file = path
-    modules = collected.modules.by_name
-    _name_definitions(suite, imported_names(modules.get(name)))
-    if flaws := [*flaws, *_flaws(suite, modules.values())]:
-        raise GraderFault(f"The suite {path} is not sound: {'; '.join(flaws)}.")
-    return suite
+    stub, modules = read_stub(file.path.parent, name), collected.modules.by_name
+    imported = imported_names(modules.get(name))
+    exercises, faults = _read_exercises(suite, collected)
+    exercises = [replace(e, is_definition=_is_definition(e, stub, imported)) for e in exercises]
+    faults += [*_misnamed_tests(suite, modules.values()), *_faults_of(exercises)]
+    if faults:
+        raise GraderFault(f"The suite {file.path} is not sound: {'; '.join(faults)}.")
+    return LabSpec(
+        name=name,
+        title=suite.title,
+        order=suite.order,
+        suite=file,
+        stub=stub,
+        exercises=tuple(exercises),
+        definitions=_definitions(exercises, stub, imported),
+        given=suite.given,
+        has_mistake_rules=bool(suite.mistake_rules or suite.diagnoses_file),
+    )
 
 
 def _declared_in(module: ModuleType) -> Suite | None:
     return next((value for value in vars(module).values() if type(value) is Suite), None)
 
 
-def _tests(items: Iterable[pytest.Function]) -> dict[str, list[pytest.Function]]:
-    """The items of each test function. One that is marked to be skipped or to fail is no check."""
+def _read_exercises(suite: Suite, collected: Collected) -> tuple[list[ExerciseSpec], list[str]]:
+    """Return the exercises with their checks, and what is wrong with any test's marks."""
+    exercises, faults = dict[str, ExerciseSpec](), []
+    for each in suite.exercises:
+        if each.name in exercises:
+            faults.append(f"{each.name} is declared twice")
+        stand_in = _stand_in_spec(each.stand_in, collected, None)
+        hints, needs = _as_tuple(each.hints), _as_tuple(each.needs)
+        exercises[each.name] = ExerciseSpec(each.name, (), hints, needs, stand_in, is_declared=True)
+    for test, items in _items_by_test(collected).items():
+        if suite.exercises and not items[0].get_closest_marker("exercise"):
+            faults.append(f"{test} belongs to no exercise")
+            continue
+        try:
+            exercise = _marked_exercise(items[0], exercises, collected)
+            check = _read_check(test, items, exercise)
+            exercises[exercise.name] = replace(exercise, checks=(*exercise.checks, check))
+        except (TypeError, AttributeError) as error:
+            faults.append(f"{test} has a mark with the wrong arguments ({error})")
+        if inspect.iscoroutinefunction(items[0].obj):
+            faults.append(f"{test} is async, and no coroutine can cross")
+    return [*exercises.values()], faults
+
+
+def _items_by_test(collected: Collected) -> dict[str, list[pytest.Function]]:
+    """Group the items by test function, without those that are marked to be skipped or to fail."""
     tests: dict[str, list[pytest.Function]] = {}
-    for item in items:
+    for item in collected.items.values():
         if not _is_excused(item):
             owner = f"{item.cls.__name__}." if item.cls else ""
             tests.setdefault(owner + item.originalname, []).append(item)
@@ -70,79 +91,82 @@ def _is_excused(item: pytest.Function) -> bool:
     return bool(by_unittest or evaluate_skip_marks(item) or evaluate_xfail_marks(item))
 
 
-def _add_check(suite: Suite, name: str, items: list[pytest.Function]) -> None:
-    def arguments(mark: str, *default: Any) -> tuple[Sequence[Any], dict[str, Any]]:
-        found = items[0].get_closest_marker(mark)
-        return (found.args, dict(found.kwargs)) if found else (default, {})
+def _marked_exercise(
+    item: pytest.Function, known: dict[str, ExerciseSpec], collected: Collected
+) -> ExerciseSpec:
+    """Return the exercise that a test belongs to, with whatever this test's mark adds to it."""
+    mark = item.get_closest_marker("exercise")
 
-    args, keywords = arguments("exercise", suite.name)
-    exercise = _exercise(suite, *args, **keywords)
-    if exercise.stand_in is None and "stand_in" in keywords:
-        exercise.stand_in, exercise.stand_in_item = keywords["stand_in"], id_of(items[0])
-    exercise.is_definition &= bool(items[0].get_closest_marker("exercise"))
-    args, keywords = arguments("points", 1)
-    points = _number(*args, **keywords)
-    after = [check_name(test) for test in arguments("after")[0]]
+    def exercise(
+        name: str, *, hints: Any = (), needs: Any = (), stand_in: Any = None
+    ) -> ExerciseSpec:
+        so_far = known.get(name) or ExerciseSpec(str.__str__(name))
+        return replace(
+            so_far,
+            hints=so_far.hints or _as_tuple(hints),
+            needs=so_far.needs or _as_tuple(needs),
+            stand_in=so_far.stand_in or _stand_in_spec(stand_in, collected, id_of(item)),
+            is_definition=so_far.is_definition and mark is not None,
+        )
+
+    return exercise(*mark.args, **mark.kwargs) if mark else exercise(lab_name(collected.path))
+
+
+def _as_tuple(texts: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts or ())
+
+
+def _stand_in_spec(value: Any, collected: Collected, item: ItemId | None) -> StandInSpec | None:
+    return None if value is None else StandInSpec(value, collected.path, item)
+
+
+def _read_check(name: str, items: list[pytest.Function], exercise: ExerciseSpec) -> CheckSpec:
+    def points(number: float) -> float:
+        return number
+
+    points_mark, after_mark = map(items[0].get_closest_marker, ("points", "after"))
+    worth = points(*points_mark.args, **points_mark.kwargs) if points_mark else 1
+    after = [check_name(test) for test in after_mark.args] if after_mark else []
     if owner := name.rpartition(".")[0]:  # A method may name its neighbour without the class.
         neighbours = [check.name for check in exercise.checks]
         after = [f"{owner}.{test}" if f"{owner}.{test}" in neighbours else test for test in after]
-    exercise.checks.append(Check(name, _description(items[0]), points, after, [*map(id_of, items)]))
-
-
-def _number(number: float) -> float:
-    return number
-
-
-def _exercise(
-    suite: Suite, name: str, *, hints: Any = (), needs: Any = (), stand_in: Any = None
-) -> Exercise:
-    """The exercise that a mark names. Any one of its marks may give the rest.
-
-    `stand_in` is only accepted here. `_add_check` keeps it, together with the item that it is on.
-    """
-    exercise = next((each for each in suite.exercises if each.name == name), None)
-    if exercise is None:
-        suite.exercises.append(exercise := Exercise(str.__str__(name)))
-    exercise.hints = exercise.hints or ([hints] if isinstance(hints, str) else hints)
-    exercise.needs = exercise.needs or ([needs] if isinstance(needs, str) else needs)
-    return exercise
+    return CheckSpec(name, _description(items[0]), worth, tuple(after), tuple(map(id_of, items)))
 
 
 def _description(item: pytest.Function) -> str:
-    """The first line of its docstring, or else its name in words."""
+    """Return the first line of a test's docstring, or else its name in words."""
     words = re.sub(r"^test_*", "", item.originalname).replace("_", " ") or item.originalname
     return (inspect.getdoc(item.function) or f"{words[0].upper()}{words[1:]}.").split("\n")[0]
 
 
-def _name_definitions(suite: Suite, imported: list[str]) -> None:
-    for exercise in suite.exercises:
-        if suite.stub.text:
-            exercise.is_definition &= exercise.name in suite.stub.definitions
-        elif not exercise.declared:
-            exercise.is_definition &= exercise.name in imported
-    names = [exercise.name for exercise in suite.exercises if exercise.is_definition]
-    if len(names) < len(suite.exercises):
-        names += [name for name, nodes in suite.stub.definitions.items() if to_write(nodes[-1])]
-    suite.definitions = [*dict.fromkeys([*names, *imported])]
+def _is_definition(exercise: ExerciseSpec, stub: Source, imported: list[str]) -> bool:
+    if stub.text:
+        return exercise.is_definition and exercise.name in stub.definitions
+    return exercise.is_definition and (exercise.is_declared or exercise.name in imported)
 
 
-def _flaws(suite: Suite, modules: Iterable[ModuleType]) -> Iterator[str]:
-    """Whatever would make a score wrong."""
-    if not suite.exercises:
+def _definitions(
+    exercises: list[ExerciseSpec], stub: Source, imported: list[str]
+) -> tuple[str, ...]:
+    names = [exercise.name for exercise in exercises if exercise.is_definition]
+    if len(names) < len(exercises):
+        names += [name for name, nodes in stub.definitions.items() if to_write(nodes[-1])]
+    return tuple(dict.fromkeys([*names, *imported]))
+
+
+def _faults_of(exercises: list[ExerciseSpec]) -> Iterator[str]:
+    """Yield whatever would make a score wrong."""
+    if not exercises:
         yield "it has no tests"
-    replaceable = [exercise.name for exercise in suite.exercises if exercise.stand_in is not None]
-    tests = [value for module in modules for value in _members(module)]
-    for exercise in suite.exercises:
-        if isinstance(exercise.stand_in, type) and exercise.stand_in.__module__ != "builtins":
+    replaceable = [exercise.name for exercise in exercises if exercise.stand_in]
+    for exercise in exercises:
+        stand_in = exercise.stand_in.value if exercise.stand_in else None
+        if isinstance(stand_in, type) and stand_in.__module__ != "builtins":
             yield f"the stand_in of {exercise.name} is a class, whose instances cannot cross"
         if not exercise.checks:
             yield f"{exercise.name} has no checks"
         for need in sorted(set(exercise.needs).difference(replaceable)):
             yield f"{exercise.name} needs {need}, which is no exercise with a stand_in"
-        for test in exercise.decorated:
-            kept = "." in check_name(test) or any(_wraps(value, test) for value in tests)
-            if not (kept and test.__name__.startswith("test")):
-                yield f"{test.__name__} must have a name of its own that starts with test_"
         for position, check in enumerate(exercise.checks):
             points = check.points
             if not isinstance(points, int | float) or points <= 0 or points * 4 % 1:
@@ -151,72 +175,79 @@ def _flaws(suite: Suite, modules: Iterable[ModuleType]) -> Iterator[str]:
                 yield f"{check.name} comes after what is no earlier check of its exercise"
 
 
-def _members(module: ModuleType) -> list[Any]:
-    return [value for value in vars(module).values() if inspect.isfunction(value)]
+def _misnamed_tests(suite: Suite, modules: Iterable[ModuleType]) -> Iterator[str]:
+    """Yield a fault for each decorated test that pytest cannot find under a name of its own."""
+    functions = [v for module in modules for v in vars(module).values() if inspect.isfunction(v)]
+    for test in suite.tests:
+        is_kept = "." in check_name(test) or any(_wraps(each, test) for each in functions)
+        if not (is_kept and test.__name__.startswith("test")):
+            yield f"{test.__name__} must have a name of its own that starts with test_"
 
 
 def _wraps(function: Any, test: Any) -> bool:
     return inspect.unwrap(function, stop=lambda each: each is test) is test
 
 
-def exercises_on_seed(suite: Suite, seed: int) -> list[Exercise]:
-    """The suite's exercises, with the items that their checks have on this seed."""
-    if seed == suite.seed:
-        return suite.exercises
-    items, exercises = _items_on_seed(suite.path, seed), []
-    if odd := items.keys() ^ {check.name for e in suite.exercises for check in e.checks}:
-        raise GraderFault(
-            f"In {suite.path}, the check {min(odd)} exists on one of the seeds 0 and {seed} only, "
-            "so the lab's points would differ. Give it a name and some parameters on every seed."
-        )
-    for exercise in suite.exercises:
-        checks = [replace(check, items=items[check.name]) for check in exercise.checks]
-        exercises.append(replace(exercise, checks=checks))
-    return exercises
-
-
 @lru_cache
-def _items_on_seed(path: Path, seed: int) -> dict[str, list[ItemId]]:
-    tests = _tests(collect(path, seed).items.values())
-    return {name: [*map(id_of, items)] for name, items in tests.items()}
+def on_seed(spec: LabSpec, seed: int) -> LabSpec:
+    """Return the lab with the items that its checks have on this seed."""
+    if seed == spec.seed:
+        return spec
+    tests = _items_by_test(collect(spec.suite, seed))
+    if odd := tests.keys() ^ {check.name for each in spec.exercises for check in each.checks}:
+        raise GraderFault(
+            f"In {spec.suite.path}, the check {min(odd)} exists on one of the seeds 0 and {seed} "
+            "only, so the lab's points would differ. "
+            "Give it a name and some parameters on every seed."
+        )
+    exercises = []
+    for exercise in spec.exercises:
+        checks = [replace(c, items=tuple(map(id_of, tests[c.name]))) for c in exercise.checks]
+        exercises.append(replace(exercise, checks=tuple(checks)))
+    return replace(spec, exercises=tuple(exercises), seed=seed)
 
 
 def collect_with_stand_ins(
-    path: Path, seed: int, items: Sequence[ItemId], replaced: Sequence[Exercise]
+    spec: LabSpec, items: Sequence[ItemId], replaced: Iterable[str]
 ) -> tuple[Collected, dict[str, Any]]:
-    """Import a test file for these items, and give that import's stand-ins for the `replaced`.
+    """Import a suite for these items, and return it with its stand-ins for the `replaced` names.
 
     Hidden checks borrow stand-ins from the other suite, which is then imported afresh too.
     """
-    wanted = {path: [*items]}
-    for exercise in replaced:
-        wanted.setdefault(exercise.stand_in_file, []).extend(filter(None, [exercise.stand_in_item]))
-    imports = {file: collect(file, seed, only) for file, only in wanted.items()}
-    return imports[path], {e.name: _stand_in(e, imports[e.stand_in_file]) for e in replaced}
+    stand_ins = {e.name: e.stand_in for e in spec.exercises if e.stand_in and e.name in replaced}
+    wanted = {spec.suite.path: [*items]}
+    for each in stand_ins.values():
+        wanted.setdefault(each.file, []).extend([each.item] if each.item else [])
+    imports = {
+        path: collect(replace(spec.suite, path=path), spec.seed, only)
+        for path, only in wanted.items()
+    }
+    fresh = {name: _stand_in(name, at.item, imports[at.file]) for name, at in stand_ins.items()}
+    return imports[spec.suite.path], fresh
 
 
-def _stand_in(exercise: Exercise, collected: Collected) -> Any:
-    if item := exercise.stand_in_item:
+def _stand_in(name: str, item: ItemId | None, collected: Collected) -> Any:
+    if item:
         return next(collected.items[item].iter_markers("exercise")).kwargs["stand_in"]
     suite = _declared_in(collected.module)
     assert suite
-    return next(each.stand_in for each in suite.exercises if each.name == exercise.name)
+    return next(each.stand_in for each in suite.exercises if each.name == name)
 
 
-def diagnoses(collected: Collected) -> list[MistakeRule]:
-    """Return the diagnoses that this import declares, after loading their file if it has one."""
+def mistake_rules(collected: Collected) -> list[MistakeRule]:
+    """Return the rules that this import declares, after loading their file if it has one."""
     if (suite := _declared_in(collected.module)) is None:
         return []
     if suite.diagnoses_file:
         path = collected.path.with_name(suite.diagnoses_file)
         with loading(path), collected.modules.importable():
             collected.modules.load(path)
-    return suite.diagnoses
+    return suite.mistake_rules
 
 
 @lru_cache
-def mistakes(suite: Suite) -> list[Mistake]:
-    """Every mistake that a suite declares."""
-    collected = collect(suite.path, suite.seed, only=[])
-    found = [diagnosis.mistake for diagnosis in diagnoses(collected)]
+def declared_mistakes(spec: LabSpec) -> list[Mistake]:
+    """Return every mistake that a lab's suite declares."""
+    collected = collect(spec.suite, spec.seed, only=[])
+    found = [rule.mistake for rule in mistake_rules(collected)]
     return found + [value for value in vars(collected.module).values() if type(value) is Mistake]

@@ -19,10 +19,10 @@ from typing import Any
 import pytest
 
 from gamelabs.errors import GraderFault
+from gamelabs.lab_spec import ItemId, SuiteFile
 from gamelabs.pytest_adapter.hooks import SuiteHooks, id_of
 from gamelabs.pytest_adapter.importing import SuiteModules
 from gamelabs.sandbox.folder import working_in
-from gamelabs.suite.declaration import ItemId
 
 # They report, or act on a whole run. Each would cost time at every start or every test.
 NEEDLESS_PLUGINS = """
@@ -46,13 +46,13 @@ class Collected:
     items: dict[ItemId, pytest.Function]
 
 
-def collect(path: Path, seed: int, only: Collection[ItemId] | None = None) -> Collected:
+def collect(file: SuiteFile, seed: int, only: Collection[ItemId] | None = None) -> Collected:
     """Import a test file afresh, and collect its tests, or `only` those that have these items.
 
     Tests of an earlier import from the same folder cannot be run afterwards.
     """
     names = None if only is None else {item.names[0] for item in only}
-    collected = _session_for(path.parent).collect(path, seed, names)
+    collected = _session_for(file.path.parent).collect(file, seed, names)
     for item in only or ():
         if item not in collected.items:
             name = ".".join(item.names)
@@ -115,9 +115,10 @@ class OpenSession:
         capture: Any = self.config.pluginmanager.get_plugin("capturemanager")
         capture.start_global_capturing()
 
-    def collect(self, path: Path, seed: int, names: Collection[str] | None) -> Collected:
+    def collect(self, suite_file: SuiteFile, seed: int, names: Collection[str] | None) -> Collected:
         self._forget_last_import()
-        self.hooks.seed, modules = seed, SuiteModules(path.parent, self.config)
+        self.hooks.seed, path = seed, suite_file.path
+        modules = SuiteModules(path.parent, suite_file.lab_names, self.config)
         hooks = self.config.hook
         with loading(path), modules.importing(seed):
             with self._adding_plugins():

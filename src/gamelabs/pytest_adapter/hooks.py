@@ -6,9 +6,10 @@ from typing import Any
 
 import pytest
 
+from gamelabs.lab_spec import ItemId
 from gamelabs.remote.patches import seeded
 from gamelabs.suite import Lab
-from gamelabs.suite.declaration import MARKS, ItemId
+from gamelabs.suite.declaration import MARKS
 
 PLACE = pytest.StashKey[tuple[int, int]]()  # An item's number in its function, and out of how many.
 

@@ -1,8 +1,9 @@
 """Importing the files of a folder of suites, so that no two imports share any data."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -11,18 +12,17 @@ from types import CodeType, ModuleType
 import pytest
 from _pytest.assertion import AssertionState, rewrite
 
-from gamelabs.course.course import current, names_in, stub_path, stub_text
+from gamelabs.program.files import read_course_text
 from gamelabs.program.source import Source
 from gamelabs.remote.lazy_import import LabModule
 from gamelabs.remote.patches import seeded
 
 COMPILED = pytest.StashKey[dict[str, CodeType]]()  # By file.
-LABS = pytest.StashKey[dict[Path, list[str]]]()  # By the folder of suites.
 
 
 def read_stub(folder: Path, lab: str) -> Source:
     """The stub that goes with a suite in `folder`."""
-    return Source(stub_text(stub_path(lab, folder.parent.parent)))
+    return Source(read_course_text(folder.parents[1] / "labs" / f"{lab}.py"))
 
 
 class SuiteModules:
@@ -31,22 +31,15 @@ class SuiteModules:
     They are in `sys.modules` only within `importable()`, so each instance runs every file anew.
     """
 
-    def __init__(self, folder: Path, config: pytest.Config) -> None:
+    def __init__(self, folder: Path, labs: Iterable[str], config: pytest.Config) -> None:
         self.folder, self.config = folder, config
         self.by_name: dict[str, ModuleType] = {
             lab: LabModule(lab, lambda lab=lab: read_stub(folder, lab))  # type: ignore[misc]
-            for lab in self._labs()
+            for lab in labs
+            if not _has_module(folder, lab)
         }
         self._search_path = [str(folder), *sys.path]
         self._names = set(self.by_name)  # With those that are being imported.
-
-    def _labs(self) -> list[str]:
-        known = self.config.stash.setdefault(LABS, {})
-        if self.folder not in known:
-            # A shared `conftest.py` may import a lab that is not in use, or was not handed out.
-            labs = [*names_in(self.folder), *current().settings.shared_imports]
-            known[self.folder] = [lab for lab in labs if not (self.folder / f"{lab}.py").exists()]
-        return known[self.folder]
 
     @contextmanager
     def importable(self) -> Iterator[None]:
@@ -120,6 +113,11 @@ class SuiteModules:
         exec(compiled[file], vars(module))
         if not is_first:  # pytest refuses to have the same options added twice.
             vars(module).pop("pytest_addoption", None)
+
+
+@cache
+def _has_module(folder: Path, name: str) -> bool:
+    return (folder / f"{name}.py").exists()
 
 
 def _compile(path: Path, config: pytest.Config) -> CodeType:

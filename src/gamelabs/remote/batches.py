@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from gamelabs import limits
 from gamelabs.remote.call import Call, CallIndex
 from gamelabs.remote.caller import Caller
 from gamelabs.sandbox.connection import StudentCrash
@@ -55,7 +54,7 @@ class Calls:
     def in_groups(self) -> Iterator["Group"]:
         """Those of each exchange."""
         caller, done, turn = self.caller, 0, next(self.caller.turns)
-        due = caller.cpu + limits.SAMPLE_SECONDS
+        due = caller.cpu + caller.stage.spec.limits.sample_seconds
         while done < self.count:
             if self.enough is not None and done >= self.enough and caller.cpu > due:
                 doubt = f"{self._name()} is so slow that a check made only some of its calls."

@@ -1,15 +1,16 @@
 """One call of student code, and the ways in which a check can find fault with it."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, Literal, NoReturn
 
+from gamelabs.remote import active
 from gamelabs.remote.run_errors import is_language_error, what_happened
 from gamelabs.remote.values import conform, hidden_difference, noun, same, show
-from gamelabs.suite.mistake import Mistake, Suspects, likeliest
+from gamelabs.results import Mistake
 from gamelabs.text import TERMINAL_CODES
 from gamelabs.wire.messages import RunError
 
@@ -31,6 +32,21 @@ class Expected:
             if type(self.what).__module__ != "builtins":
                 return ast.literal_eval(show(self.what))
         return self.what
+
+
+# One mistake, or several with their symptoms, of which the first that shows is meant.
+# A function that gives the several is called only once scores are final, so it may make more calls.
+Suspects = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, object]] | None
+
+
+def likeliest(suspects: Suspects) -> Mistake | None:
+    if callable(suspects):
+        caller = active.caller()
+        caller.can_name_mistake = True
+        suspects = suspects() if caller.is_diagnosing else None
+    if isinstance(suspects, Mapping):
+        return next((mistake for mistake, shows in suspects.items() if shows), None)
+    return suspects
 
 
 class Failure(AssertionError):

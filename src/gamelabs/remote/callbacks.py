@@ -14,8 +14,8 @@ from gamelabs.errors import GraderFault
 from gamelabs.remote.call import Failure
 from gamelabs.remote.codec import is_withheld, offered_methods
 from gamelabs.remote.stand_in_log import refusal
+from gamelabs.results import Mistake
 from gamelabs.sandbox.connection import StudentCrash
-from gamelabs.suite.mistake import Mistake
 from gamelabs.wire.messages import (
     Answer,
     ObjectUse,

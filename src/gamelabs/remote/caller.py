@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 import pytest
 
-from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.remote import active
 from gamelabs.remote.call import Call, Expected, Failure
@@ -71,7 +70,7 @@ class Caller:
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
         self.cpu, self._steps = 0.0, 0
         self._drawn: dict[int, int] = {}
-        self._folder = stage.suite.folder
+        self._folder = stage.spec.suite.prefix
 
     @property
     def resolved(self) -> dict[int, tuple[Any, Any]]:
@@ -93,7 +92,7 @@ class Caller:
 
     def is_class_of_the_lab(self, proxy_class: type) -> bool:
         """Whether this class, or a base of it, is in the stub or has been named by a test."""
-        stub, named = self.stage.suite.stub, self.stage.call_log.names
+        stub, named = self.stage.spec.stub, self.stage.call_log.names
         return any(
             id(kind) in named or isinstance(stub.definition(kind.__name__), ast.ClassDef)
             for kind in proxy_class.__mro__
@@ -159,7 +158,7 @@ class Caller:
 
     def request(self, make: Callable[[], Batch | Operation], due: type[Reply]) -> Reply:
         """Raises `StudentCrash`. The request is made only once the file is loaded."""
-        if self.cpu > limits.CHECK_SECONDS:
+        if self.cpu > self.stage.spec.limits.check_seconds:
             raise StudentCrash("slow")
         try:
             self.load()
@@ -258,7 +257,9 @@ class Caller:
         step.problem, step.pieces = outcome.problem, outcome.printed
         step.value = None if step.problem else result
         self._steps += 1
-        if self._steps > limits.STEPS or (step.operation == "__next__" and self._is_endless(step)):
+        if self._steps > self.stage.spec.limits.operations or (
+            step.operation == "__next__" and self._is_endless(step)
+        ):
             step.problem = RunError("endless")
         return result
 
@@ -268,7 +269,9 @@ class Caller:
         maker = self.stage.call_log.makers.get(key, step).name
         self._drawn[key] = self._drawn.get(key, 0) + 1
         if self._drawn[key] <= (
-            limits.REPEAT_DRAWN_ITEMS if maker in endless else limits.DRAWN_ITEMS
+            self.stage.spec.limits.repeat_drawn_items
+            if maker in endless
+            else self.stage.spec.limits.drawn_items
         ):
             return False
         endless.add(maker)
@@ -278,7 +281,7 @@ class Caller:
         """What to raise in the test, for an exception in student code."""
         if not isinstance(error, BaseException) or isinstance(error, KeyboardInterrupt):
             return step.failure(Expected("finish"))
-        required = step.target is None and step.name in self.stage.suite.definitions
+        required = step.target is None and step.name in self.stage.spec.definitions
         if required and step.operation == "get" and not aside:
             # Otherwise an empty file would pass `pytest.raises(Exception)`.
             self.ending = step.failure(Expected("finish"))

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.program import Program
 from gamelabs.program.source import Source
 from gamelabs.remote.call import Call
@@ -12,7 +13,6 @@ from gamelabs.remote.codec import GraderCodec
 from gamelabs.remote.patches import LibraryPatches
 from gamelabs.remote.stand_in_log import StandInLog
 from gamelabs.sandbox.student_process import StudentProcess
-from gamelabs.suite.declaration import Suite
 from gamelabs.wire.messages import CallContext
 
 
@@ -20,7 +20,7 @@ from gamelabs.wire.messages import CallContext
 class RemoteModule:
     """What the tests of one student's file have in common."""
 
-    suite: Suite
+    spec: LabSpec
     work: Program
     submission: StudentProcess
     objects: GraderCodec

@@ -7,8 +7,8 @@ from typing import Any
 from gamelabs.program.program import Program
 from gamelabs.remote.proxies import Proxy, ProxyClass
 from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 from gamelabs.sandbox.student_process import Variant
-from gamelabs.suite.mistake import Mistake
 from gamelabs.text import shorten
 
 MOST_ERRORS = 1000

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from gamelabs import limits
 from gamelabs.runtime.calls import CallRunner
 from gamelabs.runtime.console import FakeConsole
 from gamelabs.runtime.executor import Executor
@@ -94,7 +93,7 @@ class Dispatcher(Executor):
         reply = self._surrounded(patches, lambda: self._carry_out(request))
         reply.cpu, reply.breakpoints = clock() - started, [*self.breakpoints]
         if not THREADS:  # A browser's clock runs on through a pause.
-            reply.cpu = min(reply.cpu, limits.stretched(limits.KILL_SECONDS, self.timer.seconds))
+            reply.cpu = min(reply.cpu, self.timer.limits.kill_seconds)
         reply.needs_restart = self.loader.library.needs_restart
         return messages.write(reply)
 

@@ -8,7 +8,6 @@ from sys import setrecursionlimit  # Student code gets one that does nothing.
 from types import FrameType
 from typing import Any
 
-from gamelabs import limits
 from gamelabs.runtime.codec import StudentCodec
 from gamelabs.runtime.console import Screen
 from gamelabs.runtime.importer import PACKAGE
@@ -30,6 +29,8 @@ from gamelabs.wire.messages import (
 from gamelabs.wire.plain import deep_copy
 
 FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
+STAND_IN_SECONDS = 0.0001  # Charged for each call of a stand-in, whose work is done elsewhere.
+CALLBACK_SECONDS = 0.00001  # Charged for each use of the suite's objects, in place of the exchange.
 MOST_REFUND_SECONDS = 0.001  # Any more is student code that the callback has called in turn.
 SPARE_FRAMES = 500
 
@@ -135,7 +136,7 @@ class Executor:
         question = messages.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
         if (answer := self.known.get(question)) is None:
             answer = self._exchange(question)
-            self.timer.seconds_elsewhere += limits.STAND_IN_SECONDS
+            self.timer.seconds_elsewhere += STAND_IN_SECONDS
         if answer.constant:
             self.known[question] = answer
         return deep_copy(self._obey(answer))
@@ -154,7 +155,7 @@ class Executor:
         answer = self._exchange(messages.write(question))
         # A right program may call a key function very often, and the exchange is not its doing.
         refund = min(clock() - started, MOST_REFUND_SECONDS)
-        self.timer.seconds_elsewhere += limits.CALLBACK_SECONDS - refund
+        self.timer.seconds_elsewhere += CALLBACK_SECONDS - refund
         return self._obey(answer)
 
     def _obey(self, answer: Answer) -> Any:

@@ -41,9 +41,9 @@ class Loader:
 
     def load(self) -> Loaded | CompileError:
         request = self.request
-        self.executor.timer.filename, self.executor.timer.seconds = (
+        self.executor.timer.filename, self.executor.timer.limits = (
             request.filename,
-            request.seconds,
+            request.limits,
         )
         try:
             statements = self._statements()

@@ -8,6 +8,7 @@ from types import CodeType, FrameType
 from typing import Any, NoReturn, TypeVar
 
 from gamelabs import limits
+from gamelabs.limits import Limits
 from gamelabs.wire.messages import ErrorKind
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class CpuTimer:
 
     def __init__(self) -> None:
         self.filename = ""
-        self.seconds = limits.CALL_SECONDS
+        self.limits = Limits()
         self.reason: ErrorKind | None = None  # Why the current call is being stopped.
         self.interruptible = False
         self.paused = False  # For a debugger.
@@ -65,7 +66,7 @@ class CpuTimer:
             self._looked = clock()
         self._forgive_jump()
         spent = self._now() - self._since
-        if self.paused or spent < limits.REPEAT_SECONDS / 2:
+        if self.paused or spent < limits.LEAST_CALL_SECONDS / 2:
             return False
         if not self.reason:
             frames = self._student_frames(frame)
@@ -73,9 +74,7 @@ class CpuTimer:
             self.stuck_frames = [now for before, now in pairs if before is now]
             names = [f.f_code.co_name for f in self.stuck_frames if f.f_code.co_name.isidentifier()]
             repeat = not self._endless.isdisjoint(names)
-            if spent > (
-                limits.stretched(limits.REPEAT_SECONDS, self.seconds) if repeat else self.seconds
-            ):
+            if spent > (self.limits.repeat_seconds if repeat else self.limits.call_seconds):
                 self._endless.update(names[-1:])
                 self.reason = "time"
         return bool(self.reason) and self.interruptible

@@ -63,7 +63,7 @@ class PipeConnection:
     def exchange(self, request: Request, answer: Answerer) -> Message:
         self.watchdog.memory_growing = False
         if isinstance(request, Load):
-            self.watchdog.seconds = request.seconds
+            self.watchdog.limits = request.limits
         outer, self.request = self.request, self.request or request
         try:
             message = self._send(request)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from gamelabs.limits import Limits
 from gamelabs.sandbox.connection import (
     Answerer,
     Connection,
@@ -78,7 +79,7 @@ class StudentProcess:
     given: Mapping[str, Any]
     names: Collection[str]
     files: Mapping[str, bytes]
-    seconds: float
+    limits: Limits
     launcher: Launcher
     uses: Callable[[int], set[str]]
     on_line: Callable[[int], None]
@@ -177,7 +178,7 @@ class StudentProcess:
             skip=sorted({*abandoned, *variant.skipped}),
             announce=announce,
             edited=variant.edited,
-            seconds=self.seconds,
+            limits=self.limits,
             folder=str(self.folder.path) if self.files else "",
         )
         reply = self._exchange(request, answer_or_note)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamelabs import limits
+from gamelabs.limits import Limits
 from gamelabs.wire.messages import ErrorKind
 
 POLL_SECONDS = 0.05
@@ -62,7 +63,7 @@ class Watchdog:
 
     def __init__(self) -> None:
         self.memory_growing = False
-        self.seconds = limits.CALL_SECONDS
+        self.limits = Limits()
         self._all_asleep = 0
         self.new_request()
         self.new_turn()
@@ -93,9 +94,9 @@ class Watchdog:
         self.memory_growing |= reading.memory - self._first_memory > GROWING_BYTES
         passed: dict[ErrorKind, bool] = {
             "memory": reading.memory > limits.MEMORY_BYTES + OVERHEAD_BYTES,
-            "time": self._cpu > limits.stretched(limits.KILL_SECONDS, self.seconds),
-            "idle": self._asleep * POLL_SECONDS >= limits.IDLE_SECONDS,
-            "slow": self._all_asleep * POLL_SECONDS >= limits.ALL_IDLE_SECONDS,
+            "time": self._cpu > self.limits.kill_seconds,
+            "idle": self._asleep * POLL_SECONDS >= self.limits.idle_seconds,
+            "slow": self._all_asleep * POLL_SECONDS >= self.limits.total_idle_seconds,
         }
         cause = next((cause for cause in passed if passed[cause]), None)
         return "memory" if cause and self.memory_growing else cause
@@ -106,8 +107,8 @@ class Watchdog:
         if self._request_polls % AUDIT_POLLS == 0 and (reading := read()):
             used, self._audited = reading.cpu - (self._audited or reading).cpu, reading
             self._request_cpu += min(used, AUDIT_POLLS * MOST_CPU_SECONDS)
-        return "slow" if self._request_cpu > limits.CHECK_SECONDS else None
+        return "slow" if self._request_cpu > self.limits.check_seconds else None
 
     @property
     def stalled(self) -> bool:
-        return self._polls * POLL_SECONDS > limits.PATIENCE_SECONDS
+        return self._polls * POLL_SECONDS > self.limits.stall_seconds

@@ -9,8 +9,8 @@ from itertools import pairwise
 from gamelabs.remote.batches import Calls, Group
 from gamelabs.remote.call import Call
 from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 from gamelabs.suite.lab import Lab
-from gamelabs.suite.mistake import Mistake
 
 DRAWS = 3000
 ENOUGH_DRAWS = 250  # Of a slow function.

@@ -16,8 +16,8 @@ def failed_line(call: Call) -> str:
 def own_code(name: str) -> list[ast.AST]:
     """Every node of a definition and of its helpers, but no given code or other exercise."""
     stage = active.caller().stage
-    given = given_code(stage.suite.stub, stage.suite.definitions)
-    others, names = {*stage.suite.definitions, *given} - {name}, stage.work.names
+    given = given_code(stage.spec.stub, stage.spec.definitions)
+    others, names = {*stage.spec.definitions, *given} - {name}, stage.work.names
     used = sorted(names.reach([name], short_of=others) - others)
     statements = [statement for each in used for statement in names.builders.get(each, ())]
     return [node for statement in statements for node in ast.walk(statement.node)]

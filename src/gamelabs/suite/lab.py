@@ -74,13 +74,13 @@ class Lab:
     def run(self, *args: Any, typed: Sequence[str] | None = None, when: str = "") -> Call:
         """Run the file as a script, and give a `Call` whose value is the exit status."""
         stage = self._caller.stage
-        if typed is None and (args or "run" in stage.suite.definitions):
+        if typed is None and (args or "run" in stage.spec.definitions):
             raise GraderFault(
                 "`lab.run` runs the file as a script, and needs `typed=`. To call a function "
                 'named run, import it or use `lab.call("run", ...)`'
             )
         stage.script = True
-        target = f"python {stage.suite.name}.py"
+        target = f"python {stage.spec.name}.py"
         call = self._one(Calls(self._caller, "run", target, when=when), typed, END_OF_INPUT)
         if call.raised(EOFError):
             call.fail(ASKED_FOR_MORE, KEEPS_ASKING)

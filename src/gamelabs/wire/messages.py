@@ -11,7 +11,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin
 
-from gamelabs import limits
+from gamelabs.limits import Limits
 
 Wire = Any  # A value, as `codec` writes it.
 
@@ -97,7 +97,7 @@ class Load:
     modules: dict[str, str] = field(default_factory=dict)  # The student's others, by path.
     name: str = ""  # The lab's, under which those may import it.
     edited: EditedCode | None = None
-    seconds: float = limits.CALL_SECONDS
+    limits: Limits = field(default_factory=Limits)
     folder: str = ""  # Where the lab's data files are. Its code is to seem to be there too.
 
 
@@ -413,6 +413,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         return lambda data: [*map(readers[0], data)]
     if origin is dict:
         return lambda data: {key: readers[1](item) for key, item in dict.items(data)}
+    if kind is float:
+        return lambda data: data if type(data) in (int, float) else _refuse(data)
     return lambda data: data if type(data) is kind else _refuse(data)
 
 

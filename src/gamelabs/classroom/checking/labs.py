@@ -7,11 +7,12 @@ from gamelabs import engine
 from gamelabs.classroom.intake.finder import FoundFiles
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
-from gamelabs.program.files import is_blank, is_untouched
+from gamelabs.course.course import Course
+from gamelabs.lab_spec import LabSpec
+from gamelabs.program.files import is_blank
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
-from gamelabs.suite import Suite
 from gamelabs.text import shorten
 
 # What comes back from a student who hands in the whole handout.
@@ -21,7 +22,7 @@ HANDOUT = re.compile(
 
 
 def grade_file(
-    suite: Suite,
+    spec: LabSpec,
     file: LabFile,
     launcher: Launcher,
     seed: int = 0,
@@ -29,12 +30,12 @@ def grade_file(
 ) -> LabResult:
     name = file.name.rpartition("/")[2]
     options = {"modules": file.modules, "seed": seed, "launcher": launcher, "then": then}
-    result = engine.grade_lab(suite, file.text, name, **options)
+    result = engine.grade_lab(spec, file.text, name, **options)
     result.file = file.name
     return with_cell_numbers(result, file.text)
 
 
-def remarks_on(findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Remark]:
+def remarks_on(course: Course, findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Remark]:
     """Every error and doubt, and for every lab that scores 0, what was handed in."""
     for lab in labs:
         if lab.error:
@@ -44,7 +45,7 @@ def remarks_on(findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Rema
     zeros = [lab for lab in labs if not lab.score]
     for lab in zeros:
         if file := findings.files.get(lab.name):
-            yield _why_zero(lab, file, is_all=len(zeros) == len(labs))
+            yield _why_zero(course, lab, file, is_all=len(zeros) == len(labs))
     if missing := [lab.name for lab in zeros if lab.name not in findings.files]:
         yield Remark(f"No file was found for {', '.join(missing)}.", doubt=not findings.files)
     others = [name for name in findings.unused if not HANDOUT.search(name)]
@@ -54,11 +55,11 @@ def remarks_on(findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Rema
         yield Remark(f"Handed in, but not graded: {some(others or findings.unused)}.", doubt=True)
 
 
-def _why_zero(lab: LabResult, file: LabFile, *, is_all: bool) -> Remark:
+def _why_zero(course: Course, lab: LabResult, file: LabFile, *, is_all: bool) -> Remark:
     """A student who gets nothing at all for a file without work may have sent the wrong one."""
     if is_blank(file.text):
         return Remark(f"{file.name} is empty{' of code' if file.text.strip() else ''}.", doubt=True)
-    if is_untouched(file.text, lab.name):
+    if course.is_stub(lab.name, file.text):
         return Remark(f"{file.name} is the untouched stub.", doubt=is_all)
     if all(exercise.status == "not_started" for exercise in lab.exercises):
         return Remark(f"No exercise of {lab.name} is started in {file.name}.", doubt=is_all)

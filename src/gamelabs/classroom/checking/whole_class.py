@@ -9,7 +9,7 @@ from gamelabs.classroom.keys import files_key, grader_key
 from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Result
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.pool import Pool
 
 MOST_WORKERS = 8  # Unless more are asked for.
@@ -38,7 +38,7 @@ class Checking:
         plan = self._plan
         last = plan.last_grades.get(student)
         result = stored.get((key, last.grader_key)) if last else None
-        if result and self._keeps_earlier(student) and _has_todays_points(result):
+        if result and self._keeps_earlier(student) and _has_todays_points(plan.run.course, result):
             return result
         return None if plan.options.fresh else stored.get((key, self._grader))
 
@@ -57,7 +57,7 @@ class Checking:
         if not self.waiting:
             return
         run, options = self._plan.run, self._plan.options
-        setup = partial(open_worker, run, course.stub_texts, course.current(), options.unconfined)
+        setup = partial(open_worker, run, options.unconfined)
         jobs: list[Files] = [self._plan.work[s[0]].findings.files for s in self.waiting.values()]
         with Pool(setup) as pool:
             started(pool.start(min(len(jobs), options.jobs or min(_cores(), MOST_WORKERS))))
@@ -68,9 +68,9 @@ class Checking:
                 yield
 
 
-def _has_todays_points(result: Result) -> bool:
-    suites = course.suites([lab.name for lab in result.labs])
-    today = [(s.name, name, each.points) for s in suites for name, each in s.all_exercises.items()]
+def _has_todays_points(course: Course, result: Result) -> bool:
+    specs = course.labs([lab.name for lab in result.labs])
+    today = [(s.name, name, each.points) for s in specs for name, each in s.all_exercises.items()]
     stored = [
         (lab.name, each.name, each.max_score) for lab in result.labs for each in lab.exercises
     ]

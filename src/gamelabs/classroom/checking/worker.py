@@ -8,15 +8,14 @@ from gamelabs import engine
 from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
-from gamelabs.course import course
 from gamelabs.explain.tracing import short_trace
 from gamelabs.grading.hidden import with_hidden
+from gamelabs.lab_spec import LabSpec
 from gamelabs.render.trace import rows as trace_rows
 from gamelabs.results import LabResult
 from gamelabs.sandbox.canary import require_confinement
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.suite import Suite
 from gamelabs.text import shorten
 
 Files = dict[str, LabFile]  # By lab.
@@ -27,36 +26,36 @@ TRACE_ROWS = 24
 @contextmanager
 def open_worker(
     run: RunSettings,
-    stub_texts: dict[bytes, str],
-    chosen: course.Course | None = None,
     unconfined: bool = False,
 ) -> Iterator[tuple[Callable[[Files], Result], list[str]]]:
     """Give the function that grades a student, and what this system does not enforce."""
-    course.use(chosen)
-    course.stub_texts.update(stub_texts)
     with open_launcher() as launcher:
         if not unconfined:
             require_confinement(launcher)
-        yield partial(_check, run, course.suites(run.labs), launcher), launcher.unenforced
+        yield partial(_check, run, run.course.labs(run.labs), launcher), launcher.unenforced
 
 
 def failed_result(run: RunSettings, fault: str) -> Result:
     return Result(run.seed, run.suites, [], fault=shorten(fault, 500))
 
 
-def _check(run: RunSettings, suites: list[Suite], launcher: Launcher, files: Files) -> Result:
+def _check(run: RunSettings, specs: list[LabSpec], launcher: Launcher, files: Files) -> Result:
     traces: dict[str, ShortTrace] = {}
 
     def trace_once(grading: engine.Grading) -> None:
-        if not traces and grading.suite in suites and (trace := short_trace(grading)):
+        if (
+            not traces
+            and any(grading.spec.suite == each.suite for each in specs)
+            and (trace := short_trace(grading))
+        ):
             rows = trace_rows(trace, TRACE_ROWS)
             steps = [TraceLine(r.kind, r.text, r.place, r.effects, r.bars) for r in rows]
-            traces[grading.suite.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
+            traces[grading.spec.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
 
-    def grade(suite: Suite) -> LabResult:
-        if file := files.get(suite.name):
-            return grade_file(suite, file, launcher, run.seed, trace_once)
-        return engine.missing_lab(suite, "No file was found for this lab.")
+    def grade(spec: LabSpec) -> LabResult:
+        if file := files.get(spec.name):
+            return grade_file(spec, file, launcher, run.seed, trace_once)
+        return engine.missing_lab(spec, "No file was found for this lab.")
 
-    labs = [with_hidden(grade(suite), suite, grade) for suite in suites]
+    labs = [with_hidden(grade(spec), spec, grade) for spec in specs]
     return Result(run.seed, run.suites, labs, traces)

@@ -58,7 +58,7 @@ def _check_student(row: Decision, found: list[Student], roster: Roster, *, stric
 
 
 def give_decisions(sheets: Sequence[Sheet], roster: Roster, run: RunSettings) -> None:
-    exercises = exercise_points()
+    exercises = exercise_points(run.course)
     for sheet in sheets:
         marks: dict[tuple[Student, str, str], list[Decision]] = defaultdict(list)
         for row in sheet.decisions:

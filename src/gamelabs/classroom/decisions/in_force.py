@@ -8,6 +8,7 @@ from gamelabs.classroom.decisions.reading import read_sheet
 from gamelabs.classroom.schema import Sheet, SheetKind
 from gamelabs.classroom.tables import fold
 from gamelabs.classroom.wording import some
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 from gamelabs.text import printable
 
@@ -22,7 +23,9 @@ def is_called(stored_name: str, name: str) -> bool:
     return fold(stored_name) in (fold(name), fold(sheet_name(name)))
 
 
-def read_given(paths: Sequence[tuple[SheetKind, Path]], stored: Sequence[Sheet]) -> list[Sheet]:
+def read_given(
+    course: Course, paths: Sequence[tuple[SheetKind, Path]], stored: Sequence[Sheet]
+) -> list[Sheet]:
     given: list[Sheet] = []
     for kind, path in paths:
         others = [other for its_kind, other in paths if its_kind == kind and other is not path]
@@ -32,7 +35,7 @@ def read_given(paths: Sequence[tuple[SheetKind, Path]], stored: Sequence[Sheet])
                 f"{path} and another file that you gave are both the sheet {sheet_name(path.name)}."
                 " Give only the newest. If they are different sheets, rename one."
             )
-        given.append(read_sheet(kind, path, name))
+        given.append(read_sheet(course, kind, path, name))
     return given
 
 

@@ -8,7 +8,7 @@ from gamelabs.classroom.lateness import read_extension
 from gamelabs.classroom.row_errors import at_row
 from gamelabs.classroom.schema import Decision, Sheet, SheetKind
 from gamelabs.classroom.tables import figure, fold, number, parse_table, read_file, without_guard
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 from gamelabs.text import printable
 
@@ -18,7 +18,7 @@ NO_TEAM = re.compile(r"\W*|none|n/?a", re.I)
 SIGNED = re.compile(r"([-+−–]?) ?(.*)")
 
 
-def read_sheet(kind: SheetKind, path: Path, name: str) -> Sheet:
+def read_sheet(course: Course, kind: SheetKind, path: Path, name: str) -> Sheet:
     titles, read = KINDS[kind]
     table = parse_table(str(path), read_file(path), titles)
     sheet = Sheet(kind, name, [], table.encoding if table.is_guess else "")
@@ -29,26 +29,26 @@ def read_sheet(kind: SheetKind, path: Path, name: str) -> Sheet:
         if kind == "adjustments" and not cells["points"] and not cells["comment"]:
             continue  # A row of a class list that the marker left empty.
         with at_row(sheet, decision):
-            read(decision, cells)
+            read(course, decision, cells)
             if not decision.student:
                 raise UsageError("it names no student.")
         sheet.decisions.append(decision)
     return sheet
 
 
-def _read_team(decision: Decision, cells: Cells) -> None:
+def _read_team(course: Course, decision: Decision, cells: Cells) -> None:
     if NO_TEAM.fullmatch(cells["team"]) or not decision.student:
         raise UsageError("it needs both a team and a student. Leave out who works alone.")
     decision.team = cells["team"]
 
 
-def _read_extension(decision: Decision, cells: Cells) -> None:
-    decision.lab = _lab(cells["lab"])
-    decision.due = read_extension(decision.lab, cells["due"])
+def _read_extension(course: Course, decision: Decision, cells: Cells) -> None:
+    decision.lab = _lab(course, cells["lab"])
+    decision.due = read_extension(course.settings, decision.lab, cells["due"])
 
 
-def _read_override(decision: Decision, cells: Cells) -> None:
-    name, known = fold(cells["exercise"]), exercise_points()
+def _read_override(course: Course, decision: Decision, cells: Cells) -> None:
+    name, known = fold(cells["exercise"]), exercise_points(course)
     found = [(lab, each) for lab, each in known if name in (fold(each), fold(f"{lab}.{each}"))]
     if len(found) != 1:
         choices = ", ".join(f"{lab}.{exercise}" for lab, exercise in found or known)
@@ -62,9 +62,9 @@ def _read_override(decision: Decision, cells: Cells) -> None:
     decision.points, decision.comment = round(score, 2), reason
 
 
-def _read_adjustment(decision: Decision, cells: Cells) -> None:
+def _read_adjustment(course: Course, decision: Decision, cells: Cells) -> None:
     cell, comment = cells["points"], cells["comment"]
-    decision.lab, decision.points = _lab(cells["lab"]), _signed(cell) if cell else None
+    decision.lab, decision.points = _lab(course, cells["lab"]), _signed(cell) if cell else None
     # Only mark.html writes a version, and it puts no decimal comma between two cells.
     if cell and re.fullmatch(r"\d\d?", comment) and not cells.get("version"):
         raise UsageError(f'the comment is "{comment}". If you mean {cell}.{comment}, use a point.')
@@ -75,7 +75,7 @@ def _read_adjustment(decision: Decision, cells: Cells) -> None:
             raise UsageError(f'the line "{line}" must be one whole number, or else empty.')
         decision.line = int(found[1])
     if name := cells.get("criterion"):
-        criteria = {fold(each): each for each in course.current().settings.of(decision.lab).manual}
+        criteria = {fold(each): each for each in course.settings.of(decision.lab).manual}
         decision.criterion = criteria.get(fold(name), name)
 
 
@@ -86,24 +86,24 @@ def _signed(cell: str) -> float:
     return round(size if found[1] in ("", "+") else -size, 2) or 0.0
 
 
-def _lab(cell: str) -> str:
-    labs = course.current().settings.order or course.lab_names()
+def _lab(course: Course, cell: str) -> str:
+    labs = course.lab_names()
     for lab in labs:
         if fold(lab) == fold(cell).removesuffix(".py"):
             return lab
     raise UsageError(f'the lab "{cell}" must be one of {", ".join(labs)}.')
 
 
-def exercise_points() -> dict[tuple[str, str], float]:
+def exercise_points(course: Course) -> dict[tuple[str, str], float]:
     """Return what each exercise of the course is worth, by its lab and its name."""
     return {
-        (suite.name, name): exercise.points
-        for suite in course.usable_suites()[0]
-        for name, exercise in suite.all_exercises.items()
+        (spec.name, name): exercise.points
+        for spec in course.usable_labs()[0]
+        for name, exercise in spec.all_exercises.items()
     }
 
 
-KINDS: dict[SheetKind, tuple[list[str], Callable[[Decision, Cells], None]]] = {
+KINDS: dict[SheetKind, tuple[list[str], Callable[[Course, Decision, Cells], None]]] = {
     "teams": (["team", "student"], _read_team),
     "extensions": (["student", "lab", "due"], _read_extension),
     "overrides": (["student", "exercise", "score", "reason"], _read_override),

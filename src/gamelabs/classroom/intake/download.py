@@ -15,10 +15,10 @@ from gamelabs.classroom.names import Directory
 from gamelabs.classroom.platforms import PLATFORMS, label_download
 from gamelabs.classroom.platforms.base import Label, Tops
 from gamelabs.classroom.schema import Person, Submission
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.files import Unreadable
-from gamelabs.suite import Suite
 
 MOST_EXPANSION = 20
 WORK = re.compile(r"\.(py|ipynb|zip)$", re.I)
@@ -45,7 +45,7 @@ class Download:
 
 
 def read_download(
-    source: Path, suites: Sequence[Suite], known: Sequence[Person] = ()
+    course: Course, source: Path, known: Sequence[Person] = ()
 ) -> tuple[list[Submission], list[str]]:
     """Return the submissions in `source`, and the files that belong to nobody.
 
@@ -54,7 +54,7 @@ def read_download(
     if not source.exists():
         raise UsageError(f"There is no folder or zip at {source}.")
     with ExitStack() as stack:
-        download = _open(source, known, stack)
+        download = _open(course, source, known, stack)
         if not download.bundles:
             raise UsageError(
                 f"No students were found in {source}. Give a platform's download, or a folder with "
@@ -64,11 +64,12 @@ def read_download(
             b for b in download.bundles if PLATFORMS[b.person.platform].is_student(b.person)
         ]
         bundles = students or download.bundles  # An instructor may try the Test Student alone.
-        return [_read(bundle, suites) for bundle in bundles], download.strays
+        specs, _ = course.usable_labs()
+        return [_read(course, bundle, specs) for bundle in bundles], download.strays
 
 
-def _read(bundle: Bundle, suites: Sequence[Suite]) -> Submission:
-    found, first = find_labs(bundle.entries, suites), bundle.labels[0]
+def _read(course: Course, bundle: Bundle, specs: Sequence[LabSpec]) -> Submission:
+    found, first = find_labs(course, bundle.entries, specs, specs), bundle.labels[0]
     lab_files = [file.name for file in found.files.values()]
     remarks = dict.fromkeys(remark for label in bundle.labels for remark in label.remarks)
     return Submission(
@@ -84,7 +85,7 @@ def _read(bundle: Bundle, suites: Sequence[Suite]) -> Submission:
     )
 
 
-def _open(source: Path, known: Sequence[Person], stack: ExitStack) -> Download:
+def _open(course: Course, source: Path, known: Sequence[Person], stack: ExitStack) -> Download:
     names: Directory[Person] = Directory()
     for person in known:
         names.add(person, person.key, [person.name, person.team, *person.aliases])
@@ -102,12 +103,12 @@ def _open(source: Path, known: Sequence[Person], stack: ExitStack) -> Download:
                 f"{source} is one program, and no student in the results has its name. Name it "
                 "after one of them, or give a folder with a folder for each student."
             )
-    whole = _whole_class(source, ids, stack)
+    whole = _whole_class(course, source, ids, stack)
     # A folder of resubmissions may be called "2", as a student is.
     if not known or has_known(whole) or any(bundle.person.platform for bundle in whole.bundles):
         return whole
     one = _sort([*list_as_one(source)], ids)
-    is_one = has_known(one) or (whole.bundles and not _students_in(whole))
+    is_one = has_known(one) or (whole.bundles and not _students_in(course, whole))
     return one if is_one else whole
 
 
@@ -119,7 +120,7 @@ def _one_file(source: Path, ids: Collection[str]) -> Download:
     return Download([Bundle([Label((Person(name, name),))], [entry])], [])
 
 
-def _whole_class(source: Path, ids: Collection[str], stack: ExitStack) -> Download:
+def _whole_class(course: Course, source: Path, ids: Collection[str], stack: ExitStack) -> Download:
     try:
         if source.is_dir():
             entries = list(list_folder(source))
@@ -131,11 +132,16 @@ def _whole_class(source: Path, ids: Collection[str], stack: ExitStack) -> Downlo
         raise UsageError(f"{source} cannot be read: {reason}.") from None
     # An archive within it may be the whole class, or one student's that expands without end.
     unpacker = Unpacker(1 + MOST_EXPANSION * size / ARCHIVE_BYTES)
-    return _unwrap(_sort(entries, ids), ids, unpacker, stack)
+    return _unwrap(course, _sort(entries, ids), ids, unpacker, stack)
 
 
 def _unwrap(
-    download: Download, ids: Collection[str], unpacker: Unpacker, stack: ExitStack, depth: int = 0
+    course: Course,
+    download: Download,
+    ids: Collection[str],
+    unpacker: Unpacker,
+    stack: ExitStack,
+    depth: int = 0,
 ) -> Download:
     """Look into a lone folder or archive, which more often holds the class than one student."""
     if len(download.bundles) != 1 or download.bundles[0].person.platform or depth > 5:
@@ -144,14 +150,14 @@ def _unwrap(
     if len(entries) == 1 and entries[0].is_archive and not entries[0].path[1:]:
         members = unpacker.inside(entries[0], 0, stack)
         entries = [replace(member, path=member.path[1:]) for member in members]
-    inner = _unwrap(_sort(entries, ids), ids, unpacker, stack, depth + 1)
-    students = _students_in(inner)
+    inner = _unwrap(course, _sort(entries, ids), ids, unpacker, stack, depth + 1)
+    students = _students_in(course, inner)
     if len(students) > max(1, len(inner.bundles) / 2) or any(each.platform for each in students):
         return Download(inner.bundles, download.strays + inner.strays)
     return download
 
 
-def _students_in(download: Download) -> list[Person]:
+def _students_in(course: Course, download: Download) -> list[Person]:
     """Leave out the folders that are named as parts of one student's project."""
     people, labs = [bundle.person for bundle in download.bundles], course.lab_names()
     return [

@@ -12,10 +12,10 @@ from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, TextFile, read_texts
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
-from gamelabs.course import course
-from gamelabs.program.files import is_untouched
+from gamelabs.course import folders
+from gamelabs.course.course import Course
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.own_modules import is_course_folder
-from gamelabs.suite import Suite
 
 SAME_TIME = 60  # Files saved within so many seconds were probably copied together.
 
@@ -39,10 +39,7 @@ class Candidate(TextFile):
     modules: dict[str, TextFile]
     share: float  # Of the lab's exercises, how many it and its modules define.
     copy: int | None  # 0 for "lab.py", 2 for "lab (2).py", None under another name.
-
-    @property
-    def is_stub(self) -> bool:
-        return is_untouched(self.text, self.lab)
+    is_stub: bool
 
     @property
     def is_course_file(self) -> bool:
@@ -70,43 +67,53 @@ RULES: list[tuple[str, Callable[[Candidate], float], float]] = [
 ]
 
 
-def find_in_folder(folder: Path, suites: Sequence[Suite]) -> FoundFiles:
-    """The file for each of `suites` in one student's folder."""
-    return find_labs(list(list_folder(folder)), suites)
+def find_in_folder(course: Course, folder: Path, wanted: Sequence[LabSpec]) -> FoundFiles:
+    """Return the file for each `wanted` lab in one student's folder."""
+    return find_labs(course, list(list_folder(folder)), wanted, course.usable_labs()[0])
 
 
-def find_labs(entries: Sequence[FileEntry], suites: Sequence[Suite]) -> FoundFiles:
+def find_labs(
+    course: Course,
+    entries: Sequence[FileEntry],
+    wanted: Sequence[LabSpec],
+    known: Sequence[LabSpec],
+) -> FoundFiles:
+    """Return the file for each `wanted` lab. No other `known` lab is taken for one of those."""
     unpacker = Unpacker()
     files = list(read_texts(unpacker, entries))
     texts = [TextFile(entry, text) for entry, text in files if text is not None]
     texts = [file for file in texts if file.text != _check_script()]
     modules = Modules(texts)
-    candidates = [candidate for text in texts for candidate in _identify(text, modules)]
+    candidates = [
+        candidate for text in texts for candidate in _identify(course, known, text, modules)
+    ]
     findings, used = FoundFiles({}, unpacker.remarks[:10], [], unpacker.fault), set()
-    for suite in suites:
-        if rivals := [candidate for candidate in candidates if candidate.lab == suite.name]:
+    for spec in wanted:
+        if rivals := [candidate for candidate in candidates if candidate.lab == spec.name]:
             chosen, remark = _choose(_whole(rivals))
             own = {path: file.text for path, file in chosen.modules.items()}
-            findings.files[suite.name] = LabFile(
+            findings.files[spec.name] = LabFile(
                 chosen.entry.name, chosen.text, own, chosen.entry.saved
             )
-            findings.remarks += [replace(remark, lab=suite.name)] if remark else []
-            if theirs := [file for path, file in chosen.modules.items() if path not in suite.files]:
+            findings.remarks += [replace(remark, lab=spec.name)] if remark else []
+            if theirs := [file for path, file in chosen.modules.items() if path not in spec.files]:
                 names = some(file.entry.name for file in theirs)
                 text = f"{chosen.entry.name} was graded with {names}."
-                findings.remarks.append(Remark(text, lab=suite.name))
+                findings.remarks.append(Remark(text, lab=spec.name))
             used |= {file.entry.name for file in [*rivals, *chosen.modules.values()]}
     findings.unused = [entry.name for entry, _ in files if entry.name not in used]
     return findings
 
 
-def _identify(file: TextFile, modules: Modules) -> Iterator[Candidate]:
+def _identify(
+    course: Course, known: Sequence[LabSpec], file: TextFile, modules: Modules
+) -> Iterator[Candidate]:
     """The labs that a file may be. Its definitions count for more than its name."""
     name = file.entry.path[-1].lower()
     if name.startswith("test_") and SUITE.search(file.text):
         return
     defined = _defined(file)
-    exercises = _exercises()
+    exercises = {spec.name: {*spec.definitions} for spec in known}
     counts = {lab: len(names & defined) for lab, names in exercises.items()}
     most = max(counts.values())
     for lab, names in exercises.items():
@@ -117,7 +124,9 @@ def _identify(file: TextFile, modules: Modules) -> Iterator[Candidate]:
         if plain or hinted or (named and (counts[lab] or PYTHON.search(name))):
             own = modules.imported_by(file)
             share = len(names & defined.union(*map(_defined, own.values()))) / (len(names) or 1)
-            yield Candidate(file.entry, file.text, lab, own, share, copy)
+            yield Candidate(
+                file.entry, file.text, lab, own, share, copy, course.is_stub(lab, file.text)
+            )
 
 
 def _defined(file: TextFile) -> set[str]:
@@ -167,14 +176,4 @@ def _choose(rivals: list[Candidate]) -> tuple[Candidate, Remark | None]:
 @cache
 def _check_script() -> str:
     """The handout's own program, whose functions may have the names of exercises."""
-    return (course.PACKAGE / "publish" / "templates" / "check.py").read_text("utf-8")
-
-
-def _exercises() -> dict[str, set[str]]:
-    """Of the whole course, so that another lab is never taken for one that is being graded."""
-    return _exercises_at(course.current().root)
-
-
-@cache
-def _exercises_at(root: Path) -> dict[str, set[str]]:
-    return {suite.name: {*suite.definitions} for suite in course.usable_suites()[0]}
+    return (folders.PACKAGE / "publish" / "templates" / "check.py").read_text("utf-8")

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gamelabs.classroom.records import Grade
+from gamelabs.classroom.records import Grade, RunSettings
 from gamelabs.classroom.similar import Comparer, Passage
 from gamelabs.classroom.similar.statements import MOST_CHARACTERS, MOST_LINES
 from gamelabs.classroom.tables import fold
-from gamelabs.course import course
 
 # These keep the report small, however many have copied.
 MOST_COMPARISONS, ROWS_A_LAB = 40, 1000
@@ -40,11 +39,11 @@ class LookAlikes:
     too_small: list[str] = field(default_factory=list)  # Labs in which only comments can match.
 
 
-def find_look_alikes(labs: Sequence[str], grades: Sequence[Grade]) -> LookAlikes:
+def find_look_alikes(run: RunSettings, grades: Sequence[Grade]) -> LookAlikes:
     """Return the work that looks alike, lab by lab, and the most striking first."""
     found = LookAlikes()
-    for lab in labs:
-        authors, comparer = _authors(lab, grades), Comparer(course.every_stub(lab))
+    for lab in run.labs:
+        authors, comparer = _authors(lab, grades), Comparer(run.course.every_stub(lab))
         for who, grade in enumerate(authors):
             comparer.add(who, grade.files[lab].text)
         pairs = [(lab, authors[one], authors[other]) for one, other in comparer.pairs()]

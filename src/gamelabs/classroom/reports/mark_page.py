@@ -16,7 +16,6 @@ from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.roster.students import AND
 from gamelabs.classroom.schema import Decision, LabFile, Sheet, version_of
 from gamelabs.classroom.tables import figure
-from gamelabs.course import course
 from gamelabs.results import Feedback, LabResult
 from gamelabs.text import printable, shorten
 
@@ -79,7 +78,7 @@ def _lab(name: str, run: RunSettings, table: TextTable) -> Json:
     return {
         "name": name,
         "criteria": [{"name": criterion, "max": most} for criterion, most in criteria.items()],
-        "given": table.add_lines("\n".join(course.every_stub(name))),
+        "given": table.add_lines("\n".join(run.course.every_stub(name))),
     }
 
 

@@ -11,7 +11,6 @@ from gamelabs.classroom.records import Change, Grade, Notices, Overview
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Key, Submission
 from gamelabs.classroom.wording import count
-from gamelabs.course import course
 
 Grades = Mapping[Student, Grade]
 
@@ -118,7 +117,7 @@ def _on_lateness(plan: GradingPlan, grades: Grades) -> Notices:
             whom[why.removesuffix(".")].append(grade.person.label)
     everyone = sum(bool(grade.handed_in) for grade in grades.values())
     notices = {why: who if len(who) < everyone else [] for why, who in whom.items()}
-    settings = course.current().settings
+    settings = plan.run.course.settings
     extended = [
         grade.person.label
         for grade in grades.values()
@@ -127,7 +126,7 @@ def _on_lateness(plan: GradingPlan, grades: Grades) -> Notices:
     if extended:
         notices["Have an extension, from a sheet, the platform or a partner"] = extended
     if settings.percent_per_day:
-        if undated := [lab for lab in plan.run.labs if not is_enforced(lab)]:
+        if undated := [lab for lab in plan.run.labs if not is_enforced(settings, lab)]:
             notices["No work is late in a lab that has no due date in course.toml"] = undated
     elif any(row.due for student in grades for row in student.decisions):
         notices["The extensions change nothing, as the course has no [late] policy"] = []

@@ -22,6 +22,7 @@ def write_results(
 ) -> None:
     """Write results.json, with a line for each student."""
     head = {"format": FORMAT, "version": __version__, **vars(run), "strays": strays}
+    head["course"] = run.course.settings.title
     head["similar"] = [
         {"lab": lab, "students": [a.person.id, b.person.id]} for lab, a, b in similar
     ]

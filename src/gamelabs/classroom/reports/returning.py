@@ -85,7 +85,7 @@ def _address(plan: GradingPlan, student: Student, *, has_groups: bool) -> Addres
     addressed = [w for w in student.own_work if w.address and w.people[0] in student.known_as]
     if plan.platform.has_group_grades and student.shares_an_upload:
         addressed = [each for each in student.submissions if each.address]
-    newest = newest_submission(addressed, plan.run.labs[0]) if addressed else None
+    newest = newest_submission(plan.run.course, addressed, plan.run.labs[0]) if addressed else None
     return newest.address if newest and newest.people[0] in student.known_as else None
 
 

@@ -36,7 +36,7 @@ def write_folder(
     notices = write_for_students(draft, plan, by_student, updated)
     overview = make_overview(plan, by_student, notices)
     overview.next_steps = next_steps(plan, by_student, draft, Path())
-    look_alikes = find_look_alikes(run.labs, grades)
+    look_alikes = find_look_alikes(run, grades)
     write_results(draft, run, grades, store.header.strays, look_alikes.pairs)
     write_grades(draft, run, grades)
     write_index(draft, run, grades, overview, look_alikes)

@@ -9,13 +9,14 @@ from gamelabs.explain import mistakes
 from gamelabs.explain.edits import conditions, kinds, names, statements, values
 from gamelabs.explain.edits.edit import Clues, Edit, EditableCode
 from gamelabs.explain.rules import endings
+from gamelabs.lab_spec import ExerciseSpec
 from gamelabs.program.names import bound_by
 from gamelabs.program.program import given_code
 from gamelabs.program.source import is_stub
+from gamelabs.remote.call import Failure
 from gamelabs.remote.module import RemoteModule
 from gamelabs.results import Feedback
 from gamelabs.runtime.library import PLAIN
-from gamelabs.suite import Exercise, Failure
 from gamelabs.wire.messages import StepCount
 
 MOST_NODES = 3000  # Listing the edits of more code would take too long.
@@ -33,16 +34,18 @@ EARLIER = 0.4
 AT_LOADING = 0.8
 
 
-def pieces(stage: RemoteModule, exercise: Exercise, sound: Collection[str]) -> list[EditableCode]:
+def pieces(
+    stage: RemoteModule, exercise: ExerciseSpec, sound: Collection[str]
+) -> list[EditableCode]:
     """The student's own code that an exercise uses, short of the exercises that are `sound`."""
-    suite, known = stage.suite, stage.work.names
-    subjects = [exercise.name] if exercise.is_definition else suite.definitions or known.builders
-    others = {*sound, *suite.given}
-    given = given_code(suite.stub, suite.definitions)
+    spec, known = stage.spec, stage.work.names
+    subjects = [exercise.name] if exercise.is_definition else spec.definitions or known.builders
+    others = {*sound, *spec.given}
+    given = given_code(spec.stub, spec.definitions)
     found: dict[int, ast.stmt] = {}
     for name in known.reach(subjects, short_of=others) - others:
         for node in (each.node for each in known.builders.get(name, ())):
-            is_given = name in given and stage.source.is_like(name, suite.stub)
+            is_given = name in given and stage.source.is_like(name, spec.stub)
             is_empty = isinstance(node, ast.FunctionDef) and is_stub(node)
             if not (is_given or is_empty or isinstance(node, ast.Import | ast.ImportFrom)):
                 found[node.lineno] = node

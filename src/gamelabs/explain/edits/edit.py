@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gamelabs.program.source import Source, names_in
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 Changes = Mapping[Any, Any]  # For a node, what takes its place: a node, or a list of statements.
 Function = ast.FunctionDef | ast.Lambda

@@ -1,6 +1,6 @@
 """The kinds of slip that an edit can prove. A hint is a question, and never shows the edit."""
 
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 # Conditions
 

@@ -8,24 +8,23 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.explain.edits import candidates
 from gamelabs.explain.edits.edit import Edit, EditableCode
 from gamelabs.explain.mistakes import BROAD
 from gamelabs.explain.rules.cases import ONLY_ABSENT, ONLY_EMPTY, Cases
 from gamelabs.grading.runner import Runner
+from gamelabs.lab_spec import ExerciseSpec, ItemId
+from gamelabs.remote.call import Call, Failure
 from gamelabs.results import Feedback
 from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.sandbox.student_process import Unloadable, Variant
-from gamelabs.suite import Call, Exercise, Failure
-from gamelabs.suite.declaration import ItemId
 from gamelabs.wire.messages import EditedCode, RunError, StepCount
 
 # What the judge's own work counts as, in the steps of `sandbox.child.meter`.
 LOAD = 2500
 TEST = 1500
-OVERRUN = limits.SEARCH_STEPS  # The meter could not stop an edit, which was stuck in a library.
+
 
 FIRST_TRIES = 8  # These get twice the steps, since a test of thousands of calls takes many.
 SHORT_CALL = 6000  # An edit is given up as endless after so many, unless longer calls have ended.
@@ -66,10 +65,14 @@ class EditSearch:
         self.runner, self.stage, self.progress = runner, runner.stage, progress
         self.spent = 0
 
-    def slip(self, exercise: Exercise, lead: Lead, sound: Collection[str]) -> Edit | None:
+    def slip(self, exercise: ExerciseSpec, lead: Lead, sound: Collection[str]) -> Edit | None:
         """The likeliest edit that mends an exercise. The `sound` ones are not edited."""
         has_cause = lead.why.diagnosis not in ("", *BROAD, ONLY_EMPTY.name, ONLY_ABSENT.name)
-        most = limits.LINE_SEARCH_STEPS if has_cause else limits.SEARCH_STEPS
+        most = (
+            self.stage.spec.limits.line_search_steps
+            if has_cause
+            else self.stage.spec.limits.search_steps
+        )
         pieces = candidates.pieces(self.stage, exercise, sound) if self.spent < most else []
         if not pieces or lead.was_killed or self._could_do_harm(pieces):
             return None
@@ -83,7 +86,9 @@ class EditSearch:
         others = [item for item in exercise.items if item != lead.item]
         tried = set[str]()
         for piece, edit in candidates.ranked(self.stage, pieces, lead.failure, lead.why.line, ran):
-            room = min(most * (2 if len(tried) < FIRST_TRIES else 1), limits.SEARCH_STEPS)
+            room = min(
+                most * (2 if len(tried) < FIRST_TRIES else 1), self.stage.spec.limits.search_steps
+            )
             if self.spent >= room:
                 break
             if (text := piece.text(edit.changes)) in tried:
@@ -91,7 +96,7 @@ class EditSearch:
             tried.add(text)
             edited = written | {piece: text}
             trying = _metering(edited, patience, room - self.spent)
-            proving = _metering(edited, LONG_CALL, limits.SEARCH_STEPS)
+            proving = _metering(edited, LONG_CALL, self.stage.spec.limits.search_steps)
             if self._run([lead.item], lead, trying)[0] and self._run(others, lead, proving)[0]:
                 return edit
         return None
@@ -110,7 +115,7 @@ class EditSearch:
             reading = submission.read_meter()
         except StudentCrash:
             submission.close()
-            passes, reading = False, StepCount(steps=OVERRUN)
+            passes, reading = False, StepCount(steps=self.stage.spec.limits.search_steps)
         self.spent += LOAD + max(reading.steps, 0)
         return passes, reading
 
@@ -120,7 +125,7 @@ class EditSearch:
         for position, item in enumerate(items):
             trial = self.runner.run(item, variant)
             overran = any(each.kind in ("time", "idle") for each in trial.caller.problems)
-            self.spent += OVERRUN if overran else TEST
+            self.spent += self.stage.spec.limits.search_steps if overran else TEST
             if trial.error:
                 items.insert(0, items.pop(position))
                 return False

@@ -10,7 +10,7 @@ from gamelabs.explain.rules.operands import misused, names_kind
 from gamelabs.explain.rules.phrases import Diagnosis, code, counted
 from gamelabs.explain.rules.raise_site import Operand, RaiseSite
 from gamelabs.explain.rules.unset import HIDES_FUNCTION
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 NOT_CALLED = Mistake(
     "function named but not called",
@@ -112,7 +112,7 @@ def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
         if is_method and "takes" in site.error and Function(own).parameters[:1] != ["self"]:
             fact += ". A method is also passed its object, as `self`"
         yield site.cause(mistakes.WRONG_PARAMETERS, fact)
-    elif name not in site.stage.suite.definitions:
+    elif name not in site.stage.spec.definitions:
         yield site.cause(LIBRARY_ARGUMENTS, passes)
 
 

@@ -6,7 +6,9 @@ from itertools import islice, takewhile
 from typing import Any
 
 from gamelabs.explain.rules.phrases import Diagnosis
-from gamelabs.suite import Call, Failure, Mistake, show
+from gamelabs.remote.call import Call, Failure
+from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 
 ONLY_EMPTY = Mistake(
     "fails only on an empty sequence", "What should the answer be when there are no items?"

@@ -9,10 +9,12 @@ from typing import Any
 from gamelabs.explain.mistakes import WRONG_PARAMETERS
 from gamelabs.explain.rules import general
 from gamelabs.grading.assert_site import suite_frames
+from gamelabs.remote.call import Call, Failure
 from gamelabs.remote.run_errors import is_language_error
 from gamelabs.remote.stand_in_log import REFUSED
-from gamelabs.suite import Call, Failure, Lab, Mistake
-from gamelabs.suite.mistake import MistakeRule
+from gamelabs.results import Mistake
+from gamelabs.suite import Lab
+from gamelabs.suite.declaration import MistakeRule
 from gamelabs.wire.messages import RunError
 
 

@@ -5,17 +5,17 @@ from gamelabs.explain.feedback import feedback
 from gamelabs.explain.rules.missing import abandoned, why_missing
 from gamelabs.explain.syntax import describe_syntax_error
 from gamelabs.program.source import is_stub
+from gamelabs.remote.call import Failure
 from gamelabs.remote.call_log import Step
 from gamelabs.remote.module import RemoteModule
 from gamelabs.results import Feedback
-from gamelabs.suite import Failure
 from gamelabs.text import shorten
 
 
 def of_look_up(failure: Failure, stage: RemoteModule) -> Feedback | None:
     """What to say instead, if a test has failed for lack of a name in the student's file."""
     call = failure.call
-    absent = {*stage.suite.definitions} - stage.submission.found.keys()
+    absent = {*stage.spec.definitions} - stage.submission.found.keys()
     looked_up = isinstance(call, Step) and call.target is None and call.operation == "get"
     if call and (looked_up or call.name in absent) and call.raised(AttributeError):
         return of_definition(stage, call.name) or feedback(failure.message, None, None)

@@ -10,7 +10,8 @@ from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, Statemen
 from gamelabs.explain.rules.functions import Loop, around, called_name, is_none
 from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.source import spans
-from gamelabs.suite import Mistake, show
+from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 
 RETURNS_FOR_ERROR = Mistake(
     "returns a value where it should raise",

@@ -10,10 +10,11 @@ from gamelabs.explain.rules import calls, lookups, misuse, nones, parameters, un
 from gamelabs.explain.rules.functions import Function, called_name
 from gamelabs.explain.rules.phrases import Diagnosis, first_cause
 from gamelabs.explain.rules.raise_site import RaiseSite
+from gamelabs.lab_spec import ExerciseSpec
+from gamelabs.remote.call import Failure
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.values import ADDRESS
-from gamelabs.results import Feedback
-from gamelabs.suite import Exercise, Failure, Mistake
+from gamelabs.results import Feedback, Mistake
 from gamelabs.text import printable, shorten
 from gamelabs.wire.messages import RunError
 
@@ -47,7 +48,7 @@ def explain(
     return why
 
 
-def cause_of(stage: RemoteModule, failure: Failure, exercise: Exercise) -> Diagnosis | None:
+def cause_of(stage: RemoteModule, failure: Failure, exercise: ExerciseSpec) -> Diagnosis | None:
     problem = failure.call.problem if failure.call else None
     own = feedback.own_frames(stage, exercise, problem.frames) if problem else []
     if not (problem and problem.kind == "error" and own) or any(map(problem.is_a, UNEXPLAINED)):

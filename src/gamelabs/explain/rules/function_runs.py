@@ -9,8 +9,7 @@ from typing import Any
 from gamelabs.explain.rules.functions import Function, around, called_name, is_none
 from gamelabs.explain.rules.raise_site import UNKNOWN, literal
 from gamelabs.program.source import Source, spans
-from gamelabs.remote.call import Expected
-from gamelabs.suite import Call
+from gamelabs.remote.call import Call, Expected
 from gamelabs.wire.messages import TraceStep
 
 NEVER_NONE = ast.BinOp | ast.Compare | ast.JoinedStr | ast.Tuple | ast.List | ast.Constant

@@ -6,11 +6,10 @@ from typing import Any, get_origin
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import Function
-from gamelabs.remote.call import Expected
+from gamelabs.remote.call import Expected, Failure, likeliest
 from gamelabs.remote.run_errors import headline
-from gamelabs.remote.values import same
-from gamelabs.suite import Failure, Mistake, show
-from gamelabs.suite.mistake import likeliest
+from gamelabs.remote.values import same, show
+from gamelabs.results import Mistake
 from gamelabs.text import is_invisible
 from gamelabs.wire import plain
 from gamelabs.wire.messages import RunError

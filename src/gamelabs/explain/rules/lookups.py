@@ -9,7 +9,8 @@ from gamelabs.explain.rules.misuse import ITEM_AS_INDEX, loop_over_items
 from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
 from gamelabs.explain.rules.raise_site import SEQUENCES, UNKNOWN, Operand, RaiseSite
 from gamelabs.program.names import REMOVING, changed_by
-from gamelabs.suite import Mistake, show
+from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 
 ASSUMES_AN_ITEM = Mistake(
     "takes an item from an empty sequence",

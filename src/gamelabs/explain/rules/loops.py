@@ -10,7 +10,7 @@ from gamelabs.explain.rules.lookups import CHANGED_IN_LOOP
 from gamelabs.explain.rules.phrases import Diagnosis, code, listed
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.program.source import names_in, spans
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 FIRST_PASS = Mistake(
     "loop always ends on its first pass",

@@ -13,10 +13,10 @@ from gamelabs.program.names import Statement, bound_by
 from gamelabs.program.portability import Requirement, library_needs
 from gamelabs.program.program import given_code
 from gamelabs.program.source import Definition, is_placeholder
+from gamelabs.remote.call import Failure
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import headline, what_happened
-from gamelabs.results import PYTHON, Feedback
-from gamelabs.suite import Failure, Mistake
+from gamelabs.results import PYTHON, Feedback, Mistake
 from gamelabs.wire.messages import RunError
 
 LACKS = re.compile(
@@ -73,12 +73,12 @@ def why_missing(stage: RemoteModule, name: str) -> Feedback | None:
 
 def _unfinished(stage: RemoteModule, exercise: str) -> Iterator[Feedback]:
     """What an exercise relies on that was not fully built."""
-    work, suite = stage.work, stage.suite
+    work, spec = stage.work, stage.spec
     has_empty = any(map(is_placeholder, stage.source.tree.body))
     if not (work.flaws or stage.submission.abandoned or has_empty):
         return
-    others = {*suite.definitions} - {exercise}
-    given = given_code(suite.stub, suite.definitions).keys() | suite.given.keys()
+    others = {*spec.definitions} - {exercise}
+    given = given_code(spec.stub, spec.definitions).keys() | spec.given.keys()
     for name in sorted(work.names.reach([exercise], short_of=others) - others - given):
         yield from (
             describe_syntax_error(flaw) for flaw in work.flaws if name in {flaw.inside, *flaw.names}
@@ -138,7 +138,7 @@ def _built_by(stage: RemoteModule, statement: Statement) -> set[str]:
         said = stage.submission.abandoned[statement.line].text
         failed = [alias for alias in statement.node.names if f"'{alias.name}'" in said]
         return {name for alias in failed for name in bound_by(alias)} or statement.binds
-    return stage.work.names.built_by(statement, stage.suite.definitions)
+    return stage.work.names.built_by(statement, stage.spec.definitions)
 
 
 def _abandoned_elsewhere(stage: RemoteModule, name: str) -> Feedback | None:
@@ -165,7 +165,7 @@ def _of_abandoned(where: str, name: str, problem: RunError, line: int | None) ->
 def _guarded(stage: RemoteModule, name: str) -> Feedback | None:
     names = stage.work.names
     for guard in names.statements:
-        if guard.is_guard and name in names.built_by(guard, stage.suite.definitions):
+        if guard.is_guard and name in names.built_by(guard, stage.spec.definitions):
             inside = (n for n in getattr(guard.node, "body", []) if name in Statement(n).builds)
             line = next(inside, guard.node).lineno
             message = f'{name} is set up only under `if __name__ == "__main__":`, on line {line}.'
@@ -174,8 +174,8 @@ def _guarded(stage: RemoteModule, name: str) -> Feedback | None:
 
 
 def _deleted(stage: RemoteModule, name: str) -> Feedback | None:
-    given = given_code(stage.suite.stub, stage.suite.definitions)
-    present = {*stage.work.names.builders, *stage.suite.given}
+    given = given_code(stage.spec.stub, stage.spec.definitions)
+    present = {*stage.work.names.builders, *stage.spec.given}
     missing = [each for each in given if each not in present]
     if name not in missing:
         return None

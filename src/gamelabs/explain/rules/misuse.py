@@ -19,7 +19,7 @@ from gamelabs.explain.rules.raise_site import (
     RaiseSite,
 )
 from gamelabs.explain.rules.unset import closest
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 TEXT_AND_NUMBER = Mistake(
     "mixes text and a number",

@@ -10,7 +10,8 @@ from gamelabs.explain.rules.functions import called_name, head, parts, same
 from gamelabs.explain.rules.lookups import ONE_EMPTY
 from gamelabs.explain.rules.phrases import Diagnosis, code, noun
 from gamelabs.explain.rules.raise_site import UNKNOWN
-from gamelabs.suite import Mistake, show
+from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 
 THROWN_AWAY = Mistake(
     "result thrown away", "That changes nothing by itself. Where should its value go?"

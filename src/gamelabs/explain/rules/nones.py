@@ -6,7 +6,7 @@ from gamelabs.explain import mistakes
 from gamelabs.explain.rules.functions import IN_PLACE, Function, called_name
 from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.source import Source
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 CHANGES_IN_PLACE = Mistake(
     "uses the None of a change in place",

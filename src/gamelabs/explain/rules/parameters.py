@@ -8,8 +8,9 @@ from gamelabs.explain.rules.functions import Function, head
 from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import names_in
+from gamelabs.remote.call import Call
 from gamelabs.remote.module import RemoteModule
-from gamelabs.suite import Call, Mistake
+from gamelabs.results import Mistake
 
 OVERWRITES = Mistake(
     "overwrites its parameter",
@@ -35,7 +36,7 @@ def thrown_away(stage: RemoteModule, call: Call) -> Iterator[Diagnosis]:
     if unused := [name for name in passed if name not in function.read]:
         top = [each for each in stage.work.names.statements if not each.is_definition]
         outside = {name for each in top for name in each.binds} - function.variables
-        outside -= {*stage.suite.given, *stage.suite.definitions, *stage.suite.stub.definitions}
+        outside -= {*stage.spec.given, *stage.spec.definitions, *stage.spec.stub.definitions}
         for node in function.nodes:
             if isinstance(node, ast.Name) and node.id in outside and _may_replace(stage, node.id):
                 fact = f"Line {node.lineno} reads `{node.id}`, and `{unused[0]}` is never used."

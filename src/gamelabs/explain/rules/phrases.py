@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from gamelabs.results import Feedback
-from gamelabs.suite import Mistake
+from gamelabs.results import Feedback, Mistake
 from gamelabs.text import printable, shorten
 
 T = TypeVar("T")

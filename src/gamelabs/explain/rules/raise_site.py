@@ -14,7 +14,8 @@ from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
 from gamelabs.program.source import names_in, spans
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import headline
-from gamelabs.suite import Mistake, show
+from gamelabs.remote.values import show
+from gamelabs.results import Mistake
 from gamelabs.wire.messages import Inspect, RunError, Value
 
 MOST_EXPRESSIONS = 80

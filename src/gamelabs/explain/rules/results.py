@@ -11,7 +11,8 @@ from gamelabs.explain.rules.function_runs import Evidence, StatementRun
 from gamelabs.explain.rules.functions import Function, called_name, head, is_none, parts
 from gamelabs.explain.rules.phrases import Diagnosis, first_cause
 from gamelabs.program.source import Source
-from gamelabs.suite import Call, Mistake
+from gamelabs.remote.call import Call
+from gamelabs.results import Mistake
 
 NO_CODE = Mistake("function has no code yet", "What should it work out, and hand back?")
 UNUSED_PARAMETER = Mistake(

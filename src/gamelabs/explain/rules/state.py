@@ -7,7 +7,7 @@ from gamelabs.explain.rules.functions import Function, head, parts
 from gamelabs.explain.rules.phrases import Diagnosis, code
 from gamelabs.program.names import changed_by
 from gamelabs.program.source import Source, is_given, names_in
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 AFRESH = "This call is right in a freshly loaded file, and wrong after earlier ones."
 SHARED_DEFAULT = Mistake(

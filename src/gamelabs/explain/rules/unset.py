@@ -13,7 +13,7 @@ from gamelabs.explain.rules.phrases import Diagnosis, code, listed
 from gamelabs.explain.rules.raise_site import RaiseSite
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import spans
-from gamelabs.suite import Mistake
+from gamelabs.results import Mistake
 
 # Beginners call the functions of these without the module's name.
 MODULES = ("random", "math", "functools", "itertools", "collections", "copy", "string")
@@ -144,7 +144,7 @@ def _set_elsewhere(
 
 def _texts(site: RaiseSite) -> set[object]:
     """The strings in the student's file and in the stub, and those that the function was given."""
-    nodes = [*ast.walk(site.source.tree), *ast.walk(site.stage.suite.stub.tree)]
+    nodes = [*ast.walk(site.source.tree), *ast.walk(site.stage.spec.stub.tree)]
     texts: set[object] = {node.value for node in nodes if isinstance(node, ast.Constant)}
     for parameter in site.function.parameters if site.function else ():
         if type(value := site.look_at(ast.Name(parameter)).value) is str:

@@ -6,8 +6,7 @@ from gamelabs.explain.feedback import feedback
 from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding, SyntaxMistake
 from gamelabs.program.portability import syntax_needs
 from gamelabs.program.syntax_errors import SyntaxProblem
-from gamelabs.results import PYTHON, Feedback
-from gamelabs.suite import Mistake
+from gamelabs.results import PYTHON, Feedback, Mistake
 from gamelabs.text import reveal, shorten
 
 MOST_ERRORS = 20

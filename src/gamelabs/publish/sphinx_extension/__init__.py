@@ -7,6 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.typing import ExtensionMetadata
 
+from gamelabs.course.course import installed_course
 from gamelabs.publish.sphinx_extension import bundle
 from gamelabs.publish.sphinx_extension.exercises import AllExercises, OneExercise
 from gamelabs.publish.sphinx_extension.facts import add_facts, write_data_files
@@ -17,6 +18,7 @@ from gamelabs.publish.sphinx_extension.workbench import HAND_IN, Workbench, add_
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_config_value("course", installed_course(), "")
     app.add_config_value("workbench_packages", "workbench/node_modules", "env")
     app.add_config_value("hand_in", HAND_IN, "env")
     app.add_directive("labs", Labs)

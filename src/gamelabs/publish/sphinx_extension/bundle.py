@@ -12,10 +12,10 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from gamelabs.course import course
+from gamelabs.course import folders
 from gamelabs.course.contents import package_files
 
-SOURCES = course.ROOT / "workbench"
+SOURCES = folders.ROOT / "workbench"
 PYODIDE_FILES = ("pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip")
 LIBRARIES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments", "chardet")
 PYTEST_LEXERS = ("__init__", "_mapping", "diff", "python")  # The others are 4 MB.
@@ -30,7 +30,7 @@ BUNDLES = {
 
 def packages(env: BuildEnvironment) -> Path | None:
     """The folder of npm packages, if they are installed."""
-    folder: Path = course.ROOT / env.config.workbench_packages
+    folder: Path = folders.ROOT / env.config.workbench_packages
     return folder if (folder / "pyodide").is_dir() else None
 
 
@@ -48,7 +48,7 @@ def write(app: Sphinx, failure: Exception | None) -> None:
     for pattern in PYODIDE_FILES:
         for path in (installed / "pyodide").glob(pattern):
             shutil.copyfile(path, target / path.name)
-    files = package_files(course.suites())
+    files = package_files(app.config.course, app.config.course.labs())
     files |= {name: path.read_bytes() for name, path in _library_files().items()}
     with zipfile.ZipFile(target / "grader.zip", "w") as archive:
         for name, data in files.items():

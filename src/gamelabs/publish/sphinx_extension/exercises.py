@@ -5,16 +5,16 @@ from html import escape
 
 from docutils import nodes
 
+from gamelabs.lab_spec import ExerciseSpec
 from gamelabs.publish.sphinx_extension.contracts import Contract, read_contracts
 from gamelabs.publish.sphinx_extension.lab_directive import LabDirective
-from gamelabs.suite import Exercise
 
 
 class AllExercises(LabDirective):
     def run(self) -> list[nodes.Node]:
-        return [self.section(exercise) for exercise in self.suite.exercises]
+        return [self.section(exercise) for exercise in self.spec.exercises]
 
-    def section(self, exercise: Exercise) -> nodes.section:
+    def section(self, exercise: ExerciseSpec) -> nodes.section:
         name = nodes.literal(text=exercise.name)
         worth = nodes.inline(text=points(exercise.points), classes=["points"])
         section = nodes.section(classes=["exercise"], names=[exercise.name])
@@ -28,19 +28,19 @@ class AllExercises(LabDirective):
             section += folded(f"Hint {number}", [self.paragraph(hint)])
         return section
 
-    def contracts(self, exercise: Exercise) -> list[Contract]:
+    def contracts(self, exercise: ExerciseSpec) -> list[Contract]:
         """Its own. The first exercise that is named after no definition gets all that are left."""
-        named = [each.name for each in self.suite.exercises if each.is_definition]
+        named = [each.name for each in self.spec.exercises if each.is_definition]
         names = [exercise.name]
         if not exercise.is_definition:
-            first = next(each for each in self.suite.exercises if not each.is_definition)
-            names = [name for name in self.suite.definitions if name not in named] * (
+            first = next(each for each in self.spec.exercises if not each.is_definition)
+            names = [name for name in self.spec.definitions if name not in named] * (
                 exercise is first
             )
-        found = read_contracts(self.stub)
+        found = read_contracts(self.spec.stub.text)
         return [contract for name, contract in found.items() if name.partition(".")[0] in names]
 
-    def checks(self, exercise: Exercise) -> list[nodes.Node]:
+    def checks(self, exercise: ExerciseSpec) -> list[nodes.Node]:
         lines = [f"{check.description} ({points(check.points)})" for check in exercise.checks]
         items = [nodes.list_item("", self.paragraph(line)) for line in lines]
         return folded("What is checked", [nodes.bullet_list("", *items)])
@@ -58,9 +58,9 @@ class OneExercise(AllExercises):
     required_arguments = 2
 
     def run(self) -> list[nodes.Node]:
-        exercises = {exercise.name: exercise for exercise in self.suite.exercises}
+        exercises = {exercise.name: exercise for exercise in self.spec.exercises}
         if self.arguments[1] not in exercises:
-            raise self.error(f"The exercises of {self.suite.name} are {', '.join(exercises)}.")
+            raise self.error(f"The exercises of {self.spec.name} are {', '.join(exercises)}.")
         return [self.section(exercises[self.arguments[1]])]
 
 

@@ -4,21 +4,22 @@ from functools import cached_property
 
 from sphinx.util.docutils import SphinxDirective
 
-from gamelabs.course import course
+from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
-from gamelabs.suite import Suite
+from gamelabs.lab_spec import LabSpec
 
 
 class LabDirective(SphinxDirective):
     required_arguments = 1
 
     @cached_property
-    def suite(self) -> Suite:
+    def spec(self) -> LabSpec:
         try:
-            return course.suites([self.arguments[0]])[0]
+            return self.course.lab(self.arguments[0])
         except UsageError as error:
             raise self.error(str(error)) from error
 
-    @cached_property
-    def stub(self) -> str:
-        return course.stub_text(course.stub_path(self.suite.name))
+    @property
+    def course(self) -> Course:
+        course: Course = self.config.course
+        return course

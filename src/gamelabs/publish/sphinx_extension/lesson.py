@@ -11,10 +11,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from gamelabs import __version__
-from gamelabs.course import course
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import Names
 from gamelabs.program.source import Source
-from gamelabs.suite import Suite
 
 
 def add_to_lesson(app: Sphinx, doctree: nodes.document) -> None:
@@ -23,7 +22,7 @@ def add_to_lesson(app: Sphinx, doctree: nodes.document) -> None:
     for section in doctree.findall(nodes.section):
         if section.parent is doctree:
             go_on = _html(f'<p class="go-on">{_button("Go on with this lab")}</p>')
-            section[1:1] = [last_score(course.suites([lab])[0]), go_on]
+            section[1:1] = [last_score(app.config.course.lab(lab)), go_on]
         elif name := section.get("exercise"):
             write = _button("Write it", {"data-write": name, "aria-description": name})
             status = f'<span data-status-of="{escape(name)}"></span>'
@@ -37,15 +36,21 @@ def add_to_lesson(app: Sphinx, doctree: nodes.document) -> None:
             earlier += entries
 
 
-def fingerprint(suite: Suite) -> str:
+def fingerprint(spec: LabSpec) -> str:
     """A score that was kept under another is no longer shown."""
-    points = [exercise.points for exercise in suite.exercises]
-    scoring = __version__, suite.path.read_bytes(), suite.files, suite.seconds, points
+    points = [exercise.points for exercise in spec.exercises]
+    scoring = (
+        __version__,
+        spec.suite.path.read_bytes(),
+        spec.files,
+        spec.limits.call_seconds,
+        points,
+    )
     return hashlib.sha256(repr(scoring).encode()).hexdigest()[:16]
 
 
-def last_score(suite: Suite) -> nodes.raw:
-    place = f'data-score-of="{escape(suite.name)}" data-suite="{fingerprint(suite)}"'
+def last_score(spec: LabSpec) -> nodes.raw:
+    place = f'data-score-of="{escape(spec.name)}" data-suite="{fingerprint(spec)}"'
     return _html(f"<p {place} hidden></p>")
 
 

@@ -9,7 +9,6 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util.typing import OptionSpec
 
-from gamelabs.course import course
 from gamelabs.interactive import ENTRY
 from gamelabs.publish.sphinx_extension import bundle
 from gamelabs.publish.sphinx_extension.lab_directive import LabDirective
@@ -37,30 +36,30 @@ class Workbench(LabDirective):
 
     def run(self) -> list[nodes.Node]:
         if bundle.packages(self.env) is None:
-            note = self.parse_text_to_nodes(LEFT_OUT.format(lab=self.suite.name))
+            note = self.parse_text_to_nodes(LEFT_OUT.format(lab=self.spec.name))
             return [*note, self.hand_in("It is in your `labs` folder.")]
         template = (bundle.SOURCES / "page/workbench.html").read_text(encoding="utf-8")
         markup = jinja2.Template(template, autoescape=True).render(
-            lab=self.suite.name,
-            suite=fingerprint(self.suite),
-            has_game=ENTRY in self.suite.stub.definitions,
-            seconds=self.suite.seconds,
-            stub=self.stub,
-            labs=json.dumps({suite.name: suite.definitions for suite in course.suites()}),
+            lab=self.spec.name,
+            suite=fingerprint(self.spec),
+            has_game=ENTRY in self.spec.stub.definitions,
+            seconds=self.spec.limits.call_seconds,
+            stub=self.spec.stub.text,
+            labs=json.dumps({spec.name: spec.definitions for spec in self.course.labs()}),
             options=self.options,
         )
-        self.env.metadata[self.env.docname]["workbench"] = self.suite.name
+        self.env.metadata[self.env.docname]["workbench"] = self.spec.name
         return [nodes.raw("", markup, format="html"), self.hand_in("**Download** gives it to you.")]
 
     def hand_in(self, get: str) -> nodes.container:
         """The workbench shows these words again at full marks."""
-        names = [suite.name for suite in course.suites()]
-        later = names[names.index(self.suite.name) + 1 :]
+        names = [spec.name for spec in self.course.labs()]
+        later = names[names.index(self.spec.name) + 1 :]
         after = f"**Next lab:** {{doc}}`/labs/{later[0]}`" if later else "This is the last lab."
-        text = WHAT_TO_HAND_IN.format(lab=self.suite.name, get=get, how=self.config.hand_in)
+        text = WHAT_TO_HAND_IN.format(lab=self.spec.name, get=get, how=self.config.hand_in)
         words = self.parse_text_to_nodes(text)
-        settings = course.current().settings
-        if more := settings.later_points_in_words(self.suite.name, self.suite.hidden_points):
+        settings = self.course.settings
+        if more := settings.later_points_in_words(self.spec.name, self.spec.hidden_points):
             words.append(nodes.paragraph(text=more))  # A criterion's name is not Markdown.
         words += self.parse_text_to_nodes(after)
         return nodes.container("", *words, classes=["hand-in"])
