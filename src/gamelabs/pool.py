@@ -1,142 +1,175 @@
-"""Worker processes that can be replaced. The standard pools lose every job when one is killed."""
+"""The one pool of worker processes, for `check`, `grade` and `verify`.
+
+On Linux a worker is a fork, and so starts with the suites already collected. A worker that is
+killed is replaced, and costs no other job. `docs/architecture.md` says why no library does this.
+"""
 
 import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from itertools import count
 from multiprocessing.connection import wait
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.interrupts import ignoring_ctrl_c
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
-# What a worker opens once: the function for its jobs, and a greeting for the pool.
-Setup = Callable[[], AbstractContextManager[tuple[Callable[[Job], Result], list[str]]]]
+Output = TypeVar("Output")
+# Takes a worker's number, and gives the function that does its jobs.
+OpenWorker = Callable[[int], AbstractContextManager[Callable[[Job], Output]]]
 
+CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
+MOST_WORKERS = 8  # Unless more are asked for.
 BACKLOG = 100  # Finished jobs that may wait in memory behind a slow one.
-STARTS = 3  # Tries at starting a worker, which may be killed before it has said a word.
-KILLED = "its process was killed."
+STARTS = 3  # Tries at starting a worker, which may be killed before it is ready.
+STOP_SECONDS = 10  # For a worker to clear up.
 
 
-class Pool(Generic[Job, Result]):
-    def __init__(self, setup: Setup[Job, Result]) -> None:
-        self._setup = setup
+class WorkerKilled(GraderFault):
+    pass
+
+
+def usual_size() -> int:
+    """Return the number of workers to use: one for each core, up to `MOST_WORKERS`."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_WORKERS)
+
+
+def _raise(job: object, error: Exception) -> NoReturn:
+    raise error
+
+
+class Pool(Generic[Job, Output]):
+    """Use it in a `with` statement, which raises whatever stops a worker from starting."""
+
+    def __init__(self, open_worker: OpenWorker[Job, Output], size: int) -> None:
+        self._open_worker, self._size = open_worker, size
+        self._numbers = count()
         self._workers: dict[Any, multiprocessing.process.BaseProcess] = {}  # By their pipe.
 
-    def __enter__(self) -> "Pool[Job, Result]":
+    def __enter__(self) -> "Pool[Job, Output]":
+        try:
+            pipes = [self._start() for _ in range(self._size)]
+            self._pin_to_cores()
+            for pipe in pipes:
+                self._when_ready(pipe)
+        except BaseException as error:
+            self.__exit__(error)
+            raise
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        for pipe in list(self._workers):
-            self._stop(pipe, patience=0 if error else 10)
+        for pipe in self._workers:
+            _send(pipe, None)
+        for pipe in [*self._workers]:
+            self._stop(pipe, 0 if error else STOP_SECONDS)
 
-    def start(self, size: int) -> list[str]:
-        """Starts the workers, and returns their greeting."""
-        pipes = [self._spawn() for _ in range(size)]
-        # A worker and its student's process take turns, which is quicker on one core than on two.
-        if hasattr(os, "sched_setaffinity") and len(cores := os.sched_getaffinity(0)) == size:
-            for core, worker in zip(cores, self._workers.values(), strict=True):
-                with suppress(OSError):
-                    os.sched_setaffinity(worker.pid or 0, {core})
-        return [self._greeted(pipe)[1] for pipe in pipes][-1]
-
-    def map(self, jobs: Iterable[Job], failed: Callable[[Job, str], Result]) -> Iterator[Result]:
-        """The results in order. A job that fails gets one more try, in a new worker."""
-        waiting, idle, given = enumerate(jobs), list(self._workers), 0
+    def map(
+        self, jobs: Iterable[Job], failed: Callable[[Job, Exception], Output] = _raise
+    ) -> Iterator[Output]:
+        """Yield the outputs in order. A job that fails gets one more try, in a new worker."""
+        waiting, idle, given = enumerate(jobs), [*self._workers], 0
         busy: dict[Any, tuple[int, Job, bool]] = {}
-        done: dict[int, Result] = {}
+        done: dict[int, Output] = {}
         while True:
-            while given in done:
+            while idle and len(done) < BACKLOG and (item := next(waiting, None)):
+                _send(pipe := idle.pop(), [item[1]])
+                busy[pipe] = (*item, False)
+            if given in done:
                 yield done.pop(given)
                 given += 1
-            while idle and len(done) < BACKLOG and (item := next(waiting, None)):
-                busy[_send(idle.pop(), item[1])] = (*item, False)
+                continue
             if not busy:
                 return
-            for pipe in wait(list(busy), timeout=1):  # Windows takes Ctrl-C only between waits.
-                position, job, retried = busy.pop(pipe)
-                result, fault = _receive(pipe)
-                if fault:
-                    pipe = self._replace(pipe)
-                if fault and not retried:
-                    busy[_send(pipe, job)] = (position, job, True)
+            for pipe in wait([*busy], timeout=1):  # Windows takes Ctrl-C only between waits.
+                position, job, is_second_try = busy.pop(pipe)
+                output, error = _receive(pipe)
+                if error:
+                    self._stop(pipe, STOP_SECONDS)
+                    pipe = self._when_ready(self._start())
+                if error and not is_second_try:
+                    _send(pipe, [job])
+                    busy[pipe] = (position, job, True)
                 else:
-                    done[position] = failed(job, fault) if fault else result
+                    done[position] = failed(job, error) if error else output
                     idle.append(pipe)
 
-    def _spawn(self) -> Any:
-        context = multiprocessing.get_context("spawn")
+    def _start(self) -> Any:
+        context: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
         ours, theirs = context.Pipe()
-        worker = context.Process(target=_serve, args=(self._setup, theirs))
+        worker = context.Process(
+            target=_serve, args=(self._open_worker, next(self._numbers), theirs)
+        )
         with theirs, ignoring_ctrl_c():  # A worker inherits this while it starts.
             worker.start()
             self._workers[ours] = worker
         return ours
 
-    def _greeted(self, pipe: Any, starts: int = STARTS) -> tuple[Any, list[str]]:
-        """The pipe and the greeting of this new worker, or of one that takes its place."""
-        greeting, fault = _receive(pipe)
-        if fault == KILLED and starts > 1:
-            self._stop(pipe, patience=0)
-            return self._greeted(self._spawn(), starts - 1)
-        if isinstance(greeting, UsageError):
-            raise greeting
-        if fault:
-            raise GraderFault(f"A worker could not start: {fault}")
-        return pipe, list(greeting)
+    def _pin_to_cores(self) -> None:
+        """Keep each worker on one core, where it and its student's process take turns quicker."""
+        if hasattr(os, "sched_setaffinity") and len(cores := os.sched_getaffinity(0)) == self._size:
+            for core, worker in zip(cores, self._workers.values(), strict=True):
+                with suppress(OSError):
+                    os.sched_setaffinity(worker.pid or 0, {core})
 
-    def _replace(self, pipe: Any) -> Any:
-        self._stop(pipe, patience=10)
-        return self._greeted(self._spawn())[0]
+    def _when_ready(self, pipe: Any, starts: int = STARTS) -> Any:
+        """Wait for a new worker, and return its pipe, or that of the one which takes its place."""
+        _, error = _receive(pipe)
+        if isinstance(error, WorkerKilled) and starts > 1:
+            self._stop(pipe, 0)
+            return self._when_ready(self._start(), starts - 1)
+        if isinstance(error, UsageError):
+            raise error
+        if error:
+            raise GraderFault(f"A worker could not start: {error}")
+        return pipe
 
-    def _stop(self, pipe: Any, patience: float) -> None:
+    def _stop(self, pipe: Any, seconds: float) -> None:
         worker = self._workers.pop(pipe)
         pipe.close()
-        worker.join(patience)
+        worker.join(seconds)
         worker.kill()
         worker.join()
 
 
-def _send(pipe: Any, message: object) -> Any:
+def _send(pipe: Any, message: object) -> None:
     with suppress(OSError):  # A dead peer shows at the next receive.
         pipe.send(message)
-    return pipe
 
 
 def _receive(pipe: Any) -> Any:
+    """Return a worker's output and None, or else None and its error."""
     try:
         return pipe.recv()
     except (EOFError, OSError):
-        return None, KILLED
+        return None, WorkerKilled("its process was killed.")
 
 
-def _serve(setup: Setup[Job, Result], pipe: Any) -> None:
+def _serve(open_worker: OpenWorker[Job, Output], number: int, pipe: Any) -> None:
+    """Do the jobs that come, each in a list of its own, until None comes or one fails."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        with setup() as (work, greeting):
+        with open_worker(number) as work:
             gc.freeze()  # What is loaded by now stays, so collections need not go through it.
             gc.set_threshold(20_000)  # About once a job, and not dozens of times.
-            pipe.send((greeting, ""))
-            while True:
-                try:
-                    job = pipe.recv()
-                except EOFError:
-                    return
-                pipe.send((work(job), ""))
-    except UsageError as error:
-        _send(pipe, (error, str(error)))
-    except Exception as error:
-        _send(pipe, (None, f"{type(error).__name__}: {error}"))
+            pipe.send((None, None))
+            while message := pipe.recv():
+                pipe.send((work(*message), None))
+    except (GraderFault, UsageError) as error:
+        _send(pipe, (None, error))
+    except Exception as error:  # It may be one that cannot be pickled.
+        _send(pipe, (None, GraderFault(f"{type(error).__name__}: {error}")))
 
 
 def _end_with_parent() -> None:
-    """A worker whose pool was killed would otherwise go on running its student's code."""
+    """End this worker once its pool is gone, so that no student's code goes on running."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

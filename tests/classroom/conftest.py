@@ -233,13 +233,9 @@ def instructor(tree, tmp_path, capsys, monkeypatch):
     """To be quick, no worker is started: this process runs the checks, confined as ever."""
 
     class OneWorker(contextlib.ExitStack):
-        def __init__(self, setup):
+        def __init__(self, open_worker, size):
             super().__init__()
-            self.setup = setup
-
-        def start(self, size):
-            self.check, unenforced = self.enter_context(self.setup())
-            return unenforced
+            self.check = self.enter_context(open_worker(0)) if size else None
 
         def map(self, jobs, failed):
             instructor.checked += jobs

@@ -148,7 +148,7 @@ def test_the_folders_of_a_lone_student_are_not_students(sort):
 
 
 def test_folders_named_after_labs_are_not_students(sort):
-    download = sort(["student-01/rpsls/rpsls.py", "student-01/Cards/cards.py"])
+    download = sort(["student-01/dice/dice.py", "student-01/Greet/greet.py"])
     assert who(download) == [("student-01", "student-01")]
 
 

@@ -27,7 +27,7 @@ EXERCISES = ["name_to_number", "number_to_name", "computer_choice", "rpsls"]
 
 @pytest.fixture(scope="module")
 def check():
-    with open_worker(RUN) as (check, _):
+    with open_worker(RUN, 0) as check:
         yield check
 
 
@@ -38,7 +38,7 @@ def mark(check, tree):
         submissions, _ = read_download(course, folder)
         student = Student(Person("student-01", "student-01"), own_work=submissions)
         student.partners.append(student)
-        work = choose_work(student, RUN.labs)
+        work = choose_work(student, RUN)
         return work_out_grade(RUN, None, student, work, check(work.findings.files))
 
     return run

@@ -1,17 +1,13 @@
 """Student code ends with its grader, and a killed worker's jobs are done again."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
 from contextlib import suppress
-from functools import partial
 
 import psutil
 import pytest
-
-from gamelabs.cli.forks import share_out
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -19,13 +15,11 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 GRADER = """
 import os, sys
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from dataclasses import replace
 from gamelabs.course.course import course_at
 from gamelabs.limits import Limits
 from gamelabs.pool import Pool
-from gamelabs.cli.forks import share_out
 from gamelabs.engine import grade_lab
 from gamelabs.sandbox import launch
 
@@ -40,16 +34,13 @@ def grade(_=None):
         grade_lab(suite, (ROOT / "program.py").read_text(), "toy.py", launcher=launcher)
 
 @contextmanager
-def setup():
-    yield grade, []
+def setup(number):
+    yield grade
 
 if __name__ == "__main__":
     if HOW == "pool":
-        with Pool(setup) as pool:
-            pool.start(1)
-            list(pool.map([1], print))
-    elif HOW == "forks":
-        share_out([grade, grade], [1, 2])
+        with Pool(setup, 2) as pool:
+            list(pool.map([1, 2]))
     else:
         grade()
 """
@@ -87,10 +78,9 @@ def is_over(process):
         ("spawned", IN_C),
         ("spawned", STARTS),
         ("pool", ASLEEP),
-        pytest.param("forks", ASLEEP, marks=linux),
         pytest.param("no seccomp", STARTS, marks=linux),
     ],
-    ids=["in C", "spawned, in C", "spawned, with a child", "pool", "forks", "no seccomp"],
+    ids=["in C", "spawned, in C", "spawned, with a child", "pool", "no seccomp"],
 )
 def test_nothing_outlives_a_killed_grader(toy, tmp_path, how, body):
     suite = toy(SUITE)
@@ -101,7 +91,7 @@ def test_nothing_outlives_a_killed_grader(toy, tmp_path, how, body):
     command = [sys.executable, root / "grader.py", how, root]
     with subprocess.Popen(command, env=environment) as grader:
         try:
-            due = 2 if how == "forks" else 1
+            due = 2 if how == "pool" else 1
             assert eventually(lambda: len([*suite.suite.path.parent.glob("running-*")]) == due)
             time.sleep(0.1)
         finally:
@@ -117,38 +107,33 @@ def test_nothing_outlives_a_killed_grader(toy, tmp_path, how, body):
                 process.kill()
 
 
-@linux
-def test_the_jobs_of_a_killed_fork_are_done_again(tmp_path):
-    def job(number, tool):
-        if tool == "fork's":
-            (tmp_path / "taken").touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        assert eventually((tmp_path / "taken").exists)
-        return number
-
-    assert share_out([partial(job, n) for n in range(3)], ["ours", "fork's"]) == [0, 1, 2]
-
-
 POOL = """
 import os, signal
 from contextlib import contextmanager
 from pathlib import Path
 from gamelabs.pool import Pool
 
-@contextmanager
-def setup():
-    if not Path("killed").exists():
-        Path("killed").touch()
+def die_once(when):
+    if not Path(when).exists():
+        Path(when).touch()
         os.kill(os.getpid(), signal.SIGTERM)
-    yield abs, ["hello"]
+
+def work(number):
+    die_once("working")
+    return abs(number)
+
+@contextmanager
+def setup(number):
+    die_once("starting")
+    yield work
 
 if __name__ == "__main__":
-    with Pool(setup) as pool:
-        print(pool.start(1), list(pool.map([-1, -2], print)))
+    with Pool(setup, 1) as pool:
+        print(list(pool.map([-1, 0, -2])))
 """
 
 
-def test_a_worker_killed_as_it_starts_is_replaced(run, tmp_path):
+def test_a_worker_that_is_killed_at_its_start_or_in_a_job_is_replaced(run, tmp_path):
     (tmp_path / "driver.py").write_text(POOL)
-    assert run(module="driver").stdout == "['hello'] [1, 2]\n"
-    assert (tmp_path / "killed").exists()
+    assert run(module="driver").stdout == "[1, 0, 2]\n"
+    assert (tmp_path / "starting").exists() and (tmp_path / "working").exists()

@@ -2,17 +2,18 @@
 
 import json
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
-from gamelabs.cli.forks import can_fork, share_out
 from gamelabs.course.course import Course
 from gamelabs.course.lab_files import find_work, notes_on_notebooks, read_lab
 from gamelabs.errors import UsageError
 from gamelabs.lab_spec import LabSpec
+from gamelabs.pool import CAN_FORK, Pool, usual_size
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
@@ -46,30 +47,37 @@ def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
     return open_launcher()
 
 
-def grade_work(work: Work, options: Options, launcher: Launcher) -> dict[str, LabResult]:
+def grade_one(work: Work, options: Options, launcher: Launcher, name: str) -> LabResult:
     from gamelabs.engine import grade_lab
 
-    results = {}
-    for name, (spec, file, text, modules) in work.items():
-        result = grade_lab(
-            spec, text, str(file), modules=modules, seed=options.seed, launcher=launcher
-        )
-        result.notes += notes_on_notebooks(spec, file, text, result)
-        results[name] = with_cell_numbers(result, text)
-    return results
+    spec, file, text, modules = work[name]
+    result = grade_lab(spec, text, str(file), modules=modules, seed=options.seed, launcher=launcher)
+    notes = [*result.notes, *notes_on_notebooks(spec, file, text, result)]
+    return with_cell_numbers(replace(result, notes=notes), text)
 
 
 def grade_labs(
     course: Course, names: Sequence[str], path: Path | None, options: Options
 ) -> list[LabResult]:
-    """Several labs are shared between two processes, where there is a core for each."""
-    shares = 2 if len(names) != 1 and not options.in_process and can_fork() else 1
+    """Grade the labs that are there. Two forks share several, where each can have a core."""
+    can_share = CAN_FORK and usual_size() > 1 and not options.in_process
+    size = 2 if can_share and len(names) != 1 else 1
     with ExitStack() as stack:
         # They start while pytest is imported.
-        launchers = [stack.enter_context(launcher_for(options.in_process)) for _ in range(shares)]
+        launchers = [stack.enter_context(launcher_for(options.in_process)) for _ in range(size)]
         work = read_labs(course, names, path)
-        jobs = [partial(grade_work, {name: lab}, options) for name, lab in work.items()]
-        return [lab for graded in share_out(jobs, launchers) for lab in graded.values()]
+        if size == 1 or len(work) == 1:
+            return [grade_one(work, options, launchers[0], name) for name in work]
+
+        @contextmanager
+        def open_worker(number: int) -> Iterator[Callable[[str], LabResult]]:
+            is_replacement = number >= size
+            with open_launcher() if is_replacement else nullcontext(launchers[number]) as launcher:
+                yield partial(grade_one, work, options, launcher)
+
+        import_module("gamelabs.engine")  # Once here, and not in each fork.
+        with Pool(open_worker, size) as pool:
+            return [*pool.map(work)]
 
 
 def make_report(course: Course, labs: Sequence[LabResult], options: Options) -> Report:
@@ -92,7 +100,7 @@ def watch(course: Course, names: Sequence[str], path: Path | None, options: Opti
     while True:
         changed = {name: lab for name, lab in work.items() if graded.get(name) != lab}
         with launcher_for(options.in_process) as launcher:
-            results |= grade_work(changed, options, launcher)
+            results |= {name: grade_one(work, options, launcher, name) for name in changed}
         clear(out)
         focus = next(iter(changed)) if len(changed) == 1 else ""
         _show(

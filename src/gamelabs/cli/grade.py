@@ -12,7 +12,7 @@ from gamelabs.classroom.options import GradeOptions
 from gamelabs.classroom.plan import make_plan
 from gamelabs.classroom.reports.destination import drafting
 from gamelabs.classroom.reports.writing import write_folder
-from gamelabs.cli.class_summary import announce, say, summarise
+from gamelabs.cli.class_summary import announce, summarise
 from gamelabs.cli.terminal import console
 from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
@@ -43,10 +43,10 @@ def grade(course: Course, source: Path, out: Path, **flags: Any) -> int:
 def _run_checks(checking: Checking) -> None:
     errors = console(stderr=True)
     size, quiet = len(checking.waiting), not (checking.waiting and errors.is_terminal)
-    with closing(checking.run(_tell_of_unenforced)) as steps:
-        list(track(steps, "", size, console=errors, transient=True, disable=quiet))
-
-
-def _tell_of_unenforced(unenforced: list[str]) -> None:
-    if unenforced:
-        say(f"Not enforced on this system: {', '.join(unenforced)}.")
+    with closing(checking.run()) as steps:
+        # Without a thread to refresh the bar, it is safe to fork a worker at any time.
+        bar = track(
+            steps, "", size, console=errors, transient=True, auto_refresh=False, disable=quiet
+        )
+        for _ in bar:
+            pass

@@ -1,11 +1,10 @@
 """`gamelabs verify`: the proof that a course's suites grade as they should."""
 
-import multiprocessing
-import os
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -19,6 +18,7 @@ from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.grading.hidden import with_hidden
 from gamelabs.lab_spec import LabSpec
+from gamelabs.pool import Pool, usual_size
 from gamelabs.program.source import Source
 from gamelabs.publish.drift import drift
 from gamelabs.publish.labelled import LabelledProgram, read_programs
@@ -30,9 +30,17 @@ from gamelabs.sandbox.launch import open_launcher
 from gamelabs.text import printable
 
 SEEDS_TO_COLLECT = 20
-BATCH = 8  # Trials for each start of a launcher.
 
-Trial = LabelledProgram | int  # A program, or a seed for the solution.
+
+@dataclass(frozen=True)
+class Trial:
+    """A labelled program to grade, or the solution itself on some seed."""
+
+    lab: str
+    solution: str
+    program: LabelledProgram
+    name: str  # For messages.
+    seed: int = 0
 
 
 def verify(course: Course, names: Sequence[str], seeds: int) -> int:
@@ -40,9 +48,8 @@ def verify(course: Course, names: Sequence[str], seeds: int) -> int:
     problems = [] if names else orphans(course)
     for notice in unlisted(course):
         print(printable(notice), file=sys.stderr)
-    spawn, workers = multiprocessing.get_context("spawn"), min(os.cpu_count() or 1, 8)
-    with ProcessPoolExecutor(workers, spawn) as pool:
-        specs, faults = (course.labs(names), {}) if names else course.usable_labs()
+    specs, faults = (course.labs(names), {}) if names else course.usable_labs()
+    with Pool(partial(_open_worker, course), usual_size()) as pool:
         for spec in specs:
             problems += _verify_lab(course, spec, seeds, pool)
     for problem in problems:
@@ -53,7 +60,9 @@ def verify(course: Course, names: Sequence[str], seeds: int) -> int:
     return 1 if problems else 0
 
 
-def _verify_lab(course: Course, spec: LabSpec, seeds: int, pool: Executor) -> list[str]:
+def _verify_lab(
+    course: Course, spec: LabSpec, seeds: int, pool: Pool[Trial, list[str]]
+) -> list[str]:
     programs, solution = read_programs(course.home, spec.name), solution_of(course, spec.name)
     found = _file_problems(course, spec)
     if solution is None:
@@ -62,10 +71,12 @@ def _verify_lab(course: Course, spec: LabSpec, seeds: int, pool: Executor) -> li
             found.append(f"solutions/{spec.name}.py is missing")
     else:
         found += [] if _is_bundled(course, spec) else _unproven(course, spec, programs)
-        trials: list[Trial] = [*range(seeds), *programs]
-        batches = [trials[start : start + BATCH] for start in range(0, len(trials), BATCH)]
-        for batch in pool.map(partial(_try, course, spec.name, solution), batches):
-            found += batch
+        path = Path("solutions", f"{spec.name}.py")
+        trial, unchanged = partial(Trial, spec.name, solution), LabelledProgram(path, "", {})
+        trials = [trial(unchanged, f"{path} on seed {seed}", seed) for seed in range(seeds)]
+        trials += [trial(each, str(each.path.relative_to(course.home))) for each in programs]
+        for mismatches in pool.map(trials):
+            found += mismatches
         wrong = sum("loses" in program.labels for program in programs)
         tried = (
             f"the stub, the solution on {seeds} seed{'s' * (seeds > 1)}, "
@@ -166,20 +177,19 @@ def _unproven(course: Course, spec: LabSpec, programs: list[LabelledProgram]) ->
     ]
 
 
-def _try(course: Course, lab: str, solution: str, trials: list[Trial]) -> list[str]:
-    """A program's labels are about the checks that students have, unless it is to lose nothing."""
-    spec = course.lab(lab)
-    path, home, found = Path("solutions", f"{lab}.py"), course.home, []
+@contextmanager
+def _open_worker(course: Course, number: int) -> Iterator[Callable[[Trial], list[str]]]:
     with open_launcher() as launcher:
-        for trial in trials:
-            program, seed = (
-                (trial, 0)
-                if isinstance(trial, LabelledProgram)
-                else (LabelledProgram(path, "", {}), trial)
-            )
-            grade = grade_lab if "loses" in program.labels else _grade
-            text = program.submission(solution)
-            result = grade(spec, text, path.name, seed=seed, launcher=launcher)
-            name = program.path.relative_to(home) if program is trial else f"{path} on seed {seed}"
-            found += [f"{name} {mismatch}" for mismatch in program.mismatches(result, spec)]
-    return found
+        yield partial(_try, course, launcher)
+
+
+def _try(course: Course, launcher: Launcher, trial: Trial) -> list[str]:
+    """Return where a result differs from the program's labels.
+
+    Labels are about the checks that students have, unless the program is to lose nothing.
+    """
+    spec, program = course.lab(trial.lab), trial.program
+    grade = grade_lab if "loses" in program.labels else _grade
+    text = program.submission(trial.solution)
+    result = grade(spec, text, f"{trial.lab}.py", seed=trial.seed, launcher=launcher)
+    return [f"{trial.name} {mismatch}" for mismatch in program.mismatches(result, spec)]

@@ -1,7 +1,6 @@
 """Getting a result for everyone's work: a stored one where that holds, and else a new one."""
 
-import os
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Generator, Mapping
 from functools import partial
 
 from gamelabs.classroom.checking.worker import Files, failed_result, open_worker
@@ -10,9 +9,7 @@ from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Result
 from gamelabs.course.course import Course
-from gamelabs.pool import Pool
-
-MOST_WORKERS = 8  # Unless more are asked for.
+from gamelabs.pool import Pool, usual_size
 
 
 class Checking:
@@ -52,16 +49,13 @@ class Checking:
             return False
         return self._plan.options.update or all(each.is_from_page for each in student.submissions)
 
-    def run(self, started: Callable[[list[str]], None]) -> Generator[None, None, None]:
-        """Yield once for each piece of work. `started` is told what is not enforced here."""
-        if not self.waiting:
-            return
+    def run(self) -> Generator[None, None, None]:
+        """Run the checks on the work that is waiting, and yield once for each piece of it."""
         run, options = self._plan.run, self._plan.options
-        setup = partial(open_worker, run, options.unconfined)
         jobs: list[Files] = [self._plan.work[s[0]].findings.files for s in self.waiting.values()]
-        with Pool(setup) as pool:
-            started(pool.start(min(len(jobs), options.jobs or min(_cores(), MOST_WORKERS))))
-            results = pool.map(jobs, lambda _, fault: failed_result(run, fault))
+        size = min(len(jobs), options.jobs or usual_size())
+        with Pool(partial(open_worker, run, unconfined=options.unconfined), size) as pool:
+            results = pool.map(jobs, lambda _, error: failed_result(run, str(error)))
             for (key, students), result in zip(self.waiting.items(), results, strict=True):
                 result.files_key, result.grader_key = key, self._grader
                 self.results.update(dict.fromkeys(students, result))
@@ -75,9 +69,3 @@ def _has_todays_points(course: Course, result: Result) -> bool:
         (lab.name, each.name, each.max_score) for lab in result.labs for each in lab.exercises
     ]
     return {each for each in today if each[2]} == {each for each in stored if each[2]}
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -16,7 +16,7 @@ from gamelabs.results import LabResult
 from gamelabs.sandbox.canary import require_confinement
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.text import shorten
+from gamelabs.text import printable, shorten
 
 Files = dict[str, LabFile]  # By lab.
 
@@ -25,14 +25,16 @@ TRACE_ROWS = 24
 
 @contextmanager
 def open_worker(
-    run: RunSettings,
-    unconfined: bool = False,
-) -> Iterator[tuple[Callable[[Files], Result], list[str]]]:
-    """Give the function that grades a student, and what this system does not enforce."""
+    run: RunSettings, number: int, *, unconfined: bool = False
+) -> Iterator[Callable[[Files], Result]]:
+    """Give the function that grades a student. The first worker tells what is not enforced."""
     with open_launcher() as launcher:
         if not unconfined:
             require_confinement(launcher)
-        yield partial(_check, run, run.course.labs(run.labs), launcher), launcher.unenforced
+        if launcher.unenforced and number == 0:
+            gaps = ", ".join(launcher.unenforced)
+            print(printable(f"Not enforced on this system: {gaps}."), flush=True)
+        yield partial(_check, run, run.course.labs(run.labs), launcher)
 
 
 def failed_result(run: RunSettings, fault: str) -> Result:
