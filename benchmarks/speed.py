@@ -18,7 +18,8 @@ import psutil
 from gamelabs.course import folders
 from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
-from gamelabs.engine import SEARCHING, grade_lab
+from gamelabs.engine import grade_lab
+from gamelabs.progress import SEARCH, Progress, Step
 from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.sandbox.launch import open_launcher
 
@@ -108,7 +109,7 @@ def search(_: Path) -> None:
     """What the search for a cause and a line adds to a check, for each wrong labelled program."""
     added, started = [], {}
 
-    def note(step: str) -> None:
+    def note(step: Step) -> None:
         started.setdefault(step, time.perf_counter())
 
     with open_launcher() as launcher:
@@ -116,8 +117,8 @@ def search(_: Path) -> None:
             solution = read_work(folders.ROOT / "solutions" / f"{suite.name}.py")
             for program in read_programs(folders.ROOT, suite.name):
                 text = program.submission(solution)
-                grade_lab(suite, text, "lab.py", launcher=launcher, progress=note)
-                if since := started.pop(SEARCHING, None):
+                grade_lab(suite, text, "lab.py", launcher=launcher, progress=Progress(note))
+                if since := started.pop(SEARCH, None):
                     added.append((time.perf_counter() - since, program.path.name))
     (median, _), (most, name) = statistics.median_low(added), max(added)
     over = sum(seconds > 0.5 for seconds, _ in added)

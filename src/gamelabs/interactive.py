@@ -59,7 +59,7 @@ def _loaded(spec: LabSpec, work: Program, filename: str, skip: list[int]) -> Dis
     request = Load(text, filename, given, names, [], skip, False, work.module_texts, spec.name)
     request.limits, request.folder = spec.limits, str(Path.cwd()) if spec.files else ""
     dispatcher.timer.supervise(lambda: dispatcher.handle(request))
-    for name in asked_for(work.names, dispatcher.loader.events, names):
+    for name in asked_for(work.names, dispatcher.loader.reports, names):
         dispatcher.loader.namespace.setdefault(name, "")
     return dispatcher
 

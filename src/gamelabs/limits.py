@@ -14,12 +14,7 @@ NESTED_CALLS = 200  # Student code calls the suite's function, which calls stude
 FRAMES = 20_000
 STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
 
-TRACE_STEPS = 5_000  # Recorded of one call.
-PAGE_STEPS = 80  # The same, for a feedback page.
-SECOND_LOOK_STEPS = 300  # And for finding the cause of a wrong result.
-TRACE_EFFORT = 200  # For each of those, on average: values looked at, and turns of comprehensions.
-TRACE_ITEMS = 1_000  # Looked at in one value.
-TRACE_WIDTH = 80  # Characters in which a value is shown, roughly.
+TRACE_STEPS = 5_000  # Recorded of one call, for `gamelabs trace` and the workbench.
 
 LEAST_CALL_SECONDS, MOST_CALL_SECONDS = 0.1, 60.0  # What a course may choose between.
 

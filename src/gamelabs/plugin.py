@@ -6,9 +6,9 @@ import of its own, since it may have to wait for another check, or be run again 
 
 import io
 import textwrap
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from time import perf_counter
@@ -21,14 +21,17 @@ from gamelabs.course.course import Course, installed_course
 from gamelabs.course.lab_files import lab_files, read_lab
 from gamelabs.course.load import SETTINGS, open_course
 from gamelabs.course.version import require_fresh_grader
-from gamelabs.engine import Grading
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.grading.attempt import Verdict
+from gamelabs.explain.exercise import NOT_TRIED
+from gamelabs.explain.lab import ExplainedLab, explain_lab
+from gamelabs.grading.runner import open_runner
+from gamelabs.grading.score import score_lab
 from gamelabs.lab_spec import ItemId, LabSpec
 from gamelabs.pytest_adapter.assemble import on_seed
 from gamelabs.pytest_adapter.hooks import SuiteHooks, id_of
 from gamelabs.pytest_adapter.importing import SuiteModules
 from gamelabs.render.feedback import explanation
+from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.text import printable
 
@@ -79,49 +82,53 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @dataclass
 class LabRun:
-    """The grading of one lab, taken only as far as the items so far have needed."""
+    """The grading of one lab. It takes place when pytest comes to the lab's first item."""
 
     spec: LabSpec
     file: Path
     is_whole: bool  # No check has been left out, so there can be a score.
-    grading: Grading | None = None
-    coming: Generator[Verdict] | None = None
-    given: dict[ItemId, Verdict] = field(default_factory=dict)
+    lab: ExplainedLab | None = None
     fault: str = ""
 
-    def advance(self, config: pytest.Config, launcher: Launcher, until: ItemId | None) -> None:
-        """Grade until this item has its verdict, or with None, to the end."""
-        if until in self.given or self.fault:
+    def grade(self, config: pytest.Config, launcher: Launcher) -> None:
+        if self.lab or self.fault:
             return
         with ExitStack() as stack:
             if config.getoption("capture") != "no":  # What the suite itself prints.
                 stack.enter_context(redirect_stdout(io.StringIO()))
                 stack.enter_context(redirect_stderr(io.StringIO()))
             try:
-                for verdict in self._start(config, launcher):
-                    self.given.setdefault(verdict.item, verdict)
-                    if verdict.item == until:
-                        break
+                self.lab = self._graded(config, launcher)
             except (UsageError, GraderFault) as error:
                 self.fault = printable(f"{self.spec.name} could not be graded. {error}")
 
-    def failure(self, item: ItemId) -> str:
-        """Why an item fails, or nothing if it passes."""
-        if item not in self.given:
-            return self.fault
-        why, exercise = self.given[item].failed, self.given[item].exercise
-        place = f"{self.file}:{why.line}" if why and why.line else self.file
-        return printable(f"{explanation(why)}\n({exercise}, {place})") if why else ""
+    def _graded(self, config: pytest.Config, launcher: Launcher) -> ExplainedLab:
+        text, modules = read_lab(self.file)
+        seed, most_failures = config.getoption("seed"), config.getoption("maxfail")
+        with open_runner(
+            self.spec, text, str(self.file), launcher=launcher, modules=modules, seed=seed
+        ) as runner:
+            score = score_lab(runner, every_item=True, stop_early=most_failures == 1)
+            return explain_lab(runner, score, quick=bool(most_failures) or not self.is_whole)
 
-    def _start(self, config: pytest.Config, launcher: Launcher) -> Iterator[Verdict]:
-        if self.coming is None:
-            text, modules = read_lab(self.file)
-            work = self.spec, text, str(self.file), launcher, modules
-            hurried = bool(config.getoption("maxfail")) or not self.is_whole
-            seed = config.getoption("seed")
-            self.grading = Grading(*work, seed=seed, every_item=True, hurried=hurried)
-            self.coming = self.grading.verdicts()
-        return self.coming
+    @property
+    def result(self) -> LabResult | None:
+        """The lab's result, if all of it has been graded."""
+        if self.lab and self.is_whole and len(self.lab.exercises) == len(self.spec.exercises):
+            return self.lab.result
+        return None
+
+    def failure(self, item: ItemId) -> str:
+        """Return why an item fails, or nothing if it passes."""
+        if self.lab is None:
+            return self.fault
+        (name,) = (each.name for each in self.spec.exercises if item in each.items)
+        if name not in self.lab.exercises:
+            return NOT_TRIED.message
+        if (why := self.lab.exercises[name].feedback.get(item)) is None:
+            return ""
+        place = f"{self.file}:{why.line}" if why.line else self.file
+        return printable(f"{explanation(why)}\n({name}, {place})")
 
 
 class FrontEnd:
@@ -189,13 +196,12 @@ class FrontEnd:
         items[:] = [i for i in items if i.path not in absent and i not in self.runs] + [*self.runs]
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Any:
         if (run := self.runs.get(item)) is None or not isinstance(item, pytest.Function):
             return None
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         started = perf_counter()
-        is_last = nextitem is None or self.runs.get(nextitem) is not run
-        run.advance(self.config, self.launcher, until=None if is_last else id_of(item))
+        run.grade(self.config, self.launcher)
         failure = run.failure(id_of(item))
         for when in ("setup", "call", "teardown"):
             report = pytest.TestReport(item.nodeid, item.location, {}, "passed", None, when)
@@ -209,14 +215,11 @@ class FrontEnd:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
-        for run in self.runs.values():
-            if run.coming:
-                run.coming.close()
         self.open.close()
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         runs = {run.spec.name: run for run in self.runs.values()}.values()
-        results = [r.grading.result for r in runs if r.is_whole and r.grading and r.grading.result]
+        results = [run.result for run in runs if run.result]
         if not results:
             return
         terminalreporter.section("gamelabs")

@@ -27,7 +27,7 @@ class Mistake:
     hint: str
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Feedback:
     """Why points were lost. Any text here may be a student's: escape it before showing it."""
 
@@ -42,7 +42,7 @@ class Feedback:
         return Feedback(**{each.name: getattr(self, each.name) for each in fields(Feedback)})
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class CheckResult(Feedback):
     name: str
     description: str
@@ -54,7 +54,7 @@ class CheckResult(Feedback):
         return self.score == self.max_score
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ExerciseResult(Feedback):
     """An exercise's feedback is that of its first failed check."""
 
@@ -66,7 +66,7 @@ class ExerciseResult(Feedback):
     checks: list[CheckResult] = field(default_factory=list)
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class LabResult:
     name: str
     score: float = field(init=False)
@@ -80,12 +80,14 @@ class LabResult:
     exercises: list[ExerciseResult]
 
     def __post_init__(self) -> None:
-        self.score = total(exercise.score for exercise in self.exercises)
-        self.max_score = total(exercise.max_score for exercise in self.exercises)
-        self.error = self.errors[0].message if self.errors else ""
+        object.__setattr__(self, "score", total(exercise.score for exercise in self.exercises))
+        object.__setattr__(
+            self, "max_score", total(exercise.max_score for exercise in self.exercises)
+        )
+        object.__setattr__(self, "error", self.errors[0].message if self.errors else "")
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Report:
     format: int = FORMAT
     version: str = __version__
@@ -97,8 +99,8 @@ class Report:
     labs: list[LabResult]
 
     def __post_init__(self) -> None:
-        self.score = total(lab.score for lab in self.labs)
-        self.max_score = total(lab.max_score for lab in self.labs)
+        object.__setattr__(self, "score", total(lab.score for lab in self.labs))
+        object.__setattr__(self, "max_score", total(lab.max_score for lab in self.labs))
 
 
 def next_step(

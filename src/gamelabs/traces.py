@@ -1,8 +1,9 @@
-"""The record of one call, step by step. `dataclasses.asdict` of a `Trace` is the JSON format."""
+"""The record of one call, step by step. `as_json` gives its public format."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from gamelabs.text import TERMINAL_CODES, printable, reveal, shorten
 from gamelabs.wire.messages import RunError, TracedInput, TraceStep
@@ -25,6 +26,13 @@ class Trace:
     cut: bool = False  # The call had more steps than these.
     repeats: list[int] = field(default_factory=list)  # The lines of a loop that did not end.
     steps: list[TraceStep] = field(default_factory=list)
+
+
+def as_json(trace: Trace) -> str:
+    record = asdict(trace)
+    for step in record["steps"]:
+        del step["snapshots"]  # They are for the rules alone.
+    return json.dumps(record)
 
 
 def clean_up(step: TraceStep, folder: str) -> None:

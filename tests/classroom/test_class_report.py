@@ -19,7 +19,7 @@ from gamelabs.classroom.reports.look_alikes import find_look_alikes
 from gamelabs.classroom.reports.sections import split_sections
 from gamelabs.classroom.schema import Decision, LabFile, Person, Remark, Result
 from gamelabs.course.course import installed_course
-from gamelabs.grading.attempt import NOT_TRIED
+from gamelabs.explain.exercise import NOT_TRIED
 from gamelabs.results import CheckResult, ExerciseResult, Feedback, LabResult
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -277,7 +277,7 @@ def test_failures_with_no_diagnosis_are_grouped_by_the_first_failed_check(index)
 def test_a_file_that_cannot_run_is_one_mistake():
     why = "Loading the file failed."
     grade = student(1, [outcome("cards", name, "failed", message=why) for name in ("deal", "war")])
-    grade.labs[1].errors = [Feedback(message=why)]
+    grade.labs[1] = replace(grade.labs[1], errors=[Feedback(message=why)])
     assert counts([grade]) == [("Python cannot run the file", 1)]
 
 

@@ -23,7 +23,7 @@ from gamelabs.course.course import installed_course
 from gamelabs.errors import GraderFault
 from gamelabs import engine
 
-def grade_lab(suite, source, *args, real=engine.grade_lab, **keywords):
+def graded(suite, source, *args, real=engine.graded, **keywords):
     if "# fault" in source:
         raise GraderFault("a suite is broken")
     if "# die always" in source or ("# die once" in source and not Path("died").exists()):
@@ -34,7 +34,7 @@ def grade_lab(suite, source, *args, real=engine.grade_lab, **keywords):
         time.sleep(60)
     return real(suite, source, *args, **keywords)
 
-engine.grade_lab = grade_lab
+engine.graded = graded
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

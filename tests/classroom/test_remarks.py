@@ -2,6 +2,7 @@
 
 import json
 import platform
+from contextlib import nullcontext
 
 import pytest
 
@@ -16,6 +17,7 @@ from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Person
 from gamelabs.course.contents import whole_course
 from gamelabs.course.course import installed_course
+from gamelabs.explain.lab import ExplainedLab
 from gamelabs.publish import autograder
 from gamelabs.results import ExerciseResult, Feedback, LabResult
 
@@ -86,15 +88,16 @@ def gives(monkeypatch):
     """Has the engine give a lab that keeps points, with these errors and doubts."""
 
     def give(**about):
-        def grade_lab(suite, source, filename, modules, **_):
+        def graded(suite, source, filename, modules, **_):
             wrong = {"message": "It returned 7.", "hint": "Count again.", "line": 3}
             exercises = [
                 ExerciseResult(name="first", status="passed", score=4, max_score=4),
                 ExerciseResult(name="second", status="failed", score=1, max_score=4, **wrong),
             ]
-            return LabResult(name=suite.name, exercises=exercises, notes=[*modules], **about)
+            result = LabResult(name=suite.name, exercises=exercises, notes=[*modules], **about)
+            return nullcontext(ExplainedLab(result, {}))
 
-        monkeypatch.setattr(engine, "grade_lab", grade_lab)
+        monkeypatch.setattr(engine, "graded", graded)
 
     return give
 

@@ -126,3 +126,36 @@ def run(tmp_path):
         )
 
     return run
+
+
+class Watched:
+    """A launcher that keeps a log of each request with its reply. `meddle` may change both."""
+
+    def __init__(self, launcher):
+        self.launcher, self.unenforced = launcher, launcher.unenforced
+        self.log, self.questions = [], []
+        self.meddle = lambda request, send: send(request)
+
+    def connect(self):
+        connection = self.launcher.connect()
+        usual = connection.exchange
+
+        def exchange(request, answer):
+            def noting(question):
+                self.questions.append(question)
+                return answer(question)
+
+            reply = self.meddle(request, lambda request: usual(request, noting))
+            self.log.append((request, reply))
+            return reply
+
+        connection.exchange = exchange
+        return connection
+
+    def requests(self, kind):
+        return [request for request, _ in self.log if isinstance(request, kind)]
+
+
+@pytest.fixture
+def watched(launcher):
+    return Watched(launcher)

@@ -8,6 +8,7 @@ import pytest
 
 from gamelabs.course import folders
 from gamelabs.errors import GraderFault
+from gamelabs.progress import Progress, Step
 from gamelabs.publish.labelled import read_programs
 from gamelabs.runtime import timer
 from gamelabs.sandbox.in_process import InProcess
@@ -73,12 +74,11 @@ def test_code_that_waits_for_ever_is_stopped(grade):
 
 def test_dependants_do_not_run_an_endless_prerequisite(grade):
     steps = []
-    result = grade(
-        "cards", "def index_of(item, items):\n    while True: pass", progress=steps.append
-    )
+    endless = "def index_of(item, items):\n    while True: pass"
+    result = grade("cards", endless, progress=Progress(steps.append))
     assert list(lost(result)) == ["index_of"]
     assert result.exercises[2].stand_ins == ["index_of"]
-    assert steps.count("card_lt") == len(result.exercises[2].checks)
+    assert steps.count(Step("exercise", "card_lt")) == len(result.exercises[2].checks)
 
 
 def test_a_right_exercise_keeps_its_points_over_stubs(grade):
@@ -102,7 +102,8 @@ def test_twenty_thousand_frames_are_allowed(grade):
 
 
 def test_steps_that_were_fatal_are_not_run_again(grade):
-    result = grade("rpsls", fatal=["name_to_number"], launcher=InProcess())
+    progress = Progress(fatal=[Step("exercise", "name_to_number")])
+    result = grade("rpsls", progress=progress, launcher=InProcess())
     assert (result.score, list(lost(result))) == (16, ["name_to_number"])
 
 

@@ -11,12 +11,11 @@ import pytest
 from gamelabs.course import folders
 from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
-from gamelabs.engine import DIAGNOSING, SEARCHING, grade_lab
+from gamelabs.engine import grade_lab
 from gamelabs.publish.labelled import read_programs
 from gamelabs.pytest_adapter.collect import collect
-from gamelabs.sandbox.student_process import StudentProcess
 from gamelabs.suite import any_of, any_order, first_that, from_table, tail_chance
-from gamelabs.wire.messages import Batch
+from gamelabs.wire.messages import CallRequest
 
 course = installed_course()
 
@@ -63,15 +62,12 @@ def is_library_import(node):
     return ast.unparse(node).split()[1].partition(".")[0] in sys.stdlib_module_names
 
 
-HINTS = (DIAGNOSING, SEARCHING)  # Steps to leave out, since only the points matter here.
-
-
 def earned_by_pasting(suite, text, launcher):
     names = [exercise.name for exercise in suite.exercises if not exercise.name.isupper()]
     return [
         (exercise.name, pasted)
         for pasted, file in pastes(text, names)
-        for exercise in grade_lab(suite, file, "lab.py", launcher=launcher, fatal=HINTS).exercises
+        for exercise in grade_lab(suite, file, "lab.py", launcher=launcher, quick=True).exercises
         if exercise.score
     ]
 
@@ -181,22 +177,24 @@ def test_the_bound_is_never_below_the_exact_chance(count):
 
 
 @pytest.fixture
-def slow(monkeypatch):
-    """Each call in a batch is charged all the time that a call may take."""
+def slow(watched):
+    """A launcher in which each call on copies is charged all the time that a call may take."""
 
-    def request(self, message, *args, real=StudentProcess.request):
-        if not (isinstance(message, Batch) and message.action == "call"):
-            return real(self, message, *args)
-        reply = real(self, replace(message, count=1, rows=message.rows[:1]), *args)
+    def meddle(request, send):
+        is_call = isinstance(request, CallRequest) and request.operation in ("invoke", "__call__")
+        if not is_call or request.is_live:
+            return send(request)
+        reply = send(replace(request, count=1, rows=request.rows[:1]))
         reply.cpu = 1.0
         return reply
 
-    monkeypatch.setattr(StudentProcess, "request", request)
+    watched.meddle = meddle
+    return watched
 
 
 @pytest.mark.parametrize("name", LABS)
 def test_the_slowest_right_program_gets_full_marks(grade, slow, name):
-    result = grade(name, limits={"check_seconds": 250})
+    result = grade(name, limits={"check_seconds": 250}, launcher=slow)
     assert [exercise.message for exercise in result.exercises if exercise.message] == []
     assert result.score == result.max_score
     assert "is so slow" in result.doubts[0]
@@ -208,7 +206,7 @@ def test_the_slowest_right_program_gets_full_marks(grade, slow, name):
 )
 def test_a_slow_wrong_program_still_loses(grade, slow, name, program):
     (wrong,) = [p for p in read_programs(folders.ROOT, name) if p.path.stem == program]
-    assert wrong.mismatches(grade(name, wrong.text)) == []
+    assert wrong.mismatches(grade(name, wrong.text, launcher=slow)) == []
 
 
 def test_a_batch_of_slow_calls_stops_once_it_has_enough(toy, score):
@@ -226,7 +224,7 @@ def test_a_batch_of_slow_calls_stops_once_it_has_enough(toy, score):
 
 def test_too_few_draws_to_show_every_choice_fail_nobody(toy, score, slow):
     late = "import random\nLATE = iter(random.choices(range(1, 20), k=300))\nroll = LATE.__next__"
-    assert score(toy(DIE.format(sides=20)), late).score == 1
+    assert score(toy(DIE.format(sides=20)), late, launcher=slow).score == 1
 
 
 def test_a_call_is_not_charged_for_being_watched(toy, score):

@@ -55,7 +55,8 @@ MESSAGES = {
         "double(2) returned 2. len([double(1), double(2)]) is 2, but should be 3."
     ),
     "assert toy.many() == [*range(100)]": (
-        "many() returned [0, 1, 2, 3, ... 96 more], but should return [0, 1, 2, 3, ... 96 more]. "
+        "many() returned [0, 1, 2, 3, ... 95 more, 99], "
+        "but should return [0, 1, 2, 3, ... 95 more, 99]. "
         "At [50], it has 0 for 50."
     ),
     "assert toy.look_up(1) == [1]": "look_up(1) raised KeyError: 1. It should return [1].",

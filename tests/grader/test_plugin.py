@@ -66,7 +66,11 @@ def test_every_item_is_reported_without_pytests_frames(bare):
 @pytest.mark.parametrize(
     ("args", "verdicts", "ran"),
     [
-        (["-x"], {"skipped": "SKIPPED", "half[0]": "PASSED", "half[2]": "FAILED"}, "half0 half2"),
+        (
+            ["-x"],
+            {"skipped": "SKIPPED", "half[0]": "PASSED", "half[2]": "FAILED"},
+            "half0 half2 half4",
+        ),
         (["-k", "gated"], {"gated": "PASSED"}, "gated"),
         (["-k", "quarter"], {"quarter": "PASSED"}, "quarter quarter"),
         (["tests/suites/test_toy.py::test_half[4]"], {"half[4]": "FAILED"}, "half4"),

@@ -10,6 +10,8 @@ import pkgutil
 import pytest
 
 from gamelabs.explain import rules
+from gamelabs.explain.rules.missing import OTHER_PYTHON
+from gamelabs.remote.stand_in_log import REFUSED
 from gamelabs.render.feedback import explanation
 from gamelabs.suite import Mistake
 
@@ -301,4 +303,5 @@ def test_every_cause_has_a_case():
     modules = pkgutil.iter_modules(rules.__path__, f"{rules.__name__}.")
     known = [v for each in modules for v in vars(importlib.import_module(each.name)).values()]
     names = {each.name for each in known if isinstance(each, Mistake)}
-    assert names - {case[2] for case in [*ERRORS, *RESULTS]} == set()
+    needs_a_lab = {OTHER_PYTHON.name, REFUSED.name}  # See the tests of portability and stand-ins.
+    assert names - {case[2] for case in [*ERRORS, *RESULTS]} == needs_a_lab

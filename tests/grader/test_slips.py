@@ -1,11 +1,15 @@
 """The search for the line of a slip. A program marks the line that is to be blamed with `#!`."""
 
+from dataclasses import replace
+
 import pytest
 
-from gamelabs.explain.edits import candidates, kinds, search
+from gamelabs.engine import graded
+from gamelabs.explain.edits import kinds
 from gamelabs.render.feedback import explanation
 from gamelabs.sandbox.in_process import InProcess
 from gamelabs.suite import Mistake
+from gamelabs.wire.messages import Load
 
 # fmt: off
 SLIPS = [
@@ -67,20 +71,23 @@ WRONG_BOUNDARY = "def f(a):\n if a > 2:\n  return 'high'\n return 'low'"
 
 
 @pytest.fixture
-def found(monkeypatch):
-    """The edits that have mended an exercise."""
-    edits, blame = [], candidates.blame
-    monkeypatch.setattr(
-        candidates, "blame", lambda why, edit: (edits.append(edit), blame(why, edit))
-    )
-    return edits
+def search(toy_of, launcher):
+    """Grade a program of one exercise, and give that exercise with the edit that was found."""
+
+    def search(checks, program, launcher=launcher, **limits):
+        spec = toy_of(checks)
+        spec = replace(spec, limits=replace(spec.limits, **limits))
+        with graded(spec, program, "toy.py", launcher=launcher) as lab:
+            return lab.exercises["toy"]
+
+    return search
 
 
 @pytest.mark.parametrize(("slip", "checks", "body"), SLIPS, ids=[case[0].name for case in SLIPS])
-def test_each_kind_is_found_at_its_line(toy_of, score, found, slip, checks, body):
-    result = score(toy_of(checks), f"def f(a):\n {body}", line_search_steps=450_000)
-    assert (found[0].slip, found[0].line) == (slip, body[: body.index("#!")].count("\n") + 2)
-    assert result.score < result.max_score
+def test_each_kind_is_found_at_its_line(search, slip, checks, body):
+    found = search(checks, f"def f(a):\n {body}", line_search_steps=450_000)
+    assert (found.edit.slip, found.edit.line) == (slip, body[: body.index("#!")].count("\n") + 2)
+    assert found.result.status == "failed"
 
 
 def test_every_kind_has_a_case_and_is_a_question():
@@ -97,9 +104,9 @@ def test_the_hint_asks_and_the_score_stands(toy_of, score, any_launcher):
     assert ">=" not in explanation(why)
 
 
-def test_an_edit_that_mends_only_the_failing_test_is_not_blamed(toy_of, score, found):
-    (why,) = score(toy_of(f"{BOUNDARY}; f(0) == 'none'"), WRONG_BOUNDARY).exercises
-    assert (found, why.diagnosis) == ([], "")
+def test_an_edit_that_mends_only_the_failing_test_is_not_blamed(search):
+    found = search(f"{BOUNDARY}; f(0) == 'none'", WRONG_BOUNDARY)
+    assert (found.edit, found.result.diagnosis) == (None, "")
 
 
 def test_a_slip_in_a_helper_or_a_table(toy_of, score):
@@ -136,19 +143,16 @@ def test_an_endless_loop_gets_its_line(toy_of, score):
     assert score(toy_of("f(2) == 2"), program).exercises[0].line == 4
 
 
-def test_the_work_is_bounded_by_a_count(toy_of, score, monkeypatch):
-    tries, run = [], search.EditSearch._run
-    monkeypatch.setattr(
-        search.EditSearch,
-        "_run",
-        lambda self, *args: (tries.append(self.spent), run(self, *args))[1],
-    )
-    suite, program = toy_of("f(1) == [7]"), "def f(a):\n return a" + " + a * 2" * 20
-    score(suite, program, search_steps=40_000)
-    first, tries[:] = tries[:], []
-    score(suite, program, search_steps=40_000)
-    assert tries == first
-    assert 30_000 < first[-1] < 40_000
+def test_the_work_is_bounded_by_a_count(search, watched):
+    def edits_tried(steps):
+        watched.log.clear()
+        search("f(1) == [7]", "def f(a):\n return a" + " + a * 2" * 20, watched, search_steps=steps)
+        return [load.edited.statements for load in watched.requests(Load) if load.edited]
+
+    tried = edits_tried(40_000)
+    assert 8 <= len(tried) <= 10
+    assert edits_tried(40_000) == tried
+    assert len(edits_tried(80_000)) > 15
 
 
 def test_unconfined_code_that_reaches_files_is_never_edited(toy_of, score, tmp_path):
@@ -159,7 +163,6 @@ def test_unconfined_code_that_reaches_files_is_never_edited(toy_of, score, tmp_p
     assert kept.exists()
 
 
-def test_a_failure_that_needs_earlier_tests_blames_no_edit(toy_of, score, found):
-    program = "k = []\ndef f(a):\n k.append(a)\n return len(k) * 5"
-    assert score(toy_of("f(1) == 5; f(2) == 5"), program).score == 1
-    assert found == []
+def test_a_failure_that_needs_earlier_tests_blames_no_edit(search):
+    found = search("f(1) == 5; f(2) == 5", "k = []\ndef f(a):\n k.append(a)\n return len(k) * 5")
+    assert (found.result.score, found.edit) == (1, None)

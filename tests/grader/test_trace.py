@@ -6,10 +6,9 @@ import textwrap
 import pytest
 
 from gamelabs import limits
-from gamelabs.engine import grade_lab
+from gamelabs.engine import graded
 from gamelabs.explain.tracing import short_trace, trace_call, trace_failure
 from gamelabs.render.trace import rows
-from gamelabs.sandbox.student_process import StudentProcess
 
 ANY_SUITE = "import toy\ndef test_a(): assert toy.f() == 1"
 
@@ -41,10 +40,8 @@ def failed(toy, launcher):
 @pytest.fixture
 def for_page(toy, launcher):
     def for_page(tests, program):
-        traces = []
-        options = {"launcher": launcher, "then": lambda done: traces.append(short_trace(done))}
-        grade_lab(toy(tests), dedent(program), "toy.py", **options)
-        return traces[0]
+        with graded(toy(tests), dedent(program), "toy.py", launcher=launcher) as lab:
+            return short_trace(lab)
 
     return for_page
 
@@ -316,27 +313,19 @@ def test_a_result_that_the_clock_decides_is_owned_up_to(failed, for_page):
     assert for_page(ANY_SUITE, program) is None
 
 
-def test_a_page_never_waits_for_an_endless_loop_again(toy, launcher, monkeypatch):
+def test_a_page_never_waits_for_an_endless_loop_again(toy, watched):
     tests = """
         def test_a(lab):
             lab.call("f", 0)
             calls = list(lab.call_each("f", [[1], [0]]))
             calls[0].returns(2)
     """
-    kinds, traces, request = [], [], StudentProcess.request
-
-    def spy(*args):
-        reply = request(*args)
-        kinds.extend(problem.kind for _, problem in reply.problems)
-        return reply
-
-    def then(grading):
-        monkeypatch.setattr(StudentProcess, "request", spy)
-        traces.append(short_trace(grading))
-
     program = "def f(n):\n while not n:\n  pass\n return n"
-    grade_lab(toy(tests), program, "toy.py", launcher=launcher, then=then)
-    assert (traces[0].call, kinds) == ("f(1)", ["stopped"])
+    with graded(toy(tests), program, "toy.py", launcher=watched, quick=True) as lab:
+        watched.log.clear()
+        trace = short_trace(lab)
+    problems = [each for _, reply in watched.log for _, each in getattr(reply, "problems", ())]
+    assert (trace.call, [each.kind for each in problems]) == ("f(1)", ["stopped"])
 
 
 def test_a_replay_leaves_no_patch_behind(for_page):

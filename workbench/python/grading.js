@@ -5,18 +5,21 @@ import { Crashed } from "./python.js";
 export async function graded(bench, job, request, say = () => {}) {
   const fatal = [];
   for (;;) {
-    let step = null;
-    const onProgress = (name) => {
-      if (!name) return; // Only a sign of life.
-      if (name !== step && !name.startsWith("line ")) say(`Checking ${name}…`);
-      step = name;
+    let step = null; // A pair in JSON, such as ["line", 12] or ["exercise", "deal"].
+    const onProgress = (next) => {
+      if (!next) return; // Only a sign of life.
+      const [kind, name] = JSON.parse(next);
+      if (next !== step && kind !== "line") say(`Checking ${name}…`);
+      step = next;
     };
     try {
       return await bench.call(job, { ...request, fatal }, { onProgress });
     } catch (error) {
       if (!(error instanceof Crashed) || step === null || fatal.includes(step)) throw error;
       fatal.push(step);
-      say(`Python had to be stopped at ${step}. Checking the rest…`);
+      const [kind, name] = JSON.parse(step);
+      const where = kind === "line" ? `line ${name}` : name;
+      say(`Python had to be stopped at ${where}. Checking the rest…`);
     }
   }
 }

@@ -54,7 +54,7 @@ def run_all(spec: LabSpec, report: SendToPage, source: str) -> dict[str, object]
             is_right = all(each.is_right for each in tried)
             results.append(Docstring(name, "passed" if is_right else "failed", tried))
     return {
-        "errors": [*map(shown_feedback, describe_syntax_errors(work.flaws))],
+        "errors": [*map(shown_feedback, describe_syntax_errors(work.syntax_errors))],
         "docstrings": results,
         "seed": SEED,
     }

@@ -17,4 +17,4 @@ def read_upload(spec: LabSpec, report: SendToPage, name: str, data: list[int]) -
 
 
 def syntax_errors(spec: LabSpec, report: SendToPage, source: str) -> list[ShownFeedback]:
-    return [*map(shown_feedback, describe_syntax_errors(valid_part(spec, source).flaws))]
+    return [*map(shown_feedback, describe_syntax_errors(valid_part(spec, source).syntax_errors))]

@@ -1,6 +1,7 @@
 """The jobs that grade the file: Check, stepping through a failed check, and Chart."""
 
 import ast
+import json
 import time
 from dataclasses import asdict
 from typing import Any, TypeVar
@@ -9,10 +10,10 @@ from gamelabs.browser.feedback import shown_feedback
 from gamelabs.browser.session import Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
-from gamelabs.engine import Grading, grade_lab
+from gamelabs.engine import graded
 from gamelabs.explain.tracing import trace_check
-from gamelabs.grading.attempt import NOT_TRIED
 from gamelabs.lab_spec import LabSpec
+from gamelabs.progress import Progress, Step
 from gamelabs.results import next_step
 from gamelabs.runtime import compiler
 from gamelabs.sandbox.connection import Answerer
@@ -25,23 +26,24 @@ T = TypeVar("T")
 
 
 def check(spec: LabSpec, report: SendToPage, source: str, fatal: list[str]) -> dict[str, Any]:
-    failed: set[tuple[str, str]] = set()  # Those that have run, and so have steps.
-
-    def note(grading: Grading) -> None:
-        failed.update((name, each) for name, best in grading.best.items() for each in best.leads)
-
-    result = grade_lab(spec, source, f"{spec.name}.py", then=note, **_options(report, fatal))
+    with graded(spec, source, f"{spec.name}.py", **_options(report, fatal)) as lab:
+        result = lab.result
     record, step = asdict(result), next_step([result])
-    for shown, exercise in zip(record["exercises"], result.exercises, strict=True):
-        shown["parts"] = shown_feedback(exercise).parts
+    for shown, exercise in zip(record["exercises"], lab.exercises.values(), strict=True):
+        shown["parts"] = shown_feedback(exercise.result).parts
         for each in shown["checks"]:
-            each["is_tried"] = each["message"] != NOT_TRIED.message
-            each["has_steps"] = (exercise.name, each["name"]) in failed
+            each["is_tried"] = each["name"] not in exercise.untried
+            each["has_steps"] = each["name"] in exercise.failed_calls
     return record | {"errors": [*map(shown_feedback, result.errors)], "next": step and step[1].name}
 
 
 def step_check(
-    spec: LabSpec, report: SendToPage, source: str, fatal: list[str], exercise: str, check: str
+    spec: LabSpec,
+    report: SendToPage,
+    source: str,
+    fatal: list[str],
+    exercise: str,
+    check: str,
 ) -> Steps:
     options = _options(report, fatal)
     trace = trace_check(spec, source, f"{spec.name}.py", exercise, check, **options)
@@ -79,7 +81,10 @@ def chart(spec: LabSpec, report: SendToPage, source: str, expressions: list[str]
 
 
 def _options(report: SendToPage, fatal: list[str]) -> dict[str, Any]:
-    return {"launcher": Heartbeat(report), "progress": report, "fatal": fatal}
+    """The page is told each step in JSON, and sends back those that took Python down."""
+    fatal_steps = [Step(*json.loads(each)) for each in fatal]
+    progress = Progress(lambda step: report(json.dumps(step)), fatal_steps)
+    return {"launcher": Heartbeat(report), "progress": progress}
 
 
 class Heartbeat(InProcess):

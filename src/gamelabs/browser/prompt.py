@@ -54,7 +54,11 @@ def enter(
         session = _after(spec, source, seed, earlier)
     outcome = session.do(action(session, entry["code"], len(entries)), report, entry["typed"])
     _at_hand.append(((spec.name, source, seed, entries), session))
-    flaws = [] if earlier else [*map(shown_feedback, describe_syntax_errors(session.work.flaws))]
+    flaws = (
+        []
+        if earlier
+        else [*map(shown_feedback, describe_syntax_errors(session.work.syntax_errors))]
+    )
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
     return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=flaws)

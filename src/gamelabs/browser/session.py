@@ -19,7 +19,6 @@ from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.remote.run_errors import headline, what_happened
 from gamelabs.results import Feedback
-from gamelabs.runtime import compiler
 from gamelabs.runtime.console import FakeConsole, Screen
 from gamelabs.runtime.library import SeededRandom
 from gamelabs.runtime.timer import CpuTimer, with_deep_stack
@@ -28,6 +27,7 @@ from gamelabs.text import printable, shorten
 from gamelabs.traces import Trace, clean_up
 from gamelabs.wire import messages
 from gamelabs.wire.messages import Answer, RunError, StandInCall, TracedSteps, TraceOrder
+from gamelabs.wire.snapshot import STUDENT_MODULE
 
 Action = Callable[[], object]
 
@@ -89,8 +89,8 @@ class Session:
         around = FakeConsole(
             self.terminal, dispatcher.read_line, ignore, [*self.seeded_random.changes, *shown]
         )
-        around.library = dispatcher.loader.library
-        sys.modules[compiler.MODULE_NAME] = dispatcher.loader.module
+        around.module_changes = dispatcher.loader.module_changes
+        sys.modules[STUDENT_MODULE] = dispatcher.loader.module
         random.setstate(self.draws)
         with around:
             interactive.import_again(self.work, dispatcher)
@@ -139,11 +139,11 @@ class Session:
         message = with_guess or headline(problem)
         if problem.kind != "error" or problem.is_a("RecursionError"):
             message = FLOOD if problem.kind == "output" else f"Your code {what_happened(problem)}."
-        why = Feedback(message=printable(shorten(message, 2000)))
+        frames, line, hint = [], None, ""
         for line, name in problem.frames[-6:]:
             where = f"line {line}" if name == "<module>" else f"line {line}, in {name}"
-            why.traceback.append(printable(shorten(f"{where}: {self.source.line(line)}", 200)))
-            why.line = line
-        if why.line and self.source.line(why.line).startswith("raise NotImplementedError"):
-            why.hint = UNWRITTEN.format(problem.frames[-1][1])
-        return why
+            frames.append(printable(shorten(f"{where}: {self.source.line(line)}", 200)))
+        if line and self.source.line(line).startswith("raise NotImplementedError"):
+            hint = UNWRITTEN.format(problem.frames[-1][1])
+        message = printable(shorten(message, 2000))
+        return Feedback(message=message, hint=hint, line=line, traceback=frames)

@@ -61,8 +61,8 @@ def play(
 
 def _play(spec: LabSpec, source: str, filename: str, modules: Mapping[str, str] | None) -> None:
     work = interactive.valid_part(spec, source, modules)
-    if work.flaws:
-        raise UsageError(f"{filename}: {explanation(describe_syntax_error(work.flaws[0]))}")
+    if work.syntax_errors:
+        raise UsageError(f"{filename}: {explanation(describe_syntax_error(work.syntax_errors[0]))}")
     dispatcher = interactive.load(spec, work, filename)
     if missing := make_ready(spec, work.source, dispatcher.loader.namespace):
         raise UsageError(f"{missing} `gamelabs check {spec.name}` shows the next step.")

@@ -1,14 +1,13 @@
 """`gamelabs trace`."""
 
-import json
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gamelabs import traces
 from gamelabs.course.course import Course
 from gamelabs.course.lab_files import find_work, read_lab
 from gamelabs.sandbox.launch import open_launcher
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from gamelabs.render.trace import Row
-    from gamelabs.traces import Trace
 
 MOST_LINES = 60
 WIDEST = 130
@@ -40,7 +38,7 @@ def trace(
         else:
             found = trace_call(spec, text, str(file), call, _read_line, **options)
     if as_json:
-        print(json.dumps(asdict(found)))
+        print(traces.as_json(found))
     else:
         _show(found, lab, printable(str(file)), is_typed=call is not None)
     return 0
@@ -55,7 +53,7 @@ def _read_line(prompt: str) -> str | None:
     return printable(line.rstrip("\r\n")) if line else None
 
 
-def _show(found: "Trace", lab: str, file: str, *, is_typed: bool) -> None:
+def _show(found: traces.Trace, lab: str, file: str, *, is_typed: bool) -> None:
     from gamelabs.cli.terminal import console
     from gamelabs.render.trace import ending, rows
 

@@ -80,7 +80,7 @@ def _written(text: str, spec: LabSpec) -> set[str]:
     return {
         name
         for name in source.definitions.keys() & spec.definitions
-        if not (source.untouched(name) or source.is_unwritten_as_in(name, spec.stub))
+        if not source.is_unwritten(name, spec.stub)
     }
 
 

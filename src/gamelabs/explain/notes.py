@@ -1,14 +1,15 @@
 """Advice that costs no points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from gamelabs.grading.records import LabScore
 from gamelabs.program.leftovers import Leftovers
 from gamelabs.program.portability import hint_needs, keyword_needs, library_needs, syntax_needs
 from gamelabs.program.source import Source
-from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import what_happened
 from gamelabs.results import Feedback
+from gamelabs.sandbox.student_process import LoadReport
 from gamelabs.text import printable, shorten
 from gamelabs.wire.messages import StatementReport
 
@@ -20,32 +21,38 @@ BREAKPOINT = "breakpoint() was ignored. To see a value there, print it, or see t
 LEFT_OUT = "It was left out for grading"
 
 
-def texts(
-    stage: RemoteModule,
-    left_out: Sequence[Leftovers],
-    failed: Sequence[Feedback],
-    advice: Sequence[str],
-) -> list[str]:
-    """Notes on the file, then the suite's `advice`. Lines that `failed` checks blame get none."""
-    submission = stage.submission
+def notes_on(score: LabScore, failed: Sequence[Feedback], modules: Mapping[str, str]) -> list[str]:
+    """Return all the notes. `modules` are the student's other files, as they were handed in."""
+    notes = _about_lines(score, failed)
+    for path, text in score.spec.given_modules.items():
+        if modules.get(path, text) != text:
+            notes.append(f"{path} is given, so your changes to it are not used.")
+    notes += [note for attempt in score.attempts for item in attempt.items for note in item.notes]
+    return [printable(note) for note in dict.fromkeys(notes)]
+
+
+def _about_lines(score: LabScore, failed: Sequence[Feedback]) -> list[str]:
+    """Return the notes on the file's lines. One that a `failed` check blames gets none."""
+    load, left_out = score.load, [attempt.leftovers for attempt in score.best]
+    is_script = any(item.ran_script for attempt in score.attempts for item in attempt.items)
     blamed, told = {why.line for why in failed}, " ".join(why.message for why in failed)
-    unmeant = {n for flaw in stage.work.flaws if not flaw.module for n in flaw.lines}
+    unmeant = {n for error in load.program.syntax_errors if not error.module for n in error.lines}
     by_place: dict[tuple[str, int, str], str] = {}  # By module, line and topic.
 
     def is_told(module: str, line: int) -> bool:
         return f"line {line} of {module}" in told if module else line in blamed
 
-    for module, source in stage.work.sources.items():
+    for module, source in load.program.sources.items():
         for line, topic, text in [*_of_leftovers(() if module else left_out), *_of_needs(source)]:
             if not is_told(module, line):
                 by_place.setdefault((module, line, topic), text)
     taken = {(module, line) for module, line, _ in by_place} | {("", line) for line in unmeant}
-    for event in () if stage.script else submission.events:  # A script is all top-level code.
-        for topic, text in _about(event, stage):
-            place = event.module, event.line
+    for report in () if is_script else load.as_written:  # A script is all top-level code.
+        for topic, text in _about(report, load):
+            place = report.module, report.line
             if topic or not (is_told(*place) or place in taken):
-                by_place.setdefault((event.module, event.line, topic), text)
-    by_place |= {("", line, "breakpoint"): BREAKPOINT for line in submission.breakpoints}
+                by_place.setdefault((report.module, report.line, topic), text)
+    by_place |= {("", line, "breakpoint"): BREAKPOINT for line in score.breakpoints}
     # Notes with a topic come first, so that many leftovers cannot crowd them out.
     keys = sorted(by_place, key=lambda key: (not key[2], key))
     notes = [
@@ -54,7 +61,7 @@ def texts(
     ]
     if len(keys) > MOST_LINES:
         notes.append(f"{len(keys) - MOST_LINES} more lines of top-level code are not listed.")
-    return [printable(note) for note in [*notes, *dict.fromkeys(advice)]]
+    return notes
 
 
 def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str]]:
@@ -80,19 +87,18 @@ def _of_needs(source: Source) -> Iterator[tuple[int, str, str]]:
         yield need.line, need.what, f"{need.what} {has}. {risk}"
 
 
-def _about(event: StatementReport, stage: RemoteModule) -> Iterator[tuple[str, str]]:
-    submission = stage.submission
-    if problem := event.problem:
+def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str]]:
+    if problem := report.problem:
         what = "asks for input()" if problem.kind == "input" else what_happened(problem)
         yield "", f"this top-level code {shorten(what, 200)}, so it was skipped."
-    elif event.leftover:
-        names = stage.work.names
-        built = names.at[event.line].builds if event.line in names.at else set()
-        is_needed = built and not built.isdisjoint(names.reach(stage.spec.definitions))
+    elif report.leftover:
+        names = load.program.names
+        built = names.at[report.line].builds if report.line in names.at else set()
+        is_needed = built and not built.isdisjoint(names.reach(load.spec.definitions))
         yield "", PRINTS if is_needed else f"this top-level code {RUNS} {TIDY}"
-    for name, found in event.changed:
-        if name in submission.given:
-            yield name, _put_back(name, submission.given[name], found)
+    for name, found in report.changed:
+        if name in load.spec.given:
+            yield name, _put_back(name, load.spec.given[name], found)
 
 
 def _put_back(name: str, given: Any, found: str) -> str:

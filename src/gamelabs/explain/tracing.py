@@ -5,19 +5,21 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from gamelabs import limits
-from gamelabs.engine import Grading, grade_lab
+from gamelabs.engine import graded
 from gamelabs.errors import UsageError
-from gamelabs.explain import feedback, syntax
-from gamelabs.explain.rerun import FailedCall, record
+from gamelabs.explain.exercise import ExplainedExercise
+from gamelabs.explain.failed_call import FailedCall, as_trace
+from gamelabs.explain.lab import ExplainedLab, describe_load_error
+from gamelabs.explain.syntax import describe_syntax_errors
+from gamelabs.grading.runner import Runner, open_runner
 from gamelabs.lab_spec import LabSpec
-from gamelabs.remote.batches import Calls
+from gamelabs.remote import active
 from gamelabs.remote.call import Failure
 from gamelabs.remote.callbacks import StandIn
-from gamelabs.remote.caller import Caller
+from gamelabs.remote.requests import Calls
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.render.feedback import explanation
 from gamelabs.results import Feedback, next_step
@@ -35,68 +37,51 @@ NO_INPUT = "asked for input(), and there was nothing more to read"
 
 
 def trace_failure(spec: LabSpec, source: str, filename: str, **options: Any) -> Trace:
-    """Grade a file with the options of `Grading`, and trace what `check` would explain."""
-    return _after_grading(_of_next_step, spec, source, filename, **options)
+    """Grade a file with the options of `graded`, and trace what `check` would explain."""
+    with graded(spec, source, filename, quick=True, **options) as lab:
+        if lab.result.errors:
+            return _of_error(lab.result.file, lab.result.errors[0])
+        if (step := next_step([lab.result])) is None:
+            return Trace(note=NOTHING_FAILS)
+        result = step[1]
+        if result.status == "not_started":
+            trace = Trace(note="Once it has some code, you can watch that run.")
+        else:
+            trace = _full_trace(_first_failed_call(lab.exercises[result.name]))
+        return replace(trace, exercise=result.name, message=result.message)
 
 
 def trace_check(
     spec: LabSpec, source: str, filename: str, exercise: str, check: str, **options: Any
 ) -> Trace:
-    """Likewise, for one check: the call that it failed on, or else the last that it made."""
-    return _after_grading(partial(_of_check, exercise, check), spec, source, filename, **options)
+    """Trace the call that one check failed on, or else the last that it made."""
+    with graded(spec, source, filename, quick=True, **options) as lab:
+        explained = lab.exercises.get(exercise)
+        if explained is None or (failed := explained.failed_calls.get(check)) is None:
+            return Trace(note=NOT_FAILED)
+        failure = failed.failure
+        (item,) = (each for each in failed.attempt.items if each.failure is failure)
+        if failure.call is None and item.calls:
+            failed = replace(failed, failure=replace(failure, call=item.calls[-1]))
+        message = explained.feedback[failure.item].message
+        return replace(_full_trace(failed), exercise=exercise, message=message)
 
 
-def _after_grading(trace: Callable[[Grading], Trace], *about: Any, **options: Any) -> Trace:
-    traces: list[Trace] = []
-    grade_lab(*about, **options, hurried=True, then=lambda grading: traces.append(trace(grading)))
-    return traces[0]
-
-
-def _of_check(name: str, check: str, grading: Grading) -> Trace:
-    lead = grading.best[name].leads.get(check) if name in grading.best else None
-    if lead is None:
-        return Trace(note=NOT_FAILED)
-    if lead.failure.call is None:
-        lead = replace(lead, failure=Failure(lead.failure.message, None, lead.last_call))
-    (exercise,) = (each for each in grading.exercises if each.name == name)
-    trace = FailedCall(grading.runner, exercise, lead).trace()
-    if trace is None or not trace.steps:
-        trace = Trace(note=NO_CALL)
-    return replace(trace, exercise=name, message=lead.why.message)
-
-
-def _of_next_step(grading: Grading) -> Trace:
-    lab = grading.result
-    assert lab
-    if lab.errors:
-        return _of_error(grading.filename, lab.errors[0])
-    if (step := next_step([lab])) is None:
-        return Trace(note=NOTHING_FAILS)
-    result = step[1]
-    about: dict[str, Any] = {"exercise": result.name, "message": result.message}
-    if result.status == "not_started":
-        return Trace(note="Once it has some code, you can watch that run.", **about)
-    failed = _failed_call(grading, result.name)
-    trace = failed.trace() if failed else None
-    if trace is None or not trace.steps:
-        return Trace(note=NO_CALL, **about)
-    return replace(trace, **about)
-
-
-def short_trace(grading: Grading) -> Trace | None:
-    """Of the first call that has failed, for a feedback page."""
-    for exercise in grading.result.exercises if grading.result else ():
-        if (failed := _failed_call(grading, exercise.name)) and failed.is_a_call:
-            return failed.short_trace()
+def short_trace(lab: ExplainedLab) -> Trace | None:
+    """Trace the start of the first call that has failed, for a feedback page."""
+    for exercise in lab.exercises.values():
+        if (failed := _first_failed_call(exercise)) and failed.is_a_call:
+            return failed.short_trace
     return None
 
 
-def _failed_call(grading: Grading, name: str) -> FailedCall | None:
-    best = grading.best.get(name)
-    if not (best and best.lead and best.result.status == "failed"):
-        return None
-    (exercise,) = (each for each in grading.exercises if each.name == name)
-    return FailedCall(grading.runner, exercise, best.lead)
+def _first_failed_call(exercise: ExplainedExercise) -> FailedCall | None:
+    return next(iter(exercise.failed_calls.values()), None)
+
+
+def _full_trace(failed: FailedCall | None) -> Trace:
+    trace = failed.full_trace() if failed else None
+    return trace if trace and trace.steps else Trace(note=NO_CALL)
 
 
 def _of_error(filename: str, error: Feedback) -> Trace:
@@ -111,19 +96,18 @@ def _of_error(filename: str, error: Feedback) -> Trace:
 def trace_call(
     spec: LabSpec, source: str, filename: str, call: str, read_line: ReadLine, **options: Any
 ) -> Trace:
-    """On the file as written, with no stand-ins. Raises `UsageError` if `call` is no expression."""
+    """Trace an expression on the file as written. Raises `UsageError` if `call` is none."""
     call = call.strip()
     _require_expression(call)
-    grading = Grading(spec, source, filename, **options)
-    try:
-        grading.load()
-        if errors := syntax.describe_syntax_errors(grading.stage.work.flaws):
-            return replace(_of_error(grading.filename, errors[0]), call=printable(call))
-        return _of_expression(grading, call, read_line)
-    except Unloadable as error:
-        return _of_error(grading.filename, feedback.of_unloadable(error))
-    finally:
-        grading.submission.close()
+    with open_runner(spec, source, filename, **options) as runner:
+        filename = runner.process.filename
+        try:
+            load = runner.retrying(runner.load_as_written)
+            if errors := describe_syntax_errors(load.program.syntax_errors):
+                return replace(_of_error(filename, errors[0]), call=printable(call))
+            return _of_expression(runner, call, read_line)
+        except Unloadable as error:
+            return _of_error(filename, describe_load_error(error))
 
 
 def _require_expression(call: str) -> None:
@@ -139,20 +123,19 @@ def _require_expression(call: str) -> None:
         ) from None
 
 
-def _of_expression(grading: Grading, call: str, read_line: ReadLine) -> Trace:
+def _of_expression(runner: Runner, call: str, read_line: ReadLine) -> Trace:
     typed: list[str | None] = []
     for at_once in (False, True):  # If the process dies, so do the steps that it has not sent.
-        trace_target = TraceTarget(
-            (0, 0), TraceOrder(limits.TRACE_STEPS, then_stop=False, at_once=at_once)
-        )
-        caller = Caller(grading.stage, f"{grading.seed} trace", trace_target)
-        caller.answers.stand_ins["input"] = _keyboard(typed, read_line)
-        with caller.running():
+        order = TraceOrder(limits.TRACE_STEPS, then_stop=False, at_once=at_once)
+        target = TraceTarget((0, 0), order)
+        caller = runner.test_caller("trace", target)
+        caller.callbacks.stand_ins["input"] = _keyboard(typed, read_line)
+        with active.running(caller):
             with suppress(Failure):
-                next(iter(Calls(caller, "evaluate", call)))
-            made = trace_target.call
+                caller.one(Calls("evaluate", call))
+            made = target.call
             assert made
-            trace = record(made, trace_target)
+            trace = as_trace(made, target)
         if made.stopped_by == "input":
             return replace(trace, outcome=NO_INPUT)
         if not (made.problem and made.problem.lost):

@@ -1,1 +1,1 @@
-"""Which attempts to make on a student's file, having pytest make them, and their scores."""
+"""Scoring a program: `score.score_lab` gives the frozen `records`. Nothing here explains them."""

@@ -20,7 +20,7 @@ Use = Literal["called", "read from", "other"]  # `lab.f()` counts as calling `la
 def suite_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     """The frames of the suite's own files that an error passed through, outermost first."""
     frames = traceback.walk_tb(error.__traceback__)
-    return [(frame, line) for frame, line in frames if active.caller().is_suite(frame)]
+    return [(frame, line) for frame, line in frames if active.test().is_suite(frame)]
 
 
 def last_name(node: ast.AST) -> str:
@@ -80,13 +80,11 @@ class AssertSite:
 
     def evaluate(self, node: ast.expr) -> Any:
         """The value of an expression, if it can be had without the student's code."""
-        outer, active.current = active.current, None
         try:
-            return eval(ast.unparse(node), self.frame.f_globals | dict(self.frame.f_locals))
+            with active.running(None):  # Any use of student code then raises.
+                return eval(ast.unparse(node), self.frame.f_globals | dict(self.frame.f_locals))
         except Exception:
             return UNKNOWN
-        finally:
-            active.current = outer
 
     def assignment(self, name: str) -> ast.expr | None:
         """What was last assigned to a variable above this line."""

@@ -7,18 +7,18 @@ from typing import Any
 from gamelabs.grading.assert_site import UNKNOWN, AssertSite, last_name
 from gamelabs.program.source import spans
 from gamelabs.remote.call import Call, Expected, Failure
-from gamelabs.remote.call_log import Step
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, LabModule
 from gamelabs.remote.proxies import NamedProxy, Proxy, ProxyClass
 from gamelabs.remote.values import exactly, hidden_difference, show
 from gamelabs.suite import Lab
+from gamelabs.wire.messages import OPERATIONS
 from gamelabs.wire.plain import ATOMS
 
 STUDENTS = (Proxy, ProxyClass, NamedProxy, Deferred, LabModule, Lab, Call)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Comparison:
     operator: str
     left: Any
@@ -39,26 +39,26 @@ class Comparison:
         return f" {self.operator} ".join(map(show, self.sides))
 
 
-def call_behind(node: ast.expr | None, place: AssertSite, caller: Caller) -> Call | None:
+def call_behind(node: ast.expr | None, site: AssertSite, caller: Caller) -> Call | None:
     """The call whose result an expression is, with nothing done to it since."""
     match node:
         case None | ast.Constant():
             return None
         case ast.Name(id=name):
-            return call_behind(place.assignment(name), place, caller)
+            return call_behind(site.assignment(name), site, caller)
         case ast.Attribute(value=ast.Name(id=name), attr="value") if isinstance(
-            record := place.variable(name), Call
+            record := site.variable(name), Call
         ):
             return record
     for call in reversed(caller.calls):
-        lines = [line for code, line in call.made_at if code is place.frame.f_code]
-        if lines and spans(node, lines[0]) and _is_written_as(call, node, place):
+        lines = [line for code, line in call.made_at if code is site.frame.f_code]
+        if lines and spans(node, lines[0]) and _is_written_as(call, node, site):
             return call
     return None
 
 
-def _is_written_as(call: Call, node: ast.AST, place: AssertSite) -> bool:
-    if not isinstance(call, Step):  # lab.call(...).value
+def _is_written_as(call: Call, node: ast.AST, site: AssertSite) -> bool:
+    if not call.is_live:  # lab.call(...).value
         inner = node.value if isinstance(node, ast.Attribute) and node.attr == "value" else None
         return isinstance(inner, ast.Call) and last_name(inner.func) in ("call", "read", "run")
     match node:
@@ -67,55 +67,57 @@ def _is_written_as(call: Call, node: ast.AST, place: AssertSite) -> bool:
         case ast.Subscript():
             return call.operation == "__getitem__"
         case ast.BinOp() | ast.UnaryOp(op=ast.USub()):
-            return call.reading and "(" not in call.template and call.operation != "get"
+            return (
+                call.reading and "(" not in OPERATIONS[call.operation] and call.operation != "get"
+            )
         case ast.Call(func=function) if call.operation in ("__call__", "invoke"):
-            same = isinstance(function, ast.Name) and place.variable(function.id) is call.target
+            same = isinstance(function, ast.Name) and site.variable(function.id) is call.target
             named = last_name(function) == call.name.rpartition(".")[2]
             return same or named or isinstance(function, ast.Call)
         case ast.Call(func=function):
-            return call.template.startswith(f"{last_name(function)}(")
+            return OPERATIONS[call.operation].startswith(f"{last_name(function)}(")
     return False
 
 
-def expectation(call: Call, place: AssertSite, caller: Caller) -> Expected | None:
+def expectation(call: Call, site: AssertSite, caller: Caller) -> Expected | None:
     """What the statement wanted of a call that never gave it anything to compare."""
-    if error := place.awaited_error():
+    if error := site.awaited_error():
         return Expected("error", error)
-    match place.statement:
+    match site.statement:
         case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
             pass
         case ast.Expr(value=ast.Call(func=ast.Attribute(attr="assertEqual" | "assertIs"))):
             pass
         case _:
             return None
-    for node, other in zip(place.operands, place.operands[::-1], strict=True):
-        if call_behind(node, place, caller) is call and not _is_students(other, place, caller):
-            value = place.evaluate(other)
+    for node, other in zip(site.operands, site.operands[::-1], strict=True):
+        if call_behind(node, site, caller) is call and not _is_students(other, site, caller):
+            value = site.evaluate(other)
             if value is not UNKNOWN:
                 return Expected("value", value.expected if type(value) is exactly else value)
     return None
 
 
 def directed(
-    comparison: Comparison, place: AssertSite, caller: Caller, latest: Call | None
+    comparison: Comparison, site: AssertSite, caller: Caller, latest: Call | None
 ) -> tuple[Failure, bool] | None:
     """What came back and what should have, where it is plain which side is which.
 
     The second value says whether the message needs no more to be understood.
     """
-    nodes, values = place.operands, comparison.sides
+    nodes, values = site.operands, comparison.sides
     if not comparison.asks_for_a_value or len(nodes) != 2:
         return None
     if show(values[0]) == show(values[1]) and not hidden_difference(*values):
         return None  # Such as two equal lists that should have been one and the same.
     for got, due in ((0, 1), (1, 0)):
-        call = call_behind(nodes[got], place, caller)
-        if call and call.value is values[got] and not call_behind(nodes[due], place, caller):
+        call = call_behind(nodes[got], site, caller)
+        if call and call.value is values[got] and not call_behind(nodes[due], site, caller):
             return call.failure(Expected("value", values[due])), True
     for got, due in ((0, 1), (1, 0)):
         value, shown = values[got], f"{show(values[got])}, but"
         wanted = f"{show(values[due])}.{hidden_difference(value, values[due])}"
-        if _is_students(nodes[due], place, caller) or isinstance(nodes[got], ast.Constant):
+        if _is_students(nodes[due], site, caller) or isinstance(nodes[got], ast.Constant):
             continue
         if (
             latest
@@ -128,7 +130,7 @@ def directed(
         elif changer := _passed_to(value, caller):
             latest = changer
             what = f"{latest} left its argument as {shown} it should be {wanted}"
-        elif _is_students(nodes[got], place, caller):
+        elif _is_students(nodes[got], site, caller):
             what = f"{ast.unparse(nodes[got])} is {shown} should be {wanted}"
             return Failure(what, None, latest), False
         else:
@@ -139,19 +141,19 @@ def directed(
 
 def _passed_to(value: Any, caller: Caller) -> Call | None:
     """The latest call that was given this very list or dictionary."""
-    steps = [call for call in reversed(caller.calls) if isinstance(call, Step)]
+    calls = [call for call in reversed(caller.calls) if call.is_live]
     if type(value) in (list, dict, set):
-        return next((step for step in steps if any(arg is value for arg in step.passed)), None)
+        return next((call for call in calls if any(arg is value for arg in call.live_args)), None)
     return None
 
 
-def _is_students(node: ast.expr, place: AssertSite, caller: Caller) -> bool:
+def _is_students(node: ast.expr, site: AssertSite, caller: Caller) -> bool:
     """Whether an expression makes use of anything that came from student code."""
     called = [value for _, value in caller.resolved.values()]
     results = [call.value for call in caller.calls if type(call.value) not in ATOMS]
     for name in (each for each in ast.walk(node) if isinstance(each, ast.Name)):
-        value = place.variable(name.id)
-        imported = name.id in caller.stage.spec.definitions and any(v is value for v in called)
+        value = site.variable(name.id)
+        imported = name.id in caller.spec.definitions and any(v is value for v in called)
         if imported or issubclass(type(value), STUDENTS) or any(v is value for v in results):
             return True
     return False

@@ -12,9 +12,8 @@ import pytest
 from gamelabs.errors import GraderFault
 from gamelabs.grading.assert_site import AssertSite, suite_frames
 from gamelabs.grading.comparisons import Comparison, call_behind, directed, expectation
-from gamelabs.remote.batches import Run
 from gamelabs.remote.call import Call, Expected, Failure
-from gamelabs.remote.call_log import Step
+from gamelabs.remote.call_log import is_worth_telling
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import Deferred, LabModule, resolve
 from gamelabs.remote.stand_in_log import REFUSED
@@ -22,8 +21,6 @@ from gamelabs.remote.values import ADDRESS, tidy
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.suite import Lab
 from gamelabs.text import shorten
-
-__all__ = ["Comparison", "as_failure"]
 
 # unittest's methods that compare their first two arguments.
 OPERATORS = {
@@ -36,29 +33,29 @@ NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
 
 def as_failure(error: BaseException, caller: Caller, comparison: Comparison | None) -> Failure:
     """Raises `GraderFault`, with the rest of a sentence, if the student is not to blame."""
-    places = [AssertSite(*each) for each in suite_frames(error)]
-    where = "".join(f" at {p.frame.f_code.co_filename}:{p.line}" for p in places[-1:])
-    cause, caller.ending = caller.ending or error, None
+    sites = [AssertSite(*each) for each in suite_frames(error)]
+    where = "".join(f" at {p.frame.f_code.co_filename}:{p.line}" for p in sites[-1:])
+    cause = caller.take_ending() or error
     if isinstance(cause, Unloadable):
         raise cause
     if isinstance(cause, GraderFault):
         raise GraderFault(f"cannot be graded{where}: {str(cause).rstrip('.')}")
-    if isinstance(cause, Failure) or caller.origin(cause):
-        failure = _from_student(cause, places, caller)
-    elif places and _is_assertion(cause):
-        failure = _from_assertion(cause, places, caller, comparison)
-    elif not (unusable := _from_unusable_value(cause, places, caller)):
+    if isinstance(cause, Failure) or caller.module.origin(cause):
+        failure = _from_student(cause, sites, caller)
+    elif sites and _is_assertion(cause):
+        failure = _from_assertion(cause, sites, caller, comparison)
+    elif not (unusable := _from_unusable_value(cause, sites, caller)):
         raise GraderFault(f"raised {tidy(repr(cause))}{where}")
     else:
         failure = unusable
-    if needed := caller.answers.withheld or _file_out_of_reach(failure.call, caller):
+    if needed := caller.callbacks.withheld or _file_out_of_reach(failure.call, caller):
         raise GraderFault(f"cannot be graded{where}: student code needs {needed}")
-    if failure.call and (steps := caller.stage.call_log.before(failure.call, [*caller.calls])):
+    if failure.call and (steps := caller.module.call_log.before(failure.call, [*caller.calls])):
         failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
     # The same file is to get the same words, whatever its addresses and its scratch folder.
     failure.message = ADDRESS.sub("", failure.message)
-    if caller.submission.loaded:
-        failure.message = failure.message.replace(f"{caller.submission.folder.path}{os.sep}", "")
+    if caller.process.is_loaded:
+        failure.message = failure.message.replace(f"{caller.process.folder.path}{os.sep}", "")
     return failure
 
 
@@ -67,40 +64,36 @@ def _is_assertion(error: BaseException) -> bool:
     return failed and not isinstance(error, pytest.xfail.Exception)
 
 
-def _from_student(error: BaseException, places: list[AssertSite], caller: Caller) -> Failure:
+def _from_student(error: BaseException, sites: list[AssertSite], caller: Caller) -> Failure:
     """A call raised or was stopped, or else the suite has found fault in its own words."""
-    call = caller.origin(error) or getattr(error, "call", None)
+    call = caller.module.origin(error) or getattr(error, "call", None)
     if isinstance(error, Failure) and not (
-        isinstance(call, Step) and error.expected == Expected("finish")
+        call and call.is_live and error.expected == Expected("finish")
     ):
         return error
     assert call
-    dues = (expectation(call, place, caller) for place in reversed(places))
+    dues = (expectation(call, site, caller) for site in reversed(sites))
     return call.failure(next(filter(None, dues), Expected("finish")))
 
 
 def _from_assertion(
-    error: BaseException, places: list[AssertSite], caller: Caller, comparison: Comparison | None
+    error: BaseException, sites: list[AssertSite], caller: Caller, comparison: Comparison | None
 ) -> Failure:
-    text, place = str(error), places[-1]
-    latest, statement, remark = _latest(caller, place), place.statement, ""
-    if isinstance(latest, Run) and latest.problem:
+    text, site = str(error), sites[-1]
+    latest, statement, remark = _latest(caller, site), site.statement, ""
+    if latest and latest.operation == "run" and latest.problem:
         return latest.failure(Expected("finish"))
-    if latest and NOT_RAISED.match(text) and (awaited := place.awaited_error()):
+    if latest and NOT_RAISED.match(text) and (awaited := site.awaited_error()):
         return latest.failure(Expected("error", awaited))
     if isinstance(statement, ast.Assert):
         remark, _, values = f"\n{text}".rpartition("\nassert ")
         remark = "" if statement.msg is None else (remark or text).strip()
         comparison = comparison if "assert " in text else None
-    elif place.operands:
-        comparison, remark, values = _in_unittest(error, place)
+    elif site.operands:
+        comparison, remark, values = _in_unittest(error, site)
     else:
         return _after(latest, text or "The check failed.")
-    if (
-        found := directed(comparison, place, caller, latest)
-        if comparison
-        else _truth(place, caller)
-    ):
+    if found := directed(comparison, site, caller, latest) if comparison else _truth(site, caller):
         failure, is_whole = found
         if is_whole or not remark:
             failure = failure if is_whole else _after(latest, failure.message)
@@ -108,7 +101,7 @@ def _from_assertion(
             return failure
     if remark:
         return _after(latest, remark)
-    values = str(comparison) if comparison and len(place.operands) == 2 else _first_values(values)
+    values = str(comparison) if comparison and len(site.operands) == 2 else _first_values(values)
     if isinstance(statement, ast.Assert):
         expects = f"The check expects: {ast.unparse(statement.test)}"
         is_news = values and not expects.endswith(values)
@@ -117,10 +110,10 @@ def _from_assertion(
     return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
 
 
-def _in_unittest(error: BaseException, place: AssertSite) -> tuple[Comparison | None, str, str]:
+def _in_unittest(error: BaseException, site: AssertSite) -> tuple[Comparison | None, str, str]:
     """What a method such as `assertEqual` compared, the test's own remark, and unittest's."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    method = next(iter(frames[frames.index(place.frame) + 1 :]), place.frame)
+    method = next(iter(frames[frames.index(site.frame) + 1 :]), site.frame)
     remark = str(method.f_locals.get("msg") or "")
     values = str(error).removesuffix(f" : {remark}")
     remark = "" if remark == values else remark  # It may be the whole, filled in by unittest.
@@ -130,12 +123,12 @@ def _in_unittest(error: BaseException, place: AssertSite) -> tuple[Comparison | 
     return Comparison(OPERATORS[method.f_code.co_name], left, right), remark, values
 
 
-def _truth(place: AssertSite, caller: Caller) -> tuple[Failure, bool] | None:
+def _truth(site: AssertSite, caller: Caller) -> tuple[Failure, bool] | None:
     """For `assert call.raised(E)`, and for `assert f(x)` where `f` has answered yes or no."""
-    match place.statement:
+    match site.statement:
         case ast.Assert(test=ast.Call(ast.Attribute(ast.Name(name), "raised"), [error])):
-            if isinstance(record := place.variable(name), Call):
-                return record.failure(Expected("error", place.class_name(error))), True
+            if isinstance(record := site.variable(name), Call):
+                return record.failure(Expected("error", site.class_name(error))), True
             return None
         case ast.Assert(test=ast.UnaryOp(ast.Not(), node) | node):
             pass
@@ -143,7 +136,7 @@ def _truth(place: AssertSite, caller: Caller) -> tuple[Failure, bool] | None:
             pass
         case _:
             return None
-    call = call_behind(node, place, caller)
+    call = call_behind(node, site, caller)
     if call and type(call.value) is bool:
         return call.failure(Expected("value", not call.value)), True
     return None
@@ -158,19 +151,19 @@ def _first_values(explanation: str) -> str:
 
 
 def _from_unusable_value(
-    error: BaseException, places: list[AssertSite], caller: Caller
+    error: BaseException, sites: list[AssertSite], caller: Caller
 ) -> Failure | None:
     """An exception in the test's own code is the student's, once they have given it a value."""
     if type(error) is NameError or not isinstance(error, Exception):
         return None  # No value from a student explains a misspelt name, or a skip.
-    mentions = [mention for place in places for mention in place.mentions()]
+    mentions = [mention for site in sites for mention in site.mentions()]
     for value, _ in mentions:
         if issubclass(type(value), Deferred):  # It was imported, and could not be worked out.
             try:
                 resolve(value)
             except Exception as cause:
-                if isinstance(cause, Failure) or caller.origin(cause):
-                    caller.ending = None
+                if isinstance(cause, Failure) or caller.module.origin(cause):
+                    caller.take_ending()
                     return _from_student(cause, [], caller)
     imported = [value for _, value in caller.resolved.values()]
     used = any(
@@ -180,8 +173,8 @@ def _from_unusable_value(
     )
     if not (caller.had_value or used):
         return None
-    latest = _latest(caller, places[-1] if places else None)
-    if latest and (refused := caller.answers.refused) and refused[0] is error:
+    latest = _latest(caller, sites[-1] if sites else None)
+    if latest and (refused := caller.callbacks.refused) and refused[0] is error:
         return Failure(f"{latest} {refused[1]}.", REFUSED, latest)
     what = tidy("".join(traceback.format_exception_only(error)).strip())
     failure = _after(latest, f"The check could not go on with that: {what}")
@@ -190,13 +183,13 @@ def _from_unusable_value(
     return failure
 
 
-def _latest(caller: Caller, place: AssertSite | None) -> Call | None:
+def _latest(caller: Caller, site: AssertSite | None) -> Call | None:
     """The call that a failure is most likely about."""
-    if place and isinstance(record := place.frame.f_locals.get("call"), Call):
+    if site and isinstance(record := site.frame.f_locals.get("call"), Call):
         return record
     # unittest tells of a failure only after it has torn down.
     own = [c for c in caller.calls if all(code.co_name != "tearDown" for code, _ in c.made_at)]
-    telling = [call for call in own if not isinstance(call, Step) or call.is_telling]
+    telling = [call for call in own if is_worth_telling(call)]
     return next(reversed(telling or own), None)
 
 
@@ -216,9 +209,7 @@ def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
                 refused = (
                     call.raised(PermissionError) and path.is_absolute() and path.parent.exists()
                 )
-                if (refused or path.is_file()) and not caller.submission.folder.holds(
-                    path.absolute()
-                ):
+                if (refused or path.is_file()) and not caller.process.folder.holds(path.absolute()):
                     advice = "A lab's data file is passed by its plain name"
                     return f"{path}, which is outside tmp_path. {advice}"
     return ""

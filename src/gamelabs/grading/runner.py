@@ -1,259 +1,223 @@
-"""Having pytest run a suite's items on a student's file.
+"""`Runner` runs a suite's items on a student's program.
 
-Each attempt, and each new load of the file, gets a fresh import of the suite. So nothing that
+Each attempt gets a fresh import of the suite, and a fresh load of the program. So nothing that
 student code has done to a test's data can reach another attempt, or another student.
 """
 
-import sys
-import tempfile
-from collections.abc import Generator, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import pytest
-from _pytest.assertion import util as assertion
-from _pytest.runner import runtestprotocol
 
-from gamelabs import limits
 from gamelabs.errors import GraderFault
-from gamelabs.grading.failures import Comparison, as_failure
-from gamelabs.lab_spec import ItemId
-from gamelabs.pytest_adapter.assemble import collect_with_stand_ins
+from gamelabs.grading.comparisons import Comparison
+from gamelabs.grading.failures import as_failure
+from gamelabs.lab_spec import ItemId, LabSpec
+from gamelabs.program.program import Program
+from gamelabs.progress import UNWATCHED, Progress
+from gamelabs.pytest_adapter import running
+from gamelabs.pytest_adapter.assemble import collect_with_stand_ins, on_seed
 from gamelabs.pytest_adapter.collect import Collected
-from gamelabs.remote.batches import Calls
+from gamelabs.remote import active
 from gamelabs.remote.call import Failure
-from gamelabs.remote.caller import Caller, masked
+from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import deferred_values, put_in_place, resolve
 from gamelabs.remote.module import RemoteModule
-from gamelabs.remote.patches import Streams, seeded
+from gamelabs.remote.patches import seeded
 from gamelabs.remote.trace_target import TraceTarget
-from gamelabs.sandbox.student_process import Unloadable, Variant
+from gamelabs.sandbox.connection import InfrastructureError, Launcher
+from gamelabs.sandbox.student_process import LoadReport, Unloadable, Variant
+from gamelabs.text import printable
+from gamelabs.wire.messages import CompileError
 
-PLUGIN = "gamelabs-trials"
-FRAMES_A_NESTED_CALL = 20
+T = TypeVar("T")
+
+MOST_MACHINE_ERRORS = 5  # For one lab.
 
 
-@dataclass
+@dataclass(frozen=True)
 class ItemRun:
-    """One run of one item."""
+    """An item that has just been run. Its caller can still reach the student's objects."""
 
-    item: pytest.Function
+    item: ItemId
     caller: Caller
-    error: BaseException | None = None  # The first that the test raised,
-    failure: Failure | None = None  # and what that means for the student,
-    fault: BaseException | None = None  # unless it is none of the student's doing.
-    comparison: Comparison | None = None  # The last that was part of a failing `assert`.
-    streams: Streams | None = None
-    in_test: bool = False
+    error: BaseException | None  # The first that the test raised,
+    failure: Failure | None  # and what that means for the student. Edited code gets none.
 
 
-class Hooks:
-    """Follows the trial that is under way. Any other run of a test passes through."""
-
-    trial: ItemRun | None = None
-
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_setup(self) -> Generator[None]:
-        if self.trial:
-            self.trial.streams = Streams()
-        return (yield from self.pytest_runtest_call())
-
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_call(self) -> Generator[None]:
-        if (trial := self.trial) is None:
-            return (yield)
-        trial.in_test, trial.caller.streams = True, trial.streams
-        try:
-            return (yield)
-        finally:
-            trial.in_test, trial.caller.streams = False, None
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")
-    def pytest_subtest_ends(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
-        """A subtest that fails ends its test, before pytest can report it by itself."""
-        report = yield
-        if call.excinfo and self.trial and self.trial.in_test:
-            raise call.excinfo.value
-        return report
-
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> pytest.TestReport | None:
-        """A report without a traceback, which nobody would read, and which takes long to format."""
-        if (trial := self.trial) is None:
-            return None
-        if call.excinfo and trial.error is None and not trial.in_test:
-            _explain(trial, call.excinfo.value)  # Now, while the test's fixtures still stand.
-        outcome: Any = "failed" if call.excinfo else "passed"
-        when: Any = call.when
-        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, when)
-
-
-def _explain(trial: ItemRun, error: BaseException) -> None:
-    trial.error = error
-    if trial.caller.submission.variant.edited:  # Nobody will read why an edit has failed.
-        return
+@contextmanager
+def open_runner(
+    spec: LabSpec,
+    source: str,
+    filename: str,
+    *,
+    launcher: Launcher,
+    modules: Mapping[str, str] | None = None,
+    seed: int = 0,
+    progress: Progress = UNWATCHED,
+) -> Iterator["Runner"]:
+    """Give a runner for the text of a lab file, with the student's other `modules` by path."""
+    program = Program.of(source, {**(modules or {}), **spec.given_modules})
+    module = RemoteModule(on_seed(spec, seed), program, printable(filename), launcher, progress)
+    runner = Runner(module, modules or {})
     try:
-        trial.failure = as_failure(error, trial.caller, trial.comparison)
-    except (GraderFault, Unloadable, OSError) as fault:
-        trial.fault = fault
+        yield runner
+    except OSError as error:
+        raise GraderFault(f"The grader could not run the student's code: {error}") from error
+    finally:
+        runner.tear_down()
+        module.codec.undo_writes()
+        module.process.close()
 
 
 class Runner:
-    collected: Collected  # The latest import, once there is one.
+    collected: Collected  # The latest import of the suite, once there is one.
 
-    def __init__(self, stage: RemoteModule, seed: int) -> None:
-        self.stage, self.submission, self.seed = stage, stage.submission, seed
-        self.items: Sequence[ItemId] = ()  # Those that may be run next.
-        self.session: pytest.Session | None = None  # While it may have fixtures to tear down.
-        self.is_stale = False  # The file must be loaded again before the next item.
-        self.bound_to = 0  # The load whose values the suite's imported names have.
-        self.shared_value = False  # A fixture that outlives its test has had one from student code.
+    def __init__(self, module: RemoteModule, own_modules: Mapping[str, str]) -> None:
+        self.module, self.spec, self.process = module, module.spec, module.process
+        self.own_modules = own_modules  # As they were handed in.
+        self.progress = module.process.progress
+        self._items: Sequence[ItemId] = ()  # Those that may be run next.
+        self._stand_ins: dict[str, Any] = {}  # From the latest import, by name.
+        self._session: pytest.Session | None = None  # While it may have fixtures to tear down.
+        self._needs_load = False  # A test has left changes in the program that cannot be undone.
+        self._imported_for = 0  # The load that the latest import goes with, or 0 if it is stale.
+        self._fixture_had_value = False  # One that outlives its test got it from student code.
+        self._machine_errors = 0
+
+    def retrying(self, work: Callable[[], T]) -> T:
+        """Do `work`, and start it again whenever the machine has ended the student's process."""
+        while True:
+            try:
+                result = work()
+                if (error := self.process.machine_error) is None:
+                    return result
+            except InfrastructureError as raised:
+                error = raised
+            self._machine_errors += 1
+            if self._machine_errors >= MOST_MACHINE_ERRORS:
+                raise GraderFault(f"{error} That happened {MOST_MACHINE_ERRORS} times.")
+            self.process.recover()
+
+    def load_as_written(self) -> LoadReport:
+        """Load the program, without any statements that Python refuses. Raises `Unloadable`."""
+        try:
+            return self._caller().load()
+        except Unloadable as error:
+            if not isinstance(error.cause, CompileError):
+                raise
+        self.process.set_aside_syntax_errors()
+        return self._caller().load()
 
     def start_afresh(self, items: Sequence[ItemId]) -> None:
-        """Have these items run next, in an import of the suite that no test has used."""
+        """Have these items run next, in a suite and a program that no test has used."""
         self.tear_down()
-        self.items, self.bound_to = items, 0
+        self._items, self._imported_for = items, 0
+        self.process.isolate()
 
-    def run(
-        self,
-        which: ItemId,
-        variant: Variant,
-        trace_target: TraceTarget | None = None,
-        *,
-        diagnosing: bool = False,
-    ) -> ItemRun:
-        """Raises `GraderFault` if the test went wrong for a reason of its own."""
-        self.load(variant)
-        item = self.collected.items[which]
+    def run(self, which: ItemId, variant: Variant, target: TraceTarget | None = None) -> ItemRun:
+        """Run an item. Raises `GraderFault` if the test went wrong for a reason of its own."""
+        self._prepare(variant)
+        item, outcomes = self.collected.items[which], list[ItemRun | Exception]()
+
+        def on_error(error: BaseException, compared: running.Compared | None) -> None:
+            try:
+                comparison = Comparison(*compared) if compared else None
+                failure = None if variant.edited else as_failure(error, caller, comparison)
+                outcomes.append(ItemRun(which, caller, error, failure))
+            except GraderFault as fault:
+                outcomes.append(GraderFault(f"The check {item.name} {fault}."))
+            except (Unloadable, OSError) as fault:
+                outcomes.append(fault)
+
         with self.collected.modules.importable():
             self.tear_down(but_for=item)
-            student_seed = f"{masked(self.seed)} student {item.name}"
-            trial = ItemRun(item, Caller(self.stage, student_seed, trace_target))
-            trial.caller.had_value = self.shared_value and _has_wide_fixture(item)
-            trial.caller.is_diagnosing = diagnosing
-            self.stage.call_log.begin_test()
-            with (
-                seeded(f"{self.seed} suite {item.name}"),
-                trial.caller.running(),
-                self._lent_to(trial),
-            ):
-                runtestprotocol(item, log=False, nextitem=item.parent)  # type: ignore[arg-type]
-                if trial.error is None and trial.caller.ending:
-                    _explain(trial, trial.caller.ending)
-        self.shared_value |= trial.caller.had_value
-        if trial.caller.problems:  # Code that was cut short may have left a message half sent.
-            self.bound_to = 0
-        if trial.caller.has_set:
-            self._unset(trial)
-        if self.submission.machine_error:
-            raise self.submission.machine_error
-        if isinstance(trial.fault, GraderFault):
-            raise GraderFault(f"The check {item.name} {trial.fault}.") from trial.error
-        if trial.fault:
-            raise trial.fault
-        return trial
+            caller = self.test_caller(f"student {item.name}", target)
+            if self._fixture_had_value and running.has_wide_fixture(item):
+                caller.note_value()
+            with seeded(f"{self.spec.seed} suite {item.name}"), active.running(caller):
+                running.run_item(item, on_error, lambda: self.process.folder.share())
+                if caller.ending and not outcomes:
+                    on_error(caller.ending, None)
+        self._note_what_is_left(item, caller, has_failed=bool(outcomes))
+        if self.process.machine_error:
+            raise self.process.machine_error
+        outcome = outcomes[0] if outcomes else ItemRun(which, caller, None, None)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
-    def _unset(self, trial: ItemRun) -> None:
-        """Undo `lab.set`. After a failure, the diagnoses still need things as they are."""
-        is_simple = trial.error is None and not _has_wide_fixture(trial.item)
-        with trial.caller.running(), suppress(Failure):
-            if is_simple and self.submission.loaded:
-                next(iter(Calls(trial.caller, "unset", ""))).finishes()
-                return
-        self.is_stale = True
+    def test_caller(self, name: str, target: TraceTarget | None = None) -> Caller:
+        """Return a caller for a new test, in which student code draws as this name decides."""
+        self.module.call_log.begin_test()
+        # Student code must not learn the run's seed from its own. Everyone knows 0.
+        seed = hashlib.sha256(str(self.spec.seed).encode()).hexdigest() if self.spec.seed else "0"
+        return self._caller(f"{seed} {name}", target)
 
     def tear_down(self, but_for: pytest.Item | None = None) -> None:
         """Tear down the fixtures of the last item, but for those that this one shares."""
-        if self.session is None:
-            return
-        state = self.session._setupstate
-        if [*state.stack] != (but_for.listchain() if but_for else [])[: len(state.stack)]:
-            # The checks that they served are over, whatever student code does to them now.
-            with Caller(self.stage).running(), suppress(Exception, pytest.fail.Exception):
-                state.teardown_exact(but_for)
+        if self._session and running.needs_tear_down(self._session, but_for):
+            with active.running(self._caller()):
+                running.tear_down(self._session, but_for)
 
-    def load(self, variant: Variant, *, anew: bool = False) -> None:
-        """Load the student's file and import the suite, unless both are ready."""
-        self.submission.prepare(variant, anew=anew or self.is_stale)
-        self.is_stale = False
-        if self.submission.loaded and self.bound_to == self.submission.loads:
+    def _caller(self, seed: str = "", target: TraceTarget | None = None) -> Caller:
+        functions = self.process.variant.functions
+        stand_ins = {name: self._stand_ins.get(name, functions[name]) for name in functions}
+        return Caller(self.module, stand_ins, seed, target)
+
+    def _note_what_is_left(self, item: pytest.Function, caller: Caller, has_failed: bool) -> None:
+        """Decide what must be renewed before the next item."""
+        self._fixture_had_value |= caller.had_value
+        if caller.stopped:  # Code that was cut short may have left a message half sent.
+            self._imported_for = 0
+        if "assign" in caller.operations:  # Otherwise the next test's first request undoes them.
+            self._needs_load = has_failed or running.has_wide_fixture(item)
+
+    def _prepare(self, variant: Variant) -> None:
+        """Load the program and import the suite, unless both are ready."""
+        self.process.choose(variant, anew=self._needs_load)
+        self._needs_load = False
+        if self.process.is_loaded and self._imported_for == self.process.loads:
             return
         self.tear_down()
-        self.collected, self.stage.stand_ins = collect_with_stand_ins(
-            self.stage.spec, self.items, variant.functions
+        self.collected, self._stand_ins = collect_with_stand_ins(
+            self.spec, self._items, variant.functions
         )
-        self.session = self.collected.session
-        with self.collected.modules.importable(), seeded(f"{self.seed} load"):
-            self._bind()
-        self.bound_to, self.shared_value = self.submission.loads, False
+        self._session = self.collected.session
+        with self.collected.modules.importable(), seeded(f"{self.spec.seed} load"):
+            self._bind_imported_names()
+        self._imported_for, self._fixture_had_value = self.process.loads, False
 
-    def _bind(self) -> None:
-        """Load the file, and give the suite's imported names the student's values."""
+    def _bind_imported_names(self) -> None:
+        """Load the program, and give the names that the suite imports the student's values."""
         modules = self.collected.modules.by_name
-        waiting = [*deferred_values(modules.get(self.stage.spec.name))]
+        waiting = [*deferred_values(modules.get(self.spec.name))]
         while True:
-            Caller(self.stage).load()
-            self.stage.renew()
-            if (fatal := self._work_out(waiting)) is None:
+            self._caller().load()
+            self.module.forget_objects()
+            if (fatal := self._resolve_each(waiting)) is None:
                 break
             del waiting[fatal]
-        if self.stage.resolved:
+        if self.module.resolved:
             files = [module for module in modules.values() if type(module) is ModuleType]
             items = self.collected.items.values()
             roots = [vars(module) for module in files]
             roots += [item.callspec.params for item in items if hasattr(item, "callspec")]
-            with Caller(self.stage).running():
-                put_in_place(self.stage.resolved, roots, [module.__name__ for module in files])
+            with active.running(self._caller()):
+                put_in_place(self.module.resolved, roots, [module.__name__ for module in files])
 
-    def _work_out(self, values: list[Any]) -> int | None:
-        """One that fails stays deferred, and fails in its test. Tells which, if any, is fatal."""
+    def _resolve_each(self, values: list[Any]) -> int | None:
+        """Work out deferred values, and return the position of one that ends the process, if any.
+
+        One that raises stays deferred, and raises again in its test.
+        """
         for position, value in enumerate(values):
-            with Caller(self.stage).running(), suppress(Exception, SystemExit):
+            with active.running(self._caller()), suppress(Exception, SystemExit):
                 resolve(value)
-            if not self.submission.loaded:
+            if not self.process.is_loaded:
                 return position
         return None
-
-    @contextmanager
-    def _lent_to(self, trial: ItemRun) -> Iterator[None]:
-        """Point what pytest and Python offer the item at this trial."""
-
-        def compared(operator: str, left: Any, right: Any) -> None:
-            trial.comparison = Comparison(operator, left, right)
-
-        def share() -> Path:
-            return self.submission.folder.share()
-
-        item, plugins = trial.item, trial.item.config.pluginmanager
-        if item.cls:
-            vars(item)["failfast"] = True
-        if not plugins.has_plugin(PLUGIN):
-            plugins.register(Hooks(), PLUGIN)
-        changes = [
-            (Hooks, "trial", trial),
-            (assertion, "_reprcompare", compared),
-            (vars(item.config)["_tmp_path_factory"], "getbasetemp", share),
-            (tempfile, "gettempdir", lambda: str(share())),
-        ]
-        usual = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]
-        depth = sys.getrecursionlimit()
-        sys.setrecursionlimit(depth + FRAMES_A_NESTED_CALL * limits.NESTED_CALLS)
-        for change in changes:
-            setattr(*change)
-        try:
-            yield
-        finally:
-            for change in usual:
-                setattr(*change)
-            sys.setrecursionlimit(depth)
-
-
-def _has_wide_fixture(item: pytest.Function) -> bool:
-    definitions = item._fixtureinfo.name2fixturedefs
-    return any(
-        found[-1].scope != "function" for name, found in definitions.items() if name != "lab"
-    )

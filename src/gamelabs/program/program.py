@@ -15,17 +15,17 @@ from gamelabs.program.syntax_errors import SyntaxProblem, refusal, set_aside
 class Program:
     source: Source  # The lab file, without the statements that have flaws.
     modules: dict[str, Source] = field(default_factory=dict)  # Those that it imports, likewise.
-    flaws: list[SyntaxProblem] = field(default_factory=list)
+    syntax_errors: list[SyntaxProblem] = field(default_factory=list)
 
     @classmethod
     def of(cls, text: str, modules: Mapping[str, str]) -> "Program":
         """The lab file is taken to be sound, until loading it shows that it is not."""
-        work = cls(Source(text))
+        program = cls(Source(text))
         for path, written in modules.items():
             sound, flaws = set_aside(written) if refusal(written) else (written, [])
-            work.modules[path] = Source(sound)
-            work.flaws += [replace(flaw, module=path) for flaw in flaws]
-        return work
+            program.modules[path] = Source(sound)
+            program.syntax_errors += [replace(flaw, module=path) for flaw in flaws]
+        return program
 
     def without_syntax_errors(self, stub: Source, exercises: Collection[str]) -> "Program":
         """Given code that has a flaw is put back, so that it costs no exercise."""
@@ -38,7 +38,7 @@ class Program:
                 words = re.findall(r"\w+", flaw.statement.lower()) if is_import else []
                 if name in (flaw.inside, *flaw.names) or {"import", name.lower()} <= {*words}:
                     _put_back(source, name, given, flaw)
-        return Program(Source("\n".join(source.lines)), self.modules, [*flaws, *self.flaws])
+        return Program(Source("\n".join(source.lines)), self.modules, [*flaws, *self.syntax_errors])
 
     @cached_property
     def names(self) -> Names:

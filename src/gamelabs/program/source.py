@@ -102,10 +102,11 @@ class Source:
         nodes = [each.definition(name) if name else each.tree for each in (self, other)]
         return len({node and ast.dump(node) for node in nodes}) == 1
 
-    def is_unwritten_as_in(self, name: str, stub: "Source") -> bool:
-        """Whether a function or class that `stub` leaves to be written has not been touched."""
+    def is_unwritten(self, name: str, stub: "Source") -> bool:
+        """Whether a definition is an empty one, or is just as `stub` has left it to be written."""
         node = stub.definition(name)
-        return isinstance(node, Block) and bool(to_write(node)) and self.is_like(name, stub)
+        is_as_in_stub = isinstance(node, Block) and to_write(node) and self.is_like(name, stub)
+        return self.untouched(name) or bool(is_as_in_stub)
 
 
 def is_stub(node: Definition) -> bool:

@@ -79,7 +79,7 @@ def _grade(file: LabFile | None, spec: LabSpec, seed: int) -> LabResult:
             raise GraderFault("Student code would run as root.")
         if launcher.unenforced:
             print("Not enforced here:", "; ".join(launcher.unenforced), file=sys.stderr)
-        return grade_file(spec, file, launcher, seed)
+        return grade_file(spec, file, launcher, seed)[0]
 
 
 def _log_hidden(lab: LabResult) -> None:

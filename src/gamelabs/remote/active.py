@@ -1,19 +1,79 @@
 """The test that is running. Proxies and imported names have no other way to find it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+from typing import Any, Protocol
 
 from gamelabs.errors import GraderFault
 
-if TYPE_CHECKING:
-    from gamelabs.remote.caller import Caller
 
-current: "Caller | None" = None
+class ActiveTest(Protocol):
+    """What proxies need of a `Caller`."""
+
+    @property
+    def resolved(self) -> dict[int, tuple[Any, Any]]:
+        """By its id, each `Deferred` that has been worked out, together with its value."""
+
+    @property
+    def is_decoding(self) -> bool:
+        """Whether a message is half read, so that nothing may be asked of the other side."""
+
+    def operate(
+        self,
+        operation: str,
+        target: Any,
+        *args: Any,
+        keywords: Mapping[str, Any] | None = None,
+        logged: bool = True,
+    ) -> Any:
+        """Do one of `OPERATIONS` on a student's object, or with None, on the file."""
+
+    def refuse(self, what: str) -> Exception:
+        """Return the error for a test that uses something which cannot cross."""
+
+    def knows(self, proxy: Any) -> bool:
+        """Whether a proxy's object is still there."""
+
+    def known_hash(self, proxy: Any) -> int | None:
+        """Return the hash that came with a proxy, if one did."""
+
+    def is_suite(self, frame: FrameType) -> bool:
+        """Whether a frame runs the suite's own code, rather than a library's."""
+
+    def is_class_of_the_lab(self, proxy_class: type) -> bool:
+        """Whether a class, or a base of it, is in the stub or has been named by a test."""
+
+    def is_shared(self, path: Path) -> bool:
+        """Whether a path is in the folder that the test shares with student code."""
+
+    def seed_student_code(self, state: Sequence[Any]) -> None:
+        """Give student code this state of `random`, with the next request."""
 
 
-def caller() -> "Caller":
-    if current is None:
+_current: ActiveTest | None = None
+
+
+def current() -> ActiveTest | None:
+    return _current
+
+
+def test() -> ActiveTest:
+    """Return the test that is running. Raises `GraderFault` if there is none."""
+    if _current is None:
         raise GraderFault(
             "Outside a test or a fixture there is no student yet, so a value from the lab can "
             "only be kept for later. Move this use of it into a test or a fixture."
         )
-    return current
+    return _current
+
+
+@contextmanager
+def running(test: ActiveTest | None) -> Iterator[None]:
+    global _current
+    outer, _current = _current, test
+    try:
+        yield
+    finally:
+        _current = outer

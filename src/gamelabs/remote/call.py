@@ -1,4 +1,4 @@
-"""One call of student code, and the ways in which a check can find fault with it."""
+"""`Call`, the record of one use of student code, and `Failure`, which a check raises about one."""
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
@@ -7,66 +7,66 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any, Literal, NoReturn
 
-from gamelabs.remote import active
 from gamelabs.remote.run_errors import is_language_error, what_happened
-from gamelabs.remote.values import conform, hidden_difference, noun, same, show
+from gamelabs.remote.values import Namer, conform, hidden_difference, noun, same, show
 from gamelabs.results import Mistake
 from gamelabs.text import TERMINAL_CODES
-from gamelabs.wire.messages import RunError
+from gamelabs.wire.messages import OPERATIONS, RunError
 
-# The same call in any run of a test: which of its uses of student code, and which call of that.
+# Finds the same call in any run of a test: the number of its request, and its number within that.
 CallIndex = tuple[int, int]
 
+# One mistake, or several with their symptoms, of which the first true one is meant.
+# A function that gives the several is called only once scores are final, so it may make more calls.
+Mistakes = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, object]] | None
 
-@dataclass
+CALLING = ("invoke", "__call__", "__next__", "run", "evaluate")  # Any other only looks at a value.
+
+
+def first_true(mistakes: Mapping[Mistake, object]) -> Mistake | None:
+    return next((mistake for mistake, shows in mistakes.items() if shows), None)
+
+
+@dataclass(frozen=True)
 class Expected:
-    """What a call should have done."""
+    """What a call should have done: just finish, give a value or one of a shape, or raise."""
 
     kind: Literal["finish", "value", "shape", "error"]
     what: Any = None
 
     @property
     def example(self) -> Any:
-        """The value. Of a matcher such as `exactly`, the one that messages show for it."""
+        """The value. For a matcher such as `exactly`, it is the one that its `repr` spells."""
         with suppress(ValueError, SyntaxError, TypeError):
             if type(self.what).__module__ != "builtins":
-                return ast.literal_eval(show(self.what))
+                return ast.literal_eval(repr(self.what))
         return self.what
-
-
-# One mistake, or several with their symptoms, of which the first that shows is meant.
-# A function that gives the several is called only once scores are final, so it may make more calls.
-Suspects = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, object]] | None
-
-
-def likeliest(suspects: Suspects) -> Mistake | None:
-    if callable(suspects):
-        caller = active.caller()
-        caller.can_name_mistake = True
-        suspects = suspects() if caller.is_diagnosing else None
-    if isinstance(suspects, Mapping):
-        return next((mistake for mistake, shows in suspects.items() if shows), None)
-    return suspects
 
 
 class Failure(AssertionError):
     """Ends a check with this message for the student. A stand-in may raise it too."""
 
-    expected: Expected | None = None
-
-    def __init__(self, message: str, suspects: Suspects = None, call: "Call | None" = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        mistakes: Mistakes = None,
+        call: "Call | None" = None,
+        expected: Expected | None = None,
+    ) -> None:
         super().__init__(message)
-        self.message = message
-        self.mistake: Mistake | None = likeliest(suspects)
-        self.call = call
+        self.message, self.call, self.expected = message, call, expected
+        self.mistakes = first_true(mistakes) if isinstance(mistakes, Mapping) else mistakes
 
 
 class Call:
-    """`value` is what came back, or None if `problem` says why nothing did."""
+    """`value` is what came back, or None if `problem` says why nothing did.
 
+    A check may make thousands, so the class holds the usual value of most attributes.
+    """
+
+    operation = "invoke"  # One of `OPERATIONS`.
     problem: RunError | None = None
     when = ""  # The circumstances, for messages: "with 3 typed".
-    reading = False  # Not a call at all, but a look at a variable.
     keywords: Mapping[str, Any] = {}
     pieces: Sequence[tuple[str, str]] = ()  # What it printed, each with the stand-in called next.
     changed_args: Any = None  # The arguments after the call, if it changed them.
@@ -76,6 +76,13 @@ class Call:
     made_at: Sequence[tuple[CodeType, int]] = ()  # The lines of the test that made it.
     index: CallIndex | None = None
 
+    # A live call is one on a proxy or an imported name. Only it has the attributes below.
+    is_live = False
+    target: Any = None  # The proxy that it was made on, or None for the file.
+    live_args: Sequence[Any] = ()  # The arguments themselves, of which `args` are earlier copies.
+    subjects: frozenset[int] = frozenset()  # The ids of the student's objects that it is about.
+    name_of: Namer = staticmethod(lambda value: "")  # Gives the names that those objects go by.
+
     def __init__(self, name: str, args: Sequence[Any], value: Any) -> None:
         self.name = name
         self.args = args
@@ -84,23 +91,36 @@ class Call:
     def __str__(self) -> str:
         return f"{self.written()}, {self.when}," if self.when else self.written()
 
+    @property
+    def reading(self) -> bool:
+        """Whether it only looks at a value, as reading a variable or an item does."""
+        return self.operation not in CALLING
+
     def written(self) -> str:
-        named = [f"{name}={show(arg)}" for name, arg in self.keywords.items()]
-        args = ", ".join([*map(show, self.args), *named])
-        return self.name if self.reading else f"{self.name}({args})"
+        """Return the call as code that the student could type."""
+        args = [show(arg, self.name_of) for arg in self.args]
+        args += [f"{name}={show(arg, self.name_of)}" for name, arg in self.keywords.items()]
+        target = "" if self.target is None else show(self.target, self.name_of)
+        listed = {"all": ", ".join([target, *args]), "args": ", ".join(args)}
+        template = OPERATIONS[self.operation]
+        if self.target is None:
+            template = template.replace("{0}.", "")
+        return template.format(target, *args, name=self.name, **listed)
 
     def outcome(self) -> str:
-        """What it did, as the rest of a sentence."""
+        """Return what the call did, as the rest of a sentence."""
         if self.problem:
             return what_happened(self.problem)
+        if self.operation == "run":
+            return f"ended with the status {self.value}" if self.value else "ran to its end"
         return f"{'is' if self.reading else 'returned'} {show(self.value)}"
 
     @property
     def printed(self) -> str:
-        return "".join(self.printed_between(""))
+        return "".join(self.printed_between("")) if self.pieces else ""
 
     def printed_between(self, stand_in: str) -> list[str]:
-        """What was printed, without colours, cut at each call of this stand-in or of "input"."""
+        """Return what was printed, without colours, cut at each use of a stand-in or of "input"."""
         texts = [""]
         for text, ended_by in self.pieces:
             texts[-1] += TERMINAL_CODES.sub("", text)
@@ -116,49 +136,47 @@ class Call:
     def raised(self, error: type[BaseException]) -> bool:
         return self.problem is not None and self.problem.is_a(error.__name__)
 
-    def fail(self, what: str, suspects: Suspects = None) -> NoReturn:
+    def fail(self, what: str, mistakes: Mistakes = None) -> NoReturn:
         """End the check, with this call and then `what` as the message."""
-        raise Failure(f"{self} {what}", suspects, self)
+        raise Failure(f"{self} {what}", mistakes, self)
 
-    def finishes(self, suspects: Suspects = None) -> Any:
+    def finishes(self, mistakes: Mistakes = None) -> Any:
         """Require that the call returned, and give its value."""
         if self.problem:
-            raise self.failure(Expected("finish"), suspects)
+            raise self.failure(Expected("finish"), mistakes)
         return self.value
 
-    def returns(self, expected: Any, suspects: Suspects = None) -> None:
+    def returns(self, expected: Any, mistakes: Mistakes = None) -> None:
         """Require exactly this value. A tuple or deque will do for a list."""
         if self.problem or not same(self.value, expected):
-            raise self.failure(Expected("value", expected), suspects)
+            raise self.failure(Expected("value", expected), mistakes)
 
-    def returns_a(self, shape: Any, suspects: Suspects = None) -> Any:
+    def returns_a(self, shape: Any, mistakes: Mistakes = None) -> Any:
         """Require a value of a shape such as `int`, `list[str]` or `Callable`, and give it."""
         if not self.problem:
             try:
                 return conform(self.value, shape)
             except TypeError:
                 pass
-        raise self.failure(Expected("shape", shape), suspects)
+        raise self.failure(Expected("shape", shape), mistakes)
 
-    def raises(self, error: type[Exception], suspects: Suspects = None) -> str:
+    def raises(self, error: type[Exception], mistakes: Mistakes = None) -> str:
         """Require this exception, and give its text."""
         if self.problem and self.raised(error):
             return self.problem.text
-        raise self.failure(Expected("error", error.__name__), suspects)
+        raise self.failure(Expected("error", error.__name__), mistakes)
 
-    def failure(self, due: Expected, suspects: Suspects = None) -> Failure:
-        """The failure of this call to do what was due."""
-        stopped = self.problem is not None and self.problem.kind != "error"
+    def failure(self, expected: Expected, mistakes: Mistakes = None) -> Failure:
+        """Return the failure of this call to do what was expected."""
+        was_stopped = self.problem is not None and self.problem.kind != "error"
         message = f"{self} {self.outcome()}"
-        if due.kind in ("value", "shape"):
-            if isinstance(suspects, Mistake) and is_language_error(self.problem):
-                suspects = None  # It is meant for a wrong value, and no value came.
-            expected = show(due.what) if due.kind == "value" else noun(due.what)
-            should = f"should {'be' if self.reading else 'return'} {expected}"
+        if expected.kind in ("value", "shape"):
+            if isinstance(mistakes, Mistake) and is_language_error(self.problem):
+                mistakes = None  # It is meant for a wrong value, and no value came.
+            wanted = show(expected.what) if expected.kind == "value" else noun(expected.what)
+            should = f"should {'be' if self.reading else 'return'} {wanted}"
             message += f". It {should}" if self.problem else f", but {should}"
-        elif due.kind == "error" and not stopped:
-            message += f", but should raise {due.what}"
-        where = hidden_difference(self.value, due.what) if due.kind == "value" else ""
-        failure = Failure(f"{message}.{where}", None if stopped else suspects, self)
-        failure.expected = due
-        return failure
+        elif expected.kind == "error" and not was_stopped:
+            message += f", but should raise {expected.what}"
+        where = hidden_difference(self.value, expected.what) if expected.kind == "value" else ""
+        return Failure(f"{message}.{where}", None if was_stopped else mistakes, self, expected)

@@ -4,16 +4,19 @@ import builtins
 import inspect
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gamelabs import limits
 from gamelabs.errors import GraderFault
 from gamelabs.remote.call import Failure
 from gamelabs.remote.codec import is_withheld, offered_methods
+from gamelabs.remote.module import RemoteModule
+from gamelabs.remote.patches import Streams
 from gamelabs.remote.stand_in_log import refusal
+from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.results import Mistake
 from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire.messages import (
@@ -24,9 +27,6 @@ from gamelabs.wire.messages import (
     StatementStarting,
     TracedSteps,
 )
-
-if TYPE_CHECKING:
-    from gamelabs.remote.caller import Caller
 
 ASKED_FOR_MORE = "asked for more input after that."
 KEEPS_ASKING = Mistake(
@@ -56,27 +56,44 @@ class StandIn:
 
 
 class Callbacks:
-    def __init__(self, caller: "Caller") -> None:
-        self.caller = caller
-        self.objects = caller.objects
+    """Answers the questions of one test. `prerequisites` are the stand-ins that an attempt has."""
+
+    def __init__(
+        self,
+        module: RemoteModule,
+        prerequisites: Mapping[str, Callable[..., Any]],
+        streams: Streams,
+        trace_target: TraceTarget | None,
+    ) -> None:
+        self.module, self.codec, self._log = module, module.codec, module.stand_in_log
+        self._prerequisites, self._streams, self._trace_target = (
+            prerequisites,
+            streams,
+            trace_target,
+        )
         self.stand_ins: dict[str, StandIn] = {}
-        self.interruption: BaseException | None = None  # It ends the call that is under way.
-        self.interrupter = ""  # The stand-in that it came from.
+        self.got_value = False  # Student code has passed a value to one of the test's functions.
         self.refused: tuple[Exception, str] | None = None  # A scripted stand-in's error, in words.
         self.withheld = ""  # What student code asked one of the suite's objects for, in vain.
+        self._interruption: tuple[BaseException, str] | None = None
         self._depth = 0
+        self.reset()
 
     def reset(self) -> None:
         """Leave only the stand-ins for prerequisites."""
-        functions, fresh = self.caller.submission.variant.functions, self.caller.stage.stand_ins
-        self.stand_ins = {name: StandIn(fresh.get(name, functions[name])) for name in functions}
+        self.stand_ins = {name: StandIn(each) for name, each in self._prerequisites.items()}
+
+    def take_interruption(self) -> tuple[BaseException, str] | None:
+        """Return what the suite raised to end the latest call, and the stand-in that raised it."""
+        interruption, self._interruption = self._interruption, None
+        return interruption
 
     def while_loading(self, question: Question) -> Answer:
         """Top-level code is no part of any check, and so gets nothing that a check has scripted."""
         if isinstance(question, StandInCall):
             stand_in = self.stand_ins.get(question.name)
             if stand_in and not stand_in.scripted:
-                self.caller.stage.replaced.called_at_load.add(question.name)
+                self._log.note_call(question.name, at_load=True)
                 return self._answer(question)
         asked = isinstance(question, StandInCall) and question.name == "input"
         return Answer(stop="input" if asked else "stopped")
@@ -85,16 +102,16 @@ class Callbacks:
         if isinstance(question, StandInCall):
             stand_in = self.stand_ins.get(question.name)
             if stand_in and not stand_in.scripted:
-                self.caller.stage.replaced.called.add(question.name)
+                self._log.note_call(question.name, at_load=False)
         return self._answer(question)
 
     def _answer(self, question: Question) -> Answer:
         if isinstance(question, StatementStarting):
             return Answer()
         if isinstance(question, TracedSteps):
-            if self.caller.trace_target is None:
+            if self._trace_target is None:
                 raise StudentCrash("crash")
-            self.caller.trace_target.apply(question, self.caller.submission.folder.path)
+            self._trace_target.add_steps(question, self.module.process.folder.path)
             return Answer()
         self._depth += 1
         try:
@@ -104,19 +121,18 @@ class Callbacks:
         except StudentCrash:
             raise
         except BaseException as error:
-            self.interruption = error
-            self.interrupter = question.name if isinstance(question, StandInCall) else ""
+            self._interruption = error, question.name if isinstance(question, StandInCall) else ""
             return Answer(stop="stopped")
         finally:
             self._depth -= 1
 
     def _stand_in(self, question: StandInCall) -> Answer:
-        name, args = question.name, self.objects.read(question.args)
-        stand_in, streams = self.stand_ins.get(name), self.caller.streams
+        name, args = question.name, self.codec.read(question.args)
+        stand_in = self.stand_ins.get(name)
         if stand_in is None:
-            if name == "input" and streams and streams.typing:
+            if name == "input" and self._streams.typing:
                 line = sys.stdin.readline()
-                return Answer(self.objects.encode(line.removesuffix("\n") if line else ...))
+                return Answer(self.codec.encode(line.removesuffix("\n") if line else ...))
             return Answer(stop="input" if name == "input" else "stopped")
         if question.fits:  # The student's own version may have optional parameters that ours lacks.
             args = args[: stand_in.arity[-1]]
@@ -127,44 +143,44 @@ class Callbacks:
             return self._scripted(question, stand_in, args)
         chance = random.getstate()
         try:
-            value = self.objects.encode(stand_in.function(*args))
+            value = self.codec.encode(stand_in.function(*args))
         except GraderFault:
             raise
         except Exception as error:
             kind = next(t for t in type(error).__mro__ if t is getattr(builtins, t.__name__, None))
             return self._refusing(name, kind(f"{name}(): {error}"), self._refusal(question))
         # One of the student's objects may have changed by the next time that it is passed.
-        objects = self.objects.foreign.objects
+        objects = self.codec.foreign.objects
         return Answer(value, constant=chance == random.getstate() and not objects)
 
     def _scripted(self, question: StandInCall, stand_in: StandIn, args: list[Any]) -> Answer:
-        self.caller.had_value |= bool(args)
+        self.got_value |= bool(args)
         try:
             value = stand_in.function(*args)
         except Exception as error:
             self.refused = (error, self._refusal(question)) if args else None
             raise
-        return Answer(self.objects.encode(value), progress=stand_in.progress)
+        return Answer(self.codec.encode(value), progress=stand_in.progress)
 
     def _refusal(self, question: StandInCall) -> str:
         """The arguments are read anew, since the stand-in may have changed them."""
-        return refusal(question.name, self.objects.read(question.args))
+        return refusal(question.name, self.codec.read(question.args))
 
     def _refusing(self, name: str, error: Exception, words: str) -> Answer:
         """Student code gets the error as it is, since it may catch it. Feedback has the words."""
-        self.caller.stage.replaced.note_error(name, error)
-        return Answer(self.objects.encode(error), raises=True, refusal=words)
+        self._log.note_error(name, error)
+        return Answer(self.codec.encode(error), raises=True, refusal=words)
 
     def _use(self, question: ObjectUse) -> Answer:
-        objects, method = self.objects, question.method
+        codec, method = self.codec, question.method
         wire = [{"$": "yours", "n": question.number}, question.args, [*question.keywords.values()]]
-        target, args, named = objects.read(wire, question.side_effects)
-        self.caller.apply(question.side_effects)
-        self.caller.had_value |= bool(args or named)
+        target, args, named = codec.read(wire, question.side_effects)
+        self._streams.echo(question.side_effects)
+        self.got_value |= bool(args or named)
         if method not in offered_methods(target):
             if is_withheld(target, method):
                 self.withheld = f"{method} of the suite's {type(target).__name__}"
-            return Answer(objects.encode(NotImplemented))
+            return Answer(codec.encode(NotImplemented))
         if self._depth > limits.NESTED_CALLS:
             return self._raising(RecursionError())
         if method == "__exit__" and args:
@@ -177,15 +193,13 @@ class Callbacks:
             )
         except Exception as error:
             ours = isinstance(error, AssertionError | GraderFault)
-            if ours and not self.caller.origin(error):
+            if ours and not self.module.origin(error):
                 raise
             if target is builtins.input and isinstance(error, StopIteration | IndexError):
                 nothing_left()
             value, raises = error, True
         del args, named
-        return Answer(
-            objects.encode(value, live=True), raises, side_effects=self.caller.side_effects()
-        )
+        return Answer(codec.encode(value, live=True), raises, side_effects=codec.side_effects())
 
     def _raising(self, error: BaseException) -> Answer:
-        return Answer(self.objects.encode(error), raises=True)
+        return Answer(self.codec.encode(error), raises=True)

@@ -1,292 +1,313 @@
-"""Doing to a student's code what one test asks for, and keeping track of how that went."""
+"""`Caller` makes the calls of one test, and keeps track of how they went."""
 
 import ast
-import hashlib
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any, TypeVar
+from typing import Any, cast
 
 import pytest
 
 from gamelabs.errors import GraderFault
 from gamelabs.remote import active
 from gamelabs.remote.call import Call, Expected, Failure
-from gamelabs.remote.call_log import Step
 from gamelabs.remote.callbacks import Callbacks
 from gamelabs.remote.module import RemoteModule
-from gamelabs.remote.patches import Streams, current_folder
+from gamelabs.remote.patches import Streams
 from gamelabs.remote.proxies import ProxyClass
+from gamelabs.remote.requests import CallBatch, Calls
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.connection import StudentCrash
-from gamelabs.sandbox.student_process import Unloadable
-from gamelabs.wire.codec import TooBig
-from gamelabs.wire.messages import (
-    Batch,
-    CallContext,
-    Loaded,
-    Operation,
-    Outcome,
-    Results,
-    RunError,
-    SideEffects,
-    Wire,
-)
+from gamelabs.sandbox.student_process import LoadReport, Unloadable
+from gamelabs.wire.messages import BY_NAME, CallResults, RunError, TraceOrder
+from gamelabs.wire.plain import deep_copy
 
 KEPT_CALLS = 50
 SEARCHED_FRAMES = 12
 
-Reply = TypeVar("Reply", Results, Outcome)
 
-
-def masked(seed: int) -> str:
-    """Return a seed for student code that does not give away the run's. Everyone knows 0."""
-    return hashlib.sha256(str(seed).encode()).hexdigest() if seed else "0"
+def current_caller() -> "Caller":
+    """Return the caller of the test that is running. Raises `GraderFault` if there is none."""
+    return cast(Caller, active.test())
 
 
 class Caller:
+    """`seed` is for student code's `random`. Only the caller of a test has one."""
+
     def __init__(
-        self, stage: RemoteModule, seed: str = "", trace_target: TraceTarget | None = None
+        self,
+        module: RemoteModule,
+        stand_ins: Mapping[str, Callable[..., Any]],
+        seed: str = "",
+        trace_target: TraceTarget | None = None,
     ) -> None:
-        self.stage, self.trace_target = stage, trace_target
-        self.turns = count()  # For the `address` of each call.
-        self.runaways: list[Call] = []
-        self.submission, self.objects = stage.submission, stage.objects
-        self.answers = Callbacks(self)
-        self.answers.reset()
-        self.seed: Any = seed  # To send with the next request.
-        self.streams: Streams | None = None  # Set while the test's own code runs.
-        self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)
-        self.problems: list[RunError] = []  # Any but exceptions.
+        self.module, self.spec = module, module.spec
+        self.process, self.codec = module.process, module.codec
+        self._streams, self._trace_target = Streams(), trace_target
+        self.callbacks = Callbacks(module, stand_ins, self._streams, trace_target)
+        # What has happened so far.
+        self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)  # The latest.
+        self.stopped: list[Call] = []  # Those that ended in anything but a value or an exception.
+        self.operations: set[str] = set()
         self.printed = ""  # The first thing that any call printed.
         self.notes: list[str] = []
-        self.had_value = False
-        self.is_diagnosing = False  # This run of the test is for a hint, and earns no points.
-        self.can_name_mistake = False  # The test has a function for that, which was not called.
-        self.has_set = False  # The test has used `lab.set`.
+        self.doubts: list[str] = []
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
-        self.cpu, self._steps = 0.0, 0
-        self._drawn: dict[int, int] = {}
-        self._folder = stage.spec.suite.prefix
+        self._got_value = False
+        self._seed: Any = seed or None  # To send with the next request.
+        self._starts_test = bool(seed)
+        self._request_numbers = count()
+        self._cpu, self._live_calls, self._drawn = 0.0, 0, Counter[int]()
 
     @property
-    def resolved(self) -> dict[int, tuple[Any, Any]]:
-        return self.stage.resolved
+    def had_value(self) -> bool:
+        """Whether student code has given the test a value, which may explain an error in it."""
+        return self._got_value or self.callbacks.got_value
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        outer, active.current = active.current, self
+    def note_value(self) -> None:
+        self._got_value = True
+
+    def load(self) -> LoadReport:
+        return self.process.load(self.codec, self.callbacks.while_loading)
+
+    def take_ending(self) -> Failure | GraderFault | None:
+        ending, self.ending = self.ending, None
+        return ending
+
+    # ---- Calls on copies, many to a request ----
+
+    def each(self, calls: Calls) -> Iterator[Call]:
+        for batch in self.batches(calls):
+            for call in batch:
+                self.calls.append(call)
+                yield call
+
+    def one(self, calls: Calls) -> Call:
+        return next(self.each(calls))
+
+    def batches(self, calls: Calls) -> Iterator[CallBatch]:
+        """Make the calls, and yield them a request at a time."""
+        done, number = 0, next(self._request_numbers)
+        due = self._cpu + self.spec.limits.sample_seconds
+        while done < calls.count:
+            if calls.enough is not None and done >= calls.enough and self._cpu > due:
+                self.doubts.append(
+                    f"{calls.name} is so slow that a check made only some of its calls."
+                )
+                return
+            batch = self._exchange(
+                calls, calls.record((number, done)), self._next_count(calls, done)
+            )
+            done += len(batch.values)
+            self.printed = self.printed or batch.printed
+            if batch.last.problem and batch.last.problem.kind != "error":
+                self.calls.append(batch.last)
+            self._raise_if_stopped(batch.last)
+            self._got_value = True
+            yield batch
+
+    def _next_count(self, calls: Calls, done: int) -> int:
+        """Return how many calls to ask for. Edited code gets few at first, as most soon fails."""
+        left = calls.count - done
+        if edited := self.process.variant.edited:
+            return min(left, 1 + done // 2 if edited.by_line else 4 + 3 * done)
+        return left
+
+    # ---- Live calls, on proxies and imported names ----
+
+    def operate(
+        self,
+        operation: str,
+        target: Any,
+        *args: Any,
+        keywords: Mapping[str, Any] | None = None,
+        logged: bool = True,
+    ) -> Any:
+        """Do one of `OPERATIONS`, and return or raise what student code does.
+
+        For those in `BY_NAME`, the first argument is the name. No message tells of a call that is
+        not `logged`.
+        """
+        if self.ending:
+            raise self.ending
+        log = self.module.call_log
+        name, args = (args[0], args[1:]) if operation in BY_NAME else (log.name_of(target), args)
+        calls = Calls(operation, name, [args], 1, target, keywords or {}, is_live=True)
+        call = self._live_record(calls, logged=logged)
+        batch = self._exchange(calls, call, 1)
+        if not (call.problem and call.problem.lost) and self._is_endless(call):
+            call.problem = RunError("endless")
+        was_stopped = call.problem and call.problem.kind != "error"
+        if logged:
+            self.calls.append(call)
+            log.add(call)
+            self.printed = self.printed or batch.printed
+            is_look_up = operation == "get" and _is_function(call.value)
+            self._got_value |= not (was_stopped or is_look_up)
         try:
-            yield
-        finally:
-            active.current = outer
+            self._raise_if_stopped(call)
+            if was_stopped:
+                call.finishes()
+        except Failure as failure:
+            if logged and call.problem and call.problem.kind != "stopped":
+                self.ending = failure
+            raise
+        if call.problem:
+            raise self._error_for_test(call, batch.values[0])
+        return call.value
 
-    def is_suite(self, frame: FrameType) -> bool:
-        return frame.f_code.co_filename.startswith(self._folder)
+    def _live_record(self, calls: Calls, *, logged: bool) -> Call:
+        call, log = calls.record(None), self.module.call_log
+        call.index = (next(self._request_numbers), 0) if logged else None
+        call.is_live, call.target, call.name_of = True, calls.target, log.name_of
+        call.live_args, call.args = call.args, [*map(deep_copy, call.args)]
+        call.keywords = deep_copy(calls.keywords) if calls.keywords else {}
+        if log.makers:
+            call.subjects = log.subjects([call.target, *call.live_args, *calls.keywords.values()])
+        return call
 
-    def knows(self, proxy: Any) -> bool:
-        return id(proxy) in self.objects.foreign.numbers
+    def _is_endless(self, call: Call) -> bool:
+        """Count a live call. Each may come in good time, and only their number shows a runaway."""
+        limits, endless = self.spec.limits, self.module.endless_generators
+        self._live_calls += 1
+        if self._live_calls > limits.operations or call.operation != "__next__":
+            return self._live_calls > limits.operations
+        made = self.module.call_log.makers.get(key := id(call.target))
+        maker = made.call.name if made else call.name
+        self._drawn[key] += 1
+        if self._drawn[key] > (
+            limits.repeat_drawn_items if maker in endless else limits.drawn_items
+        ):
+            endless.add(maker)
+            return True
+        return False
 
-    def is_class_of_the_lab(self, proxy_class: type) -> bool:
-        """Whether this class, or a base of it, is in the stub or has been named by a test."""
-        stub, named = self.stage.spec.stub, self.stage.call_log.names
-        return any(
-            id(kind) in named or isinstance(stub.definition(kind.__name__), ast.ClassDef)
-            for kind in proxy_class.__mro__
-        )
+    def _error_for_test(self, call: Call, error: Any) -> BaseException:
+        """Return what to raise in the test, for an exception in student code."""
+        if not isinstance(error, BaseException) or isinstance(error, KeyboardInterrupt):
+            return call.failure(Expected("finish"))
+        is_required = call.target is None and call.name in self.spec.definitions
+        if is_required and call.operation == "get" and call.index:
+            # Otherwise an empty file would pass `pytest.raises(Exception)`.
+            self.ending = call.failure(Expected("finish"))
+        self.module.note_raised(error, call)
+        return error
 
-    def origin(self, error: BaseException) -> Call | None:
-        """The call in which student code raised this exception, if it did."""
-        return next((call for each, call in reversed(self.stage.raised) if each is error), None)
+    # ---- One request ----
 
-    def refuse(self, what: str) -> Failure | GraderFault:
-        """The error for a test that needs something which cannot cross."""
-        if any(problem.lost for problem in self.problems):
-            return Failure("The check could not go on after Python had to be stopped.")
-        if not self.ending:
-            self.ending = GraderFault(f"it uses {what}, which cannot cross to the student's code")
-        return self.ending
+    def _exchange(self, calls: Calls, first: Call, count: int) -> CallBatch:
+        """Ask for `count` calls from `first` on. Fewer may be made."""
+        order = None
+        if self._trace_target and first.index:
+            count, order = self._trace_target.plan(first, count)
+        batch = CallBatch(calls, first)
+        self.operations.add(calls.operation)
+        try:
+            results = self._request(calls, first.index[1] if first.index else 0, count, order)
+            batch.read(results, self.codec, count)
+        except StudentCrash as crash:
+            batch.note_crash(crash.problem, count)
+        if first.index:
+            batch.last.made_at = self._suite_lines()
+        return batch
 
-    def made_at(self) -> list[tuple[CodeType, int]]:
-        """The lines of the suite that are running, innermost first."""
-        lines, frame = list[tuple[CodeType, int]](), sys._getframe(2)
+    def _request(
+        self, calls: Calls, done: int, count: int, order: TraceOrder | None
+    ) -> CallResults:
+        if self._cpu > self.spec.limits.check_seconds:
+            raise StudentCrash("slow")
+        try:
+            self.load()
+            request = calls.request(self.codec, done, count)
+            ahead = {name: [*each.first] for name, each in self.callbacks.stand_ins.items()}
+            request.context = self.module.context(ahead, echo=self._streams.listening)
+            request.seed, request.starts_test = self.codec.encode(self._seed), self._starts_test
+            request.trace, self._seed, self._starts_test = order, None, False
+            results = self.process.call(request, self.callbacks)
+        except Exception as error:
+            is_students = isinstance(error, StudentCrash | Unloadable | Failure)
+            if not (is_students or self.module.origin(error)):
+                # The test might take this for the student's, or catch it.
+                self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
+            raise
+        self._cpu += results.cpu
+        self._streams.echo(results.side_effects)
+        return results
+
+    def _suite_lines(self) -> list[tuple[CodeType, int]]:
+        """Return the lines of the suite that are running, innermost first."""
+        lines, frame = list[tuple[CodeType, int]](), sys._getframe(3)
         for _ in range(SEARCHED_FRAMES):
-            if frame.f_code.co_filename.startswith(self._folder):
+            if self.is_suite(frame):
                 lines.append((frame.f_code, frame.f_lineno))
             elif lines:
                 break
             frame = frame.f_back or frame
         return lines
 
-    # ---- Exchanges ----
-
-    def load(self) -> Loaded:
-        return self.submission.load(self.objects, self.answers.while_loading)
-
-    def context(self) -> CallContext | None:
-        """None if the student's process has it already."""
-        encode, stage = self.objects.encode, self.stage
-        context = CallContext(
-            epoch=self.objects.epoch,
-            stand_ins={name: encode([*s.first]) for name, s in self.answers.stand_ins.items()},
-            patches=[(module, name, encode(new)) for module, name, new in stage.library.patches()],
-            folder=current_folder(self.submission.folder),
-            echo=bool(self.streams and self.streams.listening),
-            tracing=self.trace_target.take_order() if self.trace_target else None,
-        )
-        # To `==`, a stand-in's answer of 1 is the same as True.
-        is_known = context == stage.context and not (context.stand_ins or context.tracing)
-        stage.context = context
-        return None if is_known else context
-
-    def take_seed(self) -> Wire:
-        seed, self.seed = self.seed, ""
-        return self.objects.encode(seed)
-
-    def side_effects(self) -> SideEffects | None:
-        try:
-            return self.objects.side_effects()
-        except TooBig:
-            raise self.refuse("a list or dictionary that has grown too large to copy") from None
-
-    def apply(self, side_effects: SideEffects | None) -> None:
-        if side_effects and self.streams:
-            self.streams.echo(side_effects)
-
-    def request(self, make: Callable[[], Batch | Operation], due: type[Reply]) -> Reply:
-        """Raises `StudentCrash`. The request is made only once the file is loaded."""
-        if self.cpu > self.stage.spec.limits.check_seconds:
-            raise StudentCrash("slow")
-        try:
-            self.load()
-            reply = self.submission.request(make(), self.answers, due)
-        except Exception as error:
-            if not (isinstance(error, StudentCrash | Unloadable | Failure) or self.origin(error)):
-                # The test might take this for the student's, or catch it.
-                self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
-            raise
-        self.cpu += reply.cpu
-        self.apply(reply.side_effects)
-        return reply
-
-    def settle(self, call: Call) -> None:
+    def _raise_if_stopped(self, call: Call) -> None:
         """End the check at once if it cannot go on after this call."""
-        self.stage.replaced.tested.add(call.name)
-        interruption, self.answers.interruption = self.answers.interruption, None
-        if self.trace_target:
-            self.trace_target.after(call)
+        self.module.stand_in_log.note_tested(call.name)
+        interruption = self.callbacks.take_interruption()
+        if self._trace_target:
+            self._trace_target.note_made(call)
         if call.problem and call.problem.kind != "error":
-            self.problems.append(call.problem)
-            self.runaways += [call] * call.problem.runaway
+            self.stopped.append(call)
             if call.problem.lost or call.problem.kind == "memory":
-                self.submission.close()
+                self.process.close()
                 call.finishes()
         if interruption is None:
             return
-        call.stopped_by = self.answers.interrupter
-        if isinstance(interruption, Failure):
-            if interruption.call is None:
-                raise Failure(
-                    f"{call} {interruption.message}", interruption.mistake, call
-                ) from interruption
-        elif isinstance(interruption, AssertionError | pytest.fail.Exception):
-            what = f"did what the check forbids. {interruption}".strip()
-            raise Failure(f"{call} {what}", None, call) from interruption
-        raise interruption
+        error, call.stopped_by = interruption
+        if isinstance(error, Failure):
+            if error.call is None:
+                raise Failure(f"{call} {error.message}", error.mistakes, call) from error
+        elif isinstance(error, AssertionError | pytest.fail.Exception):
+            what = f"did what the check forbids. {error}".strip()
+            raise Failure(f"{call} {what}", None, call) from error
+        raise error
 
-    # ---- Operations ----
+    # ---- What proxies ask. `active.ActiveTest` describes each. ----
 
-    def operate(
-        self,
-        operation: str,
-        operands: Sequence[Any],
-        keywords: Mapping[str, Any] | None = None,
-        *,
-        aside: bool = False,
-    ) -> Any:
-        """Do one of the protocol's `OPERATIONS`, and return or raise what student code does.
+    @property
+    def resolved(self) -> dict[int, tuple[Any, Any]]:
+        return self.module.resolved
 
-        One that is done `aside` is no step of the test, and no message tells of it.
-        """
-        if self.ending:
-            raise self.ending
-        step = Step(self.stage.call_log, operation, operands, keywords or {})
-        if not aside:
-            step.index = next(self.turns), 0
-            if self.trace_target:
-                self.trace_target.before_step(step, step.index)
-        result = self._perform(step, operands, keywords or {})
-        if not aside:
-            step.made_at = self.made_at()
-            self.calls.append(step)
-            self.stage.call_log.add(step)
-            self.printed = self.printed or step.printed
-            was_stopped = step.problem and step.problem.kind != "error"
-            self.had_value |= not (was_stopped or (operation == "get" and _is_function(result)))
-        try:
-            self.settle(step)
-            if step.problem and step.problem.kind != "error":
-                step.finishes()
-        except Failure as failure:
-            if not aside and step.problem and step.problem.kind != "stopped":
-                self.ending = failure
-            raise
-        if step.problem:
-            raise self._error(step, result, aside)
-        return result
+    @property
+    def is_decoding(self) -> bool:
+        return self.codec.is_decoding
 
-    def _perform(self, step: Step, operands: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
-        def request() -> Operation:
-            encode = self.objects.encode
-            args = [encode(operand, live=True) for operand in operands]
-            named = {name: encode(arg, live=True) for name, arg in keywords.items()}
-            side_effects = self.side_effects()
-            return Operation(
-                step.operation, args, named, self.context(), self.take_seed(), side_effects
-            )
+    def refuse(self, what: str) -> Failure | GraderFault:
+        if any(call.problem and call.problem.lost for call in self.stopped):
+            return Failure("The check could not go on after Python had to be stopped.")
+        if not self.ending:
+            self.ending = GraderFault(f"it uses {what}, which cannot cross to the student's code")
+        return self.ending
 
-        try:
-            outcome = self.request(request, Outcome)
-            result = self.objects.read(outcome.value, outcome.side_effects)
-        except StudentCrash as lost:
-            step.problem = lost.problem
-            return None
-        step.problem, step.pieces = outcome.problem, outcome.printed
-        step.value = None if step.problem else result
-        self._steps += 1
-        if self._steps > self.stage.spec.limits.operations or (
-            step.operation == "__next__" and self._is_endless(step)
-        ):
-            step.problem = RunError("endless")
-        return result
+    def knows(self, proxy: Any) -> bool:
+        return id(proxy) in self.codec.foreign.numbers
 
-    def _is_endless(self, step: Step) -> bool:
-        """Each item comes in good time, so only their number shows that there is no end."""
-        key, endless = id(step.target), self.stage.endless
-        maker = self.stage.call_log.makers.get(key, step).name
-        self._drawn[key] = self._drawn.get(key, 0) + 1
-        if self._drawn[key] <= (
-            self.stage.spec.limits.repeat_drawn_items
-            if maker in endless
-            else self.stage.spec.limits.drawn_items
-        ):
-            return False
-        endless.add(maker)
-        return True
+    def known_hash(self, proxy: Any) -> int | None:
+        return self.codec.hashes.get(id(proxy))
 
-    def _error(self, step: Step, error: Any, aside: bool) -> BaseException:
-        """What to raise in the test, for an exception in student code."""
-        if not isinstance(error, BaseException) or isinstance(error, KeyboardInterrupt):
-            return step.failure(Expected("finish"))
-        required = step.target is None and step.name in self.stage.spec.definitions
-        if required and step.operation == "get" and not aside:
-            # Otherwise an empty file would pass `pytest.raises(Exception)`.
-            self.ending = step.failure(Expected("finish"))
-        self.stage.raised.append((error, step))
-        return error
+    def is_suite(self, frame: FrameType) -> bool:
+        return frame.f_code.co_filename.startswith(self.spec.suite.prefix)
+
+    def is_class_of_the_lab(self, proxy_class: type) -> bool:
+        stub, named = self.spec.stub, self.module.call_log.names
+        return any(
+            id(kind) in named or isinstance(stub.definition(kind.__name__), ast.ClassDef)
+            for kind in proxy_class.__mro__
+        )
+
+    def is_shared(self, path: Path) -> bool:
+        return self.process.folder.is_shared and self.process.folder.holds(path)
+
+    def seed_student_code(self, state: Sequence[Any]) -> None:
+        self._seed = state
 
 
 def _is_function(value: Any) -> bool:

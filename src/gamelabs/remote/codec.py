@@ -13,7 +13,7 @@ from gamelabs.remote.lazy_import import Deferred, resolve
 from gamelabs.remote.proxies import NamedProxy, Proxy, ProxyClass, make_proxy_class
 from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire import plain
-from gamelabs.wire.codec import Codec, ObjectTable
+from gamelabs.wire.codec import Codec, ObjectTable, TooBig
 from gamelabs.wire.links import Link
 from gamelabs.wire.messages import SPECIAL_METHODS, SideEffects, Wire
 
@@ -55,7 +55,7 @@ class GraderCodec(Codec):
     def __init__(self) -> None:
         super().__init__(first=0)
         self.epoch = 0
-        self.reading = False  # A message is half read, so nothing may be asked.
+        self.is_decoding = False  # A message is half read, so nothing may be asked.
         self.hashes: dict[int, int] = {}  # By the proxy's id.
         self._aliased = False
         self._originals: dict[int, Link] = {}  # Containers as they were before student code wrote.
@@ -78,7 +78,7 @@ class GraderCodec(Codec):
         if issubclass(kind, Deferred):
             return self.encode_part(resolve(value), depth, live)
         if issubclass(kind, Proxy | ProxyClass):
-            raise active.caller().refuse("an object that was kept from an earlier exercise")
+            raise active.test().refuse("an object that was kept from an earlier exercise")
         if isinstance(value, BaseException):
             return self.encode_error(value, depth)
         if isinstance(value, type) and issubclass(value, BaseException):
@@ -99,11 +99,18 @@ class GraderCodec(Codec):
 
     def describe_oversize(self, value: Any) -> Wire:
         most = f"{limits.VALUE_UNITS:,} items and characters, or {limits.VALUE_DEPTH} levels"
-        raise active.caller().refuse(f"a {type(value).__name__} of over {most}")
+        raise active.test().refuse(f"a {type(value).__name__} of over {most}")
+
+    def side_effects(self) -> SideEffects | None:
+        try:
+            return super().side_effects()
+        except TooBig:
+            what = "a list or dictionary that has grown too large to copy"
+            raise active.test().refuse(what) from None
 
     def read(self, wire: Wire, side_effects: SideEffects | None = None) -> Any:
         """Decode what the student's process sent. Raises `StudentCrash` if that is no value."""
-        self.reading, self._aliased = True, False
+        self.is_decoding, self._aliased = True, False
         try:
             value = self.decode(wire)
             links = (
@@ -120,7 +127,7 @@ class GraderCodec(Codec):
         except NONSENSE:
             raise StudentCrash("crash") from None
         finally:
-            self.reading = False
+            self.is_decoding = False
         if is_huge:
             raise StudentCrash("huge")
         return value
@@ -128,10 +135,8 @@ class GraderCodec(Codec):
     def decode_tagged(self, wire: dict[str, Any]) -> Any:
         self._aliased |= wire["$"] == "linked"
         value = super().decode_tagged(wire)
-        if wire["$"] == "PurePath":
-            folder = active.caller().submission.folder
-            if not (folder.is_shared and folder.holds(value)):
-                return PurePath(value)  # It compares as a path does, but cannot read or write.
+        if wire["$"] == "PurePath" and not active.test().is_shared(value):
+            return PurePath(value)  # It compares as a path does, but cannot read or write.
         return value
 
     def represent(self, wire: Wire) -> Any:

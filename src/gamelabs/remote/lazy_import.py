@@ -25,12 +25,12 @@ class Deferred:
         vars(self).update(_made=made, _action=action, _args=args, _keywords=keywords)
 
     def __getattribute__(self, name: str) -> Any:
-        if name == "__doc__" and active.current:
+        if name == "__doc__" and active.current():
             return resolve(self).__doc__
         return super().__getattribute__(name)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") and not active.current:
+        if name.startswith("_") and not active.current():
             raise AttributeError(name)
         return self._then(getattr, name)
 
@@ -41,21 +41,21 @@ class Deferred:
         return self._then(_call, *args, **keywords)
 
     def __eq__(self, other: object) -> Any:
-        return resolve(self) == other if active.current else self is other
+        return resolve(self) == other if active.current() else self is other
 
     def __hash__(self) -> int:
-        return hash(resolve(self)) if active.current else id(self)
+        return hash(resolve(self)) if active.current() else id(self)
 
     def __repr__(self) -> str:
-        if active.current and active.current.is_suite(sys._getframe(1)):
+        if active.current() and active.test().is_suite(sys._getframe(1)):
             return repr(resolve(self))
         return "<a value from the lab>"
 
     def __mro_entries__(self, bases: Any) -> Any:
-        raise active.caller().refuse("a class that extends a student's class")
+        raise active.test().refuse("a class that extends a student's class")
 
     def _then(self, action: Any, /, *args: Any, **keywords: Any) -> Any:
-        if active.current:
+        if active.current():
             return action(resolve(self), *args, **keywords)
         self._made.append(later := Deferred(self._made, action, self, *args, **keywords))
         return later
@@ -101,7 +101,7 @@ def resolve(value: Any) -> Any:
         return type(value)(map(resolve, value))
     if not issubclass(type(value), Deferred):
         return value
-    known = active.caller().resolved
+    known = active.test().resolved
     if id(value) not in known:
         keywords = {name: resolve(arg) for name, arg in value._keywords.items()}
         known[id(value)] = value, value._action(*resolve(value._args), **keywords)
@@ -144,8 +144,7 @@ def put_in_place(
 
 
 def read_name(name: str) -> Any:
-    caller = active.caller()
-    value = caller.operate("get", (None, name))
+    value = active.test().operate("get", None, name)
     return sys.modules[name] if name in SHARED_MODULES and _is_module(value) else value
 
 
@@ -164,26 +163,26 @@ class LabModule(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         if name == "__all__":
             return [each for each in self.__stub__().definitions if not each.startswith("_")]
-        if active.current and name == "__dict__":
-            return active.current.operate("vars", (None,), aside=True)
-        if name.startswith("__") and not (active.current and name == "__doc__"):
+        if active.current() and name == "__dict__":
+            return active.test().operate("vars", None, logged=False)
+        if name.startswith("__") and not (active.current() and name == "__doc__"):
             return super().__getattribute__(name)
-        if active.current:
+        if active.current():
             return read_name(name)
         self.__deferred__.append(later := Deferred(self.__deferred__, read_name, name))
         return later
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if active.current:
-            active.current.operate("set", (None, name, value), aside=True)
+        if active.current():
+            active.test().operate("set", None, name, value, logged=False)
         else:
             self.__deferred__.append(Deferred(self.__deferred__, setattr, self, name, value))
 
     def __delattr__(self, name: str) -> None:
-        active.caller().operate("delete", (None, name), aside=True)
+        active.test().operate("delete", None, name, logged=False)
 
     def __dir__(self) -> Any:
-        return active.caller().operate("dir", (None,), aside=True)
+        return active.test().operate("dir", None, logged=False)
 
 
 def deferred_values(lab: ModuleType | None) -> list[Deferred]:

@@ -1,46 +1,66 @@
-"""One student's file as a suite's tests find it."""
+"""`RemoteModule`: a student's file in its process, as all the tests of one lab share it."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any
 
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.program import Program
-from gamelabs.program.source import Source
+from gamelabs.progress import Progress
 from gamelabs.remote.call import Call
 from gamelabs.remote.call_log import CallLog
 from gamelabs.remote.codec import GraderCodec
-from gamelabs.remote.patches import LibraryPatches
+from gamelabs.remote.patches import LibraryPatches, current_folder
 from gamelabs.remote.stand_in_log import StandInLog
+from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.student_process import StudentProcess
 from gamelabs.wire.messages import CallContext
 
+KEPT_ERRORS = 50
 
-@dataclass
+
 class RemoteModule:
-    """What the tests of one student's file have in common."""
+    def __init__(
+        self, spec: LabSpec, program: Program, filename: str, launcher: Launcher, progress: Progress
+    ) -> None:
+        self.spec = spec
+        self.process = StudentProcess(
+            spec, program, filename, launcher, progress, on_close=self.forget_objects
+        )
+        self.codec = GraderCodec()
+        self.stand_in_log = StandInLog()
+        self.endless_generators: set[str] = set()  # By the name of the function that made one.
+        self._library = LibraryPatches()
+        self._last_context: CallContext | None = None
+        # The rest lasts only as long as the student's objects do.
+        self.call_log = CallLog()
+        self.resolved: dict[int, tuple[Any, Any]] = {}  # See `lazy_import.resolve`.
+        self._raised: deque[tuple[BaseException, Call]] = deque(maxlen=KEPT_ERRORS)
 
-    spec: LabSpec
-    work: Program
-    submission: StudentProcess
-    objects: GraderCodec
-    library: LibraryPatches = field(default_factory=LibraryPatches)
-    replaced: StandInLog = field(default_factory=StandInLog)
-    endless: set[str] = field(default_factory=set)  # Functions whose generators have proved so.
-    stand_ins: dict[str, Any] = field(default_factory=dict)  # From the latest import, by name.
-    context: CallContext | None = None  # The last that was sent.
-    script: bool = False  # A test has run the file as a script.
-    doubts: dict[str, None] = field(default_factory=dict)  # For the record, each once.
-    # The rest lasts only as long as the student's objects do.
-    call_log: CallLog = field(default_factory=CallLog)
-    resolved: dict[int, tuple[Any, Any]] = field(default_factory=dict)  # See `imports.resolve`.
-    raised: deque[tuple[BaseException, Call]] = field(default_factory=lambda: deque(maxlen=50))
-
-    @property
-    def source(self) -> Source:
-        return self.work.source
-
-    def renew(self) -> None:
-        self.objects.renew()
+    def forget_objects(self) -> None:
+        """Let go of the student's objects, and of all that is known about them."""
+        self.codec.renew()
         self.call_log, self.resolved = CallLog(), {}
-        self.raised.clear()
+        self._raised.clear()
+
+    def note_raised(self, error: BaseException, call: Call) -> None:
+        self._raised.append((error, call))
+
+    def origin(self, error: BaseException) -> Call | None:
+        """Return the call in which student code raised this exception, if it did."""
+        return next((call for each, call in reversed(self._raised) if each is error), None)
+
+    def context(self, answers_ahead: Mapping[str, list[Any]], *, echo: bool) -> CallContext | None:
+        """Return the context for the next request, or None if the process has it already."""
+        encode = self.codec.encode
+        context = CallContext(
+            epoch=self.codec.epoch,
+            stand_ins={name: encode(answers) for name, answers in answers_ahead.items()},
+            patches=[(module, name, encode(new)) for module, name, new in self._library.patches()],
+            folder=current_folder(self.process.folder),
+            echo=echo,
+        )
+        # Answers are always sent again, since `==` takes a stand-in's 1 for the same as True.
+        is_known = context == self._last_context and not context.stand_ins
+        self._last_context = context
+        return None if is_known else context

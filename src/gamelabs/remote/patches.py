@@ -14,15 +14,15 @@ from gamelabs.runtime.library import SeededRandom
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.wire.messages import SideEffects
 
-_chance = SeededRandom()
-_seeded_names = {name: new for _, name, new in _chance.changes}
+_seeded_random = SeededRandom()
+_seeded_names = {name: new for _, name, new in _seeded_random.changes}
 
 
 def seed_both(*args: Any, **keywords: Any) -> None:
     """`random.seed` during a test, which may want the student's draws repeated."""
     _seeded_names["seed"](*args, **keywords)
-    if active.current and active.current.is_suite(sys._getframe(1)):
-        active.current.seed = random.getstate()
+    if (test := active.current()) and test.is_suite(sys._getframe(1)):
+        test.seed_student_code(random.getstate())
 
 
 SEEDED_RANDOM = _seeded_names | {"seed": seed_both}
@@ -33,7 +33,7 @@ def seeded(seed: str) -> Iterator[None]:
     """Have all that the suite draws from `random` and `secrets` follow from this seed."""
     usual, state = {name: vars(random)[name] for name in SEEDED_RANDOM}, random.getstate()
     vars(random).update(SEEDED_RANDOM)
-    _chance.start(seed)
+    _seeded_random.start(seed)
     try:
         yield
     finally:
@@ -68,7 +68,10 @@ class Streams:
     def listening(self) -> bool:
         return sys.stdout is not self.stdout or sys.stderr is not self.stderr
 
-    def echo(self, side_effects: SideEffects) -> None:
+    def echo(self, side_effects: SideEffects | None) -> None:
+        """Pass what student code has printed on to the streams that the test has replaced."""
+        if side_effects is None:
+            return
         if side_effects.stdout and sys.stdout is not self.stdout:
             sys.stdout.write(side_effects.stdout)
         if side_effects.stderr and sys.stderr is not self.stderr:

@@ -1,6 +1,6 @@
 """What stands in a test for a student's object, and for its class.
 
-A proxy holds nothing. Whatever is done to it is done to the object, by the running test's caller.
+A proxy holds nothing. Whatever is done to it is done to the object, by the running test's test.
 """
 
 import sys
@@ -33,7 +33,7 @@ MEASURING = ("__lt__", "__le__", "__gt__", "__ge__", "__sub__", "__rsub__")
 
 def _special(name: str) -> Callable[..., Any]:
     def method(self: Any, /, *args: Any, **keywords: Any) -> Any:
-        return active.caller().operate(name, (self, *args), keywords)
+        return active.test().operate(name, self, *args, keywords=keywords)
 
     return method
 
@@ -45,25 +45,30 @@ def _measuring(name: str) -> Callable[..., Any]:
     """
 
     def method(self: Any, other: Any) -> Any:
-        caller, base = active.caller(), plain.base_of(self)
+        test, base = active.test(), plain.base_of(self)
         if isinstance(other, Number) and not isinstance(other, Proxy):
-            is_trusted = caller.is_class_of_the_lab(type(self))
+            is_trusted = test.is_class_of_the_lab(type(self))
             # To a library, such as `pytest.approx`, a number is always its value.
-            if base in (int, float) and not (is_trusted and caller.is_suite(sys._getframe(1))):
+            if base in (int, float) and not (is_trusted and test.is_suite(sys._getframe(1))):
                 return getattr(base, name)(self, other)
             if not is_trusted:
                 return NotImplemented
-        return caller.operate(name, (self, other))
+        return test.operate(name, self, other)
 
     return method
 
 
 def _attribute(owner: Any, name: str) -> Any:
-    if active.current is None:
+    if (test := active.current()) is None:
         raise AttributeError(name)
-    # Libraries look for all sorts of private names, which is no step of the test.
-    aside = name.startswith("_") and not active.current.is_suite(sys._getframe(2))
-    return active.current.operate("get", (owner, name), aside=aside)
+    # Libraries look for all sorts of private names, which is no call of the test's.
+    logged = not name.startswith("_") or test.is_suite(sys._getframe(2))
+    return test.operate("get", owner, name, logged=logged)
+
+
+def _is_known(proxy: Any) -> bool:
+    test = active.current()
+    return test is not None and test.knows(proxy)
 
 
 class ProxyClass(type):
@@ -74,11 +79,11 @@ class ProxyClass(type):
 
     def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> "ProxyClass":
         if "_oversize" not in namespace:
-            raise active.caller().refuse(f"the class {name}, which extends a student's class")
+            raise active.test().refuse(f"the class {name}, which extends a student's class")
         return super().__new__(cls, name, bases, namespace)
 
     def __getattribute__(cls, name: str) -> Any:
-        if name in OWN_CLASS_ATTRIBUTES or not (active.current and active.current.knows(cls)):
+        if name in OWN_CLASS_ATTRIBUTES or not _is_known(cls):
             return type.__getattribute__(cls, name)
         return _attribute(cls, name)
 
@@ -86,7 +91,7 @@ class ProxyClass(type):
         return True
 
     def __dir__(cls) -> Any:
-        return active.caller().operate("dir", (cls,))
+        return active.test().operate("dir", cls)
 
     __setattr__, __delattr__, __call__ = _special("set"), _special("delete"), _special("__call__")
     # An enum is a collection as well as a class.
@@ -95,7 +100,7 @@ class ProxyClass(type):
 
 
 class Proxy:
-    """The first base of each mirror. Plain data, if the class extends that, comes after it."""
+    """The first base of each `ProxyClass`. Any plain type that it extends comes after it."""
 
     def __getattribute__(self, name: str) -> Any:
         if name == "__class__":
@@ -106,12 +111,12 @@ class Proxy:
         if name in RAISING:
             super().__setattr__(name, value)
         else:
-            active.caller().operate("set", (self, name, value))
+            active.test().operate("set", self, name, value)
 
     __delattr__, __dir__, __copy__ = _special("delete"), _special("dir"), _special("copy")
 
     def __deepcopy__(self, memo: Any) -> Any:
-        return active.caller().operate("deepcopy", (self,))
+        return active.test().operate("deepcopy", self)
 
     def __eq__(self, other: object) -> Any:
         return self is other if _busy() else _compare("__eq__", self, other)
@@ -122,11 +127,11 @@ class Proxy:
     def __hash__(self) -> int:
         if (base := plain.base_of(self)) and base not in plain.CONTAINERS:
             return hash(plain.as_plain(self, base))
-        if active.current and active.current.knows(self):
-            if (known := active.current.objects.hashes.get(id(self))) is not None:
+        if _is_known(self):
+            if (known := active.test().known_hash(self)) is not None:
                 return known
             if not _busy():
-                return int(active.current.operate("__hash__", (self,), aside=True))
+                return int(active.test().operate("__hash__", self, logged=False))
         return object.__hash__(self)
 
     def __repr__(self) -> str:
@@ -138,33 +143,33 @@ class Proxy:
 
 def _busy() -> bool:
     """Whether the student's side cannot be asked anything just now."""
-    return active.current is None or active.current.objects.reading
+    return active.current() is None or active.test().is_decoding
 
 
 def _compare(name: str, proxy: Any, other: Any) -> Any:
     """The student's own `__eq__` is asked only about another of the student's objects."""
     if type(proxy)._oversize:
         if plain.weight(other) > limits.VALUE_UNITS:
-            raise active.caller().refuse("an expected value that is too large to copy")
+            raise active.test().refuse("an expected value that is too large to copy")
         return NotImplemented
     if isinstance(other, Proxy):
-        return active.caller().operate(name, (proxy, other))
+        return active.test().operate(name, proxy, other)
     base = plain.base_of(proxy)
     return getattr(plain.as_plain(proxy, base), name)(other) if base else NotImplemented
 
 
 def _text(name: str, proxy: Any) -> str:
     """What a test asks for is a step like any other. What a library asks for must never fail."""
-    if active.current and active.current.is_suite(sys._getframe(2)):
-        return str.__str__(active.current.operate(name, (proxy,)))
+    if active.current() and active.test().is_suite(sys._getframe(2)):
+        return str.__str__(active.test().operate(name, proxy))
     return quiet_text(name, proxy) or f"<{type(proxy).__name__} object>"
 
 
 def quiet_text(name: str, proxy: Any) -> str:
-    if _busy() or type(proxy)._oversize or not active.caller().knows(proxy):
+    if _busy() or type(proxy)._oversize or not active.test().knows(proxy):
         return ""
     try:
-        return str.__str__(active.caller().operate(name, (proxy,), aside=True))
+        return str.__str__(active.test().operate(name, proxy, logged=False))
     except GraderFault:
         raise
     except (Exception, SystemExit):
@@ -200,4 +205,4 @@ class NamedProxy:
         self.name = "function"
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        return active.caller().operate("__call__", (self, *args), keywords)
+        return active.test().operate("__call__", self, *args, keywords=keywords)

@@ -44,14 +44,20 @@ class StandInLog:
     errors: dict[str, str] = field(default_factory=dict)  # Their texts, each with its function.
 
     def begin_attempt(self, exercise: str) -> None:
-        """A load may outlast an attempt, and so may what it has built."""
+        """Forget which stand-ins were called, but for those on loading: a load may be reused."""
         self.called, self.tested = set(), {exercise}
 
-    def used(self, replaced: Sequence[str], variant: Variant, work: Program) -> list[str]:
+    def note_call(self, stand_in: str, *, at_load: bool) -> None:
+        (self.called_at_load if at_load else self.called).add(stand_in)
+
+    def note_tested(self, name: str) -> None:
+        self.tested.add(name)
+
+    def used(self, replaced: Sequence[str], variant: Variant, program: Program) -> list[str]:
         """Those of the `replaced` that the tested code called, or that went into what it reads."""
         if not replaced:
             return []
-        names = work.names
+        names = program.names
         reached = names.reach(self.tested.difference(replaced), short_of=replaced)
         tables = [
             statement.reads

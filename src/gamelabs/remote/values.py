@@ -6,19 +6,18 @@ from collections import deque
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
 from pathlib import PurePath
 from typing import Any, get_args, get_origin
 
 from gamelabs.program.source import parsed_file
 from gamelabs.remote.proxies import NamedProxy, Proxy, quiet_text
 from gamelabs.text import reveal, shorten
-from gamelabs.wire import plain
+from gamelabs.wire import plain, snapshot
+from gamelabs.wire.snapshot import Snapshotter
 
 SEQUENCES = (list, tuple, deque)
-SHOWN_ITEMS = 8
-SHOWN_DEPTH = 4
-MOST_BITS = 2_000  # Python refuses to print much longer integers.
+WIDTH = 120  # Characters in which a message shows a value, roughly.
+MOST_ITEMS = 120  # Looked at in a value that is shown. More would not fit.
 ADDRESS = re.compile(r" (at 0x[0-9a-fA-F]{6,}|id='\d+')(?=>)")
 NOUNS = {
     bool: "True or False",
@@ -94,30 +93,24 @@ def noun(shape: Any) -> str:
     return words
 
 
-def show(value: Any, name_of: Namer = lambda value: "", depth: int = 0) -> str:
-    """A short `repr` in the labs' style, in which no character is invisible."""
+def show(value: Any, name_of: Namer = lambda value: "") -> str:
+    """Write a value for a message: short, and with no character that cannot be seen."""
+    taken = Snapshotter(lambda part: name_of(part) or _label(part)).take(value, MOST_ITEMS)
+    return reveal(snapshot.show(taken, WIDTH))
+
+
+def _label(value: Any) -> str:
+    """Return the text of what only a test has: a proxy, a class, a function or another object."""
     kind = type(value)
-    if kind is str:
-        quoted = shorten(value, 120).replace("\\", "\\\\").replace('"', '\\"')
-        return f'"{reveal(quoted)}"'
-    if kind is int and value.bit_length() > MOST_BITS:
-        return "<a huge number>"
-    if name := name_of(value):
-        return name
     if issubclass(kind, Proxy):
         return _object(value)
-    if isinstance(value, dict | set | frozenset | list | tuple | deque):
-        return _collection(value, lambda item: show(item, name_of, depth + 1), depth)
-    if isinstance(value, type):
-        return value.__name__
-    if isinstance(value, PurePath):
+    if issubclass(kind, type):
+        return str(value.__name__)
+    if issubclass(kind, PurePath):
         return f"Path({show(str(value))})"
     if kind is NamedProxy or kind in plain.ROUTINES:
         return "<a function>" if kind is NamedProxy else _function(value)
-    try:
-        return tidy(repr(value))
-    except ValueError:  # It has a huge number in it.
-        return f"<a huge {kind.__name__}>"
+    return "" if plain.base_of(value) else tidy(repr(value))
 
 
 def hidden_difference(got: Any, want: Any) -> str:
@@ -144,25 +137,6 @@ def hidden_difference(got: Any, want: Any) -> str:
 def _item(items: Any, key: Any) -> list[Any]:
     """A list of the item there, which is empty if there is none."""
     return [items[key]] if (key in items if type(items) is dict else key < len(items)) else []
-
-
-def _collection(value: Any, shown: Callable[[Any], str], depth: int) -> str:
-    size, items = len(value), list[str]()
-    most = 0 if depth >= SHOWN_DEPTH else SHOWN_ITEMS if size <= SHOWN_ITEMS else 4
-    if isinstance(value, dict):
-        brackets, items = "{}", [f"{shown(k)}: {shown(v)}" for k, v in islice(value.items(), most)]
-    elif isinstance(value, set | frozenset):
-        if not value:
-            return "set()"
-        brackets, items = "{}", sorted(map(shown, islice(value, 1000 * most)))[:most]
-    else:
-        brackets = "()" if isinstance(value, tuple) else "[]"
-        items = [*map(shown, islice(value, most))]
-    if size > most:
-        items.append(f"... {size - most} more" if most else "...")
-    elif size == 1 and brackets == "()":
-        items[0] += ","
-    return shorten(brackets[0] + ", ".join(items) + brackets[1], 300)
 
 
 def _object(proxy: Any) -> str:

@@ -1,21 +1,23 @@
-"""Making the calls of a batch, each on its own copy of its arguments."""
+"""Making the calls of one `CallRequest`."""
 
+import copy
 import operator
 import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import count, cycle, islice, repeat
 from time import monotonic
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.loader import Loader
 from gamelabs.runtime.timer import Stop, clock
-from gamelabs.wire.messages import Batch, Results, Wire
+from gamelabs.runtime.tracer import Tracer
+from gamelabs.wire.messages import BY_NAME, CallRequest, CallResults, Wire
 from gamelabs.wire.plain import ATOMS, deep_copy
 
-# A batch is cut short by then, so that the judge hears from us.
+# A request is cut short by then, so that the grader hears from this process.
 MOST_SECONDS = 0.25
 MOST_UNITS = 500_000
 MOST_ERRORS = 10
@@ -23,105 +25,161 @@ MOST_ERRORS = 10
 WATCHED_SECONDS = 0.25  # Of CPU. Watching makes a call several times as slow.
 
 
-class CallRunner:
-    def __init__(
-        self, executor: Executor, loader: Loader, request: Batch, ahead: dict[str, Wire]
-    ) -> None:
-        decode = executor.codec.decode
-        self.executor, self.loader, self.request = executor, loader, request
-        self.results = Results([], [], [], [], [], [], 0.0, [], None)
-        self.rows = decode(request.rows)
-        self.mutable = any(type(arg) not in ATOMS for row in self.rows for arg in row)
-        self.scripts = {name: decode(answers) for name, answers in ahead.items() if answers}
-        self.giving = {name: decode(answers) for name, answers in request.giving.items()}
-        self.due = monotonic() + MOST_SECONDS
-        self.readers = [operator.attrgetter(name) for name in request.read]
-        self.function = self._function(decode(request.target), decode(request.keywords) or {})
-        if request.watch:
-            self.function = partial(self._watched, self.function)
+def _evaluate(lab: ModuleType, text: str) -> Any:
+    return eval(compile(text, "<call>", "eval", dont_inherit=True), vars(lab))
 
-    def make(self) -> Results:
+
+# Each takes the target first. Any other operation is a special method of the target's class.
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "get": getattr,
+    "set": setattr,
+    "delete": delattr,
+    "read": lambda target: None,
+    "evaluate": _evaluate,
+    "vars": lambda owner: {k: v for k, v in vars(owner).items() if k != "__builtins__"},
+    "dir": dir,
+    "__repr__": repr,  # Unlike the methods themselves, these four check what they are given.
+    "__str__": str,
+    "__len__": len,
+    "__bool__": bool,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+}
+
+
+class CallRunner:
+    """`ahead` has, for each stand-in, the answers to give in each call before asking the grader."""
+
+    def __init__(
+        self, executor: Executor, loader: Loader, request: CallRequest, ahead: dict[str, Wire]
+    ) -> None:
+        self.executor, self.loader, self.request = executor, loader, request
+        self.results = CallResults()
+        decode = executor.codec.decode
+        self._ahead = {name: decode(answers) for name, answers in ahead.items() if answers}
+        self._giving = {name: decode(answers) for name, answers in request.giving.items()}
+        self._readers = [operator.attrgetter(name) for name in request.read]
+        self._due = monotonic() + MOST_SECONDS
+        self._function: Callable[..., Any] | None = None  # Once the request is decoded.
+        self._rows: list[list[Any]] = []
+        self._copies_args = False
+        self._raised: Wire = None
+
+    def run(self, tracer: Tracer | None) -> CallResults:
         """Make calls until they are done, one has to be stopped, or the reply is due."""
-        results = self.results
-        while problem := self.executor.run(self._make)[1]:
-            results.problems.append((self.number, problem))
-            self._take_printed(self.number)
-            results.values.append(None)
-            is_over = self.number >= self.request.count or len(results.problems) == MOST_ERRORS
+        results, most = self.results, self.request.count
+        while problem := self.executor.run(self._make_calls, tracer)[1]:
+            results.problems.append((self._number, problem))
+            self._take_printed(self._number)
+            results.values.append(self._raised)
+            is_over = self._number >= most or len(results.problems) == MOST_ERRORS
             is_costly = problem.kind != "error" or problem.is_a("RecursionError")
-            if is_over or is_costly or monotonic() > self.due:
+            if is_over or is_costly or monotonic() > self._due:
                 break
-        if self.number > self.request.count:  # The alarm came just as the last call was over.
+        if self._number > most:  # The timer fired just as the last call was over.
             del results.values[-1], results.problems[-1]
         return results
 
     @property
-    def number(self) -> int:
-        """That of the call which is under way."""
+    def _number(self) -> int:
+        """The number of the call that is under way."""
         return len(self.results.values)
 
-    def _make(self) -> None:
-        """This loop runs thousands of times for each student, and so calls as little as it can."""
-        executor, values, due = self.executor, self.results.values, self.due
+    def _make_calls(self, tracer: Tracer | None) -> None:
+        """Go on from the next call. The loop runs thousands of times, so it calls little."""
+        executor, request, values, due = self.executor, self.request, self.results.values, self._due
+        function = self._function = self._function or self._decode(tracer)
         codec, screen, timer = executor.codec, executor.screen, executor.timer
-        is_plain = not (self.mutable or self.scripts or self.giving or self.readers)
-        function, full, step = self.function, codec.units + MOST_UNITS, int(not executor.waiting)
-        for row in islice(cycle(self.rows), self.number, self.request.count):
+        needs_care = request.is_live or self._copies_args
+        needs_care = needs_care or bool(self._ahead or self._giving or self._readers)
+        full, step = codec.units + MOST_UNITS, int(not executor.waiting)
+        for row in islice(cycle(self._rows), self._number, request.count):
             timer.call += step
-            if not is_plain:
-                value = self._call(row)
+            if needs_care:
+                value = self._call(function, row)
             elif type(value := function(*row)) is not int or not 0 <= value < 1000:
                 value = codec.encode(value)
             if timer.reason:
                 raise Stop
             values.append(value)
             if screen.data or screen.pieces:
-                full -= self._take_printed(self.number - 1)
+                full -= self._take_printed(self._number - 1)
             if codec.units > full or monotonic() > due:
                 break
 
-    def _take_printed(self, number: int) -> int:
-        pieces = self.executor.screen.take()
-        self.results.printed += [(number, pieces)] * bool(pieces)
-        return sum(len(text) for text, _ in pieces)
+    def _decode(self, tracer: Tracer | None) -> Callable[..., Any]:
+        """Read the request's values, which may run student code. Return the function to call."""
+        request, codec = self.request, self.executor.codec
+        try:
+            target, self._rows = codec.decode(request.target), codec.decode(request.rows)
+            keywords = {name: codec.decode(arg) for name, arg in request.keywords.items()}
+        finally:
+            codec.apply(request.side_effects)  # Even if an argument cannot be built.
+        if not request.is_live:
+            self._copies_args = any(type(arg) not in ATOMS for row in self._rows for arg in row)
+        function = self._operation(self.loader.module if target is None else target)
+        if keywords:
+            function = partial(function, **keywords)
+        if request.watch:
+            function = partial(self._watched, function)
+        return tracer.following(function) if tracer else function
 
-    def _call(self, row: list[Any]) -> Wire:
-        encode = self.executor.codec.encode
-        args = [*map(deep_copy, row)] if self.mutable else row
-        self.executor.scripts = {name: iter(answers) for name, answers in self.scripts.items()}
-        for name, answers in self.giving.items():
-            self.executor.scripts[name] = repeat(answers[self.number])
-        value = encode(self.function(*args))
-        if self.mutable and not _untouched(args, row) and (after := encode(args)) != encode(row):
-            self.results.changed.append((self.number, after))
-        if self.readers:
-            state = [encode(read(self.loader.module)) for read in self.readers]
-            self.results.states.append((self.number, state))
-        return value
-
-    def _function(self, target: Any, keywords: dict[str, Any]) -> Callable[..., Any]:
-        lab = self.loader.module
-        match self.request.action:
-            case "read":
-                return lambda: None
+    def _operation(self, target: Any) -> Callable[..., Any]:
+        name = self.request.name
+        match self.request.operation:
+            case "invoke":  # The name is looked up each time, since a call may rebind it.
+                return lambda *args, **keywords: getattr(target, name)(*args, **keywords)
+            case "__call__":
+                return lambda *args, **keywords: target(*args, **keywords)
             case "run":
                 return self.loader.run_as_script
-            case "evaluate":
-                return lambda: eval(compile(target, "<call>", "eval", dont_inherit=True), vars(lab))
-            case "set":
-                return partial(self.loader.set, target)
-            case "unset":
-                return self.loader.unset
-        if type(target) is not str:
-            return lambda *args: target(*args, **keywords)
-        # The name is looked up each time, since a call may rebind it.
-        if keywords:
-            return lambda *args: getattr(lab, target)(*args, **keywords)
-        return lambda *args: getattr(lab, target)(*args)
+            case "assign":
+                return partial(self.loader.assign, name)
+            case operation if operation in BY_NAME:
+                return partial(FUNCTIONS[operation], target, name)
+            case operation if operation in FUNCTIONS:
+                return partial(FUNCTIONS[operation], target)
+            case method:
+                return lambda *args, **named: getattr(type(target), method)(target, *args, **named)
+
+    def _call(self, function: Callable[..., Any], row: list[Any]) -> Wire:
+        executor, encode = self.executor, self.executor.codec.encode
+        if not (self.request.is_live and executor.waiting):  # Or else it is part of an outer call.
+            executor.answers_ahead = {name: iter(each) for name, each in self._ahead.items()}
+        for name, answers in self._giving.items():
+            executor.answers_ahead[name] = repeat(answers[self._number])
+        if self.request.is_live:
+            return self._call_live(function, row)
+        args = [*map(deep_copy, row)] if self._copies_args else row
+        value = encode(function(*args))
+        if not _is_untouched(args, row) and (after := encode(args)) != encode(row):
+            self.results.changed_args.append((self._number, after))
+        if self._readers:
+            state = [encode(read(self.loader.module)) for read in self._readers]
+            self.results.states.append((self._number, state))
+        return value
+
+    def _call_live(self, function: Callable[..., Any], args: list[Any]) -> Wire:
+        encode = self.executor.codec.encode
+        try:
+            return encode(function(*args), live=True)
+        except (Stop, MemoryError):
+            raise
+        except BaseException as error:
+            self._raised = encode(error, live=True)
+            raise
+
+    def _take_printed(self, number: int) -> int:
+        """Put what was printed down to the call with this number, and return its length."""
+        if self.request.is_live and self.executor.waiting:  # The outer call will take it.
+            return 0
+        if pieces := self.executor.screen.take():
+            self.results.printed.append((number, pieces))
+        return sum(len(text) for text, _ in pieces)
 
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""
-        seen, encode = self.results.seen, self.executor.codec.encode
+        seen, encode = self.results.library_calls, self.executor.codec.encode
         events, due = count(1), clock() + WATCHED_SECONDS
 
         def profile(frame: FrameType, event: str, _: Any) -> None:
@@ -139,8 +197,10 @@ class CallRunner:
             sys.setprofile(None)
 
 
-def _untouched(copied: Any, original: Any) -> bool:
-    """A quick test that is true only if a snapshot holds what it was given."""
+def _is_untouched(copied: Any, original: Any) -> bool:
+    """Whether a copy surely holds what it was given. This is quick, and may miss some that do."""
+    if copied is original:
+        return True
     if type(copied) is list and type(original) is list and len(copied) == len(original):
-        return all(map(operator.is_, copied, original)) or all(map(_untouched, copied, original))
-    return copied is original
+        return all(map(operator.is_, copied, original)) or all(map(_is_untouched, copied, original))
+    return False

@@ -97,6 +97,11 @@ class SuiteObject:
         return f"<{self.__name__}>"
 
 
+def label_suite_object(value: Any) -> str:
+    """Return the text of one of the suite's objects in a snapshot, and nothing for any other."""
+    return repr(value) if issubclass(type(value), SuiteObject) else ""
+
+
 @cache
 def _class_with(methods: tuple[str, ...], binds: bool) -> Any:
     def forward(name: str) -> Callable[..., Any]:

@@ -15,8 +15,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from gamelabs.runtime.timer import Stop
+from gamelabs.wire.snapshot import STUDENT_MODULE
 
-MODULE_NAME = "lab"
 BUILTINS = vars(builtins).copy()  # Before any test can have patched them.
 CATCHES_ALL = re.compile(r"except[\s\\]*:|BaseException")
 
@@ -76,7 +76,7 @@ def _let_stop_through(tree: ast.Module) -> None:
 
 def new_module(filename: str, **functions: Callable[..., Any]) -> ModuleType:
     """An empty module, with builtins of its own in which `functions` replace the usual ones."""
-    module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+    module = sys.modules[STUDENT_MODULE] = ModuleType(STUDENT_MODULE)
     extras = {"__stop__": Stop, "exit": _exit, "quit": _exit, **functions}
     vars(module).update(__file__=filename, __builtins__=BUILTINS | extras)
     return module

@@ -168,7 +168,7 @@ class FakeConsole:
             (vars(subprocess), "Popen", SkippedCommand),
             *patches,
         ]
-        self.library = ModuleChanges()  # The student's own changes, which go on top of these.
+        self.module_changes = ModuleChanges()  # The student's own. They go on top of these.
         self._is_in_place = False
         self._keys = {(id(namespace), name) for namespace, name, _ in self.changes}
         self._kept = [*self.changes]  # So that no id in the state can be used again.
@@ -193,11 +193,11 @@ class FakeConsole:
     def swap(self) -> None:
         """Put the changes in place, or take them back if they are."""
         if self._is_in_place:
-            self.library.withdraw(self._keys)
+            self.module_changes.withdraw(self._keys)
         undoing = []
         for namespace, name, value in self.changes:
             undoing.append((namespace, name, namespace.get(name)))
             namespace[name] = value
         self.changes, self._is_in_place = undoing[::-1], not self._is_in_place
         if self._is_in_place:
-            self.library.apply()
+            self.module_changes.apply()

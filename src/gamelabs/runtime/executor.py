@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from opcode import opname
 from sys import setrecursionlimit  # Student code gets one that does nothing.
-from types import FrameType
+from types import FrameType, TracebackType
 from typing import Any
 
 from gamelabs.runtime.codec import StudentCodec
 from gamelabs.runtime.console import Screen
-from gamelabs.runtime.importer import PACKAGE
-from gamelabs.runtime.post_mortem import PostMortem
+from gamelabs.runtime.post_mortem import RecentErrors
 from gamelabs.runtime.step_budget import EXCHANGE, StepBudget
 from gamelabs.runtime.timer import CpuTimer, Stop, clock
 from gamelabs.wire import messages
@@ -27,6 +26,7 @@ from gamelabs.wire.messages import (
     TracedSteps,
 )
 from gamelabs.wire.plain import deep_copy
+from gamelabs.wire.snapshot import STUDENT_PACKAGE
 
 FLOOD_BYTES = 100_000  # A call that overruns after printing this much was printing endlessly.
 STAND_IN_SECONDS = 0.0001  # Charged for each call of a stand-in, whose work is done elsewhere.
@@ -44,13 +44,12 @@ class Executor:
         self.screen = Screen(self.timer)
         self.codec = StudentCodec(self.use)
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
-        self.scripts: dict[str, Iterator[Any]] = {}  # Answers of stand-ins that were sent ahead.
-        self.known: dict[str, Answer] = {}  # Answers that the judge says will not change.
+        self.answers_ahead: dict[str, Iterator[Any]] = {}  # By the name of a stand-in.
+        self.known_answers: dict[str, Answer] = {}  # Answers that the judge says will not change.
         self.refused: tuple[Any, str] = None, ""  # The latest error of a stand-in, with its words.
-        self.breakpoints: set[int] = set()
         self.overran: dict[tuple[str, int], RunError] = {}  # Statements of the student's modules.
         self.budget: StepBudget | None = None
-        self.post_mortem = PostMortem()
+        self.errors = RecentErrors()
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def handle(self, request: Message) -> str:
@@ -86,7 +85,7 @@ class Executor:
         running, link = [], sys.exc_info()[2]
         while link:
             if link.tb_frame.f_code.co_filename == self.timer.filename:
-                running.append((link.tb_lineno or 0, link.tb_frame))
+                running.append((_line_of(link), link.tb_frame))
             link = link.tb_next
         if len(running) > 1 and not _has_begun(running[-1][1]):
             running.pop()  # The alarm looked in as it was called. Its `def` line is not to blame.
@@ -101,10 +100,10 @@ class Executor:
             types = self._timed(lambda: [f"{t.__name__:.100}" for t in type(error).__mro__])
             text = self._timed(lambda: str.__str__(str(error))[:1000])
         distinct = [*dict.fromkeys(reversed(frames))][:50]
-        problem = RunError(kind, types, text.replace(f"{PACKAGE}.", ""), distinct[::-1])
+        problem = RunError(kind, types, text.replace(f"{STUDENT_PACKAGE}.", ""), distinct[::-1])
         if kind == "error" and running and not self.budget:
             with suppress(Exception):
-                self.post_mortem.keep(problem, running)
+                self.errors.keep(problem, error, running)
         return problem
 
     def side_effects(self) -> SideEffects | None:
@@ -131,14 +130,14 @@ class Executor:
         if self.timer.reason:
             raise Stop
         self.screen.mark(name)
-        for scripted in self.scripts.get(name, ()) if fits or not args else ():
+        for scripted in self.answers_ahead.get(name, ()) if fits or not args else ():
             return deep_copy(scripted)
         question = messages.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
-        if (answer := self.known.get(question)) is None:
+        if (answer := self.known_answers.get(question)) is None:
             answer = self._exchange(question)
             self.timer.seconds_elsewhere += STAND_IN_SECONDS
         if answer.constant:
-            self.known[question] = answer
+            self.known_answers[question] = answer
         return deep_copy(self._obey(answer))
 
     def use(self, number: int, method: str, args: Any, keywords: dict[str, Any]) -> Any:
@@ -192,3 +191,10 @@ def _has_begun(frame: FrameType) -> bool:
     """From Python 3.11 on, a function's first instruction is `RESUME 0`."""
     code, at = frame.f_code.co_code, frame.f_lasti
     return (opname[code[at]], code[at + 1]) != ("RESUME", 0)
+
+
+def _line_of(link: TracebackType) -> int:
+    """Return a frame's line. The jump at the end of a loop may have none, and gets the last."""
+    lines = link.tb_frame.f_code.co_lines()
+    earlier = (line for start, _, line in lines if line and start <= link.tb_lasti)
+    return link.tb_lineno or [0, *earlier][-1]

@@ -22,7 +22,7 @@ from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process
 from gamelabs.runtime.serve import prepare, serve
 from gamelabs.wire import messages
-from gamelabs.wire.messages import Answer, Batch, CallContext, Load, Operation, Request
+from gamelabs.wire.messages import Answer, CallContext, CallRequest, Load, Request
 
 REHEARSAL = (
     "import random\ndef f(x):\n    if x: raise ValueError(x)\n    return random.randint(1, 2)"
@@ -32,11 +32,10 @@ REHEARSAL = (
 def _rehearse() -> None:
     """Python sets much up on first use. What is done here, no child has to do for itself."""
     dispatcher = Dispatcher(lambda question: messages.write(Answer()))
-    context = CallContext(0, {}, [], "", False)
     requests: list[Request] = [
-        Load(REHEARSAL, "rehearsal.py", dispatcher.codec.encode({}), ["f"], [], [], True),
-        Batch("call", "f", [[""]], {}, None, 10, [], [], context, "seed", None),
-        *(Operation("invoke", [None, "f", x], {}, context, "", None) for x in ("", "x")),
+        Load(REHEARSAL, "rehearsal.py", dispatcher.codec.encode({}), ["f"], announce=True),
+        CallRequest("invoke", None, "f", [[""]], count=10, context=CallContext(), seed="seed"),
+        *(CallRequest("invoke", None, "f", [[x]], is_live=True) for x in ("", "x")),
     ]
     for request in requests * 10:
         dispatcher.handle(messages.read(messages.write(request)))

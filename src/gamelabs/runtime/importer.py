@@ -12,8 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from gamelabs.runtime.library import PLAIN, ModuleChanges
+from gamelabs.wire.snapshot import STUDENT_PACKAGE
 
-PACKAGE = "__own__"
 real_import = builtins.__import__
 
 
@@ -23,19 +23,19 @@ class Importer:
     def __init__(
         self,
         files: Mapping[str, str],
-        library: ModuleChanges,
+        module_changes: ModuleChanges,
         run: Callable[[ModuleType, str], None],
     ) -> None:
-        self.library, self.run = library, run
-        self.paths: dict[str, str] = {PACKAGE: ""}  # By full name. A bare folder has none.
+        self.module_changes, self.run = module_changes, run
+        self.paths: dict[str, str] = {STUDENT_PACKAGE: ""}  # By full name. A bare folder has none.
         for path in files:
             parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
             for depth in range(1, len(parts)):
-                self.paths.setdefault(".".join([PACKAGE, *parts[:depth]]), "")
-            self.paths[".".join([PACKAGE, *parts])] = path
+                self.paths.setdefault(".".join([STUDENT_PACKAGE, *parts[:depth]]), "")
+            self.paths[".".join([STUDENT_PACKAGE, *parts])] = path
         self.labs: dict[str, ModuleType] = {}  # The lab itself, should one of the others import it.
-        if PACKAGE in sys.modules:  # From an earlier load.
-            for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+        if STUDENT_PACKAGE in sys.modules:  # From an earlier load.
+            for name in [name for name in sys.modules if name.partition(".")[0] == STUDENT_PACKAGE]:
                 del sys.modules[name]
 
     def __call__(
@@ -43,17 +43,17 @@ class Importer:
     ) -> ModuleType:
         top = name.partition(".")[0]
         if not level and top in sys.stdlib_module_names:
-            self.library.needs_restart |= top not in PLAIN
+            self.module_changes.needs_restart |= top not in PLAIN
             module = real_import(name, globals, locals, fromlist)
-            self.library.watch(module)
+            self.module_changes.watch(module)
             return module
         if not level and name in self.labs:
             return self.labs[name]
-        if not level and f"{PACKAGE}.{top}" not in self.paths:
+        if not level and f"{STUDENT_PACKAGE}.{top}" not in self.paths:
             raise ModuleNotFoundError(f"{name!r} is not in Python's standard library", name=name)
         sys.meta_path.insert(0, self)
         try:
-            where = globals if level else {"__package__": PACKAGE}
+            where = globals if level else {"__package__": STUDENT_PACKAGE}
             return real_import(name, where, locals, fromlist, level or 1)
         finally:
             sys.meta_path.remove(self)

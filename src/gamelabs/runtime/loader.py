@@ -9,19 +9,20 @@ from typing import Any
 
 from gamelabs.runtime import compiler
 from gamelabs.runtime.executor import Executor
-from gamelabs.runtime.importer import PACKAGE, Importer
+from gamelabs.runtime.importer import Importer
 from gamelabs.runtime.library import MISSING, ModuleChanges
 from gamelabs.runtime.stand_ins import StandIns
 from gamelabs.wire.messages import CompileError, Load, Loaded, StatementReport
 from gamelabs.wire.plain import ATOMS, deep_copy
+from gamelabs.wire.snapshot import STUDENT_MODULE, STUDENT_PACKAGE
 
 
 class Loader:
     def __init__(self, executor: Executor, request: Load) -> None:
         self.executor = executor
         self.request = request
-        self.library = ModuleChanges()
-        importer = Importer(request.modules, self.library, self._run_own_module)
+        self.module_changes = ModuleChanges()
+        importer = Importer(request.modules, self.module_changes, self._run_own_module)
         self.module = compiler.new_module(request.filename, __import__=importer, open=self._open)
         importer.labs[request.name] = self.module
         self.namespace = vars(self.module)
@@ -29,8 +30,8 @@ class Loader:
         if request.folder:
             self.file = self.module.__file__ = str(Path(request.folder, Path(self.file).name))
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
-        self.overwritten: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
-        self.events: list[StatementReport] = []
+        self.assigned: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
+        self.reports: list[StatementReport] = []
         self.constants: dict[str, Any] = executor.codec.decode(request.constants)
         self.namespace.update(deep_copy(self.constants))
         # One that cannot be changed in place is as given for as long as it is the same object.
@@ -41,10 +42,8 @@ class Loader:
 
     def load(self) -> Loaded | CompileError:
         request = self.request
-        self.executor.timer.filename, self.executor.timer.limits = (
-            request.filename,
-            request.limits,
-        )
+        self.executor.timer.filename = request.filename
+        self.executor.timer.limits = request.limits
         try:
             statements = self._statements()
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -52,22 +51,22 @@ class Loader:
             return CompileError(
                 getattr(error, "lineno", None) or 0, type(error).__name__, str(text)
             )
-        events = self.events
+        reports = self.reports
         for node, code in statements:
             self.executor.timer.watch(code)
             if node.lineno in request.skip:
                 continue
-            event = self._run(node, code)
+            report = self._run(node, code)
             if request.stand_ins:
                 self.stand_ins.keep(request.stand_ins)
-            if event.problem or event.leftover or event.changed:
-                events.append(event)
-            if event.problem and event.problem.kind == "memory":
+            if report.problem or report.leftover or report.changed:
+                reports.append(report)
+            if report.problem and report.problem.kind == "memory":
                 break
         found = [name for name in request.names if name in self.namespace]
         origins = {name: self.executor.run(self._origin, name)[0] or (0, "") for name in found}
         functions = [name for name, value in self.namespace.items() if _is_function(value)]
-        return Loaded(events, origins, functions, [*self.executor.breakpoints])
+        return Loaded(reports, origins, functions)
 
     def _statements(self) -> compiler.Compiled:
         filename, budget = self.request.filename, self.executor.budget
@@ -90,17 +89,16 @@ class Loader:
             return 1
         return 0
 
-    def set(self, dotted: str, value: Any) -> None:
+    def assign(self, dotted: str, value: Any) -> None:
         path, _, name = dotted.rpartition(".")
         owner = attrgetter(path)(self.module) if path else self.module
         old = getattr(owner, name, MISSING)
         setattr(owner, name, value)
-        self.overwritten.append((owner, name, old))
+        self.assigned.append((owner, name, old))
 
-    def unset(self) -> None:
-        """Undo every `set`."""
-        while self.overwritten:
-            owner, name, old = self.overwritten.pop()
+    def undo_assignments(self) -> None:
+        while self.assigned:
+            owner, name, old = self.assigned.pop()
             if old is MISSING:
                 delattr(owner, name)
             else:
@@ -125,14 +123,14 @@ class Loader:
             problem = executor.overran.get((path, node.lineno))
             problem = problem or executor.run(exec, code, namespace)[1]
             if problem:
-                self.events.append(StatementReport(node.lineno, problem, module=path))
+                self.reports.append(StatementReport(node.lineno, problem, module=path))
                 if problem.runaway:
                     executor.overran[path, node.lineno] = problem
                     executor.screen.trim()
         executor.timer.start()  # The statement that imports it goes on.
 
     def _open(self, *args: Any, **keywords: Any) -> Any:
-        self.library.needs_restart = True
+        self.module_changes.needs_restart = True
         return compiler.BUILTINS["open"](*args, **keywords)
 
     def _has_printed(self) -> bool:
@@ -158,7 +156,7 @@ class Loader:
         if code and code.co_filename == self.request.filename:
             return int(code.co_firstlineno), ""
         module = str(value.__module__) if getattr(value, "__name__", "") == name else ""
-        return 0, "" if module.partition(".")[0] in (compiler.MODULE_NAME, PACKAGE) else module
+        return 0, "" if module.partition(".")[0] in (STUDENT_MODULE, STUDENT_PACKAGE) else module
 
 
 def _calls_directly(statement: ast.stmt, names: list[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from gamelabs.runtime import compiler
 from gamelabs.runtime.compiler import Compiled
 from gamelabs.runtime.timer import CpuTimer, clock
-from gamelabs.wire.messages import Batch, EditedCode, Operation, StepCount
+from gamelabs.wire.messages import CallRequest, EditedCode, StepCount
 
 # In steps. One is about as much work as a pass of a short loop.
 CALL = 5
@@ -52,12 +52,11 @@ class StepBudget:
         self.first_run.setdefault(number, self.requests)
         self.last_run[number] = self.requests
 
-    def request(self, request: Batch | Operation) -> None:
-        arguments = request.rows if isinstance(request, Batch) else request.args
+    def count_request(self, request: CallRequest) -> None:
         self.requests += 1
-        self.steps += EXCHANGE + len(str(arguments))  # Each character is about a step to copy.
+        self.steps += EXCHANGE + len(str(request.rows))  # Each character is about a step to copy.
 
-    def reading(self) -> StepCount:
+    def count(self) -> StepCount:
         last = max(self.last_run.values(), default=0)
         return StepCount(
             steps=self.steps,
@@ -70,7 +69,7 @@ class StepBudget:
 
     def statements(self, written: Compiled, filename: str) -> Compiled:
         """The file's statements, with the metered pieces in place of those on their lines."""
-        placed, pieces = [], self.edited.pieces
+        placed, pieces = [], self.edited.statements
         flags = compiler.future_flags(written[-1][1]) if written else 0
         for first, _, text in pieces:
             code = _compiled(first, text, filename, flags, self.edited.by_line)

@@ -9,7 +9,7 @@ from typing import Any
 
 from gamelabs.runtime.executor import Executor
 from gamelabs.wire.messages import TracedInput
-from gamelabs.wire.snapshot import Camera, text
+from gamelabs.wire.snapshot import Snapshotter, show
 
 ARGUMENT_WIDTH = 40
 QUESTIONS = (Executor.ask.__code__, Executor.use.__code__)
@@ -18,13 +18,13 @@ SET_UP = ("seed", "getstate", "setstate")
 Finish = Callable[[Any], TracedInput]  # Takes what the call gave.
 
 
-def begun(frame: FrameType, camera: Camera, *, by_student: bool) -> Finish | None:
+def begun(frame: FrameType, snapshotter: Snapshotter, *, by_student: bool) -> Finish | None:
     """If this frame of the grader or the library is about to give student code something."""
     if frame.f_code in QUESTIONS:
-        return _question(frame, camera)
+        return _question(frame, snapshotter)
     name = frame.f_code.co_name
     if by_student and frame.f_globals is vars(random) and name in random.__all__:
-        return None if name in SET_UP else _draw(frame, camera)
+        return None if name in SET_UP else _draw(frame, snapshotter)
     return None
 
 
@@ -38,15 +38,15 @@ def next_fraction(function: Any) -> TracedInput | None:
     return TracedInput("random", "random.random()", repr(twin.random()))
 
 
-def _question(frame: FrameType, camera: Camera) -> Finish:
+def _question(frame: FrameType, snapshotter: Snapshotter) -> Finish:
     known = frame.f_locals
     if known.get("name") == "input":
         return lambda line: TracedInput(
-            "typed", "input()", "nothing" if line is ... else text(line)
+            "typed", "input()", "nothing" if line is ... else show(line)
         )
     name = known.get("name") or _name_of_use(known)
-    call = _written(name, known["args"], camera)
-    return lambda value: TracedInput("test", call, text(camera.take(value)))
+    call = _written(name, known["args"], snapshotter)
+    return lambda value: TracedInput("test", call, show(snapshotter.take(value)))
 
 
 def _name_of_use(known: dict[str, Any]) -> str:
@@ -54,7 +54,7 @@ def _name_of_use(known: dict[str, Any]) -> str:
     return str(name if known["method"] == "__call__" else f"{name}.{known['method']}")
 
 
-def _draw(frame: FrameType, camera: Camera) -> Finish:
+def _draw(frame: FrameType, snapshotter: Snapshotter) -> Finish:
     code, known = frame.f_code, frame.f_locals
     function = getattr(random.Random, code.co_name, None)
     defaults = (None,) * code.co_argcount + (getattr(function, "__defaults__", None) or ())
@@ -62,11 +62,11 @@ def _draw(frame: FrameType, camera: Camera) -> Finish:
     args = [known[name] for name in names]
     while args and defaults[len(args) - len(names) - 1] is args[-1]:
         args.pop()
-    call = _written(f"random.{code.co_name}", args, camera)
+    call = _written(f"random.{code.co_name}", args, snapshotter)
     if code.co_name == "shuffle":  # It returns nothing. The list's new order is the draw.
         return lambda _: TracedInput("random", "random.shuffle(...)", "a new order")
-    return lambda value: TracedInput("random", call, text(camera.take(value)))
+    return lambda value: TracedInput("random", call, show(snapshotter.take(value)))
 
 
-def _written(name: str, args: Any, camera: Camera) -> str:
-    return f"{name}({', '.join(text(camera.take(arg), ARGUMENT_WIDTH) for arg in args)})"
+def _written(name: str, args: Any, snapshotter: Snapshotter) -> str:
+    return f"{name}({', '.join(show(snapshotter.take(arg), ARGUMENT_WIDTH) for arg in args)})"

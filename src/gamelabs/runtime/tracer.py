@@ -3,22 +3,24 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import CO_GENERATOR, CO_OPTIMIZED
 from opcode import opname
 from types import FrameType
 from typing import Any
 
-from gamelabs import limits
 from gamelabs.runtime import trace_inputs
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.outline import Outline, TracedStatement
 from gamelabs.runtime.timer import Stop, clock
-from gamelabs.runtime.variables import Looks, Variables
-from gamelabs.wire import snapshot
+from gamelabs.runtime.variables import Snapshots, Variables
 from gamelabs.wire.messages import Load, StepKind, TracedInput, TracedSteps, TraceOrder, TraceStep
+from gamelabs.wire.plain import ATOMS
+from gamelabs.wire.snapshot import WIDTH, exception_args, is_students
 
 SENT_TOGETHER = 200  # Steps. The judge must hear from us now and then.
+EFFORT_A_STEP = 200  # On average: values looked at, and turns of comprehensions.
 MOST_GIVEN = 10  # In one step.
 PRINTED_BYTES = 500  # Likewise.
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
@@ -35,7 +37,7 @@ class TracedFrame:
     outline: Outline
     depth: int
     statement: TracedStatement
-    looks: Looks = field(default_factory=dict)
+    snapshots: Snapshots = field(default_factory=dict)
     is_under_way: bool = False  # `statement` has begun, and no exception has ended it.
     is_raising: bool = False  # Nothing has run here since an exception.
 
@@ -46,8 +48,8 @@ class Tracer:
         self.filename, self.sources = loaded.filename, {loaded.filename: loaded.source}
         self.sources |= loaded.modules
         self.outlines: dict[str, Outline] = {}
-        self.variables = Variables()
-        self.camera = self.variables.camera
+        self.variables = Variables(with_snapshots=order.with_snapshots)
+        self.snapshotter = self.variables.snapshotter
         self.visits: list[TracedFrame] = []
         self.unsent: list[TraceStep] = []
         self.open: TraceStep | None = None  # Whatever happens now is put down to this step.
@@ -92,7 +94,7 @@ class Tracer:
         return self._on_event(frame, event, None)
 
     def _on_hidden(self, frame: FrameType, event: str, _: Any) -> Any:
-        self.camera.effort += 1
+        self.snapshotter.effort += 1
         self._hold_limits()
         return None if self.is_cut else self._on_hidden
 
@@ -115,7 +117,7 @@ class Tracer:
 
     def _outside(self, frame: FrameType) -> Any:
         by_student = frame.f_back is not None and frame.f_back.f_code.co_filename in self.sources
-        if (finish := trace_inputs.begun(frame, self.camera, by_student=by_student)) is None:
+        if (finish := trace_inputs.begun(frame, self.snapshotter, by_student=by_student)) is None:
             return None
 
         def on_event(frame: FrameType, event: str, value: Any) -> Any:
@@ -151,12 +153,12 @@ class Tracer:
             return
         visit.is_under_way = _has_yielded(frame)
         step = self._step("resume" if visit.is_under_way else "call", visit)
-        visit.looks = self.variables.enter(frame, step)
+        visit.snapshots = self.variables.enter(frame, step)
         self._add(step)
 
     def _reach(self, frame: FrameType, visit: TracedFrame) -> None:
         statement, visit.is_raising = visit.outline.at(frame.f_lineno), False
-        self.camera.effort += 1
+        self.snapshotter.effort += 1
         if visit.is_under_way and statement == visit.statement and not statement.is_whole_loop:
             return
         self._end_statement(frame, visit, statement.line)
@@ -176,7 +178,8 @@ class Tracer:
         self.is_unwinding = kind == "abandon"
         if visit.function != "<module>":
             step = self._step(kind, visit)
-            step.value = "" if kind == "abandon" else snapshot.text(self.camera.take(value))
+            if kind != "abandon":
+                self.variables.note_result(value, step)
             self._add(step)
 
     def _raise(self, frame: FrameType, visit: TracedFrame, error: BaseException) -> None:
@@ -187,14 +190,14 @@ class Tracer:
         is_new = not (self.is_unwinding and type(error) is self.error)
         if is_new and type(error) not in (Stop, GeneratorExit):
             step = self._step("raise", visit)
-            step.value = type(error).__name__ if self.from_test else snapshot.headline(error)
+            step.value = type(error).__name__ if self.from_test else _headline(error)
             self._add(step)
         self.error, visit.is_under_way = type(error), False
 
     def _end_statement(self, frame: FrameType, visit: TracedFrame, next_line: int | None) -> None:
         """`next_line` is 0 if the function returns, and None if the statement has not finished."""
         statement, step = visit.statement, self._current(visit)
-        visit.looks = self.variables.note_locals(frame, visit.looks, step)
+        visit.snapshots = self.variables.note_locals(frame, visit.snapshots, step)
         if visit.is_under_way and statement.when_true and next_line is not None:
             step.value = str(next_line in statement.when_true)
         self._close()
@@ -211,7 +214,7 @@ class Tracer:
             step.given += [what] * (len(step.given) < MOST_GIVEN)
 
     def _step(self, kind: StepKind, visit: TracedFrame) -> TraceStep:
-        line, code = visit.statement.line, visit.statement.code[: 2 * limits.TRACE_WIDTH]
+        line, code = visit.statement.line, visit.statement.code[: 2 * WIDTH]
         return TraceStep(kind, line, visit.function, visit.file, visit.depth, code)
 
     def _close(self) -> None:
@@ -240,7 +243,7 @@ class Tracer:
 
     def _hold_limits(self) -> None:
         most = self.order.steps
-        if self.count >= most or self.camera.effort > most * limits.TRACE_EFFORT:
+        if self.count >= most or self.snapshotter.effort > most * EFFORT_A_STEP:
             if self.open and self.open.kind == "line" and self.count < most:
                 self._add(self.open)  # It is this line that takes so long.
             self.is_cut = True
@@ -251,6 +254,16 @@ class Tracer:
                 self._send()
             if self.order.then_stop:
                 self.executor.timer.stop("stopped")
+
+
+def _headline(error: BaseException) -> str:
+    """Return the last line of an exception's traceback, if that takes no student code."""
+    kind = type(error)
+    wording = next(each for each in kind.__mro__ if "__str__" in vars(each))
+    if not is_students(wording) and set(map(type, exception_args(error))) <= ATOMS:
+        with suppress(Exception):
+            return f"{kind.__name__}: {str(error)[:300]}".removesuffix(": ")
+    return kind.__name__
 
 
 def _operation(frame: FrameType, ahead: int = 0) -> str:

@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from opcode import opmap
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from gamelabs.wire import snapshot
+from gamelabs.runtime.codec import SuiteObject, label_suite_object
 from gamelabs.wire.messages import TraceStep
-from gamelabs.wire.snapshot import Camera
+from gamelabs.wire.plain import ROUTINES
+from gamelabs.wire.snapshot import Snapshot, Snapshotter, encode_snapshot, is_students, show
 
 # The instructions that name a global, each with the bits of its argument that mean something else.
 # `dis` knows these too, but would take longer than all the rest of a short trace.
@@ -16,35 +18,40 @@ BY_NAME = {
     **{opmap[name]: 0 for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME", "STORE_NAME")},
     opmap["LOAD_GLOBAL"]: int(sys.version_info >= (3, 11)),
 }
+MOST_PARTS = 4  # If more than these have changed in a value, the whole is shown.
 
-Looks = dict[str, tuple[int, Any]]  # By name: the id of its value, and a picture of that.
+Snapshots = dict[str, tuple[int, Any]]  # By name: the id of its value, and a snapshot of that.
 
 
 class Variables:
     """Of the globals, those are watched which a function mentions or is passed."""
 
-    def __init__(self) -> None:
-        self.camera = Camera()
+    def __init__(self, *, with_snapshots: bool) -> None:
+        self._with_snapshots = with_snapshots
+        self.snapshotter = Snapshotter(label_suite_object)
         self._watched: dict[str, dict[str, Any]] = {}  # By name: the globals that it is among.
-        self._globals: Looks = {}
+        self._globals: Snapshots = {}
         self._entered: set[CodeType] = set()
 
-    def enter(self, frame: FrameType, step: TraceStep) -> Looks:
+    def enter(self, frame: FrameType, step: TraceStep) -> Snapshots:
         """Give `step` a function's arguments, and what else it finds. Returns its locals."""
         code, own = frame.f_code, _locals(frame)
-        looks = self._looks(own)
-        for name, (_, picture) in looks.items():
+        snapshots = self._snapshots(own)
+        for name, (_, snapshot) in snapshots.items():
             if name not in code.co_freevars:
-                step.changed[name] = snapshot.text(picture)
-            elif snapshot.is_data(own[name]):
-                step.found[name] = snapshot.text(picture)
-        for name, (_, picture) in self.watch(frame).items():
+                step.changed[name] = show(snapshot)
+            elif _is_data(own[name]):
+                step.found[name] = show(snapshot)
+        new_globals = self.watch(frame)
+        for name, (_, snapshot) in new_globals.items():
             if name not in own:
-                step.found[name] = snapshot.text(picture)
+                step.found[name] = show(snapshot)
                 step.globals.append(name)
-        return looks
+        self._attach(step, snapshots, [*step.changed, *step.found])
+        self._attach(step, new_globals, step.globals)
+        return snapshots
 
-    def watch(self, frame: FrameType) -> Looks:
+    def watch(self, frame: FrameType) -> Snapshots:
         """Start to watch the globals that this code can change. Returns those that are new."""
         if frame.f_code in self._entered:
             return {}
@@ -54,54 +61,66 @@ class Variables:
         aliases = [name for name, value in namespace.items() if id(value) in mutable]
         new = dict.fromkeys([*_names(frame.f_code), *aliases], namespace)
         self._watched = new | self._watched
-        looks = self._looks(dict(self._global_values()))
-        found = {name: look for name, look in looks.items() if name not in self._globals}
+        snapshots = self._snapshots(dict(self._global_values()))
+        found = {name: each for name, each in snapshots.items() if name not in self._globals}
         self._globals |= found
         return found
 
-    def note_locals(self, frame: FrameType, before: Looks, step: TraceStep) -> Looks:
-        now = self._looks(_locals(frame))
-        _note(before, now, step)
+    def note_locals(self, frame: FrameType, before: Snapshots, step: TraceStep) -> Snapshots:
+        now = self._snapshots(_locals(frame))
+        self._attach(step, now, _note(before, now, step))
         return now
 
     def note_globals(self, step: TraceStep) -> None:
-        before, self._globals = self._globals, self._looks(dict(self._global_values()))
+        before, self._globals = self._globals, self._snapshots(dict(self._global_values()))
         if before != self._globals:
             # Where a local has the same name, that is the one which the line means.
             taken = step.changed.keys() - {*step.globals}
-            now = {name: look for name, look in self._globals.items() if name not in taken}
-            before = {name: look for name, look in before.items() if name not in taken}
-            step.globals += [name for name in _note(before, now, step) if name not in step.globals]
+            now = {name: each for name, each in self._globals.items() if name not in taken}
+            before = {name: each for name, each in before.items() if name not in taken}
+            self._attach(step, now, changed := _note(before, now, step))
+            step.globals += [name for name in changed if name not in step.globals]
+
+    def note_result(self, value: Any, step: TraceStep) -> None:
+        result = self._snapshots({"return": value})
+        step.value = show(result["return"][1])
+        self._attach(step, result, ["return"])
+
+    def _attach(self, step: TraceStep, snapshots: Snapshots, names: list[str]) -> None:
+        """Send these variables' snapshots with the step, if the order asks for that."""
+        for name in names if self._with_snapshots else ():
+            if name in snapshots:
+                step.snapshots[name] = encode_snapshot(snapshots[name][1])
 
     def _global_values(self) -> Iterator[tuple[str, Any]]:
         for name, namespace in self._watched.items():
             if name in namespace and not name.startswith("__"):
                 value = namespace[name]
-                if snapshot.is_data(value):
+                if _is_data(value):
                     yield name, value
-                elif type(value) is type and snapshot.is_own(value):
+                elif type(value) is type and is_students(value):
                     yield from _class_variables(name, value)
 
-    def _looks(self, values: Mapping[str, Any]) -> Looks:
-        take = self.camera.take
-        self.camera.effort += len(values)
+    def _snapshots(self, values: Mapping[str, Any]) -> Snapshots:
+        take = self.snapshotter.take
+        self.snapshotter.effort += len(values)
         return {name: (id(value), take(value)) for name, value in values.items()}
 
 
-def _note(before: Looks, now: Looks, step: TraceStep) -> list[str]:
+def _note(before: Snapshots, now: Snapshots, step: TraceStep) -> list[str]:
     """Add the changes to `step`, and give their names."""
     names = [name for name in before if name not in now]
     step.deleted += names
-    for name, (identity, picture) in now.items():
-        if name not in before or snapshot.differ(before[name][1], picture):
+    for name, (identity, snapshot) in now.items():
+        if name not in before or _differ(before[name][1], snapshot):
             names.append(name)
-            step.changed[name] = shown = snapshot.text(picture)
+            step.changed[name] = shown = show(snapshot)
             is_in_place = name in before and before[name][0] == identity
-            is_unclear = "..." in shown or (type(picture) is snapshot.Shape and picture.names)
+            is_unclear = "..." in shown or (type(snapshot) is Snapshot and snapshot.names)
             if (
                 is_in_place
                 and is_unclear
-                and (parts := snapshot.changed_parts(name, before[name][1], picture))
+                and (parts := _changed_parts(name, before[name][1], snapshot))
             ):
                 step.parts[name] = parts
     return names
@@ -127,3 +146,47 @@ def _class_variables(name: str, kind: type) -> Iterator[tuple[str, Any]]:
     for attribute, value in vars(kind).items():
         if not attribute.startswith("_") and not hasattr(type(value), "__get__"):
             yield f"{name}.{attribute}", value
+
+
+def _is_data(value: Any) -> bool:
+    """Whether a value is neither a function, a class nor a module."""
+    return not issubclass(type(value), (*ROUTINES, type, ModuleType, SuiteObject))
+
+
+def _differ(old: Any, new: Any) -> bool:
+    return old is not new and (type(old) is not type(new) or old != new)
+
+
+def _changed_parts(name: str, old: Any, new: Any) -> dict[str, str]:
+    """Return such as `{"game.misses": "2"}`, if only a few parts of a value have changed."""
+    parts = [*islice(_differences(name, old, new), MOST_PARTS + 1)]
+    if len(parts) > MOST_PARTS or [path for path, _ in parts] == [name]:
+        return {}
+    return {path: show(part) for path, part in parts}
+
+
+def _differences(path: str, old: Any, new: Any) -> Iterator[tuple[str, Any]]:
+    if not _has_the_same_places(old, new):
+        yield path, new
+        return
+    for position, item in enumerate(new.items):
+        if position >= old.size:
+            yield path + _place(new, position), item
+        elif _differ(old.items[position], item):
+            yield from _differences(path + _place(new, position), old.items[position], item)
+
+
+def _has_the_same_places(old: Any, new: Any) -> bool:
+    """Whether two snapshots can be compared item by item. The new may have further keys."""
+    if not (type(old) is type(new) is Snapshot and old.opening == new.opening and new.items):
+        return False
+    if new.is_set or len(old.items) < old.size or len(new.items) < new.size:
+        return False
+    labels = new.names or new.keys
+    return bool(labels[: old.size] == (old.names or old.keys) if labels else old.size == new.size)
+
+
+def _place(snapshot: Snapshot, position: int) -> str:
+    if snapshot.names:
+        return f".{snapshot.names[position]}"
+    return f"[{show(snapshot.keys[position]) if snapshot.keys else position}]"

@@ -78,19 +78,11 @@ def _run_trial(connection: Connection) -> dict[str, RunError]:
         canary.parent.chmod(0o755)
         targets = {"FILE": str(canary), "TCP": tcp.getsockname(), "UDP": udp.getsockname()}
         lines = "\n".join([*ORDINARY, *ATTEMPTS]).splitlines()
-        request = Load(
-            source="\n".join(lines),
-            filename="canary.py",
-            constants=Codec(0).encode(targets),
-            names=[],
-            stand_ins=[],
-            skip=[],
-            announce=False,
-        )
+        request = Load("\n".join(lines), "canary.py", Codec(0).encode(targets))
         reply = connection.exchange(request, lambda question: Answer())
     if not isinstance(reply, Loaded):
         raise StudentCrash("crash")
-    return {lines[event.line - 1]: event.problem for event in reply.events if event.problem}
+    return {lines[each.line - 1]: each.problem for each in reply.statements if each.problem}
 
 
 def _findings(problems: dict[str, RunError]) -> list[str]:

@@ -13,7 +13,7 @@ from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
 from gamelabs.wire import messages
-from gamelabs.wire.messages import Batch, Message, Operation, Question, Request
+from gamelabs.wire.messages import CallRequest, Message, Question, Request
 
 
 class InProcess:
@@ -42,17 +42,17 @@ class LocalConnection:
         def tell(line: str) -> str:
             question = messages.read(line)
             assert isinstance(question, Question)
-            dispatcher.around[-1].swap()
+            dispatcher.consoles[-1].swap()
             try:
                 with self._other_draws():
                     return messages.write(answer(question))
             finally:
-                dispatcher.around[-1].swap()
+                dispatcher.consoles[-1].swap()
 
         def handle() -> str:
             return dispatcher.handle(messages.read(line))
 
-        if isinstance(request, Batch | Operation) and request.context:  # Both sides share a folder.
+        if isinstance(request, CallRequest) and request.context:  # Both sides share a folder.
             request = replace(request, context=replace(request.context, folder=""))
         line, dispatcher.tell = messages.write(request), tell
         with self._other_draws(), working_in(self._workplace()):

@@ -1,10 +1,14 @@
-"""One student's file in a process: loading it, and loading it again when that is lost."""
+"""One student's file in a process: loading it, and loading it again once that process is lost."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any
 
-from gamelabs.limits import Limits
+from gamelabs.lab_spec import LabSpec
+from gamelabs.program.program import Program
+from gamelabs.program.source import Source
+from gamelabs.progress import Progress, Step
 from gamelabs.sandbox.connection import (
     Answerer,
     Connection,
@@ -16,48 +20,62 @@ from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.wire.codec import Codec
 from gamelabs.wire.messages import (
     Answer,
-    Batch,
+    CallRequest,
+    CallResults,
     CompileError,
     EditedCode,
-    Inspect,
-    Inspected,
     Load,
     Loaded,
     Message,
-    Operation,
-    Outcome,
+    PostMortem,
+    PostMortemRequest,
+    ProcessState,
     Question,
-    ReadMeter,
     Request,
-    Results,
     RunError,
     StatementReport,
     StatementStarting,
     StepCount,
-    Value,
 )
 
 MOST_RESTARTS = 10  # For one load.
 
-Reply = TypeVar("Reply", Results, Outcome)
-
 
 @dataclass(frozen=True)
 class Variant:
-    """What to load: a source, with these functions and constants in place of its own."""
+    """A way to load a program. With nothing in it, the program as written."""
 
-    source: str
-    replacements: Mapping[str, Any] = field(default_factory=dict)
+    replacements: Mapping[str, Any] = field(default_factory=dict)  # Functions and constants.
     skipped: frozenset[int] = frozenset()  # Top-level statements, by line.
-    edited: EditedCode | None = None  # Only in the search for a slip, which earns no points.
+    edited: EditedCode | None = None  # Only in the edit search, which earns no points.
 
-    @property
+    @cached_property
     def functions(self) -> dict[str, Callable[..., Any]]:
         return {name: new for name, new in self.replacements.items() if callable(new)}
 
     @property
     def constants(self) -> dict[str, Any]:
         return {name: new for name, new in self.replacements.items() if not callable(new)}
+
+    def edits_line(self, line: int) -> bool:
+        statements = self.edited.statements if self.edited else []
+        return any(first <= line <= last for first, last, _ in statements)
+
+
+@dataclass(frozen=True)
+class LoadReport:
+    """A program, and what came of loading it."""
+
+    spec: LabSpec
+    program: Program
+    found: Mapping[str, tuple[int, str]]  # For each definition: its line, or its library.
+    abandoned: Mapping[int, RunError]  # The top-level statements that did not finish, by line.
+    functions: frozenset[str]
+    as_written: tuple[StatementReport, ...]  # From the first load, which has no stand-ins.
+
+    @property
+    def source(self) -> Source:
+        return self.program.source
 
 
 class Unloadable(Exception):
@@ -68,193 +86,196 @@ class Unloadable(Exception):
         self.cause = cause
 
 
-@dataclass
 class StudentProcess:
-    """`uses` tells which names the top-level statement on a line relies on."""
+    """Starts a process when one is needed. `on_close` is called whenever that process ends."""
 
-    variant: Variant
-    filename: str
-    name: str
-    modules: Mapping[str, str]
-    given: Mapping[str, Any]
-    names: Collection[str]
-    files: Mapping[str, bytes]
-    limits: Limits
-    launcher: Launcher
-    uses: Callable[[int], set[str]]
-    on_line: Callable[[int], None]
-    on_close: Callable[[], None]
-
-    def __post_init__(self) -> None:
-        self.loads = 0
-        self.loaded: Loaded | None = None  # None whenever the next request must load it first.
-        self.found: dict[str, tuple[int, str]] = {}  # Each name's line, or its library.
-        self.abandoned: dict[int, RunError] = {}  # The top-level statements of the latest load.
-        self.events: list[StatementReport] = []  # Of the file as written, at its first load.
+    def __init__(
+        self,
+        spec: LabSpec,
+        program: Program,
+        filename: str,
+        launcher: Launcher,
+        progress: Progress,
+        on_close: Callable[[], None],
+    ) -> None:
+        self.spec, self.program, self.filename = spec, program, filename
+        self.launcher, self.progress, self._on_close = launcher, progress, on_close
+        self.variant = Variant()
+        self.loads = 0  # How often the file has been loaded.
+        self.is_loaded = False  # If not, the next request must load it first.
+        self.report = LoadReport(spec, program, {}, {}, frozenset(), ())  # Of the latest load.
         self.breakpoints: set[int] = set()
+        self.step_count: StepCount | None = None  # Of the edited code, while its process lives.
         self.machine_error: InfrastructureError | None = None  # Kept, since a test may catch it.
-        self._overran: dict[tuple[int, frozenset[str]], RunError] = {}  # With what was replaced.
-        self._fatal: dict[int, RunError] = {}
-        self._line = 0  # The statement that is running.
+        self._connection: Connection | None = None
         self._is_used = False  # Student code has been called since the last `isolate`.
         self._needs_restart = False
-        self._connection: Connection | None = None
+        self._line = 0  # The top-level statement that is running.
+        # Statements that have taken the whole grader down before are never run again.
+        self._fatal = dict.fromkeys(progress.fatal_lines, RunError("time"))
+        self._as_written = [StatementReport(line, each) for line, each in self._fatal.items()]
+        # Statements that overran, each with the replaced names that it uses.
+        self._overran: dict[tuple[int, frozenset[str]], RunError] = {}
 
     @property
     def folder(self) -> ScratchFolder:
         return self._connect().folder
 
-    def prepare(self, variant: Variant, *, anew: bool = False) -> None:
+    def set_aside_syntax_errors(self) -> None:
+        """From now on, load only the statements that Python accepts."""
+        self.program = self.program.without_syntax_errors(self.spec.stub, self.spec.definitions)
+
+    def choose(self, variant: Variant, *, anew: bool = False) -> None:
         """Have the next `load` load this variant, unless it is loaded already."""
-        if anew or variant != self.variant:
-            self.variant, self.loaded = variant, None
+        if anew or (variant is not self.variant and variant != self.variant):
+            self.variant, self.is_loaded, self.step_count = variant, False, None
 
     def isolate(self) -> None:
         """See that nothing which student code has done so far lasts."""
         if self._is_used and self._needs_restart:
             self.close()
         elif self._is_used:
-            self.loaded, self._is_used = None, False
+            self.is_loaded = self._is_used = False
 
-    def load(self, codec: Codec, answer: Answerer) -> Loaded:
-        if self.loaded:
-            return self.loaded
+    def load(self, codec: Codec, answer: Answerer) -> LoadReport:
+        """Load the chosen variant if need be, without any statement that crashes the process."""
+        if self.is_loaded:
+            return self.report
         for _ in range(MOST_RESTARTS):
             # Only a new process announces each line. If a reload dies, the next try shows where.
             self._line, announce = 0, self._connection is None
             try:
                 return self._load(codec, answer, announce)
-            except StudentCrash as lost:
+            except StudentCrash as crash:
                 self.close()
                 if self._line:
-                    self._abandon(StatementReport(self._line, lost.problem))
+                    self._note(StatementReport(self._line, crash.problem))
                 elif announce:
-                    raise Unloadable(0, lost.problem) from None
+                    raise Unloadable(0, crash.problem) from None
         raise Unloadable(self._line, None)
 
-    def give_up(self, lines: Iterable[int]) -> None:
-        """Never run these top-level statements, which have taken the whole grader down before."""
-        self._fatal = dict.fromkeys(lines, RunError("time"))
-        self.events += [StatementReport(line, problem) for line, problem in self._fatal.items()]
+    def call(self, request: CallRequest, answer: Answerer) -> CallResults:
+        """Raises `StudentCrash` if the process dies or talks nonsense. `close` it then."""
+        self._is_used = True
+        reply = self._exchange(request, answer)
+        if not isinstance(reply, CallResults):
+            raise StudentCrash("crash")
+        self._note_state(reply.process)
+        for _, problem in reply.problems:
+            self._name_memory_growth(problem)
+        return reply
 
-    def _abandon(self, event: StatementReport) -> None:
-        """One that overruns is not waited for again, until something that it uses is replaced."""
-        problem = None if self._is_metered(event.line) else event.problem
-        if problem and not event.module and (problem.runaway or problem.kind == "crash"):
-            self._overran[self._circumstances(event.line)] = problem
-        if not self.loads:
-            self.events.append(event)
+    def post_mortem(self, problem: RunError) -> PostMortem:
+        """Return the variables at an exception, if they are kept. No student code runs for this."""
+        if not (self.is_loaded and problem.number):
+            return PostMortem()
+        try:
+            request = PostMortemRequest(problem.number)
+            reply = self._exchange(request, lambda _: Answer(stop="stopped"))
+        except StudentCrash:
+            self.close()
+            return PostMortem()
+        return reply if isinstance(reply, PostMortem) else PostMortem()
 
-    def _is_metered(self, line: int) -> bool:
-        pieces = self.variant.edited.pieces if self.variant.edited else []
-        return any(first <= line <= last for first, last, _ in pieces)
+    def recover(self) -> None:
+        """Be ready for a new process, after the machine has ended this one."""
+        self.machine_error = None
+        self.close()
 
-    def _circumstances(self, line: int) -> tuple[int, frozenset[str]]:
-        replaced = self.variant.replacements
-        return line, frozenset(self.uses(line) & replaced.keys() if replaced else ())
+    def close(self) -> None:
+        """End the process. The next load starts another."""
+        connection, self._connection, self.step_count = self._connection, None, None
+        self.is_loaded = self._is_used = self._needs_restart = False
+        if connection:
+            self._on_close()
+            connection.close()
 
-    def _load(self, codec: Codec, answer: Answerer, announce: bool) -> Loaded:
+    def _load(self, codec: Codec, answer: Answerer, announce: bool) -> LoadReport:
         def answer_or_note(question: Question) -> Answer:
             if not isinstance(question, StatementStarting):
                 return answer(question)
             self._line = question.line
-            self.on_line(question.line)
+            self.progress.report(Step("line", question.line))
             return Answer()
 
-        variant = self.variant
         abandoned = self._fatal | {
             line: problem
             for (line, replaced), problem in self._overran.items()
-            if (line, replaced) == self._circumstances(line) and not self._is_metered(line)
+            if replaced == self._replaced_at(line) and not self.variant.edits_line(line)
         }
-        request = Load(
-            source=variant.source,
-            filename=self.filename,
-            name=self.name,
-            modules=dict(self.modules),
-            constants=codec.encode({**self.given, **variant.constants}),
-            names=list(self.names),
-            stand_ins=list(variant.functions),
-            skip=sorted({*abandoned, *variant.skipped}),
-            announce=announce,
-            edited=variant.edited,
-            limits=self.limits,
-            folder=str(self.folder.path) if self.files else "",
-        )
-        reply = self._exchange(request, answer_or_note)
+        reply = self._exchange(self._request(codec, abandoned, announce), answer_or_note)
         if isinstance(reply, CompileError):
             raise Unloadable(reply.line, reply)
         if not isinstance(reply, Loaded):
             raise StudentCrash("crash")
-        for event in reply.events:
-            if event.problem and not event.module:
-                self._line = event.line
-                self._name_memory_growth(event.problem)
-                if event.problem.kind == "memory":
+        for statement in reply.statements:
+            if statement.problem and not statement.module:
+                self._line = statement.line
+                self._name_memory_growth(statement.problem)
+                if statement.problem.kind == "memory":
                     raise StudentCrash("memory")
-                abandoned.setdefault(event.line, event.problem)
-            self._abandon(event)
-        self.abandoned = abandoned
-        self._needs_restart |= reply.needs_restart
-        self.breakpoints.update(reply.breakpoints)
-        self.loaded, self.found, self.loads = reply, reply.found, self.loads + 1
-        return reply
+                abandoned.setdefault(statement.line, statement.problem)
+            self._note(statement)
+        self._note_state(reply.process)
+        functions, as_written = frozenset(reply.functions), tuple(self._as_written)
+        self.report = LoadReport(
+            self.spec, self.program, reply.found, abandoned, functions, as_written
+        )
+        self.is_loaded, self.loads = True, self.loads + 1
+        return self.report
 
-    def request(self, request: Batch | Operation, answer: Answerer, due: type[Reply]) -> Reply:
-        """Raises `StudentCrash` if the process dies or talks nonsense. `close` it then."""
-        self._is_used = True
-        reply = self._exchange(request, answer)
-        if not isinstance(reply, due):
-            raise StudentCrash("crash")
-        self._needs_restart |= reply.needs_restart
-        self.breakpoints.update(reply.breakpoints)
-        if isinstance(reply, Results):
-            for _, problem in reply.problems:
-                self._name_memory_growth(problem)
-        elif reply.problem:
-            self._name_memory_growth(reply.problem)
-        return reply
+    def _request(self, codec: Codec, abandoned: Mapping[int, RunError], announce: bool) -> Load:
+        spec, variant = self.spec, self.variant
+        return Load(
+            source=self.program.source.text,
+            filename=self.filename,
+            constants=codec.encode({**spec.given, **variant.constants}),
+            names=[*spec.definitions],
+            stand_ins=[*variant.functions],
+            skip=sorted({*abandoned, *variant.skipped}),
+            announce=announce,
+            modules=self.program.module_texts,
+            name=spec.name,
+            edited=variant.edited,
+            limits=spec.limits,
+            folder=str(self.folder.path) if spec.files else "",
+        )
 
-    def read_meter(self) -> StepCount:
-        """Raises `StudentCrash` if the process has ended, and its meter with it."""
-        reply = self._connection and self._exchange(ReadMeter(), lambda question: Answer())
-        self.loaded = None
-        if not isinstance(reply, StepCount):
-            raise StudentCrash("crash")
-        return reply
+    def _note(self, statement: StatementReport) -> None:
+        """Remember a statement that overran, so as not to wait for it again in the same case."""
+        line, problem = statement.line, statement.problem
+        is_costly = problem and (problem.runaway or problem.kind == "crash")
+        if problem and is_costly and not (statement.module or self.variant.edits_line(line)):
+            self._overran[line, self._replaced_at(line)] = problem
+        if not self.loads:
+            self._as_written.append(statement)
 
-    def inspect(self, request: Inspect) -> list[Value]:
-        """No student code runs for this. Empty if the values are not to be had."""
-        try:
-            reply = self.loaded and self._exchange(request, lambda _: Answer(stop="stopped"))
-        except StudentCrash:
-            self.close()
-            return []
-        return reply.values if isinstance(reply, Inspected) else []
+    def _replaced_at(self, line: int) -> frozenset[str]:
+        """Return the replaced names that the top-level statement on a line relies on."""
+        replaced = self.variant.replacements
+        return frozenset(self.program.names.used_at(line) & replaced.keys() if replaced else ())
+
+    def _note_state(self, state: ProcessState | None) -> None:
+        if state:
+            self._needs_restart |= state.needs_restart
+            self.breakpoints.update(state.breakpoints)
+            self.step_count = state.step_count
+
+    def _name_memory_growth(self, problem: RunError) -> None:
+        """Put a time-out down to memory if that kept growing, as either limit may come first."""
+        if problem.kind == "time" and self._connect().memory_growing:
+            problem.kind = "memory"
 
     def _exchange(self, request: Request, answer: Answerer) -> Message:
         try:
             return self._connect().exchange(request, answer)
-        except InfrastructureError as machine_error:
-            self.machine_error = machine_error
+        except InfrastructureError as error:
+            self.machine_error = error
             self.close()
             raise
-
-    def _name_memory_growth(self, problem: RunError) -> None:
-        """A loop that hoards may reach either limit first, and should read the same both ways."""
-        if problem.kind == "time" and self._connect().memory_growing:
-            problem.kind = "memory"
 
     def _connect(self) -> Connection:
         if self._connection is None:
             self._connection = self.launcher.connect()
-            self._connection.folder.furnish(self.files)
+            self._connection.folder.furnish(self.spec.files)
         return self._connection
-
-    def close(self) -> None:
-        """End the process. The next load starts another."""
-        connection, self._connection, self.loaded = self._connection, None, None
-        self._is_used = self._needs_restart = False
-        if connection:
-            self.on_close()
-            connection.close()

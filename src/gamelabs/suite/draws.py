@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from gamelabs.remote.batches import Calls, Group
 from gamelabs.remote.call import Call
+from gamelabs.remote.caller import current_caller
+from gamelabs.remote.requests import CallBatch, Calls
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
 from gamelabs.suite.lab import Lab
@@ -49,16 +50,16 @@ PATTERN = Mistake(
 
 def expect_fair_draws(lab: Lab, name: str, choices: range) -> None:
     """Require that the function `name` draws evenly and afresh from 2 to 20 `choices`."""
-    draws, last = _draw(lab, name, choices, DRAWS, ENOUGH_DRAWS)
+    draws, last = _draw(name, choices, DRAWS, ENOUGH_DRAWS)
     _expect_even_rates(last, draws, choices)
     expect_no_cycle(lab, draws, 1 / len(choices))
-    work = lab._caller.stage.work
-    _expect_not_typed(last, draws, choices, work.source.text + "".join(work.module_texts.values()))
+    sources = current_caller().process.program.sources.values()
+    _expect_not_typed(last, draws, choices, "".join(source.text for source in sources))
     for look in range(LOOKS - 1):
         is_slow = len(draws) < DRAWS * 2**look
         if is_slow or not _looks_uneven(draws, choices):
             return
-        more, last = _draw(lab, name, choices, len(draws), enough=1)
+        more, last = _draw(name, choices, len(draws), enough=1)
         draws += more
         _expect_even_rates(last, draws, choices)
 
@@ -74,7 +75,7 @@ def expect_no_cycle(lab: Lab, answers: Sequence[Hashable], chance: float) -> Non
     if (earlier := text[:-1].rfind(text[-length:])) >= 0 and len(text) > length:
         period = len(text) - length - earlier
         what = f"goes round in a cycle: the same answers come again every {period:,} calls."
-        lab._caller.calls[-1].fail(what, PATTERN)
+        current_caller().calls[-1].fail(what, PATTERN)
 
 
 def tail_chance(count: int, trials: int, chance: float) -> float:
@@ -83,15 +84,15 @@ def tail_chance(count: int, trials: int, chance: float) -> float:
     return math.exp(-sum(seen * math.log(seen / due) for seen, due in sides if seen))
 
 
-def _draw(lab: Lab, name: str, choices: range, count: int, enough: int) -> tuple[list[int], Call]:
+def _draw(name: str, choices: range, count: int, enough: int) -> tuple[list[int], Call]:
     """The answers of so many calls, each of which must be one of `choices`, and the last call."""
-    caller, draws = lab._caller, list[int]()
-    for group in Calls(caller, "call", name, count=count, enough=enough).in_groups():
-        if set(map(type, group.values)) != {int} or not set(group.values).issubset(choices):
-            _fail_on_stray(group, choices)
-        draws += group.values
-    caller.calls.append(group.last)
-    return draws, group.last
+    caller, draws = current_caller(), list[int]()
+    for batch in caller.batches(Calls("invoke", name, count=count, enough=enough)):
+        if set(map(type, batch.values)) != {int} or not set(batch.values).issubset(choices):
+            _fail_on_stray(batch, choices)
+        draws += batch.values
+    caller.calls.append(batch.last)
+    return draws, batch.last
 
 
 def _looks_uneven(draws: list[int], choices: range) -> bool:
@@ -117,8 +118,8 @@ def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
     if missing and tail_chance(0, made, chance) < too_rare:
         has_gap = any(min(counts) < choice < max(counts) for choice in missing)
         is_last = missing == [choices[-1]]
-        suspects = {NEVER_DRAWN: has_gap, LAST_NEVER_DRAWN: is_last, OUT_OF_RANGE: True}
-        call.fail(f"never returned {missing[0]} in {made:,} calls.", suspects)
+        mistakes = {NEVER_DRAWN: has_gap, LAST_NEVER_DRAWN: is_last, OUT_OF_RANGE: True}
+        call.fail(f"never returned {missing[0]} in {made:,} calls.", mistakes)
     for event, (count, trials) in events.items():
         if tail_chance(count, trials, chance) < too_rare:
             rate = f"{count / trials:.0%} of {made:,} calls"
@@ -139,8 +140,8 @@ def _telling_length(places: int, chance: float) -> int:
     return math.ceil(math.log(FALSE_ALARM / max(places, 1), chance))
 
 
-def _fail_on_stray(group: Group, choices: range) -> None:
-    for call in map(group.call, range(len(group.values))):
+def _fail_on_stray(batch: CallBatch, choices: range) -> None:
+    for call in batch:
         if type(call.value) is not int or call.value not in choices:
             wanted = f"a whole number from {choices[0]} to {choices[-1]}"
             call.fail(

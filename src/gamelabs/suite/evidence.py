@@ -3,21 +3,21 @@
 import ast
 
 from gamelabs.program.program import given_code
-from gamelabs.remote import active
 from gamelabs.remote.call import Call
+from gamelabs.remote.caller import current_caller
 
 
 def failed_line(call: Call) -> str:
     """The text of the line on which a call raised, or else nothing."""
     frames = call.problem.frames if call.problem else []
-    return active.caller().stage.source.line(frames[-1][0]) if frames else ""
+    return current_caller().process.program.source.line(frames[-1][0]) if frames else ""
 
 
 def own_code(name: str) -> list[ast.AST]:
     """Every node of a definition and of its helpers, but no given code or other exercise."""
-    stage = active.caller().stage
-    given = given_code(stage.spec.stub, stage.spec.definitions)
-    others, names = {*stage.spec.definitions, *given} - {name}, stage.work.names
+    spec, program = current_caller().spec, current_caller().process.program
+    given = given_code(spec.stub, spec.definitions)
+    others, names = {*spec.definitions, *given} - {name}, program.names
     used = sorted(names.reach([name], short_of=others) - others)
     statements = [statement for each in used for statement in names.builders.get(each, ())]
     return [node for statement in statements for node in ast.walk(statement.node)]

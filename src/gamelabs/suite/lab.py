@@ -7,12 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from gamelabs.errors import GraderFault
-from gamelabs.remote import active
-from gamelabs.remote.batches import Calls
 from gamelabs.remote.call import Call
 from gamelabs.remote.callbacks import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
-from gamelabs.remote.caller import Caller
+from gamelabs.remote.caller import Caller, current_caller
 from gamelabs.remote.lazy_import import Deferred, read_name
+from gamelabs.remote.requests import Calls, Rows
 from gamelabs.remote.values import show
 from gamelabs.wire import plain
 
@@ -27,7 +26,7 @@ class Lab:
 
     @property
     def _caller(self) -> Caller:
-        return active.caller()
+        return current_caller()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -42,14 +41,14 @@ class Lab:
             value = self._unpatched.pop(name)
         elif name not in self._unpatched:
             with suppress(AttributeError):
-                self._unpatched[name] = self._caller.operate("get", (None, name), aside=True)
-        self._caller.operate("set", (None, name, value), aside=True)
+                self._unpatched[name] = self._caller.operate("get", None, name, logged=False)
+        self._caller.operate("set", None, name, value, logged=False)
 
     def __delattr__(self, name: str) -> None:
         if name in self._unpatched:
-            self._caller.operate("set", (None, name, self._unpatched.pop(name)), aside=True)
+            self._caller.operate("set", None, name, self._unpatched.pop(name), logged=False)
         else:
-            self._caller.operate("delete", (None, name), aside=True)
+            self._caller.operate("delete", None, name, logged=False)
 
     def call(
         self,
@@ -68,33 +67,39 @@ class Lab:
         messages, `watch` names library functions to list in `Call.library_calls`, and
         `then_read` names variables to copy to `Call.state` afterwards.
         """
-        calls = Calls(self._caller, "call", target, [args], 1, when, keywords, watch, then_read)
+        options = {"keywords": keywords, "when": when, "watch": watch, "read": then_read}
+        calls = self._calls(target, [args], 1, **options)
         return self._one(calls, typed)
 
     def run(self, *args: Any, typed: Sequence[str] | None = None, when: str = "") -> Call:
         """Run the file as a script, and give a `Call` whose value is the exit status."""
-        stage = self._caller.stage
-        if typed is None and (args or "run" in stage.spec.definitions):
+        spec = self._caller.spec
+        if typed is None and (args or "run" in spec.definitions):
             raise GraderFault(
                 "`lab.run` runs the file as a script, and needs `typed=`. To call a function "
                 'named run, import it or use `lab.call("run", ...)`'
             )
-        stage.script = True
-        target = f"python {stage.spec.name}.py"
-        call = self._one(Calls(self._caller, "run", target, when=when), typed, END_OF_INPUT)
+        call = self._one(Calls("run", f"python {spec.name}.py", when=when), typed, END_OF_INPUT)
         if call.raised(EOFError):
             call.fail(ASKED_FOR_MORE, KEEPS_ASKING)
         return call
 
+    def _calls(self, function: Any, rows: Rows, count: int, **options: Any) -> Calls:
+        """Describe calls of a function, which is given by its name or as a proxy."""
+        if isinstance(function, str):
+            return Calls("invoke", function, rows, count, **options)
+        name = self._caller.module.call_log.name_of(function) or "function"
+        return Calls("__call__", name, rows, count, target=function, **options)
+
     def _one(self, calls: Calls, typed: Sequence[str] | None, then: Sequence[Any] = ()) -> Call:
         if typed is None:
-            return next(iter(calls))
+            return self._caller.one(calls)
         self.stand_in("input", nothing_left, first=[*typed, *then])
         calls.when = calls.when or f"with {' then '.join(map(show, typed)) or 'nothing'} typed"
         try:
-            return next(iter(calls))
+            return self._caller.one(calls)
         finally:
-            del self._caller.answers.stand_ins["input"]
+            del self._caller.callbacks.stand_ins["input"]
 
     def call_each(
         self,
@@ -116,26 +121,24 @@ class Lab:
                 raise GraderFault(f"`giving` needs one answer of {name} for each row")
             self.stand_in(name, lambda: None)  # It is asked only with arguments that do not fit.
         options: dict[str, Any] = {"read": then_read, "giving": giving, "enough": enough}
-        return iter(Calls(self._caller, "call", target, rows, len(rows), **options))
+        return self._caller.each(self._calls(target, rows, len(rows), **options))
 
     def repeat(
         self, times: int, target: Any, *args: Any, enough: int | None = None
     ) -> Iterator[Call]:
         """The same call many times, each with its own copy of the arguments."""
-        return iter(Calls(self._caller, "call", target, [args], times, enough=enough))
+        return self._caller.each(self._calls(target, [args], times, enough=enough))
 
     def read(self, *names: str) -> Call:
         """Look at a variable such as "LIMIT" or "board.size". Several names give a tuple."""
-        call = next(iter(Calls(self._caller, "read", "", read=names)))
-        call.name, call.reading = ", ".join(names), True
+        call = self._caller.one(Calls("read", ", ".join(names), read=names))
         if call.state:
             call.value = call.state if len(names) > 1 else call.state[0]
         return call
 
     def set(self, name: str, value: Any) -> None:
         """Set a variable for the rest of this test."""
-        self._caller.has_set = True
-        next(iter(Calls(self._caller, "set", name, [(value,)]))).finishes()
+        self._caller.one(Calls("assign", name, [(value,)])).finishes()
 
     def stand_in(
         self,
@@ -151,23 +154,22 @@ class Lab:
         With `progress`, each use restarts the time limit, so `function` must end a run that
         goes on too long, by raising `Failure`.
         """
-        self._caller.answers.stand_ins[name] = StandIn(function, True, first, progress)
+        self._caller.callbacks.stand_ins[name] = StandIn(function, True, first, progress)
 
     def reload(self, **constants: Any) -> None:
         """Load the file afresh, with other values for given constants, and no stand-ins."""
-        submission = self._caller.submission
-        replacements = {**submission.variant.replacements, **constants}
-        submission.prepare(replace(submission.variant, replacements=replacements), anew=True)
-        self._caller.answers.reset()
+        process = self._caller.process
+        replacements = {**process.variant.replacements, **constants}
+        process.choose(replace(process.variant, replacements=replacements), anew=True)
+        self._caller.callbacks.reset()
 
     def note(self, text: str) -> None:
         self._caller.notes.append(text)
 
     def source(self, name: str = "") -> ast.AST:
         """The syntax tree of one top-level definition, or of all the student's files as one."""
-        work = self._caller.stage.work
-        self._caller.had_value = True
-        sources = [work.source, *work.modules.values()]
+        self._caller.note_value()
+        sources = self._caller.process.program.sources.values()
         if name:
             found = (source.definition(name) for source in sources)
             return next(filter(None, found), ast.Module([], []))
@@ -178,7 +180,7 @@ class LabFunction(Deferred):
     """`lab.NAME`, for a function. What it returns is a copy that later calls cannot change."""
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        caller = active.caller()
-        value = caller.operate("invoke", (None, *self._args, *args), keywords)
+        caller = current_caller()
+        value = caller.operate("invoke", None, *self._args, *args, keywords=keywords)
         caller.calls[-1].value = value = plain.deep_copy(value, {id(arg): arg for arg in args})
         return value

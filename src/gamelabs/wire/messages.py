@@ -1,7 +1,7 @@
-"""Everything that the judge and a student's process say to each other, a line of JSON each.
+"""Every message between the grader and a student's process. Each is one line of JSON.
 
-The judge sends a `Request`, and gets a `Reply`. Before it replies, the other side may ask any
-number of `Question`s. The judge meets each with an `Answer`, or first with a further request.
+The grader sends a `Request`, and gets a `Reply`. Before it replies, the student's process may ask
+any number of `Question`s. The grader meets each with an `Answer`, or first with a further request.
 """
 
 import json
@@ -23,18 +23,19 @@ ErrorKind = Literal[
 
 @dataclass
 class RunError:
-    """What went wrong in student code. An exception is of the kind "error"."""
+    """An exception in student code, which has the kind "error", or a limit that stopped it."""
 
     kind: ErrorKind
     types: list[str] = field(default_factory=list)  # The exception's class, then its bases.
     text: str = ""
     frames: list[tuple[int, str]] = field(default_factory=list)  # Line, function; outermost first.
     lost: bool = False  # The process had to be ended from outside, or died.
-    number: int = 0  # Of an exception whose variables are kept, for `Inspect`.
+    number: int = 0  # Of an exception whose variables are kept, for `PostMortemRequest`.
     refusal: str = ""  # The exception is a stand-in's, and this is from its `Answer`.
 
     @property
     def runaway(self) -> bool:
+        """Whether the code overran a limit."""
         return self.kind in ("time", "output", "memory", "slow", "idle", "endless")
 
     def is_a(self, name: str) -> bool:
@@ -43,11 +44,11 @@ class RunError:
 
 @dataclass
 class SideEffects:
-    """What one side has done since it last spoke, beside giving a value."""
+    """What one side has done since its last message, beside giving a value."""
 
     changed: list[tuple[int, Wire]]  # Linked containers, with their new contents.
     forgotten: list[int]  # Linked containers that this side has let go of.
-    stdout: str = ""  # These two are sent only if the scene asks for an echo.
+    stdout: str = ""  # These two are sent only if the `CallContext` asks for an echo.
     stderr: str = ""
 
 
@@ -56,30 +57,43 @@ class TraceOrder:
     """An order to record the steps of the one call that it comes with."""
 
     steps: int  # At most.
-    then_stop: bool  # After so many, or else let the call run on.
-    at_once: bool  # Send each line before it runs, in case it takes the process down.
+    then_stop: bool = True  # Stop the call after so many, or else let it run on.
+    at_once: bool = False  # Send each line before it runs, in case it takes the process down.
+    with_snapshots: bool = False  # Send the values themselves, and not only their text.
 
 
 @dataclass
 class CallContext:
-    """The circumstances in which student code is to run."""
+    """What a test has set up around student code."""
 
-    epoch: int  # When this changes, the judge has let go of all the student's objects.
-    stand_ins: dict[str, Wire]  # The functions to replace, each with its answers sent ahead.
-    patches: list[tuple[str, str, Wire]]  # A library module, a name in it, and its new value.
-    folder: str  # The current folder, or empty for the usual one.
-    echo: bool
-    tracing: TraceOrder | None = None
+    epoch: int = 0  # When this changes, the grader has let go of all the student's objects.
+    stand_ins: dict[str, Wire] = field(default_factory=dict)  # Each with its answers sent ahead.
+    patches: list[tuple[str, str, Wire]] = field(default_factory=list)  # Module, name, new value.
+    folder: str = ""  # The current folder, or empty for the usual one.
+    echo: bool = False  # The test captures what is printed.
 
 
 @dataclass
 class EditedCode:
-    """Code to run in place of some top-level statements, with a count of its steps."""
+    """Code to run in place of some top-level statements, within a budget of steps."""
 
-    pieces: list[tuple[int, int, str]]  # The first and the last line that each replaces.
+    number: int  # Loads with the same number share one budget.
+    statements: list[tuple[int, int, str]]  # The first and the last line that each replaces.
     by_line: bool  # Note which statements run.
     call_steps: int  # The most for one call,
     steps: int  # and for all of them.
+
+
+@dataclass
+class StepCount:
+    """What `EditedCode` has used of its budget so far, and which statements have run."""
+
+    steps: int = 0
+    longest: int = 0  # The steps of the longest call that came to its end.
+    lines: list[int] = field(default_factory=list)  # Of the statements that ran at all,
+    loading: list[int] = field(default_factory=list)  # as the file was loaded,
+    lately: list[int] = field(default_factory=list)  # in the last request that ran any,
+    only_lately: list[int] = field(default_factory=list)  # and in that one alone.
 
 
 # ---- Requests ----
@@ -87,13 +101,15 @@ class EditedCode:
 
 @dataclass
 class Load:
+    """Load the student's file afresh, one top-level statement at a time."""
+
     source: str
     filename: str
-    constants: Wire
-    names: list[str]  # What the student is to define.
-    stand_ins: list[str]
-    skip: list[int]  # Top-level statements, by line.
-    announce: bool  # Say when each is `StatementStarting`.
+    constants: Wire  # Given values, which are put back whenever a statement changes them.
+    names: list[str] = field(default_factory=list)  # What the student is to define.
+    stand_ins: list[str] = field(default_factory=list)
+    skip: list[int] = field(default_factory=list)  # Top-level statements, by line.
+    announce: bool = False  # Send `StatementStarting` before each statement that may do harm.
     modules: dict[str, str] = field(default_factory=dict)  # The student's others, by path.
     name: str = ""  # The lab's, under which those may import it.
     edited: EditedCode | None = None
@@ -102,46 +118,34 @@ class Load:
 
 
 @dataclass
-class ReadMeter:
-    """Ask for a `StepCount` of all that has run since the last one."""
+class CallRequest:
+    """Do one of `OPERATIONS` on student code, `count` times, with the rows of arguments in turn.
+
+    A live call has its containers linked. Any other gets a copy of its arguments, and gives a copy.
+    """
+
+    operation: str
+    target: Wire = None  # One of the student's objects, or None for the file.
+    name: str = ""  # For the operations in `BY_NAME`.
+    rows: list[Wire] = field(default_factory=lambda: [[]])
+    keywords: dict[str, Wire] = field(default_factory=dict)
+    count: int = 1
+    is_live: bool = False
+    giving: dict[str, Wire] = field(default_factory=dict)  # A stand-in's one answer for each call.
+    watch: list[str] = field(default_factory=list)  # Library functions whose calls are listed.
+    read: list[str] = field(default_factory=list)  # Variables to copy after each call.
+    side_effects: SideEffects | None = None
+    context: CallContext | None = None  # None if it is the same as last time.
+    seed: Wire = None  # For `random`: a text or a whole state. None carries on.
+    starts_test: bool = False  # Undo what the last test has assigned.
+    trace: TraceOrder | None = None
 
 
 @dataclass
-class Batch:
-    """Many calls in one exchange, each on its own copy of the next row of arguments."""
+class PostMortemRequest:
+    """Ask what the variables held when student code raised the exception with this number."""
 
-    action: Literal["call", "read", "set", "unset", "run", "evaluate"]
-    target: Wire
-    rows: list[Wire]
-    giving: dict[str, list[Wire]]  # For a stand-in: its one answer throughout each call.
-    keywords: Wire
-    count: int
-    watch: list[str]  # Library functions whose calls are to be listed.
-    read: list[str]  # Variables to copy after each call.
-    context: CallContext | None  # None if it is the same as last time.
-    seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
-    side_effects: SideEffects | None
-
-
-@dataclass
-class Operation:
-    """One thing that a test does to the student's file, or to an object from it."""
-
-    name: str  # One of `OPERATIONS`.
-    args: list[Wire]  # The first is what it is done to: an object, or None for the file.
-    keywords: dict[str, Wire]
-    context: CallContext | None  # None if it is the same as last time.
-    seed: Wire  # For `random`: a seed, a whole state, or empty text to carry on.
-    side_effects: SideEffects | None
-
-
-@dataclass
-class Inspect:
-    """What did these expressions stand for, on this line, when student code raised?"""
-
-    problem: RunError
-    line: int
-    expressions: list[str]
+    number: int
 
 
 _BINARY = {
@@ -179,11 +183,16 @@ OPERATIONS = {
     "set": "{0}.{name} = {1}",
     "delete": "del {0}.{name}",
     "invoke": "{name}({args})",  # "get" and "__call__" in one.
+    "assign": "{name} = {1}",  # As "set", for a dotted name, until the next test starts.
+    "read": "{name}",  # It does nothing, so that the request's `read` is all that happens.
+    "run": "{name}",  # The whole file, as a script.
+    "evaluate": "{name}",  # An expression that the student has typed.
     "vars": "vars({0})",
     "dir": "dir({0})",
     "copy": "copy({0})",
     "deepcopy": "deepcopy({0})",
 }
+BY_NAME = ("get", "set", "delete", "invoke", "assign", "evaluate")
 
 # ---- Replies ----
 
@@ -217,65 +226,46 @@ class CompileError:
 
 
 @dataclass
+class ProcessState:
+    """What every reply to `Load` and `CallRequest` says of the process as a whole."""
+
+    breakpoints: list[int]  # The lines of the `breakpoint()` calls that were ignored.
+    needs_restart: bool  # Student code may have changed what a new load does not put back.
+    step_count: StepCount | None
+
+
+@dataclass
 class Loaded:
-    events: list[StatementReport]
+    statements: list[StatementReport]
     found: dict[str, tuple[int, str]]  # For each name asked about: its line, or its library.
     functions: list[str]
-    breakpoints: list[int]
-    needs_restart: bool = False  # It may have changed what a new load does not put back.
+    process: ProcessState | None = None  # None if there is nothing to say.
 
 
 @dataclass
-class Results:
-    """The calls of a batch that were made. Any problem but an exception ends it."""
+class CallResults:
+    """The calls that were made. Any problem but an exception ends a request early."""
 
-    values: list[Wire]
-    printed: list[tuple[int, list[tuple[str, str]]]]  # By call: text, and the stand-in after it.
-    changed: list[tuple[int, Wire]]  # By call: its arguments, if it changed them.
-    states: list[tuple[int, list[Wire]]]
-    seen: list[tuple[str, dict[str, Wire]]]  # Calls of watched functions, with their arguments.
-    problems: list[tuple[int, RunError]]
-    cpu: float
-    breakpoints: list[int]
-    side_effects: SideEffects | None
-    needs_restart: bool = False
-
-
-@dataclass
-class Outcome:
-    value: Wire  # With a problem of the kind "error", the exception.
-    printed: list[tuple[str, str]]
-    problem: RunError | None
-    cpu: float
-    breakpoints: list[int]
-    side_effects: SideEffects | None
-    needs_restart: bool = False
+    values: list[Wire] = field(default_factory=list)  # Of a live call that raised, the exception.
+    # These four have an entry only for the calls that they apply to, each with its call's number.
+    printed: list[tuple[int, list[tuple[str, str]]]] = field(default_factory=list)
+    changed_args: list[tuple[int, Wire]] = field(default_factory=list)
+    states: list[tuple[int, list[Wire]]] = field(default_factory=list)
+    problems: list[tuple[int, RunError]] = field(default_factory=list)
+    library_calls: list[tuple[str, dict[str, Wire]]] = field(default_factory=list)
+    cpu: float = 0.0
+    side_effects: SideEffects | None = None
+    process: ProcessState | None = None
 
 
 @dataclass
-class StepCount:
-    steps: int = 0
-    longest: int = 0  # The steps of the longest call that came to its end.
-    lines: list[int] = field(default_factory=list)  # Of the statements that ran at all,
-    loading: list[int] = field(default_factory=list)  # as the file was loaded,
-    lately: list[int] = field(default_factory=list)  # in the last request that ran any,
-    only_lately: list[int] = field(default_factory=list)  # and in that one alone.
+class PostMortem:
+    """The variables at an exception. It is empty if they are no longer kept."""
 
-
-@dataclass
-class Value:
-    """All is empty if it cannot be had without running student code."""
-
-    kind: str = ""  # The name of its type. Any method is a "function" too.
-    literal: str = ""  # Its `repr`, if it is small and plain.
-    size: int | None = None
-    attributes: list[str] = field(default_factory=list)  # Only after an AttributeError.
-    error: str = ""  # What the expression raises, though all its parts have values.
-
-
-@dataclass
-class Inspected:
-    values: list[Value]  # Empty if the variables are no longer kept.
+    variables: list[tuple[int, dict[str, Wire]]] = field(
+        default_factory=list
+    )  # Snapshots, by line.
+    attributes: list[str] = field(default_factory=list)  # Of the object of an AttributeError.
 
 
 # ---- Questions ----
@@ -337,6 +327,8 @@ class TraceStep:
     globals: list[str] = field(default_factory=list)
     printed: str = ""
     given: list[TracedInput] = field(default_factory=list)
+    # Not in the JSON format: snapshots of `changed` and `found`, and of the result as "return".
+    snapshots: dict[str, Wire] = field(default_factory=dict, compare=False)
 
 
 @dataclass
@@ -358,8 +350,8 @@ class Answer:
     refusal: str = ""  # What was passed to a stand-in that raises, in words for the student.
 
 
-Request = Load | Batch | Operation | ReadMeter | Inspect
-Reply = Loaded | CompileError | Results | Outcome | StepCount | Inspected
+Request = Load | CallRequest | PostMortemRequest
+Reply = Loaded | CompileError | CallResults | PostMortem
 Question = StatementStarting | StandInCall | ObjectUse | TracedSteps
 Message = Hello | Request | Reply | Question | Answer
 

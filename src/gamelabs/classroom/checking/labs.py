@@ -1,19 +1,22 @@
 """Grading the file that was found for a lab, and what a person should be told about the scores."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gamelabs import engine
 from gamelabs.classroom.intake.finder import FoundFiles
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.classroom.wording import some
 from gamelabs.course.course import Course
+from gamelabs.explain.tracing import short_trace
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.files import is_blank
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.text import shorten
+from gamelabs.traces import Trace
 
 # What comes back from a student who hands in the whole handout.
 HANDOUT = re.compile(
@@ -22,17 +25,15 @@ HANDOUT = re.compile(
 
 
 def grade_file(
-    spec: LabSpec,
-    file: LabFile,
-    launcher: Launcher,
-    seed: int = 0,
-    then: Callable[[engine.Grading], None] = lambda _: None,
-) -> LabResult:
+    spec: LabSpec, file: LabFile, launcher: Launcher, seed: int = 0, *, with_trace: bool = False
+) -> tuple[LabResult, Trace | None]:
+    """Return a file's result, and if asked for, the trace of the first call that has failed."""
     name = file.name.rpartition("/")[2]
-    options = {"modules": file.modules, "seed": seed, "launcher": launcher, "then": then}
-    result = engine.grade_lab(spec, file.text, name, **options)
-    result.file = file.name
-    return with_cell_numbers(result, file.text)
+    with engine.graded(
+        spec, file.text, name, launcher=launcher, modules=file.modules, seed=seed
+    ) as lab:
+        trace = short_trace(lab) if with_trace else None
+    return with_cell_numbers(replace(lab.result, file=file.name), file.text), trace
 
 
 def remarks_on(course: Course, findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Remark]:

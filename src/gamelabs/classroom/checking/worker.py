@@ -8,7 +8,6 @@ from gamelabs import engine
 from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
-from gamelabs.explain.tracing import short_trace
 from gamelabs.grading.hidden import with_hidden
 from gamelabs.lab_spec import LabSpec
 from gamelabs.render.trace import rows as trace_rows
@@ -44,20 +43,16 @@ def failed_result(run: RunSettings, fault: str) -> Result:
 def _check(run: RunSettings, specs: list[LabSpec], launcher: Launcher, files: Files) -> Result:
     traces: dict[str, ShortTrace] = {}
 
-    def trace_once(grading: engine.Grading) -> None:
-        if (
-            not traces
-            and any(grading.spec.suite == each.suite for each in specs)
-            and (trace := short_trace(grading))
-        ):
+    def grade(spec: LabSpec) -> LabResult:
+        if (file := files.get(spec.name)) is None:
+            return engine.missing_lab(spec, "No file was found for this lab.")
+        with_trace = not traces and spec in specs  # One for a student, and none of hidden checks.
+        result, trace = grade_file(spec, file, launcher, run.seed, with_trace=with_trace)
+        if trace:
             rows = trace_rows(trace, TRACE_ROWS)
             steps = [TraceLine(r.kind, r.text, r.place, r.effects, r.bars) for r in rows]
-            traces[grading.spec.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
-
-    def grade(spec: LabSpec) -> LabResult:
-        if file := files.get(spec.name):
-            return grade_file(spec, file, launcher, run.seed, trace_once)
-        return engine.missing_lab(spec, "No file was found for this lab.")
+            traces[spec.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
+        return result
 
     labs = [with_hidden(grade(spec), spec, grade) for spec in specs]
     return Result(run.seed, run.suites, labs, traces)

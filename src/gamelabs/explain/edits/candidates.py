@@ -5,26 +5,19 @@ import builtins
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from gamelabs.explain import mistakes
-from gamelabs.explain.edits import conditions, kinds, names, statements, values
+from gamelabs.explain.edits import conditions, names, statements, values
 from gamelabs.explain.edits.edit import Clues, Edit, EditableCode
-from gamelabs.explain.rules import endings
+from gamelabs.grading.records import FailureRecord
 from gamelabs.lab_spec import ExerciseSpec
 from gamelabs.program.names import bound_by
 from gamelabs.program.program import given_code
 from gamelabs.program.source import is_stub
-from gamelabs.remote.call import Failure
-from gamelabs.remote.module import RemoteModule
-from gamelabs.results import Feedback
 from gamelabs.runtime.library import PLAIN
+from gamelabs.sandbox.student_process import LoadReport
 from gamelabs.wire.messages import StepCount
 
 MOST_NODES = 3000  # Listing the edits of more code would take too long.
 BEYOND_MEMORY = {"open", "breakpoint", "exec", "eval", "__import__"}
-# Slips of the language, which lie behind what a suite takes for a mistake about its game.
-OVERRULING = (mistakes.IS_FOR_EQUALS, mistakes.OR_CONSTANT)
-# These say all that the slip would, and at a better line.
-ABOUT_THE_END = (endings.LOOP_ENDS.name, endings.NO_BRANCH.name)
 
 # How much likelier a slip is on a line, by what the failing test did there.
 BLAMED = 3.0  # It raised, or a diagnosis points to it.
@@ -34,46 +27,44 @@ EARLIER = 0.4
 AT_LOADING = 0.8
 
 
-def pieces(
-    stage: RemoteModule, exercise: ExerciseSpec, sound: Collection[str]
-) -> list[EditableCode]:
-    """The student's own code that an exercise uses, short of the exercises that are `sound`."""
-    spec, known = stage.spec, stage.work.names
+def pieces(load: LoadReport, exercise: ExerciseSpec, passed: Collection[str]) -> list[EditableCode]:
+    """The student's own code that an exercise uses, short of the exercises that are `passed`."""
+    spec, known = load.spec, load.program.names
     subjects = [exercise.name] if exercise.is_definition else spec.definitions or known.builders
-    others = {*sound, *spec.given}
+    others = {*passed, *spec.given}
     given = given_code(spec.stub, spec.definitions)
     found: dict[int, ast.stmt] = {}
     for name in known.reach(subjects, short_of=others) - others:
         for node in (each.node for each in known.builders.get(name, ())):
-            is_given = name in given and stage.source.is_like(name, spec.stub)
+            is_given = name in given and load.source.is_like(name, spec.stub)
             is_empty = isinstance(node, ast.FunctionDef) and is_stub(node)
             if not (is_given or is_empty or isinstance(node, ast.Import | ast.ImportFrom)):
                 found[node.lineno] = node
-    made = [EditableCode(stage.source, found[line]) for line in sorted(found)]
+    made = [EditableCode(load.source, found[line]) for line in sorted(found)]
     return made if sum(len(piece.nodes) for piece in made) <= MOST_NODES else []
 
 
-def reaches_out(stage: RemoteModule, suspects: list[EditableCode]) -> bool:
+def reaches_out(load: LoadReport, suspects: list[EditableCode]) -> bool:
     """Whether an edit could make this code touch a file, or anything else outside its memory."""
     risky = set(BEYOND_MEMORY)
-    for node in (node for each in stage.work.sources.values() for node in ast.walk(each.tree)):
+    for node in (node for each in load.program.sources.values() for node in ast.walk(each.tree)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
                 if (getattr(node, "module", "") or alias.name).partition(".")[0] not in PLAIN:
                     risky |= bound_by(alias)
-    used = stage.work.names.reach(name for piece in suspects for name in piece.reads)
+    used = load.program.names.reach(name for piece in suspects for name in piece.reads)
     return "*" in risky or not risky.isdisjoint(used)
 
 
 def ranked(
-    stage: RemoteModule,
+    load: LoadReport,
     suspects: list[EditableCode],
-    failure: Failure,
+    failure: FailureRecord,
     blamed: int | None,
     ran: StepCount,
 ) -> list[tuple[EditableCode, Edit]]:
     """The edits of lines that `ran`, the likeliest first."""
-    clues, found = _clues(stage, suspects, failure), []
+    clues, found = _clues(load, suspects, failure), []
     weights = dict.fromkeys(ran.lines, EARLIER) | dict.fromkeys(ran.loading, AT_LOADING)
     weights |= dict.fromkeys(ran.lately, 1.0) | dict.fromkeys(ran.only_lately, ONLY_AT_THE_END)
     for piece in suspects:
@@ -103,15 +94,15 @@ def _lines_of(piece: EditableCode, edit: Edit) -> list[int]:
     return [piece.statement(node).lineno for node in (edit.at, *edit.changes)]
 
 
-def _clues(stage: RemoteModule, suspects: list[EditableCode], failure: Failure) -> Clues:
-    definitions, call, due = stage.source.definitions, failure.call, failure.expected
+def _clues(load: LoadReport, suspects: list[EditableCode], failure: FailureRecord) -> Clues:
+    definitions, call, due = load.source.definitions, failure.call, failure.expected
     functions = [name for name, nodes in definitions.items() if hasattr(nodes[-1], "args")]
     texts = [getattr(node, "value", None) for piece in suspects for node in piece.nodes]
     texts += call.args if call else ()
     return Clues(
         functions=functions,
         constants=[name for name, nodes in definitions.items() if hasattr(nodes[-1], "value")],
-        defined={*vars(builtins), *stage.work.names.builders},
+        defined={*vars(builtins), *load.program.names.builders},
         texts=[*dict.fromkeys(text for text in texts if type(text) is str)],
         got=call.value if call else None,
         due=_literal(due.example) if due and due.kind == "value" else (),
@@ -125,17 +116,3 @@ def _literal(value: Any) -> tuple[Any, ...]:
     """The value, if it is one that a student might have written out in a `return`."""
     is_empty = type(value) in (list, tuple) and not value
     return (value,) if is_empty or type(value) in (bool, int, float, str) else ()
-
-
-def blame(why: Feedback, edit: Edit) -> None:
-    """Point to the edit that has mended an exercise. An earlier diagnosis gains its line."""
-    slip, question = edit.slip, f"Line {edit.line}: {edit.slip.hint}"
-    if slip in OVERRULING:
-        why.diagnosis, why.hint = slip.name, slip.hint
-    elif not why.diagnosis:
-        why.diagnosis, why.hint = slip.name, question
-    elif slip is kinds.LAST_RETURN and why.diagnosis in ABOUT_THE_END:
-        return
-    elif why.line != edit.line or why.diagnosis in mistakes.BROAD:
-        why.hint += f" {question}"
-    why.line = edit.line

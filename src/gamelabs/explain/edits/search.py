@@ -1,139 +1,141 @@
 """Finding the line of a slip: one at which a small edit makes the whole exercise pass.
 
-It starts once every score is final. Its work is counted in steps and not in seconds, so that a
-file gets the same hint on any machine.
+The search counts its work in steps and not in seconds, so that a file gets the same hint on any
+machine. A step is about one pass of a short loop: see `runtime/step_budget.py`.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from itertools import count
 
 from gamelabs.errors import GraderFault
-from gamelabs.explain.edits import candidates
+from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.edits import candidates, kinds
 from gamelabs.explain.edits.edit import Edit, EditableCode
-from gamelabs.explain.mistakes import BROAD
-from gamelabs.explain.rules.cases import ONLY_ABSENT, ONLY_EMPTY, Cases
+from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.rerun import for_a_hint, rerun
+from gamelabs.explain.rules import cases, endings
 from gamelabs.grading.runner import Runner
-from gamelabs.lab_spec import ExerciseSpec, ItemId
-from gamelabs.remote.call import Call, Failure
-from gamelabs.results import Feedback
-from gamelabs.sandbox.connection import StudentCrash
+from gamelabs.lab_spec import ItemId
+from gamelabs.progress import SEARCH
+from gamelabs.results import Mistake
 from gamelabs.sandbox.student_process import Unloadable, Variant
-from gamelabs.wire.messages import EditedCode, RunError, StepCount
+from gamelabs.wire.messages import EditedCode, StepCount
 
-# What the judge's own work counts as, in the steps of `sandbox.child.meter`.
-LOAD = 2500
-TEST = 1500
-
+STEPS_A_LOAD = 2500  # What the grader's own work counts as.
+STEPS_A_TEST = 1500
 
 FIRST_TRIES = 8  # These get twice the steps, since a test of thousands of calls takes many.
 SHORT_CALL = 6000  # An edit is given up as endless after so many, unless longer calls have ended.
 LONG_CALL = 300_000  # The same, once it has mended the failing test.
 
-
-@dataclass
-class Lead:
-    """The first failure of a check."""
-
-    item: ItemId
-    variant: Variant
-    failure: Failure
-    why: Feedback
-    runaways: list[Call]  # Of the same test.
-    cases: Cases  # Of the whole attempt.
-    last_call: Call | None  # Of the same test, should the failure name none.
-
-    @property
-    def problem(self) -> RunError | None:
-        return self.failure.call.problem if self.failure.call else None
-
-    @property
-    def never_ended(self) -> bool:
-        problem = self.problem
-        return bool(problem and (problem.kind != "error" or problem.is_a("RecursionError")))
-
-    @property
-    def was_killed(self) -> bool:
-        """Then the meter could not stop it either, and each try would take seconds."""
-        return bool(self.problem and self.problem.lost)
+# After these, as after no diagnosis, the search is for the cause. After others, only for its line.
+UNSURE = {*mistakes.BROAD, cases.ONLY_EMPTY.name, cases.ONLY_ABSENT.name}
+# Slips of the language, which lie behind what a suite takes for a mistake about its game.
+OVERRULING = (mistakes.IS_FOR_EQUALS, mistakes.OR_CONSTANT)
+# These say all that a missing `return` would, and at a better line.
+ABOUT_THE_END = (endings.LOOP_ENDS, endings.NO_BRANCH)
 
 
 class EditSearch:
-    """For one lab, whose exercises share its steps in their order."""
+    """The search for one lab, whose exercises share its steps in their order."""
 
-    def __init__(self, runner: Runner, progress: Callable[[], None]) -> None:
-        self.runner, self.stage, self.progress = runner, runner.stage, progress
-        self.spent = 0
+    def __init__(self, runner: Runner, passed: Collection[str]) -> None:
+        self._runner, self._limits = runner, runner.spec.limits
+        self._passed = passed  # These exercises are never edited.
+        self._spent, self._tries = 0, count()
 
-    def slip(self, exercise: ExerciseSpec, lead: Lead, sound: Collection[str]) -> Edit | None:
-        """The likeliest edit that mends an exercise. The `sound` ones are not edited."""
-        has_cause = lead.why.diagnosis not in ("", *BROAD, ONLY_EMPTY.name, ONLY_ABSENT.name)
-        most = (
-            self.stage.spec.limits.line_search_steps
-            if has_cause
-            else self.stage.spec.limits.search_steps
-        )
-        pieces = candidates.pieces(self.stage, exercise, sound) if self.spent < most else []
-        if not pieces or lead.was_killed or self._could_do_harm(pieces):
+    def find(self, evidence: Evidence, diagnosis: Diagnosis) -> Edit | None:
+        """Return the likeliest edit that makes all of a failed exercise's tests pass."""
+        is_sure = diagnosis.mistake and diagnosis.mistake.name not in UNSURE
+        most = self._limits.line_search_steps if is_sure else self._limits.search_steps
+        problem, load = evidence.failure.problem, evidence.load
+        # No step limit can stop code that had to be killed, so each try would take seconds.
+        if self._spent >= most or (problem and problem.lost):
             return None
-        self.progress()
+        pieces = candidates.pieces(load, evidence.attempt.exercise, self._passed)
+        # Where nothing confines it, an edited program might remove the wrong file.
+        is_confined = not self._runner.process.launcher.unenforced
+        if not pieces or (not is_confined and candidates.reaches_out(load, pieces)):
+            return None
+        self._runner.progress.report(SEARCH)
+        return for_a_hint(self._runner, partial(self._search, evidence, diagnosis, pieces, most))
+
+    def _search(
+        self, evidence: Evidence, diagnosis: Diagnosis, pieces: list[EditableCode], most: int
+    ) -> Edit | None:
+        failure, variant = evidence.failure, evidence.attempt.variant
+        problem, all_steps = failure.problem, self._limits.search_steps
         written = {piece: piece.written for piece in pieces}
-        patience = SHORT_CALL if lead.never_ended else LONG_CALL
-        passes, ran = self._run([lead.item], lead, _metering(written, patience, most, by_line=True))
-        if passes:  # It fails only after other tests, so any edit would seem to mend it.
-            return None
+        never_ended = problem and (problem.kind != "error" or problem.is_a("RecursionError"))
+        patience = SHORT_CALL if never_ended else LONG_CALL
+        unedited = self._edited(variant, written, patience, most, by_line=True)
+        if self._passes(unedited, [failure.item]):
+            return None  # It fails only after other tests, so any edit would seem to mend it.
+        ran = self._step_count()
         patience = min(max(SHORT_CALL, 4 * ran.longest), LONG_CALL)
-        others = [item for item in exercise.items if item != lead.item]
+        others = [item for item in evidence.attempt.exercise.items if item != failure.item]
         tried = set[str]()
-        for piece, edit in candidates.ranked(self.stage, pieces, lead.failure, lead.why.line, ran):
-            room = min(
-                most * (2 if len(tried) < FIRST_TRIES else 1), self.stage.spec.limits.search_steps
-            )
-            if self.spent >= room:
+        for piece, edit in candidates.ranked(evidence.load, pieces, failure, diagnosis.line, ran):
+            room = min(most * (2 if len(tried) < FIRST_TRIES else 1), all_steps) - self._spent
+            if room <= 0:
                 break
             if (text := piece.text(edit.changes)) in tried:
                 continue
             tried.add(text)
-            edited = written | {piece: text}
-            trying = _metering(edited, patience, room - self.spent)
-            proving = _metering(edited, LONG_CALL, self.stage.spec.limits.search_steps)
-            if self._run([lead.item], lead, trying)[0] and self._run(others, lead, proving)[0]:
+            texts = written | {piece: text}
+            trying = self._edited(variant, texts, patience, room)
+            proving = self._edited(variant, texts, LONG_CALL, all_steps)
+            if self._passes(trying, [failure.item]) and self._passes(proving, others):
                 return edit
         return None
 
-    def _could_do_harm(self, pieces: list[EditableCode]) -> bool:
-        """Where nothing confines it, an edited program might remove the wrong file."""
-        is_confined = not self.stage.submission.launcher.unenforced
-        return not is_confined and candidates.reaches_out(self.stage, pieces)
+    def _edited(
+        self,
+        variant: Variant,
+        texts: dict[EditableCode, str],
+        call_steps: int,
+        steps: int,
+        *,
+        by_line: bool = False,
+    ) -> Variant:
+        statements = [(piece.first, piece.last, text) for piece, text in texts.items()]
+        edited = EditedCode(next(self._tries), statements, by_line, call_steps, steps)
+        return replace(variant, edited=edited)
 
-    def _run(self, items: list[ItemId], lead: Lead, edited: EditedCode) -> tuple[bool, StepCount]:
-        """Whether all the items pass, and what that took."""
-        passes, submission = False, self.stage.submission
+    def _passes(self, variant: Variant, items: list[ItemId]) -> bool:
+        """Run the items. One that fails moves to the front, as it is likely to fail again."""
+        passes = False
         with suppress(Unloadable, GraderFault):
-            passes = self._all_pass(items, replace(lead.variant, edited=edited))
-        try:
-            reading = submission.read_meter()
-        except StudentCrash:
-            submission.close()
-            passes, reading = False, StepCount(steps=self.stage.spec.limits.search_steps)
-        self.spent += LOAD + max(reading.steps, 0)
-        return passes, reading
+            for run in rerun(self._runner, variant, items):
+                problems = [call.problem for call in run.caller.stopped if call.problem]
+                overran = any(each.lost or each.kind in ("time", "idle") for each in problems)
+                self._spent += self._limits.search_steps if overran else STEPS_A_TEST
+                if run.error:
+                    items.insert(0, items.pop(items.index(run.item)))
+                    break
+            else:
+                passes = True
+        self._spent += STEPS_A_LOAD + (max(self._step_count().steps, 0) if items else 0)
+        return passes
 
-    def _all_pass(self, items: list[ItemId], variant: Variant) -> bool:
-        """One that fails moves to the front, since it is likely to fail the next edit too."""
-        self.runner.start_afresh([*items])
-        for position, item in enumerate(items):
-            trial = self.runner.run(item, variant)
-            overran = any(each.kind in ("time", "idle") for each in trial.caller.problems)
-            self.spent += self.stage.spec.limits.search_steps if overran else TEST
-            if trial.error:
-                items.insert(0, items.pop(position))
-                return False
-        return True
+    def _step_count(self) -> StepCount:
+        return self._runner.process.step_count or StepCount()
 
 
-def _metering(
-    texts: dict[EditableCode, str], call_steps: int, steps: int, *, by_line: bool = False
-) -> EditedCode:
-    pieces = [(piece.first, piece.last, text) for piece, text in texts.items()]
-    return EditedCode(pieces, by_line, call_steps, steps)
+def with_edit(diagnosis: Diagnosis, edit: Edit) -> Diagnosis:
+    """Point to the edit that has mended an exercise. An earlier diagnosis gains its line."""
+    slip, mistake = edit.slip, diagnosis.mistake
+    question = f"Line {edit.line}: {slip.hint}"
+    if slip in OVERRULING:
+        return replace(diagnosis, mistake=slip, line=edit.line, fact="")
+    if mistake is None:
+        mistake = Mistake(slip.name, question)
+    elif slip is kinds.LAST_RETURN and mistake in ABOUT_THE_END:
+        return diagnosis
+    elif diagnosis.line != edit.line or mistake.name in mistakes.BROAD:
+        mistake = Mistake(mistake.name, f"{mistake.hint} {question}")
+    return replace(diagnosis, mistake=mistake, line=edit.line)

@@ -1,1 +1,1 @@
-"""Why a call raised, or gave a wrong result: rules that hold in any lab, each on its evidence."""
+"""The rules that name a mistake in any lab. `explain/rule_list.py` puts them in order."""

@@ -5,9 +5,10 @@ import builtins
 from collections.abc import Iterator
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.rules.functions import Function, called_name
 from gamelabs.explain.rules.operands import misused, names_kind
-from gamelabs.explain.rules.phrases import Diagnosis, code, counted
+from gamelabs.explain.rules.phrases import code, counted
 from gamelabs.explain.rules.raise_site import Operand, RaiseSite
 from gamelabs.explain.rules.unset import HIDES_FUNCTION
 from gamelabs.results import Mistake
@@ -41,7 +42,9 @@ def function_used(site: RaiseSite) -> Iterator[Diagnosis]:
         if used is None or site.says("AttributeError"):
             return
         if site.says(".*not subscriptable"):
-            yield site.cause(SQUARE_BRACKETS, f"{used.code} is a function, but has square brackets")
+            yield site.diagnosis(
+                SQUARE_BRACKETS, f"{used.code} is a function, but has square brackets"
+            )
         yield not_called(site, used)
 
 
@@ -50,8 +53,8 @@ def not_called(site: RaiseSite, used: Operand) -> Diagnosis:
     match site.function.setters(ast.unparse(used.node)) if site.function else []:
         case [ast.Assign(value=ast.Name() | ast.Attribute() as value, lineno=line)]:
             fact = f"{used.code} is a function, as line {line} does not call {code(value)}"
-            return site.cause(NOT_CALLED, fact, mend_at=line)
-    return site.cause(NOT_CALLED, f"{used.code} is a function, and is not called")
+            return site.diagnosis(NOT_CALLED, fact, mend_at=line)
+    return site.diagnosis(NOT_CALLED, f"{used.code} is a function, and is not called")
 
 
 def function_passed(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -71,7 +74,7 @@ def named_not_called(site: RaiseSite, name: str) -> Iterator[Diagnosis]:
 
 
 def not_callable(site: RaiseSite) -> Iterator[Diagnosis]:
-    found = site.says(r"TypeError: '(\w+)' object is not callable")
+    found = site.says(r"TypeError: '(?!NoneType)(\w+)' object is not callable")
     if found and (used := site.of_kind(found[1], misused(site, found[1]))):
         name = ast.unparse(used.node)
         definitions = site.source.definitions.get(name, [])
@@ -83,8 +86,8 @@ def not_callable(site: RaiseSite) -> Iterator[Diagnosis]:
             lines += [each.lineno for each in [*local, *definitions[-1:]]]
             if lines:
                 fact = f"{used}, and not the function of that name: line {lines[0]} makes it so"
-                yield site.cause(HIDES_FUNCTION, fact, mend_at=lines[0])
-        yield site.cause(NO_FUNCTION, f"{used}, but is called like a function")
+                yield site.diagnosis(HIDES_FUNCTION, fact, mend_at=lines[0])
+        yield site.diagnosis(NO_FUNCTION, f"{used}, but is called like a function")
 
 
 def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -99,11 +102,11 @@ def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
     own = site.source.definition(name) or site.source.nested(name)
     if len(calls) != 1 or any(isinstance(arg, ast.Starred) for arg in calls[0].args):
         if own is None and calls:
-            yield site.cause(LIBRARY_ARGUMENTS, f"a call of `{name}` does not fit")
+            yield site.diagnosis(LIBRARY_ARGUMENTS, f"a call of `{name}` does not fit")
         return
     is_returned = isinstance(site.statement, ast.Return) and site.statement.value is calls[0]
     if is_returned and site.function and own in site.function.node.body and not calls[0].args:
-        yield site.cause(CALLED_TOO_SOON, f"{code(calls[0])} calls the inner function")
+        yield site.diagnosis(CALLED_TOO_SOON, f"{code(calls[0])} calls the inner function")
     count = len(calls[0].args) + len(calls[0].keywords)
     passes = f"{code(calls[0])} passes {counted(count, 'argument')}"
     if isinstance(own, ast.FunctionDef):
@@ -111,9 +114,6 @@ def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
         is_method = isinstance(calls[0].func, ast.Attribute) and own.col_offset
         if is_method and "takes" in site.error and Function(own).parameters[:1] != ["self"]:
             fact += ". A method is also passed its object, as `self`"
-        yield site.cause(mistakes.WRONG_PARAMETERS, fact)
-    elif name not in site.stage.spec.definitions:
-        yield site.cause(LIBRARY_ARGUMENTS, passes)
-
-
-RULES = (function_used, function_passed, not_callable, wrong_arguments)
+        yield site.diagnosis(mistakes.WRONG_PARAMETERS, fact)
+    elif name not in site.load.spec.definitions:
+        yield site.diagnosis(LIBRARY_ARGUMENTS, passes)

@@ -1,12 +1,14 @@
 """What sets the calls that failed apart from those that passed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from gamelabs.explain.rules.phrases import Diagnosis
-from gamelabs.remote.call import Call, Failure
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import Evidence
+from gamelabs.grading.records import Attempt
+from gamelabs.remote.call import Call
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
 
@@ -17,36 +19,39 @@ ONLY_ABSENT = Mistake(
     "fails only when the value is not there", "What should the answer be when no item matches?"
 )
 ENOUGH = 2  # Calls that passed.
-MOST_CALLS = 30  # That are looked at, since a right program has no use for this.
+MOST_CALLS = 30  # That are looked at.
 MOST_ITEMS = 100
 COLLECTIONS = (list, tuple, set, dict)
 
 
-class Cases:
-    """Of one attempt at an exercise."""
+def only_one_case(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect that only calls with no items fail, or only those whose value is not among them."""
+    traced = evidence.traced_call if evidence.has_wrong_result else None
+    run = traced.deciding_run if traced else None
+    if not (traced and run and run.visits):
+        return
+    if traced.expected is None or traced.expected.kind == "error":
+        return
+    attempt, line = evidence.attempt, run.visits[-1].line
+    failed = {_case(each.call) if each.call else "" for each in attempt.failures}
+    passed = Counter(map(_case, islice(_right_calls(attempt), MOST_CALLS)))
+    if failed == {"empty"} and passed.total() - passed["empty"] - passed[""] >= ENOUGH:
+        fact = f"Calls with items were right. This one has none, and ends at line {line}."
+        yield Diagnosis(ONLY_EMPTY, line, fact)
+    is_whole = passed.total() < MOST_CALLS and not passed["absent"]
+    if failed == {"absent"} and passed["present"] >= ENOUGH and is_whole:
+        sought = next(arg for arg in traced.call.args if type(arg) not in COLLECTIONS)
+        fact = f"Calls whose value is among the items were right. Here {show(sought)} is not."
+        yield Diagnosis(ONLY_ABSENT, line, fact)
 
-    def __init__(self) -> None:
-        self.passed: Counter[str] = Counter()
-        self.failed: set[str] = set()
 
-    def note(self, calls: Iterable[Call], failure: Failure | None) -> None:
-        """The calls of one test."""
-        if failure:
-            self.failed.add(_case(failure.call) if failure.call else "")
-            calls = takewhile(lambda call: call is not failure.call, calls)
-        self.passed.update(map(_case, islice(calls, max(0, MOST_CALLS - self.passed.total()))))
-
-    def causes(self, call: Call, line: int) -> Iterator[Diagnosis]:
-        """`line` is where this failed call ended."""
-        passed = self.passed
-        if self.failed == {"empty"} and passed.total() - passed["empty"] - passed[""] >= ENOUGH:
-            fact = f"Calls with items were right. This one has none, and ends at line {line}."
-            yield Diagnosis(ONLY_EMPTY, line, fact)
-        is_whole = passed.total() < MOST_CALLS and not passed["absent"]
-        if self.failed == {"absent"} and passed["present"] >= ENOUGH and is_whole:
-            sought = next(arg for arg in call.args if type(arg) not in COLLECTIONS)
-            fact = f"Calls whose value is among the items were right. Here {show(sought)} is not."
-            yield Diagnosis(ONLY_ABSENT, line, fact)
+def _right_calls(attempt: Attempt) -> Iterator[Call]:
+    """Yield each test's calls, up to the one that it failed on."""
+    for item in attempt.items:
+        for call in item.calls:
+            if item.failure and call is item.failure.call:
+                break
+            yield call
 
 
 def _case(call: Call) -> str:

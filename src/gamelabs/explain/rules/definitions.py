@@ -1,55 +1,59 @@
-"""Feedback on an exercise that is not there to check."""
+"""Rules about an exercise that is not there to check."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 from gamelabs.explain import mistakes
-from gamelabs.explain.feedback import feedback
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import Evidence
 from gamelabs.explain.rules.missing import abandoned, why_missing
-from gamelabs.explain.syntax import describe_syntax_error
+from gamelabs.explain.syntax import diagnose_syntax_error
 from gamelabs.program.source import is_stub
-from gamelabs.remote.call import Failure
-from gamelabs.remote.call_log import Step
-from gamelabs.remote.module import RemoteModule
-from gamelabs.results import Feedback
+from gamelabs.sandbox.student_process import LoadReport
 from gamelabs.text import shorten
 
 
-def of_look_up(failure: Failure, stage: RemoteModule) -> Feedback | None:
-    """What to say instead, if a test has failed for lack of a name in the student's file."""
-    call = failure.call
-    absent = {*stage.spec.definitions} - stage.submission.found.keys()
-    looked_up = isinstance(call, Step) and call.target is None and call.operation == "get"
-    if call and (looked_up or call.name in absent) and call.raised(AttributeError):
-        return of_definition(stage, call.name) or feedback(failure.message, None, None)
-    return None
+def not_defined(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Explain a test that has failed for lack of a name in the student's file."""
+    call, load = evidence.call, evidence.load
+    if call is None or not call.raised(AttributeError):
+        return
+    is_look_up = call.is_live and call.target is None and call.operation == "get"
+    if is_look_up or (call.name in load.spec.definitions and call.name not in load.found):
+        cause = wrong_definition(load, call.name) or Diagnosis(
+            None, message=evidence.failure.message
+        )
+        yield replace(cause, stands_alone=True)
 
 
-def of_definition(stage: RemoteModule, name: str) -> Feedback | None:
-    """What is wrong, if the code that ran under `name` is not the code that the student meant."""
-    source, submission = stage.source, stage.submission
-    line, library = submission.found.get(name, (0, ""))
-    missing = name not in submission.found
+def wrong_definition(load: LoadReport, name: str) -> Diagnosis | None:
+    """Say what is wrong, if the code under `name` is not the code that the student meant."""
+    source = load.source
+    line, library = load.found.get(name, (0, ""))
+    missing = name not in load.found
     is_absent = missing or library or source.untouched(name)
-    for flaw in stage.work.flaws:
-        is_replaced = not is_absent and name in flaw.names  # By a later, sound definition.
-        if name in (flaw.inside, *flaw.names) and not is_replaced:
-            return describe_syntax_error(flaw)
+    for error in load.program.syntax_errors:
+        is_replaced = not is_absent and name in error.names  # By a later, sound definition.
+        if name in (error.inside, *error.names) and not is_replaced:
+            return diagnose_syntax_error(error)
     if library:
         message = f"{name} comes from the {library} module, and not from your own code."
-        return feedback(message, mistakes.IMPORTED, None)
-    if cause := abandoned(stage, name, asking=missing):
+        return Diagnosis(mistakes.IMPORTED, message=message)
+    if cause := abandoned(load, name, asking=missing):
         return cause
     if not is_absent:
         return None
-    if missing and (cause := why_missing(stage, name)):
+    if missing and (cause := why_missing(load, name)):
         return cause
     state = f"Your file has no {name}" if missing else f"{name} is still empty"
     if not missing and (written := [d for d in source.definitions[name] if not is_stub(d)]):
         message = f"Your {name} on line {written[-1].lineno} is replaced by an empty one below it."
-        return feedback(message, mistakes.DEFINED_TWICE, line or written[-1].lineno)
+        return Diagnosis(mistakes.DEFINED_TWICE, line or written[-1].lineno, message=message)
     if nested := source.nested(name):
         message = f"{state}: the one on line {nested.lineno} is indented into other code."
-        return feedback(message, mistakes.NESTED, nested.lineno)
-    taken = [*submission.names, *submission.given]
+        return Diagnosis(mistakes.NESTED, nested.lineno, message=message)
+    taken = [*load.spec.definitions, *load.spec.given]
     if other := source.lookalike(name, taken, 0.6 if missing else 0.8):
         message = f"{state}, but line {other.lineno} has: {shorten(source.line(other.lineno), 80)}"
-        return feedback(message, mistakes.MISSPELT, other.lineno)
-    return feedback(f"{state}.", mistakes.MISSING, None) if missing else None
+        return Diagnosis(mistakes.MISSPELT, other.lineno, message=message)
+    return Diagnosis(mistakes.MISSING, message=f"{state}.") if missing else None

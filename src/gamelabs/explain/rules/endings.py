@@ -4,11 +4,13 @@ import ast
 from collections.abc import Callable, Iterator
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evaluate import kind_of
 from gamelabs.explain.rules import general, nones
 from gamelabs.explain.rules.calls import CALLED_TOO_SOON, NOT_CALLED
-from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, StatementRun
+from gamelabs.explain.rules.function_runs import FunctionRun, StatementRun, TracedCall
 from gamelabs.explain.rules.functions import Loop, around, called_name, is_none
-from gamelabs.explain.rules.phrases import Diagnosis, code
+from gamelabs.explain.rules.phrases import code
 from gamelabs.program.source import spans
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
@@ -44,21 +46,22 @@ COMMAS = Mistake(
 )
 
 
-def no_error(evidence: Evidence) -> Iterator[Diagnosis]:
-    run, due = evidence.deciding_run, evidence.expected
+def no_error(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Explain a call that returned where it should have raised."""
+    run, due = traced.deciding_run, traced.expected
     if not (run and run.visits and due and due.kind == "error"):
         return
     statement, last = run.returned_by, run.visits[-1]
-    if general.is_an_error(evidence.call.value):
+    if general.is_an_error(traced.call.value):
         yield Diagnosis(mistakes.RETURNS_ERROR, last.line, f"Line {last.line} returns the error.")
     printing = [visit for visit in run.visits[-2:] if visit.printed.strip()]
-    if printing and run.result == "None":
+    if printing and run.gave_none:
         yield Diagnosis(
             PRINTS_FOR_ERROR, printing[-1].line, f"Line {printing[-1].line} only prints."
         )
     raises = [each for each in run.function.statements if isinstance(each, ast.Raise)]
     if statement and (not raises or is_none(statement.value)) and _is_a_signal(statement.value):
-        fact = f"Line {statement.lineno} returns {show(evidence.call.value)}."
+        fact = f"Line {statement.lineno} returns {show(traced.call.value)}."
         yield Diagnosis(RETURNS_FOR_ERROR, statement.lineno, fact)
     for visit in reversed(run.visits):
         match visit.statement:
@@ -66,7 +69,7 @@ def no_error(evidence: Evidence) -> Iterator[Diagnosis]:
                 yield Diagnosis(
                     mistakes.RETURNS_ERROR, visit.line, f"{code(made)} is never raised."
                 )
-    if not any(each.has_a_raise for each in (r.function for r in evidence.runs)):
+    if not any(each.has_a_raise for each in (r.function for r in traced.runs)):
         fact = f"{run.function.name} has no `raise`, and this call ran to line {last.line}."
         yield Diagnosis(NEVER_RAISES, last.line, fact)
     guards = [around(run.function.node, each.lineno)[:-1] for each in raises]
@@ -82,8 +85,8 @@ def _is_a_signal(node: ast.expr | None) -> bool:
     return node is None or is_fixed or called_name(node) == "get"
 
 
-def wrong_form(evidence: Evidence) -> Iterator[Diagnosis]:
-    run, due, got = evidence.deciding_run, evidence.expected, evidence.call.value
+def wrong_form(traced: TracedCall) -> Iterator[Diagnosis]:
+    run, due, got = traced.deciding_run, traced.expected, traced.call.value
     statement = run.returned_by if run else None
     if not (run and statement and statement.value and due and due.kind in ("value", "shape")):
         return
@@ -97,7 +100,7 @@ def wrong_form(evidence: Evidence) -> Iterator[Diagnosis]:
                     COMMAS, each.lineno, f"The commas on line {each.lineno} make a tuple."
                 )
     is_plain = wanted in (str, int, float, bool, list, tuple, dict, set)
-    is_function = (run.result or "").startswith("<function ")
+    is_function = kind_of(run.result) == "function"
     if is_plain and is_function and isinstance(node, ast.Name | ast.Attribute):
         yield Diagnosis(NOT_CALLED, line, f"Line {line} returns the function {code(node)} itself.")
     inner = [each.name for each in run.function.node.body if isinstance(each, ast.FunctionDef)]
@@ -105,34 +108,34 @@ def wrong_form(evidence: Evidence) -> Iterator[Diagnosis]:
         yield Diagnosis(CALLED_TOO_SOON, line, f"Line {line} returns the result of {code(node)}.")
 
 
-def maker_calls(evidence: Evidence) -> Iterator[Diagnosis]:
-    """`last_word` is then the inner function's."""
-    if evidence.expected and evidence.expected.what is Callable and evidence.runs:
-        run = evidence.runs[0]
+def maker_calls(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect `return inner()` where `return inner` was expected."""
+    if traced.expected and traced.expected.what is Callable and traced.runs:
+        run = traced.runs[0]
         statement, inner = run.returned_by, run.handed_on()
         if statement and inner and spans(run.function.node, inner.function.line):
             fact = f"Line {statement.lineno} returns the result of a call of {inner.function.name}."
             yield Diagnosis(CALLED_TOO_SOON, statement.lineno, fact)
 
 
-def _gave_none(evidence: Evidence) -> FunctionRun | None:
+def _gave_none(traced: TracedCall) -> FunctionRun | None:
     """The run whose None is the fault, where it is plain that a value was due."""
-    run, due = evidence.deciding_run, evidence.expected
+    run, due = traced.deciding_run, traced.expected
     is_due = due is not None and due.kind in ("value", "shape")
-    return run if run and is_due and run.result == "None" and run.visits else None
+    return run if run and is_due and run.gave_none and run.visits else None
 
 
-def lost_result(evidence: Evidence) -> Iterator[Diagnosis]:
+def lost_result(traced: TracedCall) -> Iterator[Diagnosis]:
     """The answer was there, but did not come back."""
-    if (run := _gave_none(evidence)) is None:
+    if (run := _gave_none(traced)) is None:
         return
     last, statement = run.visits[-1], run.returned_by
     printing = [visit for visit in run.visits if visit.printed.strip()]
-    if printing and general.is_the_answer(printing[-1].printed, evidence.expected):
+    if printing and general.is_the_answer(printing[-1].printed, traced.expected):
         line = printing[-1].line
         yield Diagnosis(mistakes.PRINTS_ANSWER, line, f"Line {line} prints the answer.")
     if statement and statement.value:
-        if cause := nones.origin(evidence.source, run.function, statement.value):
+        if cause := nones.origin(traced.source, run.function, statement.value):
             yield cause
     elif run.fell_off and isinstance(last.statement, ast.Expr) and last.is_sure:
         yield from _dropped(last, last.statement.value)
@@ -148,8 +151,8 @@ def _dropped(last: StatementRun, node: ast.expr) -> Iterator[Diagnosis]:
         yield Diagnosis(NOT_RETURNED, last.line, fact)
 
 
-def no_result(evidence: Evidence) -> Iterator[Diagnosis]:
-    if (run := _gave_none(evidence)) is None:
+def no_result(traced: TracedCall) -> Iterator[Diagnosis]:
+    if (run := _gave_none(traced)) is None:
         return
     last, function = run.visits[-1], run.function
     if (statement := run.returned_by) and is_none(statement.value):

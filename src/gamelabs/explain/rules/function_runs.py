@@ -1,13 +1,14 @@
 """The steps of a failed call, sorted into the runs of the student's functions."""
 
 import ast
+from collections import ChainMap
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from gamelabs.explain.evaluate import UNKNOWN, Variables, as_literal, evaluate, restore_all, size_of
 from gamelabs.explain.rules.functions import Function, around, called_name, is_none
-from gamelabs.explain.rules.raise_site import UNKNOWN, literal
 from gamelabs.program.source import Source, spans
 from gamelabs.remote.call import Call, Expected
 from gamelabs.wire.messages import TraceStep
@@ -20,7 +21,7 @@ class StatementRun:
     """One time that a statement ran."""
 
     statement: ast.stmt
-    variables: dict[str, str]  # Beforehand, as they are shown.
+    variables: Variables  # Beforehand.
     is_sure: bool  # False for the body of a block on one line, which may have been passed over.
     changed: set[str] = field(default_factory=set)
     printed: str = ""
@@ -32,48 +33,15 @@ class StatementRun:
         return self.statement.lineno
 
     def value(self, node: ast.expr) -> Any:
-        """That of a variable, a literal or an item of one, if it is short and plain."""
-        match node:
-            case ast.Name(id=name):
-                return literal(self.variables.get(name, ""))
-            case ast.Subscript(value=owner, slice=ast.Slice(lower=start, upper=stop, step=None)):
-                ends = [self._number(end) if end else None for end in (start, stop)]
-                is_known = type(items := self.value(owner)) in (list, tuple) and UNKNOWN not in ends
-                return items[slice(*ends)] if is_known else UNKNOWN
-            case ast.Subscript(value=owner, slice=index):
-                items, position = self.value(owner), self.value(index)
-                is_there = type(items) in (list, tuple, str) and type(position) is int
-                return (
-                    items[position]
-                    if is_there and -len(items) <= position < len(items)
-                    else UNKNOWN
-                )
-            case ast.Call(func=ast.Name(id="len"), args=[arg]):
-                return len(items) if isinstance(items := self.value(arg), Collection) else UNKNOWN
-        return literal(ast.unparse(node))
+        """Return the value of an expression if it is small and plain, and otherwise `UNKNOWN`."""
+        return as_literal(evaluate(node, self.variables)[0])
 
     def passes(self, items: ast.expr) -> int | None:
-        """How many a loop over these has."""
+        """Return how many passes a loop over these items has, if that is known."""
         match items:
             case ast.Call(func=ast.Name(id="enumerate" | "reversed" | "sorted"), args=[inner, *_]):
                 return self.passes(inner)
-            case ast.Call(func=ast.Name(id="range"), args=[*_] as args) if 0 < len(args) < 3:
-                ends = [0, *map(self._number, args)][-2:]
-                return max(0, ends[1] - ends[0]) if UNKNOWN not in ends else None
-            case ast.Name(id=name) if " more, " in self.variables.get(name, ""):
-                return 3  # At least.
-        return len(value) if isinstance(value := self.value(items), Collection) else None
-
-    def _number(self, node: ast.expr) -> Any:
-        match node:
-            case ast.BinOp(left, ast.Add() | ast.Sub() as op, ast.Constant(value=int(step))):
-                start = self._number(left)
-                return (
-                    start if start is UNKNOWN else start + (step if type(op) is ast.Add else -step)
-                )
-            case ast.Call(func=ast.Name(id="len"), args=[arg]):
-                return UNKNOWN if (size := self.passes(arg)) is None else size
-        return value if type(value := self.value(node)) is int else UNKNOWN
+        return size_of(evaluate(items, self.variables)[0])
 
 
 @dataclass
@@ -81,10 +49,15 @@ class FunctionRun:
     """One call of a function."""
 
     function: Function
-    arguments: dict[str, str]
-    variables: dict[str, str]
+    arguments: dict[str, Any]
+    variables: dict[str, Any]
     visits: list[StatementRun] = field(default_factory=list)
-    result: str | None = None  # As it is shown, if the function was seen to return.
+    has_returned: bool = False  # If not, it raised or was still running when the trace ended.
+    result: Any = UNKNOWN
+
+    @property
+    def gave_none(self) -> bool:
+        return self.result is None
 
     def of(self, statement: ast.AST) -> list[StatementRun]:
         return [visit for visit in self.visits if visit.statement is statement and visit.is_sure]
@@ -102,17 +75,17 @@ class FunctionRun:
     def returned_by(self) -> ast.Return | None:
         """The `return` that ended it, if one is known to have."""
         visits = [v for v in self.visits if isinstance(v.statement, ast.Return)]
-        if not visits or self.result is None:
+        if not (visits and self.has_returned):
             return None
         last = visits[-1]
         assert isinstance(last.statement, ast.Return)
         is_last = last is self.visits[-1] and (last.is_sure or is_none(last.statement.value))
-        return last.statement if is_last or self.result != "None" else None
+        return last.statement if is_last or not self.gave_none else None
 
     @property
     def fell_off(self) -> bool:
         """Whether it is known to have run out of statements."""
-        if self.result != "None" or self.returned_by or not self.visits:
+        if not self.gave_none or self.returned_by or not self.visits:
             return False
         last = self.visits[-1]
         if isinstance(last.statement, ast.Return) and (value := last.statement.value):
@@ -129,8 +102,8 @@ class FunctionRun:
 
 
 @dataclass
-class Evidence:
-    """`runs` are those of the exercise's own code, in the order in which they began."""
+class TracedCall:
+    """A failed call, with the runs of the exercise's own functions in the order of their start."""
 
     source: Source
     call: Call
@@ -140,7 +113,7 @@ class Evidence:
     @cached_property
     def deciding_run(self) -> FunctionRun | None:
         """The run that came up with the call's result."""
-        run = self.runs[0] if self.runs and self.runs[0].result is not None else None
+        run = self.runs[0] if self.runs and self.runs[0].has_returned else None
         while run and (inner := run.handed_on()) and any(inner is each for each in self.runs):
             run = inner
         return run
@@ -162,6 +135,7 @@ def runs_of(
     nodes = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
     functions = [*map(Function, nodes)]
     holders: dict[int, list[ast.stmt]] = {}
+    own_names = dict.fromkeys(source.definitions, UNKNOWN)  # These hide Python's own.
     for step in steps:
         run = stack[-1] if stack else None
         if step.kind in ("call", "resume"):
@@ -172,12 +146,13 @@ def runs_of(
                 runs.append(inner)
         elif step.kind in ("return", "yield", "abandon"):
             if stack and stack.pop() and run and step.kind == "return":
-                run.result = step.value
+                run.has_returned = True
+                run.result = restore_all(step.snapshots).get("return", UNKNOWN)
         elif run:
             if step.kind == "line":
                 if step.line not in holders:
                     holders[step.line] = _on_line(run.function, step.line)
-                before = run.variables.copy()
+                before = ChainMap(run.variables.copy(), own_names)
                 run.visits += [
                     StatementRun(s, before, not n) for n, s in enumerate(holders[step.line])
                 ]
@@ -189,7 +164,9 @@ def _begun(step: TraceStep, functions: list[Function]) -> FunctionRun | None:
     for function in () if step.file or step.kind != "call" else reversed(functions):
         is_it = function.name == step.function and spans(function.node, step.line)
         if is_it and not function.is_generator:
-            return FunctionRun(function, step.changed, step.found | step.changed)
+            variables = restore_all(step.snapshots)
+            arguments = {name: variables.get(name, UNKNOWN) for name in step.changed}
+            return FunctionRun(function, arguments, variables)
     return None
 
 
@@ -208,7 +185,7 @@ def _on_line(function: Function, line: int) -> list[ast.stmt]:
 
 
 def _note(step: TraceStep, run: FunctionRun) -> None:
-    run.variables |= step.changed
+    run.variables |= restore_all(step.snapshots)
     for visit in run.visits[-1:]:
         visit.changed |= step.changed.keys()
         visit.printed += step.printed

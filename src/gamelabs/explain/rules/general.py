@@ -1,12 +1,15 @@
-"""Which of the mistakes that can be made in any lab a failure points to."""
+"""Rules that need only the outcome of the failed call: its value, its error or its limit."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, get_origin
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import Evidence
 from gamelabs.explain.rules.functions import Function
-from gamelabs.remote.call import Expected, Failure, likeliest
+from gamelabs.remote.call import Expected, first_true
 from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import same, show
 from gamelabs.results import Mistake
@@ -16,6 +19,16 @@ from gamelabs.wire.messages import RunError
 
 MISSING_SPACE = Mistake(
     mistakes.INVISIBLE.name, "The text is right but for a missing space or line break."
+)
+# A trace of the call may give these a line, or a more exact cause.
+VAGUE = (
+    mistakes.NO_RETURN,
+    mistakes.PRINTS_ANSWER,
+    mistakes.RETURNS_ERROR,
+    mistakes.ENDLESS_LOOP,
+    mistakes.ENDLESS_PRINTING,
+    mistakes.RUNAWAY_MEMORY,
+    mistakes.ENDLESS_RECURSION,
 )
 KINDS = {
     "time": mistakes.ENDLESS_LOOP,
@@ -37,6 +50,19 @@ ERRORS = {
 }
 
 
+def exact(evidence: Evidence) -> Iterator[Diagnosis]:
+    if (mistake := behind_failure(evidence)) and mistake not in VAGUE:
+        yield Diagnosis(mistake)
+
+
+def vague(evidence: Evidence) -> Iterator[Diagnosis]:
+    mistake, problem = behind_failure(evidence), evidence.failure.problem
+    # A recursion that branches is slow without being endless.
+    is_in_no_loop = problem and problem.kind == "time" and problem.frames and not evidence.frames
+    if mistake and not is_in_no_loop:
+        yield Diagnosis(mistake)
+
+
 def behind_problem(problem: RunError) -> Mistake | None:
     if problem.kind != "error":
         return KINDS.get(problem.kind)
@@ -44,12 +70,11 @@ def behind_problem(problem: RunError) -> Mistake | None:
     by_text = {
         mistake: True for text, mistake in ERRORS.items() if re.match(text, headline(problem))
     }
-    return likeliest(by_class) or likeliest(by_text)
+    return first_true(by_class) or first_true(by_text)
 
 
-def behind_failure(failure: Failure, function: Function | None) -> Mistake | None:
-    """`function` is the one that was called, if that is known."""
-    call, due = failure.call, failure.expected
+def behind_failure(evidence: Evidence) -> Mistake | None:
+    call, due = evidence.call, evidence.failure.expected
     if call is None or due is None:
         return None
     if call.problem:
@@ -58,7 +83,8 @@ def behind_failure(failure: Failure, function: Function | None) -> Mistake | Non
     if due.kind == "error":
         return mistakes.RETURNS_ERROR if is_an_error(value) else None
     if value is None and not call.reading:
-        return likeliest(
+        function = _called_function(evidence, call.name)
+        return first_true(
             {
                 mistakes.PRINTS_ANSWER: is_the_answer(call.printed_between("input")[-1], due),
                 mistakes.NO_RETURN: function and not function.gives_a_value,
@@ -72,6 +98,14 @@ def behind_failure(failure: Failure, function: Function | None) -> Mistake | Non
     is_truth = type(value) in (int, float) and value in (0, 1)
     is_right = is_whole if due.what is int else is_truth and due.what is bool
     return mistakes.WRONG_TYPE if is_right else None
+
+
+def _called_function(evidence: Evidence, name: str) -> Function | None:
+    """Return the function on the failure's line, if that is plainly the one that was called."""
+    for function in Function.all_around(evidence.source, evidence.line or 0)[:1]:
+        if function.name == name.rpartition(".")[2] and not function.node.decorator_list:
+            return function
+    return None
 
 
 def is_the_answer(printed: str, due: Expected | None) -> bool:
@@ -99,7 +133,7 @@ def is_an_error(value: Any) -> bool:
 def _near_miss(got: Any, want: Any) -> Mistake | None:
     """The mistake, if `got` is `want` in all but form."""
     if type(got) is str and type(want) is str:
-        return likeliest(
+        return first_true(
             {
                 mistakes.INVISIBLE: _visible(got) == _visible(want) and len(got) >= len(want),
                 MISSING_SPACE: _visible(got) == _visible(want),
@@ -107,7 +141,7 @@ def _near_miss(got: Any, want: Any) -> Mistake | None:
             }
         )
     numbers = {type(got), type(want)} <= {bool, int, float}
-    return likeliest(
+    return first_true(
         {
             mistakes.TEXT_FOR_VALUE: type(got) is str and got.lower() == show(want).lower(),
             mistakes.WRONG_TYPE: numbers and type(got) is not type(want) and got == want,

@@ -3,11 +3,13 @@
 import ast
 from collections.abc import Iterator
 
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evaluate import UNKNOWN
 from gamelabs.explain.rules import nones
 from gamelabs.explain.rules.functions import called_name, parts, same
 from gamelabs.explain.rules.misuse import ITEM_AS_INDEX, loop_over_items
-from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
-from gamelabs.explain.rules.raise_site import SEQUENCES, UNKNOWN, Operand, RaiseSite
+from gamelabs.explain.rules.phrases import code, counted, noun
+from gamelabs.explain.rules.raise_site import SEQUENCES, Operand, RaiseSite
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
@@ -78,18 +80,18 @@ def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
     fact = f"{code(node)} asks for position {index.value}, but {items.code} {has}"
     loop = loop_over_items(site, node.slice)
     if loop and same(loop.iter, node.value):
-        yield site.cause(ITEM_AS_INDEX, fact)
+        yield site.diagnosis(ITEM_AS_INDEX, fact)
     is_fixed = isinstance(node.slice, ast.Constant | ast.UnaryOp)
     if not is_fixed and (line := _shrinking_loop(site, node.value, only_ranges=True)):
         fact = f"{fact}. Line {line} takes items out of it during the loop"
-        yield site.cause(CHANGED_IN_LOOP, fact, mend_at=line)
+        yield site.diagnosis(CHANGED_IN_LOOP, fact, mend_at=line)
     if isinstance(node.ctx, ast.Store) and not items.size:
-        yield site.cause(NO_SUCH_POSITION, fact)
+        yield site.diagnosis(NO_SUCH_POSITION, fact)
     if not items.size:
         yield _of_empty(site, items, fact)
     if items.value is not UNKNOWN:
         fact = f"{fact}: {items.shown}"
-    yield site.cause(PAST_THE_END if index.value > 0 else None, fact)
+    yield site.diagnosis(PAST_THE_END if index.value > 0 else None, fact)
 
 
 def _of_empty(site: RaiseSite, items: Operand, fact: str) -> Diagnosis:
@@ -98,12 +100,14 @@ def _of_empty(site: RaiseSite, items: Operand, fact: str) -> Diagnosis:
     tests = [n for n in nodes if isinstance(n, ast.Compare) and same(n.left, items.node)]
     guards = {ast.unparse(n.comparators[0]): n for n in tests if _place(n) < _place(items.node)}
     other = guards.get({"list": "()", "tuple": "[]"}.get(items.kind, ""))
-    if other and items.told.literal not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
+    if other and repr(items.value) not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
         fact += f". It is {items.shown}, which {code(other)} on line {other.lineno} does not catch"
-        return site.cause(ONE_EMPTY, fact, mend_at=other.lineno)
+        return site.diagnosis(ONE_EMPTY, fact, mend_at=other.lineno)
     if line := _shrinking_loop(site, items.node, only_ranges=False):
-        return site.cause(RUNS_OUT, f"{fact}. Line {line} takes items out of it during the loop")
-    return site.cause(ASSUMES_AN_ITEM, fact)
+        return site.diagnosis(
+            RUNS_OUT, f"{fact}. Line {line} takes items out of it during the loop"
+        )
+    return site.diagnosis(ASSUMES_AN_ITEM, fact)
 
 
 def _place(node: ast.expr) -> tuple[int, int]:
@@ -119,7 +123,7 @@ def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
             in_loop = site.function and site.function.loops_around(site.line)
             if items.size == 0 and "pop" in site.error:
                 fact = f"{code(call)} finds {items.code} empty"
-                yield site.cause(RUNS_OUT if in_loop else ASSUMES_AN_ITEM, fact)
+                yield site.diagnosis(RUNS_OUT if in_loop else ASSUMES_AN_ITEM, fact)
         is_choice = called_name(call) in ("max", "min", "choice") and len(call.args) == 1
         if is_choice and (items := site.seen(call.args[0])).size == 0:
             yield _of_empty(site, items, f"{code(call)} finds {items.code} empty")
@@ -130,12 +134,12 @@ def missing_key(site: RaiseSite) -> Iterator[Diagnosis]:
     if node and (table := site.seen(node.value)).kind == "dict":
         key = site.seen(node.slice)
         fact = f"{table.code} has no key {key.shown}"
-        if key.kind and key.told.literal == site.problem.text:
+        if key.kind and repr(key.value) == site.problem.text:
             yield from _not_found(site, table, key, fact)
             if isinstance(site.statement, ast.AugAssign) and site.statement.target is node:
-                yield site.cause(NO_FIRST_ENTRY, fact)
+                yield site.diagnosis(NO_FIRST_ENTRY, fact)
             if not isinstance(node.value, ast.Dict):
-                yield site.cause(None, fact)
+                yield site.diagnosis(None, fact)
 
 
 def missing_item(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -149,8 +153,8 @@ def missing_item(site: RaiseSite) -> Iterator[Diagnosis]:
                 fact = f"{code(call)} looks for {item.shown} in {items.shown}"
                 yield from _not_found(site, items, item, fact)
                 if how == "remove" and _is_set_before_loop(site, arg):
-                    yield site.cause(ALREADY_REMOVED, fact)
-                yield site.cause(None, fact)
+                    yield site.diagnosis(ALREADY_REMOVED, fact)
+                yield site.diagnosis(None, fact)
 
 
 def _is_set_before_loop(site: RaiseSite, node: ast.expr) -> bool:
@@ -171,34 +175,32 @@ def _not_found(site: RaiseSite, items: Operand, item: Operand, fact: str) -> Ite
         return
     kinds = {type(each).__name__ for each in items.value}
     if len(kinds) == 1 and noun(kind := kinds.pop()) != noun(item.kind):
-        yield site.cause(
+        yield site.diagnosis(
             OTHER_FORM, f"{fact}. That is {noun(item.kind)}, and each there is {noun(kind)}"
         )
     for each in sorted(items.value, key=repr):
         if str(each).strip().lower() == str(item.value).strip().lower():
-            yield site.cause(OTHER_FORM, f"{fact}, though it has {show(each)}")
+            yield site.diagnosis(OTHER_FORM, f"{fact}, though it has {show(each)}")
 
 
 def not_a_number(site: RaiseSite) -> Iterator[Diagnosis]:
     if site.says(r"ValueError: (invalid literal for int|could not convert string)"):
         call = site.culprit(ast.Call)
         if called_name(call) in ("int", "float") and call.args and site.seen(call.args[0]).kind:
-            yield site.cause(None, f"{code(call)} is given {site.seen(call.args[0]).shown}")
+            yield site.diagnosis(None, f"{code(call)} is given {site.seen(call.args[0]).shown}")
 
 
 def zero_divisor(site: RaiseSite) -> Iterator[Diagnosis]:
     node = site.culprit(ast.BinOp) if site.says("ZeroDivisionError") else None
     if node and site.seen(node.right).value == 0:
-        yield site.cause(DIVIDES_BY_ZERO, f"{code(node)} divides by {code(node.right)}, which is 0")
+        yield site.diagnosis(
+            DIVIDES_BY_ZERO, f"{code(node)} divides by {code(node.right)}, which is 0"
+        )
 
 
 def changed_size(site: RaiseSite) -> Iterator[Diagnosis]:
     is_said = site.says(r"RuntimeError: .*(changed size|keys changed|mutated) during iteration")
     if is_said and isinstance(loop := site.statement, ast.For):
-        yield site.cause(CHANGED_IN_LOOP, f"the loop is over {code(loop.iter)}, which it changes")
-
-
-RULES = (
-    *(bad_index, nothing_to_take, missing_key, missing_item),
-    *(not_a_number, zero_divisor, changed_size),
-)
+        yield site.diagnosis(
+            CHANGED_IN_LOOP, f"the loop is over {code(loop.iter)}, which it changes"
+        )

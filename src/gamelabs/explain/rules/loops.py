@@ -4,12 +4,15 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, StatementRun
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evaluate import UNKNOWN, as_literal
+from gamelabs.explain.rules.function_runs import FunctionRun, StatementRun, TracedCall
 from gamelabs.explain.rules.functions import Loop, called_name, head, looped_over, parts
 from gamelabs.explain.rules.lookups import CHANGED_IN_LOOP
-from gamelabs.explain.rules.phrases import Diagnosis, code, listed
+from gamelabs.explain.rules.phrases import code, listed
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.program.source import names_in, spans
+from gamelabs.remote.values import show
 from gamelabs.results import Mistake
 
 FIRST_PASS = Mistake(
@@ -37,8 +40,8 @@ SAME_CALL = Mistake(
 EXITS = ast.Return | ast.Break | ast.Raise
 
 
-def _for_loops(evidence: Evidence) -> Iterator[tuple[FunctionRun, StatementRun, ast.For]]:
-    for run, visit in evidence.reached():
+def _for_loops(traced: TracedCall) -> Iterator[tuple[FunctionRun, StatementRun, ast.For]]:
+    for run, visit in traced.reached():
         if isinstance(visit.statement, ast.For):
             yield run, visit, visit.statement
 
@@ -64,8 +67,8 @@ def _exits(loop: ast.For | ast.While) -> list[ast.stmt]:
     return [each for each in exits if not (isinstance(each, ast.Break) and each in inner)]
 
 
-def first_pass_only(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, visit in evidence.reached():
+def first_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, visit in traced.reached():
         loop = visit.statement
         if isinstance(loop, Loop) and _always_leaves(loop.body) and _has_more(run, visit, loop):
             exits = _exits(loop)
@@ -81,8 +84,8 @@ def _has_more(run: FunctionRun, visit: StatementRun, loop: ast.For | ast.While) 
     return bool(run.of(loop.body[0]) and loop.body[1:]) and not isinstance(loop.test, ast.Constant)
 
 
-def changed_in_loop(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, _, loop in _for_loops(evidence):
+def changed_in_loop(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, _, loop in _for_loops(traced):
         items = looped_over(loop)
         if not isinstance(items, ast.Name) or called_name(loop.iter) == "reversed":
             continue
@@ -135,8 +138,8 @@ def _always_sets(block: list[ast.stmt]) -> set[str]:
     return names
 
 
-def last_pass_only(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, visit, loop in _for_loops(evidence):
+def last_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, visit, loop in _for_loops(traced):
         if not _runs_through(visit, loop) or changed_by(parts(loop.body)):
             continue
         updated = [node.target for node in parts(loop.body) if isinstance(node, ast.AugAssign)]
@@ -148,8 +151,8 @@ def last_pass_only(evidence: Evidence) -> Iterator[Diagnosis]:
                 yield Diagnosis(LAST_PASS, line, fact)
 
 
-def loop_variable(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, visit, loop in _for_loops(evidence):
+def loop_variable(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, visit, loop in _for_loops(traced):
         if not isinstance(loop.target, ast.Name):
             continue
         name = loop.target.id
@@ -167,9 +170,9 @@ def loop_variable(evidence: Evidence) -> Iterator[Diagnosis]:
                 yield Diagnosis(SETS_LOOP_VARIABLE, setter.lineno, fact)
 
 
-def stands_still(evidence: Evidence) -> Iterator[Diagnosis]:
-    """For a call that had to be stopped."""
-    for run in (run for run in evidence.runs if run.result is None and run.visits):
+def stands_still(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a `while` loop whose condition nothing changes."""
+    for run in (run for run in traced.runs if not run.has_returned and run.visits):
         line = run.visits[-1].line
         loops = [v.statement for v in run.reached if spans(v.statement, line)]
         for loop in (each for each in reversed(loops) if isinstance(each, ast.While)):
@@ -190,13 +193,13 @@ def stands_still(evidence: Evidence) -> Iterator[Diagnosis]:
                 yield Diagnosis(STANDS_STILL, loop.lineno, f"{fact} leaves {which} unchanged.")
 
 
-def same_call(evidence: Evidence) -> Iterator[Diagnosis]:
-    """For a recursion that went too deep."""
-    for run in (run for run in evidence.runs[-3:] if run.result is None and run.visits):
+def same_call(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a function that calls itself with the arguments that it was given."""
+    for run in (run for run in traced.runs[-3:] if not run.has_returned and run.visits):
         last = run.visits[-1]
         is_alone = not any(visit.got_input for visit in run.visits)
         for inner in last.calls[-1:] if is_alone and run.arguments else ():
-            is_exact = not any("..." in text or "<" in text for text in run.arguments.values())
+            is_exact = as_literal(run.arguments) is not UNKNOWN
             if inner.function is run.function and is_exact and inner.arguments == run.arguments:
-                made = f"{run.function.name}({', '.join(run.arguments.values())})"
+                made = f"{run.function.name}({', '.join(map(show, run.arguments.values()))})"
                 yield Diagnosis(SAME_CALL, last.line, f"On line {last.line}, {made} calls {made}.")

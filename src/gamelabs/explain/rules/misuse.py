@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evaluate import UNKNOWN
 from gamelabs.explain.rules import nones
 from gamelabs.explain.rules.calls import NOT_CALLED
 from gamelabs.explain.rules.functions import parts
 from gamelabs.explain.rules.operands import indexes_in, misused, names_kind, operands_of
-from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
+from gamelabs.explain.rules.phrases import code, counted, noun
 from gamelabs.explain.rules.raise_site import (
     COLLECTIONS,
     NUMBERS,
     SEQUENCES,
-    UNKNOWN,
     Operand,
     RaiseSite,
 )
@@ -80,7 +81,7 @@ def none_used(site: RaiseSite) -> Iterator[Diagnosis]:
             if cause and isinstance(node, ast.Call):
                 yield cause
             elif is_sure:
-                said = site.cause(None, f"{code(node)} is None")
+                said = site.diagnosis(None, f"{code(node)} is None")
                 yield (
                     Diagnosis(cause.mistake, cause.line, f"{said.fact} {cause.fact}")
                     if cause
@@ -97,22 +98,22 @@ def mixed_types(site: RaiseSite) -> Iterator[Diagnosis]:
         wholes = kinds.intersection(COLLECTIONS)
         if (
             len(kinds) == 1
-            or "" in kinds
+            or kinds & {"", "NoneType"}
             or not all(kind in site.error or kind in ("str", "int") for kind in kinds)
         ):
             continue
         if "str" in kinds and kinds.intersection(NUMBERS):
-            yield site.cause(TEXT_AND_NUMBER, both)
+            yield site.diagnosis(TEXT_AND_NUMBER, both)
         elif len(wholes) == 2 and "concatenate" in site.error:
-            yield site.cause(MIXED_COLLECTIONS, both)
+            yield site.diagnosis(MIXED_COLLECTIONS, both)
         elif wholes and kinds & {*NUMBERS, "str"}:
-            yield site.cause(WHOLE_FOR_ITEM, both)
-        yield site.cause(None, both)
+            yield site.diagnosis(WHOLE_FOR_ITEM, both)
+        yield site.diagnosis(None, both)
     if operands and site.says(
         r'.*concatenate str \(not "(int|float)"|.*\+=?: \'(int|float)\' and \'str'
     ):
         sum_ = code(site.culprit(ast.BinOp | ast.Compare))
-        yield site.cause(TEXT_AND_NUMBER, f"{sum_} adds a string and a number")
+        yield site.diagnosis(TEXT_AND_NUMBER, f"{sum_} adds a string and a number")
 
 
 def no_items(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -122,7 +123,7 @@ def no_items(site: RaiseSite) -> Iterator[Diagnosis]:
     )
     if found and (used := site.of_kind(found[1], misused(site, found[1]))):
         is_loop = isinstance(site.statement, ast.For) and site.statement.iter is used.node
-        yield site.cause(LOOPS_OVER_NUMBER if is_loop else NO_ITEMS, str(used))
+        yield site.diagnosis(LOOPS_OVER_NUMBER if is_loop else NO_ITEMS, str(used))
 
 
 def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
@@ -134,7 +135,7 @@ def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
         if (
             is_its
             and isinstance(loop, ast.For)
-            and site.look_at(loop.iter).kind in ("list", "tuple", "str")
+            and site.seen(loop.iter).kind in ("list", "tuple", "str")
         ):
             return loop
     return None
@@ -146,11 +147,13 @@ def no_whole_number(site: RaiseSite) -> Iterator[Diagnosis]:
     if found is None:
         return
     kinds = [found[1]] if found[1] else [site.seen(index).kind for index in indexes_in(site.nodes)]
-    for kind in (kind for kind in kinds if kind not in ("", "int")):
+    for kind in (kind for kind in kinds if kind not in ("", "int", "NoneType")):
         if used := site.of_kind(kind, misused(site, kind)):
             if loop := loop_over_items(site, used.node):
-                yield site.cause(ITEM_AS_INDEX, f"{used}: one of the items of {code(loop.iter)}")
-            yield site.cause(NO_WHOLE_NUMBER, str(used))
+                yield site.diagnosis(
+                    ITEM_AS_INDEX, f"{used}: one of the items of {code(loop.iter)}"
+                )
+            yield site.diagnosis(NO_WHOLE_NUMBER, str(used))
 
 
 def unchangeable(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -159,14 +162,14 @@ def unchangeable(site: RaiseSite) -> Iterator[Diagnosis]:
             n for n in site.nodes if isinstance(n, ast.Subscript) and type(n.ctx) is not ast.Load
         ]
         if used := site.of_kind(found[1], [node.value for node in changed]):
-            yield site.cause(UNCHANGEABLE, str(used))
+            yield site.diagnosis(UNCHANGEABLE, str(used))
 
 
 def unhashable(site: RaiseSite) -> Iterator[Diagnosis]:
     if found := site.says(r"TypeError: .*unhashable type: '(list)'"):
         keys = operands_of(site.culprit(ast.Subscript | ast.Compare | ast.Call))
         if used := site.of_kind(found[1], keys):
-            yield site.cause(UNHASHABLE, str(used))
+            yield site.diagnosis(UNHASHABLE, str(used))
 
 
 def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -174,18 +177,21 @@ def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
     if found is None:
         return
     name = found[2]
-    owners = [n.value for n in site.nodes if isinstance(n, ast.Attribute) and n.attr == name]
-    for owner in map(site.seen, owners):
-        if not owner.kind or name in owner.told.attributes:
+    uses = [n for n in site.nodes if isinstance(n, ast.Attribute) and n.attr == name]
+    kinds = {found[1].rpartition(".")[2], "module", "type", "function"} - {"NoneType"}
+    for owner in (site.seen(use.value) for use in uses if not site.seen(use).kind):
+        if owner.kind not in kinds:
             continue
         if owner.kind == "function":
-            yield site.cause(NOT_CALLED, f"{owner.code} is a function, and is not called")
+            yield site.diagnosis(NOT_CALLED, f"{owner.code} is a function, and is not called")
         others = [kind.__name__ for kind in TYPES if hasattr(kind, name)]
         if others and owner.kind in (*COLLECTIONS, *SEQUENCES, *NUMBERS):
-            yield site.cause(OTHER_TYPES_METHOD, f"{owner}. `{name}` is for {noun(others[0])}")
-        if meant := closest(name, owner.told.attributes):
-            yield site.cause(mistakes.MISSPELT, f"{owner.code} has no `{name}`, but has `{meant}`")
-        yield site.cause(NO_ATTRIBUTE, f"{owner}, which has no `{name}`")
+            yield site.diagnosis(OTHER_TYPES_METHOD, f"{owner}. `{name}` is for {noun(others[0])}")
+        if meant := closest(name, site.attributes):
+            yield site.diagnosis(
+                mistakes.MISSPELT, f"{owner.code} has no `{name}`, but has `{meant}`"
+            )
+        yield site.diagnosis(NO_ATTRIBUTE, f"{owner}, which has no `{name}`")
 
 
 def unpacking(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -196,12 +202,14 @@ def unpacking(site: RaiseSite) -> Iterator[Diagnosis]:
             seen = site.seen(value)
             if seen.size != len(names):
                 fact = str(seen) if seen.kind else f"{seen.code} gives another number of values"
-                yield site.cause(UNPACKING, f"there are {counted(len(names), 'name')}, but {fact}")
+                yield site.diagnosis(
+                    UNPACKING, f"there are {counted(len(names), 'name')}, but {fact}"
+                )
         case ast.For(target=ast.Tuple(elts=names), iter=items) if _has_misfit(
             site.seen(items), names
         ):
             fact = f"each item is to fill {counted(len(names), 'name')}, but {site.seen(items)}"
-            yield site.cause(UNPACKING, fact)
+            yield site.diagnosis(UNPACKING, fact)
 
 
 def _has_misfit(items: Operand, names: list[ast.expr]) -> bool:
@@ -211,6 +219,3 @@ def _has_misfit(items: Operand, names: list[ast.expr]) -> bool:
         and items.size is not None
         and any(isinstance(item, str | tuple | list) and len(item) != len(names) for item in value)
     )
-
-
-RULES = (mixed_types, no_items, no_whole_number, unchangeable, unhashable, no_attribute, unpacking)

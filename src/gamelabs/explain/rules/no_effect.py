@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evaluate import UNKNOWN
 from gamelabs.explain.rules.calls import NOT_CALLED
-from gamelabs.explain.rules.function_runs import Evidence, FunctionRun, StatementRun
+from gamelabs.explain.rules.function_runs import FunctionRun, StatementRun, TracedCall
 from gamelabs.explain.rules.functions import called_name, head, parts, same
 from gamelabs.explain.rules.lookups import ONE_EMPTY
-from gamelabs.explain.rules.phrases import Diagnosis, code, noun
-from gamelabs.explain.rules.raise_site import UNKNOWN
+from gamelabs.explain.rules.phrases import code, noun
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
 
@@ -37,14 +38,14 @@ FAMILIES = {
 }
 
 
-def no_effect(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, visit in evidence.reached():
+def no_effect(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, visit in traced.reached():
         if not isinstance(visit.statement, ast.Expr) or visit.calls or visit.changed:
             continue
         node, line = visit.statement.value, visit.line
         if _is_a_trial(run, line):
             continue
-        is_own = isinstance(evidence.source.definition(getattr(node, "id", "")), ast.FunctionDef)
+        is_own = isinstance(traced.source.definition(getattr(node, "id", "")), ast.FunctionDef)
         is_method = isinstance(node, ast.Attribute) and hasattr(
             type(visit.value(node.value)), node.attr
         )
@@ -56,9 +57,9 @@ def no_effect(evidence: Evidence) -> Iterator[Diagnosis]:
             yield Diagnosis(THROWN_AWAY, line, f"Line {line} works out {code(node)}, and drops it.")
 
 
-def idle_branch(evidence: Evidence) -> Iterator[Diagnosis]:
+def idle_branch(traced: TracedCall) -> Iterator[Diagnosis]:
     """A variable that nothing reads is often harmless, but not if it is all that an `if` is for."""
-    for run, visit in evidence.reached():
+    for run, visit in traced.reached():
         match visit.statement:
             case ast.If(body=[ast.Assign(targets=[ast.Name(id=name)]) as only], orelse=[]):
                 nodes = run.function.nodes
@@ -95,15 +96,15 @@ def _equalities(statement: ast.stmt) -> Iterator[tuple[ast.Compare, ast.expr, as
             yield node, node.left, node.comparators[0]
 
 
-def never_equal(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, visit in evidence.reached():
+def never_equal(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, visit in traced.reached():
         if any(isinstance(node, ast.comprehension) for node in parts(head(visit.statement))):
             continue
         for node, left, right in _equalities(visit.statement):
             for side, other in ((left, right), (right, left)):
                 name = getattr(side, "id", "")
-                is_function = isinstance(evidence.source.definition(name), ast.FunctionDef)
-                is_local = name in run.function.variables or name in visit.variables
+                is_function = isinstance(traced.source.definition(name), ast.FunctionDef)
+                is_local = name in run.function.variables or name in run.variables
                 if is_function and not is_local and visit.value(other) is not UNKNOWN:
                     fact = f"Line {visit.line} compares the function `{name}` itself."
                     yield Diagnosis(NOT_CALLED, visit.line, fact)
@@ -112,8 +113,8 @@ def never_equal(evidence: Evidence) -> Iterator[Diagnosis]:
                 yield from _of_unlike(visit, node, *pairs[0])
 
 
-def never_among(evidence: Evidence) -> Iterator[Diagnosis]:
-    for run, visit in evidence.reached():
+def never_among(traced: TracedCall) -> Iterator[Diagnosis]:
+    for run, visit in traced.reached():
         match visit.statement:
             case ast.If(
                 test=ast.Compare(left=left, ops=[ast.In() | ast.NotIn()], comparators=[right])
@@ -162,11 +163,11 @@ def _of_unlike(visit: StatementRun, node: ast.Compare, one: Any, other: Any) -> 
         yield Diagnosis(NEVER_EQUAL, visit.line, f"{said}: {kinds}.")
 
 
-def adds_parts(evidence: Evidence) -> Iterator[Diagnosis]:
-    got, expected = evidence.call.value, evidence.expected_value
+def adds_parts(traced: TracedCall) -> Iterator[Diagnosis]:
+    got, expected = traced.call.value, traced.expected_value
     if not (type(got) in (list, tuple) and type(expected) in (list, tuple)):
         return
-    for _, visit in evidence.reached():
+    for _, visit in traced.reached():
         match visit.statement:
             case (
                 ast.AugAssign(op=ast.Add(), value=added)

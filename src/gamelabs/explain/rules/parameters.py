@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import Evidence
 from gamelabs.explain.rules.functions import Function, head
-from gamelabs.explain.rules.phrases import Diagnosis, code
+from gamelabs.explain.rules.phrases import code
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import names_in
-from gamelabs.remote.call import Call
-from gamelabs.remote.module import RemoteModule
 from gamelabs.results import Mistake
+from gamelabs.sandbox.student_process import LoadReport
 
 OVERWRITES = Mistake(
     "overwrites its parameter",
@@ -18,10 +19,16 @@ OVERWRITES = Mistake(
 )
 
 
-def thrown_away(stage: RemoteModule, call: Call) -> Iterator[Diagnosis]:
-    """An argument is replaced before it is read, or an outer variable is read in its place."""
-    function = Function.named(stage.source, call.name)
-    if function is None or call.reading:
+def thrown_away(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect an argument that is replaced unread, or an outer variable read in its place."""
+    call, problem, load = evidence.call, evidence.failure.problem, evidence.load
+    if (
+        call is None
+        or call.reading
+        or (problem and not (problem.kind == "error" and problem.frames))
+    ):
+        return
+    if (function := Function.named(load.source, call.name)) is None:
         return
     passed = [each.arg for each in function.node.args.args[: len(call.args)]]
     for name in passed:
@@ -34,16 +41,16 @@ def thrown_away(stage: RemoteModule, call: Call) -> Iterator[Diagnosis]:
             )
             yield Diagnosis(OVERWRITES, statement.lineno, fact)
     if unused := [name for name in passed if name not in function.read]:
-        top = [each for each in stage.work.names.statements if not each.is_definition]
+        top = [each for each in load.program.names.statements if not each.is_definition]
         outside = {name for each in top for name in each.binds} - function.variables
-        outside -= {*stage.spec.given, *stage.spec.definitions, *stage.spec.stub.definitions}
+        outside -= {*load.spec.given, *load.spec.definitions, *load.spec.stub.definitions}
         for node in function.nodes:
-            if isinstance(node, ast.Name) and node.id in outside and _may_replace(stage, node.id):
+            if isinstance(node, ast.Name) and node.id in outside and _may_replace(load, node.id):
                 fact = f"Line {node.lineno} reads `{node.id}`, and `{unused[0]}` is never used."
                 yield Diagnosis(mistakes.IGNORES_PARAMETER, node.lineno, fact)
 
 
-def _may_replace(stage: RemoteModule, name: str) -> bool:
+def _may_replace(load: LoadReport, name: str) -> bool:
     """A table with a constant's name is not there in place of an argument."""
-    value = getattr(stage.source.definition(name), "value", None)
+    value = getattr(load.source.definition(name), "value", None)
     return not (name.isupper() and isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set))

@@ -1,38 +1,13 @@
-"""What a rule finds, and the words that the rules share."""
+"""Words that the rules share."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import TypeVar
 
-from gamelabs.results import Feedback, Mistake
-from gamelabs.text import printable, shorten
-
-T = TypeVar("T")
+from gamelabs.text import shorten
 
 NOUNS = {
     **{"int": "a number", "float": "a number", "str": "a string", "bool": "True or False"},
     **{"NoneType": "None", "dict": "a dictionary", "type": "a class"},
 }
-
-
-@dataclass
-class Diagnosis:
-    mistake: Mistake | None  # None if the fact is worth telling, but shows no cause.
-    line: int
-    fact: str  # What was seen, in whole sentences.
-
-    def tell(self, why: Feedback) -> None:
-        """Make this the diagnosis, with the fact at the head of the hint."""
-        assert self.mistake
-        why.hint = printable(f"{shorten(self.fact, 500)} {self.mistake.hint}")
-        why.diagnosis, why.line = self.mistake.name, self.line
-
-
-def first_cause(
-    rules: Iterable[Callable[[T], Iterator[Diagnosis]]], evidence: T
-) -> Diagnosis | None:
-    return next((cause for rule in rules for cause in rule(evidence)), None)
 
 
 def code(node: ast.AST) -> str:

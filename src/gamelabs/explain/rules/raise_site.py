@@ -3,52 +3,39 @@
 import ast
 import re
 import sys
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evaluate import UNKNOWN, as_literal, evaluate, kind_of, restore_all, size_of
 from gamelabs.explain.rules.functions import Function, around, head
-from gamelabs.explain.rules.phrases import Diagnosis, code, counted, noun
+from gamelabs.explain.rules.phrases import code, counted, noun
+from gamelabs.grading.records import FailureRecord
 from gamelabs.program.source import names_in, spans
-from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
-from gamelabs.wire.messages import Inspect, RunError, Value
 
-MOST_EXPRESSIONS = 80
-MOST_CHARACTERS = 3000
-UNKNOWN: Any = object()
+MOST_EXPRESSIONS = 100  # Of one statement. Any others are not worked out.
 NUMBERS = ("int", "float")
 SEQUENCES = ("list", "tuple", "str", "range", "deque")
 COLLECTIONS = ("list", "tuple", "set", "dict")
 
 
-def literal(text: str) -> Any:
-    """The value that is written so, or `UNKNOWN` if the text is not all of a plain one."""
-    with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        if "..." not in text and len(text) <= MOST_CHARACTERS:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return ast.literal_eval(text)
-    return UNKNOWN
-
-
-@dataclass
+@dataclass(frozen=True)
 class Operand:
     """An expression, and what it stood for."""
 
     node: ast.expr
-    told: Value
-
-    def __post_init__(self) -> None:
-        self.kind, self.size, self.code = self.told.kind, self.told.size, code(self.node)
+    kind: str  # The name of its value's type, or "" if that is not known.
+    size: int | None
+    value: Any  # `UNKNOWN`, unless it could be written out in full.
+    error: str  # What it raises by itself, if anything.
 
     @property
-    def value(self) -> Any:
-        return literal(self.told.literal)
+    def code(self) -> str:
+        return code(self.node)
 
     @property
     def shown(self) -> str:
@@ -57,17 +44,23 @@ class Operand:
         return noun(self.kind) + (f" of {counted(self.size, 'item')}" if self.size else "")
 
     def __str__(self) -> str:
-        """As a clause: "`x` is a number, 3"."""
+        """Return a clause such as "`x` is a number, 3"."""
         if self.value is UNKNOWN or self.kind in ("NoneType", "bool"):
             return f"{self.code} is {self.shown}"
-        if self.code.strip("`") == self.told.literal:
+        if self.code.strip("`") == repr(self.value):
             return f"{self.shown} is {noun(self.kind)}"
         return f"{self.code} is {noun(self.kind)}, {self.shown}"
 
 
 class RaiseSite:
-    def __init__(self, stage: RemoteModule, problem: RunError, line: int) -> None:
-        self.stage, self.source, self.problem, self.line = stage, stage.source, problem, line
+    """One line of an exception's traceback. `nodes` are the expressions that it worked out."""
+
+    def __init__(self, failure: FailureRecord, line: int) -> None:
+        problem = failure.problem
+        assert problem
+        self.load, self.source, self.line = failure.load, failure.load.source, line
+        self.problem, self.expected = problem, failure.expected
+        self.attributes = failure.post_mortem.attributes  # Of the object of an AttributeError.
         self.error = headline(problem)
         holders = around(self.source.tree, line) or [ast.Pass()]
         statements = [each for each in holders[:-1] if each.lineno == line] + holders[-1:]
@@ -75,29 +68,23 @@ class RaiseSite:
         self.statement = statements[0 if is_head else -1]  # A block may share its head's line.
         self.functions = Function.all_around(self.source, line)
         self.function = next(iter(self.functions), None)
-        self._values: dict[str, Value] = {}
         roots = [root for statement in statements for root in _operations(statement)]
-        self._lost = {name for root in roots for name in _lost_variables(root, line)}
-        self.ask([node for root in roots for node in ast.walk(root) if isinstance(node, ast.expr)])
+        lost = [name for root in roots for name in _lost_variables(root, line)]
+        kept = restore_all(dict(failure.post_mortem.variables).get(line, {}))
+        # Even where its value is not known, a name of the student's is not Python's own.
+        own = [*self.source.definitions, *(self.function.variables if self.function else ())]
+        self._variables = dict.fromkeys(own, UNKNOWN) | kept | dict.fromkeys(lost, UNKNOWN)
+        self._seen: dict[ast.expr, Operand] = {}
         self.nodes = [node for root in roots for node in self._reached(root)]
 
-    def ask(self, nodes: list[ast.expr]) -> None:
-        known = filter(self._is_knowable, nodes[:MOST_EXPRESSIONS])
-        texts = [*dict.fromkeys(map(ast.unparse, known))]
-        if texts := [text for text in texts if text not in self._values]:
-            values = self.stage.submission.inspect(Inspect(self.problem, self.line, texts))
-            self._values |= dict.fromkeys(texts, Value()) | dict(zip(texts, values, strict=False))
-
-    def _is_knowable(self, node: ast.expr) -> bool:
-        return self._lost.isdisjoint(n.id for n in ast.walk(node) if isinstance(n, ast.Name))
-
     def seen(self, node: ast.expr) -> Operand:
-        return Operand(node, self._values.get(ast.unparse(node), Value()))
-
-    def look_at(self, node: ast.expr) -> Operand:
-        """An expression from elsewhere in the function, as things stood at the error."""
-        self.ask([node])
-        return self.seen(node)
+        """Return any expression of the function, as things stood at the error."""
+        if node not in self._seen:
+            has_room = len(self._seen) < MOST_EXPRESSIONS
+            value, error = evaluate(node, self._variables) if has_room else (UNKNOWN, "")
+            operand = Operand(node, kind_of(value), size_of(value), as_literal(value), error)
+            self._seen[node] = operand
+        return self._seen[node]
 
     def _reached(self, node: ast.AST) -> Iterator[ast.expr]:
         """In the order of evaluation, without what a condition is known to have passed over."""
@@ -116,13 +103,14 @@ class RaiseSite:
             yield node
 
     def says(self, pattern: str) -> re.Match[str] | None:
+        """Match a pattern with the start of the error, as in "KeyError: 'x'"."""
         return re.match(pattern, self.error)
 
     def culprit(self, form: Any) -> Any:
         """The part of this form that raises the same error again, or else the only one that may."""
-        found = [(node, self.seen(node).told) for node in self.nodes if isinstance(node, form)]
-        sure = [node for node, told in found if _gist(told.error) == _gist(self.error)]
-        possible = [node for node, told in found if not told.kind]
+        found = [self.seen(node) for node in self.nodes if isinstance(node, form)]
+        sure = [each.node for each in found if _gist(each.error) == _gist(self.error)]
+        possible = [each.node for each in found if not each.kind]
         return sure[0] if sure else possible[0] if len(possible) == 1 else None
 
     def of_kind(self, kind: str, nodes: list[ast.expr]) -> Operand | None:
@@ -130,8 +118,8 @@ class RaiseSite:
         kind = "function" if kind in ("method", "builtin_function_or_method") else kind
         return next((seen for seen in map(self.seen, nodes) if seen.kind == kind), None)
 
-    def cause(self, mistake: Mistake | None, clause: str, *, mend_at: int = 0) -> Diagnosis:
-        """`mend_at` is the line to blame, if that is not the one which raised."""
+    def diagnosis(self, mistake: Mistake | None, clause: str, *, mend_at: int = 0) -> Diagnosis:
+        """Say "On line N, `clause`." `mend_at` is the line to blame, if it is not this one."""
         return Diagnosis(mistake, mend_at or self.line, f"On line {self.line}, {clause}.")
 
 

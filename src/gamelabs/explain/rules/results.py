@@ -1,17 +1,14 @@
-"""The cause of a wrong result, or of a call that never ended, from the steps that it took."""
+"""Rules about a wrong result as a whole."""
 
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from gamelabs.explain.rules import endings, loops, no_effect
-from gamelabs.explain.rules.cases import Cases
-from gamelabs.explain.rules.function_runs import Evidence, StatementRun
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.rules.function_runs import StatementRun, TracedCall
 from gamelabs.explain.rules.functions import Function, called_name, head, is_none, parts
-from gamelabs.explain.rules.phrases import Diagnosis, first_cause
-from gamelabs.program.source import Source
-from gamelabs.remote.call import Call
 from gamelabs.results import Mistake
 
 NO_CODE = Mistake("function has no code yet", "What should it work out, and hand back?")
@@ -29,11 +26,11 @@ WHOLE_ITEMS = Mistake(
 ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
-def no_code(source: Source, call: Call) -> Diagnosis | None:
-    function = Function.named(source, call.name)
-    if function and not call.reading and all(map(_holds_a_place, function.node.body)):
-        return Diagnosis(NO_CODE, function.line, f"{function.name} does nothing so far.")
-    return None
+def no_code(evidence: Evidence) -> Iterator[Diagnosis]:
+    call = evidence.call
+    function = Function.named(evidence.source, call.name) if call and not call.reading else None
+    if function and all(map(_holds_a_place, function.node.body)):
+        yield Diagnosis(NO_CODE, function.line, f"{function.name} does nothing so far.")
 
 
 def _holds_a_place(statement: ast.stmt) -> bool:
@@ -43,43 +40,24 @@ def _holds_a_place(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Return) and is_none(statement.value)
 
 
-def cause_of(evidence: Evidence, cases: Cases) -> Diagnosis | None:
-    """The rules that leave least doubt come first."""
-    if problem := evidence.call.problem:
-        rule = loops.stands_still if problem.runaway else loops.same_call
-        return next(rule(evidence), None)
-    if evidence.expected and evidence.expected.kind == "error":
-        return next(endings.no_error(evidence), None)
-    rules = (
-        *(endings.maker_calls, endings.wrong_form, endings.lost_result, no_effect.never_equal),
-        *(loops.first_pass_only, endings.no_result, no_effect.adds_parts, loops.loop_variable),
-        *(no_effect.no_effect, loops.changed_in_loop, loops.last_pass_only, no_effect.never_among),
-        *(_unused_parameter, _reversed, _by_whole_items, no_effect.idle_branch),
-    )
-    cause, run = first_cause(rules, evidence), evidence.deciding_run
-    if cause is None and run and run.visits and evidence.expected:
-        return next(cases.causes(evidence.call, run.visits[-1].line), None)
-    return cause
-
-
-def _unused_parameter(evidence: Evidence) -> Iterator[Diagnosis]:
-    call = evidence.call
-    for function in (run.function for run in evidence.runs[:1] if run.function.name == call.name):
+def unused_parameter(traced: TracedCall) -> Iterator[Diagnosis]:
+    call = traced.call
+    for function in (run.function for run in traced.runs[:1] if run.function.name == call.name):
         for each in function.node.args.args[: len(call.args)]:
             if each.arg not in {*function.read, "self", "cls"} and not each.arg.startswith("_"):
                 fact = f"{function.name} never reads `{each.arg}`."
                 yield Diagnosis(UNUSED_PARAMETER, function.line, fact)
 
 
-def _reversed(evidence: Evidence) -> Iterator[Diagnosis]:
-    run, got, due = evidence.deciding_run, evidence.call.value, evidence.expected_value
+def backwards(traced: TracedCall) -> Iterator[Diagnosis]:
+    run, got, due = traced.deciding_run, traced.call.value, traced.expected_value
     is_long = type(got) is type(due) and type(got) in (list, tuple) and len(got) > 2
-    if run and run.visits and is_long and got[::-1] == due and [got] != evidence.call.args[:1]:
+    if run and run.visits and is_long and got[::-1] == due and [got] != traced.call.args[:1]:
         yield Diagnosis(REVERSED, run.visits[-1].line, "The result is exactly backwards.")
 
 
-def _by_whole_items(evidence: Evidence) -> Iterator[Diagnosis]:
-    got, due = evidence.call.value, evidence.expected_value
+def by_whole_items(traced: TracedCall) -> Iterator[Diagnosis]:
+    got, due = traced.call.value, traced.expected_value
     if not (type(got) is list and type(due) is list and len(got) > 3):
         return
     if not all(type(item) in (tuple, list) and len(item) > 1 for item in [*got, *due]):
@@ -90,7 +68,7 @@ def _by_whole_items(evidence: Evidence) -> Iterator[Diagnosis]:
         columns = [*zip(*due, strict=False)]
         is_due_by_part = any(map(_is_in_order, columns[1:])) and not _is_in_order(columns[0])
         if sorted(got) == sorted(due) and _is_in_order(got) and is_due_by_part:
-            for _, visit in evidence.reached():
+            for _, visit in traced.reached():
                 if any(_orders_items(visit, node) for node in parts(head(visit.statement))):
                     fact = f"Line {visit.line} compares whole items."
                     yield Diagnosis(WHOLE_ITEMS, visit.line, fact)

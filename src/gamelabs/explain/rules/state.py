@@ -3,12 +3,16 @@
 import ast
 from collections.abc import Iterator
 
+from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import Evidence
 from gamelabs.explain.rules.functions import Function, head, parts
-from gamelabs.explain.rules.phrases import Diagnosis, code
+from gamelabs.explain.rules.phrases import code
 from gamelabs.program.names import changed_by
 from gamelabs.program.source import Source, is_given, names_in
+from gamelabs.remote.values import same
 from gamelabs.results import Mistake
 
+FRESH_LOADS = 3  # Each with a seed of its own, so that chance is not taken for a cause.
 AFRESH = "This call is right in a freshly loaded file, and wrong after earlier ones."
 SHARED_DEFAULT = Mistake(
     "default value shared between calls",
@@ -20,7 +24,17 @@ LEFT_OVER = Mistake(
 )
 
 
-def kept(source: Source, name: str) -> Iterator[Diagnosis]:
+def depends_on_earlier_call(evidence: Evidence) -> Iterator[Diagnosis]:
+    call, due = evidence.call, evidence.failure.expected
+    if not (call and due and due.kind == "value" and evidence.has_wrong_result):
+        return
+    if suspect := next(_kept(evidence.source, call.name), None):
+        fresh = map(evidence.failed_call.after_fresh_load, range(FRESH_LOADS))
+        if all(each and not each.problem and same(each.value, due.what) for each in fresh):
+            yield suspect
+
+
+def _kept(source: Source, name: str) -> Iterator[Diagnosis]:
     """The lines that may be to blame, if a call of `name` turns out to depend on earlier ones."""
     nodes = [node for node in source.reachable(name) if isinstance(node, ast.FunctionDef)]
     for function in (Function(node) for node in nodes if not is_given(node)):

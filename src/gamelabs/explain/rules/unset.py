@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.rules.functions import Function, around, looped_over, parts
-from gamelabs.explain.rules.phrases import Diagnosis, code, listed
+from gamelabs.explain.rules.phrases import code, listed
 from gamelabs.explain.rules.raise_site import RaiseSite
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import spans
@@ -85,7 +86,7 @@ def closest(name: str, names: Iterable[str]) -> str:
 def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
     found = site.says(r"NameError: name '(\w+)' is not defined")
     used = [n for n in site.nodes if found and isinstance(n, ast.Name) and n.id == found[1]]
-    statements = site.stage.work.names.statements
+    statements = site.load.program.names.statements
     at_top = {name for statement in statements for name in statement.binds}
     if not used or at_top & {"*", used[0].id} or used[0].id in mistakes.PYTHON_2_NAMES:
         return
@@ -95,25 +96,27 @@ def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
     is_owner = any(isinstance(n, ast.Attribute) and n.value is used[0] for n in site.nodes)
     lacks = f"{word} has no value"
     if name in OTHER_LANGUAGES:
-        yield site.cause(mistakes.MISSPELT, f"{lacks}. Python's word is `{OTHER_LANGUAGES[name]}`")
+        yield site.diagnosis(
+            mistakes.MISSPELT, f"{lacks}. Python's word is `{OTHER_LANGUAGES[name]}`"
+        )
     if is_owner and _is_module(site, name):
-        yield site.cause(MISSING_IMPORT, f"{word} is a module that this file does not import")
+        yield site.diagnosis(MISSING_IMPORT, f"{word} is a module that this file does not import")
     if _is_attribute(site, name):
-        yield site.cause(NO_SELF, f"{lacks}, though the object has a `{name}`")
+        yield site.diagnosis(NO_SELF, f"{lacks}, though the object has a `{name}`")
     if is_called and (module := _module_with(name)) and not closest(name, at_top):
         mistake = NO_MODULE_NAME if module in at_top else MISSING_IMPORT
-        yield site.cause(mistake, f"{lacks}. The {module} module has a function of that name")
+        yield site.diagnosis(mistake, f"{lacks}. The {module} module has a function of that name")
     function = site.function
     unused = [each for each in function.parameters if each not in function.read] if function else []
     unused = [] if is_called else [each for each in unused if each != "self"]
     jumbled = [each for each in ("True", "False") if sorted(each.lower()) == sorted(name.lower())]
     meant = closest(name, {*own, *at_top, *(vars(builtins) if is_called else jumbled)})
     if meant and not (function and unused and meant in function.read):
-        yield site.cause(mistakes.MISSPELT, f"{lacks}, but there is a `{meant}`")
+        yield site.diagnosis(mistakes.MISSPELT, f"{lacks}, but there is a `{meant}`")
     if unused:
         likeliest = difflib.get_close_matches(name, unused, 1, cutoff=0)[0]
         fact = f"{lacks}, and the parameter `{likeliest}` is never used"
-        yield site.cause(PARAMETER_BY_ANOTHER_NAME, fact)
+        yield site.diagnosis(PARAMETER_BY_ANOTHER_NAME, fact)
     yield from _set_elsewhere(site, name, is_called, is_owner)
 
 
@@ -126,7 +129,9 @@ def _set_elsewhere(
         return
     for other in functions:
         if name in other.variables and not spans(other.node, site.line):
-            yield site.cause(OTHER_FUNCTIONS, f"`{name}` has no value. {other.name} has its own")
+            yield site.diagnosis(
+                OTHER_FUNCTIONS, f"`{name}` has no value. {other.name} has its own"
+            )
     if any(
         getattr(n, "id", "") == name and isinstance(n.ctx, ast.Store)
         for n in nodes
@@ -134,20 +139,22 @@ def _set_elsewhere(
     ):
         return
     if is_called:
-        yield site.cause(NEVER_DEFINED, f"`{name}` is called, but nothing in the file defines it")
+        yield site.diagnosis(
+            NEVER_DEFINED, f"`{name}` is called, but nothing in the file defines it"
+        )
     if not is_owner and name in _texts(site):
-        yield site.cause(
+        yield site.diagnosis(
             UNQUOTED, f'`{name}` has no value, but "{name}" is one of the lab\'s words'
         )
-    yield site.cause(NEVER_SET, f"`{name}` is used, but nothing in the file gives it a value")
+    yield site.diagnosis(NEVER_SET, f"`{name}` is used, but nothing in the file gives it a value")
 
 
 def _texts(site: RaiseSite) -> set[object]:
     """The strings in the student's file and in the stub, and those that the function was given."""
-    nodes = [*ast.walk(site.source.tree), *ast.walk(site.stage.spec.stub.tree)]
+    nodes = [*ast.walk(site.source.tree), *ast.walk(site.load.spec.stub.tree)]
     texts: set[object] = {node.value for node in nodes if isinstance(node, ast.Constant)}
     for parameter in site.function.parameters if site.function else ():
-        if type(value := site.look_at(ast.Name(parameter)).value) is str:
+        if type(value := site.seen(ast.Name(parameter)).value) is str:
             texts.add(value)
     return texts
 
@@ -191,15 +198,15 @@ def unset_variable(site: RaiseSite) -> Iterator[Diagnosis]:
         isinstance(n, ast.Call) and getattr(n.func, "id", "") == name for n in site.nodes
     )
     if is_called and (name in site.source.definitions or hasattr(builtins, name)):
-        yield site.cause(HIDES_FUNCTION, f"{own}, and not the function", mend_at=line)
+        yield site.diagnosis(HIDES_FUNCTION, f"{own}, and not the function", mend_at=line)
     for outer in site.functions[1:]:
         if name in outer.variables:
-            yield site.cause(NO_NONLOCAL, f"{own}, apart from the one in {outer.name}")
+            yield site.diagnosis(NO_NONLOCAL, f"{own}, apart from the one in {outer.name}")
     if isinstance(site.source.definition(name), ast.Assign | ast.AnnAssign):
-        yield site.cause(NO_GLOBAL, f"{own}, apart from the one at the top of the file")
+        yield site.diagnosis(NO_GLOBAL, f"{own}, apart from the one at the top of the file")
     if not setters and (meant := closest(name, function.variables)):
-        yield site.cause(mistakes.MISSPELT, f"`{name}` has no value, but there is a `{meant}`")
-    yield site.cause(NO_FIRST_VALUE, f"`{name}` is read, but no line above gives it a value")
+        yield site.diagnosis(mistakes.MISSPELT, f"`{name}` has no value, but there is a `{meant}`")
+    yield site.diagnosis(NO_FIRST_VALUE, f"`{name}` is read, but no line above gives it a value")
 
 
 def _needs_itself(statement: ast.stmt, name: str) -> bool:
@@ -216,17 +223,14 @@ def _passed_over(
     for loop in holders[0]:
         is_shared = all(loop in each for each in holders) and not spans(loop, site.line)
         items = looped_over(loop) if is_shared and isinstance(loop, ast.For) else None
-        if items and site.look_at(items).size == 0:
+        if items and site.seen(items).size == 0:
             fact = f"the loop on line {loop.lineno} would set it, but {code(items)} is empty"
-            yield site.cause(LOOP_NEVER_RAN, f"`{name}` has no value: {fact}")
+            yield site.diagnosis(LOOP_NEVER_RAN, f"`{name}` has no value: {fact}")
     lines = listed([str(each.lineno) for each in setters[:6]])
     which = f"lines {lines}, which set it," if setters[1:] else f"line {lines}, which sets it,"
     fact = f"`{name}` has no value, as {which} did not run"
     if all(any(isinstance(node, ast.If | ast.Match) for node in each) for each in holders):
         if not any(isinstance(node, ast.Try) for each in holders for node in each):
-            yield site.cause(BRANCH_NOT_TAKEN, fact)
+            yield site.diagnosis(BRANCH_NOT_TAKEN, fact)
     elif all(any(isinstance(node, ast.For | ast.While) for node in each) for each in holders):
-        yield site.cause(None, f"`{name}` has no value. It is set only inside a loop")
-
-
-RULES = (unknown_name, unset_variable)
+        yield site.diagnosis(None, f"`{name}` has no value. It is set only inside a loop")

@@ -2,7 +2,7 @@
 
 import re
 
-from gamelabs.explain.feedback import feedback
+from gamelabs.explain.diagnosis import Diagnosis, as_feedback
 from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding, SyntaxMistake
 from gamelabs.program.portability import syntax_needs
 from gamelabs.program.syntax_errors import SyntaxProblem
@@ -21,19 +21,25 @@ NEWER_SYNTAX = SyntaxMistake(
 
 
 def describe_syntax_errors(flaws: list[SyntaxProblem]) -> list[Feedback]:
-    """One slip can leave several flaws, and is told once."""
-    told = {why.message: why for why in map(describe_syntax_error, flaws[:MOST_ERRORS])}
-    return [*told.values()]
+    """Return feedback on each error. One slip can cause several, and is told once."""
+    diagnoses = dict.fromkeys(map(diagnose_syntax_error, flaws[:MOST_ERRORS]))
+    return [*map(as_feedback, diagnoses)]
 
 
 def describe_syntax_error(flaw: SyntaxProblem, whole: str = "the file") -> Feedback:
+    return as_feedback(diagnose_syntax_error(flaw, whole))
+
+
+def diagnose_syntax_error(flaw: SyntaxProblem, whole: str = "the file") -> Diagnosis:
     finding = _finding(flaw)
     line, cause = finding.line, finding.cause
     where = f"line {line} of {flaw.module}" if flaw.module else f"line {line}"
     code = flaw.file.written.split("\n")[line - 1].strip(" \t")
     message = f"There is a syntax error on {where}, so Python cannot run {whole}: {finding.said}"
     message = f"{message}\n    {reveal(shorten(code, 200))}".rstrip()
-    return feedback(message, Mistake(cause.name, cause.hint), None if flaw.module else line)
+    return Diagnosis(
+        Mistake(cause.name, cause.hint), None if flaw.module else line, message=message
+    )
 
 
 def _finding(flaw: SyntaxProblem) -> SyntaxFinding:

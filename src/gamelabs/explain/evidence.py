@@ -1,0 +1,130 @@
+"""`Evidence`: all that a rule may know about one failure. Costly parts are made when first used."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from gamelabs.explain.failed_call import FailedCall
+from gamelabs.explain.rules.function_runs import TracedCall, runs_of
+from gamelabs.explain.rules.raise_site import RaiseSite
+from gamelabs.grading.records import Attempt, FailureRecord
+from gamelabs.program.source import Source, is_given
+from gamelabs.remote.call import Call
+from gamelabs.results import Mistake
+from gamelabs.sandbox.student_process import LoadReport
+
+Frame = tuple[int, str]  # A line, and the name of its function.
+
+UNEXPLAINED = ("NotImplementedError", "RecursionError", "SystemExit")  # The line is not the cause.
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    failure: FailureRecord
+    attempt: Attempt
+    named_by_suite: Mistake | None
+    failed_call: FailedCall  # For making the call again,
+    may_rerun: bool  # which a rule does only if this is set.
+
+    @property
+    def call(self) -> Call | None:
+        return self.failure.call
+
+    @property
+    def load(self) -> LoadReport:
+        return self.failure.load
+
+    @property
+    def source(self) -> Source:
+        return self.load.source
+
+    # ---- Where it happened ----
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        """The traceback, outermost first. That of code which overran ends at its loop."""
+        problem = self.failure.problem
+        if problem is None or not problem.runaway:
+            return problem.frames if problem else []
+        for kind in (ast.While, ast.For):
+            loops = [node for node in ast.walk(self.source.tree) if isinstance(node, kind)]
+            for depth, (line, name) in reversed([*enumerate(problem.frames)]):
+                for loop in loops:
+                    if loop.lineno <= line <= (loop.end_lineno or 0):
+                        return [*problem.frames[:depth], (loop.lineno, name)]
+        return []
+
+    @cached_property
+    def own_frames(self) -> list[Frame]:
+        """The frames before any other exercise or given code, which fails on what it is passed."""
+        return list(takewhile(lambda frame: frame[1] not in self._other_code, self.frames))
+
+    @cached_property
+    def _other_code(self) -> set[str]:
+        given = {name for name, nodes in self.source.definitions.items() if is_given(nodes[-1])}
+        exercises = {each.name for each in self.load.spec.exercises}
+        return given | exercises - {self.attempt.exercise.name}
+
+    @cached_property
+    def line(self) -> int | None:
+        """The line that raised, or else the first line of what was called."""
+        if self.own_frames:
+            return self.own_frames[-1][0]
+        exercise, call = self.attempt.exercise, self.call
+        own = self.source.definition(exercise.name) if exercise.is_definition else None
+        if call and (isinstance(own, ast.ClassDef) or not exercise.is_definition):
+            definitions = map(self.source.definition, [call.name, *self.failure.makers])
+            own = own or next(filter(None, definitions), None)
+            methods = (call.name.rpartition(".")[2], call.operation)
+            for node in own.body if isinstance(own, ast.ClassDef) else ():
+                if isinstance(node, ast.FunctionDef) and node.name in methods:
+                    return node.lineno
+        return own.lineno if own else None
+
+    # ---- If it raised ----
+
+    @cached_property
+    def raise_site(self) -> RaiseSite | None:
+        """The line that raised, if that is in the exercise's own code, and is to blame."""
+        return None if self._is_raised_elsewhere else self._last_own_site
+
+    @cached_property
+    def calling_site(self) -> RaiseSite | None:
+        """The line that called the function which raised, if an argument may be to blame."""
+        site = self._last_own_site
+        if site is None or self._is_raised_elsewhere:
+            return site
+        if site.function is None or len(self.own_frames) < 2:
+            return None
+        parameters = site.function.parameters
+        names = [n for n in site.nodes if isinstance(n, ast.Name) and n.id in parameters]
+        is_suspect = any(site.seen(name).kind in ("NoneType", "function") for name in names)
+        return RaiseSite(self.failure, self.own_frames[-2][0]) if is_suspect else None
+
+    @cached_property
+    def _last_own_site(self) -> RaiseSite | None:
+        problem = self.failure.problem
+        if problem is None or problem.kind != "error" or any(map(problem.is_a, UNEXPLAINED)):
+            return None
+        return RaiseSite(self.failure, self.own_frames[-1][0]) if self.own_frames else None
+
+    @property
+    def _is_raised_elsewhere(self) -> bool:
+        problem = self.failure.problem
+        return self.own_frames != self.frames or bool(problem and problem.refusal)
+
+    # ---- If it did not ----
+
+    @property
+    def has_wrong_result(self) -> bool:
+        """Whether a call came to its end, and may be made again to see how."""
+        return self.may_rerun and self.failed_call.is_a_call and not self.failure.problem
+
+    @cached_property
+    def traced_call(self) -> TracedCall | None:
+        trace = self.failed_call.short_trace if self.may_rerun else None
+        if trace is None or self.call is None:
+            return None
+        runs = runs_of(self.source, trace.steps, self._other_code)
+        return TracedCall(self.source, self.call, self.failure.expected, runs)

@@ -1,0 +1,129 @@
+"""Having pytest run one item of a collected suite, outside any run of its own."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pytest
+from _pytest.assertion import util as assertion
+from _pytest.runner import runtestprotocol
+
+from gamelabs import limits
+
+PLUGIN = "gamelabs-running"
+FRAMES_A_NESTED_CALL = 20
+
+Compared = tuple[str, Any, Any]  # The operator and the two sides of a comparison in an `assert`.
+OnError = Callable[[BaseException, Compared | None], None]
+
+
+@dataclass
+class RunningItem:
+    on_error: OnError
+    compared: Compared | None = None  # The last that was part of a failing `assert`.
+    in_test: bool = False
+    has_failed: bool = False
+
+
+class RunHooks:
+    """Follows the item that `run_item` is running. Any other run of a test passes through."""
+
+    running: ClassVar[RunningItem | None] = None
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Generator[None]:
+        if (running := self.running) is None:
+            return (yield)
+        running.in_test = True
+        try:
+            return (yield)
+        finally:
+            running.in_test = False
+
+    pytest_runtest_setup = pytest_runtest_call
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")
+    def pytest_subtest_ends(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        """End a test at its first subtest that fails, before pytest can report that by itself."""
+        report = yield
+        if call.excinfo and self.running and self.running.in_test:
+            raise call.excinfo.value
+        return report
+
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport | None:
+        """Make a report without a traceback, which nobody would read, and is slow to format."""
+        if (running := self.running) is None:
+            return None
+        if call.excinfo and not (running.has_failed or running.in_test):
+            running.has_failed = True
+            running.on_error(call.excinfo.value, running.compared)
+        outcome: Any = "failed" if call.excinfo else "passed"
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, when)
+
+
+def run_item(item: pytest.Function, on_error: OnError, temp_folder: Callable[[], Path]) -> None:
+    """Run an item. `on_error` gets its first exception, while the test's fixtures still stand.
+
+    `temp_folder` gives the place for `tmp_path` and `tempfile`, if the test asks for one.
+    """
+    running, plugins = RunningItem(on_error), item.config.pluginmanager
+
+    def note_comparison(operator: str, left: Any, right: Any) -> None:
+        running.compared = operator, left, right
+
+    if item.cls:
+        vars(item)["failfast"] = True
+    if not plugins.has_plugin(PLUGIN):
+        plugins.register(RunHooks(), PLUGIN)
+    with _patched(
+        (RunHooks, "running", running),
+        (assertion, "_reprcompare", note_comparison),
+        (vars(item.config)["_tmp_path_factory"], "getbasetemp", temp_folder),
+        (tempfile, "gettempdir", lambda: str(temp_folder())),
+    ):
+        runtestprotocol(item, log=False, nextitem=item.parent)  # type: ignore[arg-type]
+
+
+@contextmanager
+def _patched(*changes: tuple[Any, str, Any]) -> Iterator[None]:
+    """Set these attributes, and leave room on the stack for calls that nest across both sides."""
+    usual = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(depth + FRAMES_A_NESTED_CALL * limits.NESTED_CALLS)
+    for change in changes:
+        setattr(*change)
+    try:
+        yield
+    finally:
+        for change in usual:
+            setattr(*change)
+        sys.setrecursionlimit(depth)
+
+
+def tear_down(session: pytest.Session, but_for: pytest.Item | None) -> None:
+    """Tear down the last item's fixtures, but for those that the next one shares.
+
+    Errors are dropped: the checks that the fixtures served are over.
+    """
+    with suppress(Exception, pytest.fail.Exception):
+        session._setupstate.teardown_exact(but_for)
+
+
+def needs_tear_down(session: pytest.Session, but_for: pytest.Item | None) -> bool:
+    stack = [*session._setupstate.stack]
+    return stack != (but_for.listchain() if but_for else [])[: len(stack)]
+
+
+def has_wide_fixture(item: pytest.Function) -> bool:
+    """Whether an item uses a fixture that outlives it, other than `lab`."""
+    definitions = item._fixtureinfo.name2fixturedefs
+    return any(
+        found[-1].scope != "function" for name, found in definitions.items() if name != "lab"
+    )
