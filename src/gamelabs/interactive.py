@@ -6,11 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import gettempdir
+from typing import Any
 
+from gamelabs.errors import UsageError
 from gamelabs.grading.variants import asked_for
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.leftovers import leftovers
 from gamelabs.program.program import Program, given_code
+from gamelabs.program.source import Source
 from gamelabs.program.syntax_errors import refusal
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
@@ -72,3 +75,17 @@ def import_again(work: Program, dispatcher: Dispatcher) -> None:
             for alias in node.names:
                 if alias.name in module:
                     dispatcher.loader.namespace[alias.asname or alias.name] = module[alias.name]
+
+
+def make_ready(spec: LabSpec, source: Source, namespace: dict[str, Any]) -> str:
+    """See that there is a `play_lab`. Returns a sentence on what it lacks, if it lacks anything."""
+    if ENTRY not in namespace:  # The student has deleted it.
+        given = spec.stub.definition(ENTRY)
+        if given is None:
+            raise UsageError(f"The lab {spec.name} has no {ENTRY}(), so there is nothing to play.")
+        exec(ast.unparse(given), namespace)
+        source = Source(f"{source.text}\n{ast.unparse(given)}")
+    mentioned = {node.id for node in source.reachable(ENTRY) if isinstance(node, ast.Name)}
+    needed = [name for name in spec.definitions if name in mentioned]
+    missing = [name for name in needed if name not in namespace or source.untouched(name)]
+    return f"To play, you still need to write {', '.join(missing)}." if missing else ""

@@ -16,7 +16,6 @@ from typing import Any
 
 import pytest
 
-from gamelabs.cli.check import launcher_for
 from gamelabs.course.course import Course, installed_course
 from gamelabs.course.lab_files import lab_files, read_lab
 from gamelabs.course.load import SETTINGS, open_course
@@ -33,6 +32,7 @@ from gamelabs.pytest_adapter.importing import SuiteModules
 from gamelabs.render.feedback import explanation
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
+from gamelabs.sandbox.launch import launcher_for
 from gamelabs.text import printable
 
 

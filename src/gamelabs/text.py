@@ -4,6 +4,7 @@ import io
 import re
 import tokenize
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -80,3 +81,14 @@ def shorten(text: str, most: int) -> str:
 
 def _spell(character: str) -> str:
     return ascii(character)[1:-1]
+
+
+def some(names: Iterable[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    separator = "; " if any("," in name for name in names[:most]) else ", "
+    return separator.join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -7,8 +7,8 @@ import pytest
 
 from gamelabs import limits
 from gamelabs.engine import graded
-from gamelabs.explain.tracing import short_trace, trace_call, trace_failure
 from gamelabs.render.trace import rows
+from gamelabs.tracing import short_trace, trace_call, trace_failure
 
 ANY_SUITE = "import toy\ndef test_a(): assert toy.f() == 1"
 

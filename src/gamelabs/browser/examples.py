@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from gamelabs.browser import prompt
-from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.session import Session
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.explain.syntax import describe_syntax_errors
@@ -17,6 +16,7 @@ from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import Source, is_given, names_in
 from gamelabs.program.syntax_errors import refusal
+from gamelabs.render.feedback import ShownFeedback, shown_feedback
 from gamelabs.results import Feedback, Status
 
 SEED = 0

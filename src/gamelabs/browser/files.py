@@ -1,11 +1,11 @@
 """The jobs that read a file and run none of it."""
 
-from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.interactive import valid_part
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.files import Unreadable, read_program
+from gamelabs.render.feedback import ShownFeedback, shown_feedback
 
 
 def read_upload(spec: LabSpec, report: SendToPage, name: str, data: list[int]) -> str | None:

@@ -6,20 +6,20 @@ import time
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from gamelabs.browser.feedback import shown_feedback
 from gamelabs.browser.session import Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.engine import graded
-from gamelabs.explain.tracing import trace_check
 from gamelabs.lab_spec import LabSpec
 from gamelabs.progress import Progress, Step
+from gamelabs.render.feedback import shown_feedback
 from gamelabs.results import next_step
 from gamelabs.runtime import compiler
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.in_process import InProcess, LocalConnection
 from gamelabs.text import printable
 from gamelabs.traces import Trace
+from gamelabs.tracing import trace_check
 from gamelabs.wire.messages import Message, Request
 
 T = TypeVar("T")

@@ -2,14 +2,13 @@
 
 import sys
 
-from gamelabs.browser.feedback import shown_feedback
 from gamelabs.browser.files import syntax_errors
 from gamelabs.browser.session import RunOutcome, Session
 from gamelabs.browser.terminal import SendToPage
-from gamelabs.cli.play import make_ready
-from gamelabs.interactive import ENTRY
+from gamelabs.interactive import ENTRY, make_ready
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
+from gamelabs.render.feedback import shown_feedback
 from gamelabs.results import Feedback
 from gamelabs.runtime import compiler
 

@@ -8,7 +8,6 @@ import ast
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
-from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.session import Action, RunOutcome, Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
@@ -17,6 +16,7 @@ from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import root, run_at_once
 from gamelabs.program.source import Source
 from gamelabs.program.syntax_errors import refusal, set_aside
+from gamelabs.render.feedback import ShownFeedback, shown_feedback
 from gamelabs.runtime import compiler
 
 NO_STEPS = "That ran none of the lines in your file."

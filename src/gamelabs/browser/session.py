@@ -13,11 +13,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gamelabs import interactive, limits
-from gamelabs.browser.feedback import ShownFeedback, shown_feedback
 from gamelabs.browser.terminal import MOST_LINES, SendToPage, Terminal
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.remote.run_errors import headline, what_happened
+from gamelabs.render.feedback import ShownFeedback, shown_feedback
 from gamelabs.results import Feedback
 from gamelabs.runtime.console import FakeConsole, Screen
 from gamelabs.runtime.library import SeededRandom

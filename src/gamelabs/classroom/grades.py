@@ -14,9 +14,9 @@ from gamelabs.classroom.records import Grade, Lateness, Mark, RunSettings, Uploa
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Decision, Person, Remark, Result
 from gamelabs.classroom.tables import figure
-from gamelabs.classroom.wording import count, some
 from gamelabs.course.settings import Settings
 from gamelabs.results import LabResult, total
+from gamelabs.text import count, some
 
 ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
 

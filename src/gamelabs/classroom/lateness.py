@@ -11,11 +11,11 @@ from gamelabs.classroom.records import Lateness
 from gamelabs.classroom.schema import Submission
 from gamelabs.classroom.tables import figure
 from gamelabs.classroom.times import UnclearTime, earliest_moment, moments
-from gamelabs.classroom.wording import count
 from gamelabs.course.settings import Settings
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
 from gamelabs.results import LabResult
+from gamelabs.text import count
 
 NO_TIME = "no trustworthy time of handing in is known"
 NO_ZONE = "the platform's time has a time zone and the due date has none"

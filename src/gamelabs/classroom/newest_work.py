@@ -11,8 +11,8 @@ from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import NO_FILE, LabFile, Remark, Submission, version_of
 from gamelabs.classroom.times import earliest_moment
-from gamelabs.classroom.wording import some
 from gamelabs.course.course import Course
+from gamelabs.text import some
 
 DRAFT = "This is a draft, which was never submitted. It was graded as it stands."
 GIVEN_LAST = "the one that reached the grader last"

@@ -29,11 +29,11 @@ from gamelabs.classroom.schema import (
 )
 from gamelabs.classroom.seeds import draw_seed
 from gamelabs.classroom.store import Store
-from gamelabs.classroom.wording import some
 from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
 from gamelabs.lab_spec import LabSpec
 from gamelabs.results import total
+from gamelabs.text import some
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -17,7 +17,7 @@ from gamelabs.pool import CAN_FORK, Pool, usual_size
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
-from gamelabs.sandbox.launch import open_launcher
+from gamelabs.sandbox.launch import launcher_for, open_launcher
 from gamelabs.text import printable
 
 POLL_SECONDS = 0.25  # File notifications do not reach WSL from a Windows drive.
@@ -37,14 +37,6 @@ class Options:
 def read_labs(course: Course, names: Sequence[str], path: Path | None) -> Work:
     files = find_work(course, names, path)
     return {s.name: (s, files[s.name], *read_lab(files[s.name])) for s in course.labs([*files])}
-
-
-def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
-    if in_process:
-        from gamelabs.sandbox.in_process import InProcess
-
-        return nullcontext(InProcess(debug=True))
-    return open_launcher()
 
 
 def grade_one(work: Work, options: Options, launcher: Launcher, name: str) -> LabResult:

@@ -11,9 +11,8 @@ from gamelabs.classroom.reports.class_report import doubtful
 from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import common_mistakes
 from gamelabs.classroom.tables import figure
-from gamelabs.classroom.wording import count, some
 from gamelabs.cli.terminal import console
-from gamelabs.text import printable
+from gamelabs.text import count, printable, some
 
 MOST_CHANGES = 20
 

@@ -1,6 +1,5 @@
 """`gamelabs play`: a lab's given `play_lab()`, run on the student's code in this process."""
 
-import ast
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -13,7 +12,6 @@ from gamelabs.errors import UsageError
 from gamelabs.explain.syntax import describe_syntax_error
 from gamelabs.interactive import ENTRY
 from gamelabs.lab_spec import LabSpec
-from gamelabs.program.source import Source
 from gamelabs.render.feedback import explanation
 from gamelabs.runtime.console import Keyboard, Output, reader, writer
 from gamelabs.runtime.timer import Stop, with_deep_stack
@@ -64,7 +62,7 @@ def _play(spec: LabSpec, source: str, filename: str, modules: Mapping[str, str] 
     if work.syntax_errors:
         raise UsageError(f"{filename}: {explanation(describe_syntax_error(work.syntax_errors[0]))}")
     dispatcher = interactive.load(spec, work, filename)
-    if missing := make_ready(spec, work.source, dispatcher.loader.namespace):
+    if missing := interactive.make_ready(spec, work.source, dispatcher.loader.namespace):
         raise UsageError(f"{missing} `gamelabs check {spec.name}` shows the next step.")
     try:
         with _terminal():
@@ -81,17 +79,3 @@ def _play(spec: LabSpec, source: str, filename: str, modules: Mapping[str, str] 
         what = traceback.format_exception_only(error)[-1].strip()
         advice = f"`gamelabs check {spec.name}` may tell you more."
         raise UsageError(f"The game stopped with {what}{where}\n{advice}") from None
-
-
-def make_ready(spec: LabSpec, source: Source, namespace: dict[str, Any]) -> str:
-    """See that there is a `play_lab`. Returns a sentence on what it lacks, if it lacks anything."""
-    if ENTRY not in namespace:  # The student has deleted it.
-        given = spec.stub.definition(ENTRY)
-        if given is None:
-            raise UsageError(f"The lab {spec.name} has no {ENTRY}(), so there is nothing to play.")
-        exec(ast.unparse(given), namespace)
-        source = Source(f"{source.text}\n{ast.unparse(given)}")
-    mentioned = {node.id for node in source.reachable(ENTRY) if isinstance(node, ast.Name)}
-    needed = [name for name in spec.definitions if name in mentioned]
-    missing = [name for name in needed if name not in namespace or source.untouched(name)]
-    return f"To play, you still need to write {', '.join(missing)}." if missing else ""

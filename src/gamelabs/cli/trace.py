@@ -28,7 +28,7 @@ def trace(
     course: Course, lab: str, call: str | None, path: Path | None, *, seed: int, as_json: bool
 ) -> int:
     with open_launcher() as launcher:  # It starts while pytest is imported.
-        from gamelabs.explain.tracing import trace_call, trace_failure
+        from gamelabs.tracing import trace_call, trace_failure
 
         file, spec = find_work(course, [lab], path)[lab], course.lab(lab)
         text, modules = read_lab(file)

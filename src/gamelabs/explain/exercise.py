@@ -8,8 +8,8 @@ from gamelabs.explain.declared import named_by_suite
 from gamelabs.explain.diagnosis import Diagnosis, as_feedback
 from gamelabs.explain.edits.edit import Edit
 from gamelabs.explain.edits.search import EditSearch, with_edit
-from gamelabs.explain.evidence import Evidence
-from gamelabs.explain.failed_call import FailedCall
+from gamelabs.explain.evidence.failed_call import FailedCall
+from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.rule_list import diagnose
 from gamelabs.explain.rules.definitions import wrong_definition
 from gamelabs.grading.records import Attempt, CheckScore

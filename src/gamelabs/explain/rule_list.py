@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from gamelabs.explain.diagnosis import LONGEST_FACT, Diagnosis
-from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.function_runs import TracedCall
+from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.explain.rules import (
     calls,
     cases,
@@ -29,8 +31,6 @@ from gamelabs.explain.rules import (
     state,
     unset,
 )
-from gamelabs.explain.rules.function_runs import TracedCall
-from gamelabs.explain.rules.raise_site import RaiseSite
 from gamelabs.remote.values import ADDRESS
 from gamelabs.text import shorten
 

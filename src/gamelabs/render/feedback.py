@@ -49,3 +49,13 @@ def _plain(part: Part) -> str:
         shown = lines[:PRINTED_LINES] + ["..."] * (len(lines) > PRINTED_LINES)
         return "\n  | ".join([part.label, *shown])
     return f"{part.label} {part.text}" if part.label else part.text
+
+
+@dataclass
+class ShownFeedback:
+    parts: list[Part]
+    line: int | None
+
+
+def shown_feedback(why: Feedback) -> ShownFeedback:
+    return ShownFeedback(parts(why), why.line)

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from gamelabs.runtime import account
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process, own_up_to_signals
 from gamelabs.wire import messages
@@ -14,7 +13,7 @@ from gamelabs.wire import messages
 def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the judge hangs up."""
     home = str(Path.cwd())
-    account.move_in(home)
+    move_in(home)
     if hasattr(os, "register_at_fork"):  # A fork by student code must not answer too.
         os.register_at_fork(after_in_child=lambda: _silence(requests, replies))
     with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
@@ -40,7 +39,7 @@ def prepare() -> None:
     """What every student's process needs, and one that is forked can inherit."""
     _silence(0, 1, 2)
     own_up_to_signals()
-    account.log_in()
+    log_in()
     for name in {"setsid", "setpgid", "setpgrp"} & vars(os).keys():
         setattr(os, name, lambda *_: None)  # What student code starts is ended with its group.
 
@@ -58,3 +57,20 @@ def main(library: list[str]) -> NoReturn:
     requests, replies = os.dup(0), os.dup(1)
     prepare()
     serve(Dispatcher(str), requests, replies)
+
+
+USER = "student"
+
+
+def log_in() -> None:
+    os.environ.update(dict.fromkeys(["USER", "LOGNAME", "USERNAME"], USER))
+    os.getlogin = lambda: USER
+
+
+def move_in(home: str) -> None:
+    """It is also the place for temporary files."""
+    names = ("USERPROFILE", "APPDATA", "TEMP") if os.name == "nt" else ("HOME", "TMPDIR")
+    for name in names:
+        os.environ[name] = home
+    if tempfile := sys.modules.get("tempfile"):  # It remembers the fork server's.
+        vars(tempfile)["tempdir"] = home

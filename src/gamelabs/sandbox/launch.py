@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -51,6 +51,14 @@ def open_launcher() -> Iterator[Launcher]:
         yield _seatbelt_if_it_holds()
     else:
         yield Spawner()
+
+
+def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
+    if in_process:
+        from gamelabs.sandbox.in_process import InProcess
+
+        return nullcontext(InProcess(debug=True))
+    return open_launcher()
 
 
 def _seatbelt_if_it_holds() -> Launcher:

@@ -5,8 +5,8 @@ from gamelabs.remote.values import exactly, show
 from gamelabs.results import Mistake
 from gamelabs.suite.declaration import Exercise, Suite
 from gamelabs.suite.draws import expect_fair_draws, expect_no_cycle, tail_chance
-from gamelabs.suite.evidence import failed_line, mentions, own_code
 from gamelabs.suite.lab import Lab
+from gamelabs.suite.own_code import failed_line, mentions, own_code
 from gamelabs.suite.stand_ins import any_of, any_order, first_that, from_table
 
 __all__ = [

@@ -7,16 +7,15 @@ from dataclasses import replace
 from gamelabs import engine
 from gamelabs.classroom.intake.finder import FoundFiles
 from gamelabs.classroom.schema import LabFile, Remark
-from gamelabs.classroom.wording import some
 from gamelabs.course.course import Course
-from gamelabs.explain.tracing import short_trace
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.files import is_blank
 from gamelabs.program.notebooks import with_cell_numbers
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
-from gamelabs.text import shorten
+from gamelabs.text import shorten, some
 from gamelabs.traces import Trace
+from gamelabs.tracing import short_trace
 
 # What comes back from a student who hands in the whole handout.
 HANDOUT = re.compile(

@@ -7,10 +7,9 @@ from pathlib import Path
 from gamelabs.classroom.decisions.reading import read_sheet
 from gamelabs.classroom.schema import Sheet, SheetKind
 from gamelabs.classroom.tables import fold
-from gamelabs.classroom.wording import some
 from gamelabs.course.course import Course
 from gamelabs.errors import UsageError
-from gamelabs.text import printable
+from gamelabs.text import printable, some
 
 COPY_NUMBER = re.compile(r"(?: ?\(\d+\))+(?=\.\w+$|$)")  # A browser adds it to a second download.
 

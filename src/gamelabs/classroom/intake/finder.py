@@ -11,11 +11,11 @@ from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX
 from gamelabs.classroom.intake.texts import PYTHON, Modules, TextFile, read_texts
 from gamelabs.classroom.schema import LabFile, Remark
-from gamelabs.classroom.wording import some
 from gamelabs.course import folders
 from gamelabs.course.course import Course
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.own_modules import is_course_folder
+from gamelabs.text import some
 
 SAME_TIME = 60  # Files saved within so many seconds were probably copied together.
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gamelabs.classroom.store import STORE_FILE
-from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
 from gamelabs.interrupts import ignoring_ctrl_c
+from gamelabs.text import some
 
 MANIFEST = ".gamelabs.json"  # The hash of each file that was written.
 OUTPUTS = ["feedback", "gradebook.csv", "grades.csv", "index.html", "mark.html", "results.json"]

@@ -10,7 +10,7 @@ from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.records import Change, Grade, Notices, Overview
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Key, Submission
-from gamelabs.classroom.wording import count
+from gamelabs.text import count
 
 Grades = Mapping[Student, Grade]
 

@@ -11,10 +11,9 @@ from gamelabs.classroom.records import LISTED_LINES, Grade, RunSettings
 from gamelabs.classroom.reports.plain_feedback import scaled_in_words
 from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
-from gamelabs.classroom.wording import count
 from gamelabs.render.feedback import parts
 from gamelabs.results import next_step
-from gamelabs.text import printable, shorten
+from gamelabs.text import count, printable, shorten
 
 # A hint may quote a student's string, and the backticks in that are the student's own.
 STRING = r"""(?: "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )"""

@@ -13,8 +13,8 @@ from gamelabs.classroom.roster.teams import form_teams, team_names
 from gamelabs.classroom.schema import Key, Person, Remark, Sheet, Submission
 from gamelabs.classroom.tables import fold
 from gamelabs.classroom.times import earliest_moment
-from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
+from gamelabs.text import some
 
 
 def make_roster(

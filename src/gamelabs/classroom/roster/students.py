@@ -7,8 +7,8 @@ from gamelabs.classroom.names import Directory, is_nearly
 from gamelabs.classroom.platforms.gradebook import GradebookRow
 from gamelabs.classroom.schema import Decision, Key, Person, Remark, Submission
 from gamelabs.classroom.tables import fold
-from gamelabs.classroom.wording import some
 from gamelabs.errors import UsageError
+from gamelabs.text import some
 
 AND = " + "  # Between several students in one cell.
 

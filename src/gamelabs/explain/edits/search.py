@@ -15,7 +15,7 @@ from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.edits import candidates, kinds
 from gamelabs.explain.edits.edit import Edit, EditableCode
-from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.rerun import for_a_hint, rerun
 from gamelabs.explain.rules import cases, endings
 from gamelabs.grading.runner import Runner

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.rules.functions import Function, called_name
+from gamelabs.explain.evidence.functions import Function, called_name
+from gamelabs.explain.evidence.raise_site import Operand, RaiseSite
+from gamelabs.explain.phrases import code, counted
 from gamelabs.explain.rules.operands import misused, names_kind
-from gamelabs.explain.rules.phrases import code, counted
-from gamelabs.explain.rules.raise_site import Operand, RaiseSite
 from gamelabs.explain.rules.unset import HIDES_FUNCTION
 from gamelabs.results import Mistake
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.grading.records import Attempt
 from gamelabs.remote.call import Call
 from gamelabs.remote.values import show

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.rules.missing import abandoned, why_missing
 from gamelabs.explain.syntax import diagnose_syntax_error
 from gamelabs.program.source import is_stub

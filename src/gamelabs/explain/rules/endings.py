@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evaluate import kind_of
+from gamelabs.explain.evidence.evaluate import kind_of
+from gamelabs.explain.evidence.function_runs import FunctionRun, StatementRun, TracedCall
+from gamelabs.explain.evidence.functions import Loop, around, called_name, is_none
+from gamelabs.explain.phrases import code
 from gamelabs.explain.rules import general, nones
 from gamelabs.explain.rules.calls import CALLED_TOO_SOON, NOT_CALLED
-from gamelabs.explain.rules.function_runs import FunctionRun, StatementRun, TracedCall
-from gamelabs.explain.rules.functions import Loop, around, called_name, is_none
-from gamelabs.explain.rules.phrases import code
 from gamelabs.program.source import spans
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.functions import Function, called_name
+from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.explain.rules import calls, general, nones, unset
-from gamelabs.explain.rules.functions import Function, called_name
-from gamelabs.explain.rules.raise_site import RaiseSite
 from gamelabs.remote.stand_in_log import REFUSED
 from gamelabs.results import Mistake
 

@@ -7,8 +7,8 @@ from typing import Any, get_origin
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
-from gamelabs.explain.rules.functions import Function
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.functions import Function
 from gamelabs.remote.call import Expected, first_true
 from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import same, show

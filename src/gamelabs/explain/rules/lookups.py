@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterator
 
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evaluate import UNKNOWN
+from gamelabs.explain.evidence.evaluate import UNKNOWN
+from gamelabs.explain.evidence.functions import called_name, parts, same
+from gamelabs.explain.evidence.raise_site import SEQUENCES, Operand, RaiseSite
+from gamelabs.explain.phrases import code, counted, noun
 from gamelabs.explain.rules import nones
-from gamelabs.explain.rules.functions import called_name, parts, same
 from gamelabs.explain.rules.misuse import ITEM_AS_INDEX, loop_over_items
-from gamelabs.explain.rules.phrases import code, counted, noun
-from gamelabs.explain.rules.raise_site import SEQUENCES, Operand, RaiseSite
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake

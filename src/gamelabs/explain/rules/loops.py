@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evaluate import UNKNOWN, as_literal
-from gamelabs.explain.rules.function_runs import FunctionRun, StatementRun, TracedCall
-from gamelabs.explain.rules.functions import Loop, called_name, head, looped_over, parts
+from gamelabs.explain.evidence.evaluate import UNKNOWN, as_literal
+from gamelabs.explain.evidence.function_runs import FunctionRun, StatementRun, TracedCall
+from gamelabs.explain.evidence.functions import Loop, called_name, head, looped_over, parts
+from gamelabs.explain.phrases import code, listed
 from gamelabs.explain.rules.lookups import CHANGED_IN_LOOP
-from gamelabs.explain.rules.phrases import code, listed
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.program.source import names_in, spans
 from gamelabs.remote.values import show

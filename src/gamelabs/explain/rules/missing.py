@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
+from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.rules import general
 from gamelabs.explain.syntax import diagnose_syntax_error
 from gamelabs.program.names import Statement, bound_by

@@ -6,19 +6,19 @@ from itertools import pairwise
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evaluate import UNKNOWN
-from gamelabs.explain.rules import nones
-from gamelabs.explain.rules.calls import NOT_CALLED
-from gamelabs.explain.rules.functions import parts
-from gamelabs.explain.rules.operands import indexes_in, misused, names_kind, operands_of
-from gamelabs.explain.rules.phrases import code, counted, noun
-from gamelabs.explain.rules.raise_site import (
+from gamelabs.explain.evidence.evaluate import UNKNOWN
+from gamelabs.explain.evidence.functions import parts
+from gamelabs.explain.evidence.raise_site import (
     COLLECTIONS,
     NUMBERS,
     SEQUENCES,
     Operand,
     RaiseSite,
 )
+from gamelabs.explain.phrases import code, counted, noun
+from gamelabs.explain.rules import nones
+from gamelabs.explain.rules.calls import NOT_CALLED
+from gamelabs.explain.rules.operands import indexes_in, misused, names_kind, operands_of
 from gamelabs.explain.rules.unset import closest
 from gamelabs.results import Mistake
 

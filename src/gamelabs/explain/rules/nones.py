@@ -4,8 +4,8 @@ import ast
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.rules.functions import IN_PLACE, Function, called_name
-from gamelabs.explain.rules.phrases import code
+from gamelabs.explain.evidence.functions import IN_PLACE, Function, called_name
+from gamelabs.explain.phrases import code
 from gamelabs.program.source import Source
 from gamelabs.results import Mistake
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable
 
-from gamelabs.explain.rules.raise_site import RaiseSite
+from gamelabs.explain.evidence.raise_site import RaiseSite
 
 
 def operands_of(node: ast.AST) -> list[ast.expr]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
-from gamelabs.explain.rules.functions import Function, head
-from gamelabs.explain.rules.phrases import code
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.functions import Function, head
+from gamelabs.explain.phrases import code
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import names_in
 from gamelabs.results import Mistake

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
-from gamelabs.explain.rules.function_runs import StatementRun, TracedCall
-from gamelabs.explain.rules.functions import Function, called_name, head, is_none, parts
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
+from gamelabs.explain.evidence.functions import Function, called_name, head, is_none, parts
 from gamelabs.results import Mistake
 
 NO_CODE = Mistake("function has no code yet", "What should it work out, and hand back?")

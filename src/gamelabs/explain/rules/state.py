@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence import Evidence
-from gamelabs.explain.rules.functions import Function, head, parts
-from gamelabs.explain.rules.phrases import code
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.functions import Function, head, parts
+from gamelabs.explain.phrases import code
 from gamelabs.program.names import changed_by
 from gamelabs.program.source import Source, is_given, names_in
 from gamelabs.remote.values import same

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.rules.functions import Function, around, looped_over, parts
-from gamelabs.explain.rules.phrases import code, listed
-from gamelabs.explain.rules.raise_site import RaiseSite
+from gamelabs.explain.evidence.functions import Function, around, looped_over, parts
+from gamelabs.explain.evidence.raise_site import RaiseSite
+from gamelabs.explain.phrases import code, listed
 from gamelabs.program.names import bound_by
 from gamelabs.program.source import spans
 from gamelabs.results import Mistake

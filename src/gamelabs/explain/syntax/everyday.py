@@ -4,8 +4,16 @@ import keyword
 from dataclasses import replace
 
 from gamelabs.explain.syntax.fixes import Fix, PatternMatch
-from gamelabs.explain.syntax.kinds import SyntaxMistake
-from gamelabs.explain.syntax.patterns import END, EQUALS, KEYWORD, NAME, OPERATOR, OWN_NAME, REST
+from gamelabs.explain.syntax.kinds import (
+    END,
+    EQUALS,
+    KEYWORD,
+    NAME,
+    OPERATOR,
+    OWN_NAME,
+    REST,
+    SyntaxMistake,
+)
 
 
 def _is_in_a_condition(place: PatternMatch) -> bool:

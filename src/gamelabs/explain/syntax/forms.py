@@ -1,7 +1,7 @@
 """Guesses at a statement or an expression that has the wrong form."""
 
 from gamelabs.explain.syntax.fixes import Fix
-from gamelabs.explain.syntax.patterns import END, EQUALS, NAME, OWN_NAME
+from gamelabs.explain.syntax.kinds import END, EQUALS, NAME, OWN_NAME
 
 CALLED = ("len", "range", "input", "int", "float", "abs", "sorted", "print", "append")
 

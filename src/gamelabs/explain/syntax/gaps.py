@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gamelabs.explain.syntax.everyday import SINGLE_EQUALS, UNFINISHED
 from gamelabs.explain.syntax.fixes import Fix, PatternMatch
-from gamelabs.explain.syntax.patterns import END, EQUALS, KEYWORD, NAME, OWN_NAME, REST
+from gamelabs.explain.syntax.kinds import END, EQUALS, KEYWORD, NAME, OWN_NAME, REST
 
 WORDS = rf"(?:[A-Z][a-z]*,?|{NAME},? +\w+,?)(?: +\w+,?)+[.!?:]* *"
 _WORD = r"(?:\b(?:True|False|None)\b|\b(?!" + KEYWORD + r")\w+(?:\.\d+)?\b)"

@@ -1,8 +1,8 @@
 """The habits of other languages, and of Python 2."""
 
 from gamelabs.explain.syntax.fixes import Fix
+from gamelabs.explain.syntax.kinds import END, NAME, REST
 from gamelabs.explain.syntax.lines import HEADER
-from gamelabs.explain.syntax.patterns import END, NAME, REST
 
 TYPE = r"(?:int|float|double|long|char|bool|boolean|[sS]tring|str|void|list|auto)(?:\[\])*"
 MODIFIERS = r"(?:(?:public|private|protected|static|final) +)"

@@ -1,9 +1,18 @@
 """What is said of a syntax error."""
 
+import keyword
 from dataclasses import dataclass
 from string import Template
 
 from gamelabs.text import reveal, shorten
+
+NAME = r"[^\W\d]\w*"
+END = r"(?=\s*$)"
+REST = r"[\s\S]*"
+KEYWORD = rf"\b(?:{'|'.join(keyword.kwlist)})\b"
+OWN_NAME = rf"\b(?!{KEYWORD}){NAME}"
+EQUALS = r"(?<![-+*/%&|^<>=!:])=(?![=<>])"
+OPERATOR = r"(?:[-+*/%<>=!]=|\*\*|//|[-+*/%<>=]|\b(?:and|or|not|in|is)\b)"
 
 
 @dataclass(frozen=True)

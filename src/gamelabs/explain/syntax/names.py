@@ -4,7 +4,7 @@ import difflib
 import keyword
 
 from gamelabs.explain.syntax.fixes import Fix, PatternMatch
-from gamelabs.explain.syntax.patterns import KEYWORD, NAME, OWN_NAME
+from gamelabs.explain.syntax.kinds import KEYWORD, NAME, OWN_NAME
 
 
 def _keywords_for(place: PatternMatch) -> list[str]:

@@ -7,9 +7,8 @@ import unicodedata
 from itertools import pairwise
 
 from gamelabs.explain.syntax.fixes import Fix, PatternMatch
-from gamelabs.explain.syntax.kinds import SyntaxFinding, SyntaxMistake
+from gamelabs.explain.syntax.kinds import END, REST, SyntaxFinding, SyntaxMistake
 from gamelabs.explain.syntax.lines import mask
-from gamelabs.explain.syntax.patterns import END, REST
 from gamelabs.program.statement_spans import is_code
 from gamelabs.program.syntax_errors import refusal
 from gamelabs.text import is_invisible

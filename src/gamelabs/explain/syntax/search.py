@@ -11,7 +11,7 @@ from gamelabs.explain.syntax import everyday, forms, gaps, names, pairs, pasted
 from gamelabs.explain.syntax.blocks import of_blocks
 from gamelabs.explain.syntax.fixes import FixSearch
 from gamelabs.explain.syntax.habits import HABITS
-from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding
+from gamelabs.explain.syntax.kinds import NAME, UNKNOWN, SyntaxFinding
 from gamelabs.explain.syntax.lines import (
     LimitedCompiler,
     Line,
@@ -19,7 +19,6 @@ from gamelabs.explain.syntax.lines import (
     lines_of,
     whole_statement,
 )
-from gamelabs.explain.syntax.patterns import NAME
 from gamelabs.explain.syntax.scopes import of_scopes
 from gamelabs.program.portability import syntax_needs
 from gamelabs.program.statement_spans import DEFINITION, FOREIGN

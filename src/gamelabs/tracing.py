@@ -10,8 +10,8 @@ from typing import Any
 from gamelabs import limits
 from gamelabs.engine import graded
 from gamelabs.errors import UsageError
+from gamelabs.explain.evidence.failed_call import FailedCall, as_trace
 from gamelabs.explain.exercise import ExplainedExercise
-from gamelabs.explain.failed_call import FailedCall, as_trace
 from gamelabs.explain.lab import ExplainedLab, describe_load_error
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.grading.runner import Runner, open_runner

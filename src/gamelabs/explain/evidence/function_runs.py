@@ -7,8 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from gamelabs.explain.evaluate import UNKNOWN, Variables, as_literal, evaluate, restore_all, size_of
-from gamelabs.explain.rules.functions import Function, around, called_name, is_none
+from gamelabs.explain.evidence.evaluate import (
+    UNKNOWN,
+    Variables,
+    as_literal,
+    evaluate,
+    restore_all,
+    size_of,
+)
+from gamelabs.explain.evidence.functions import Function, around, called_name, is_none
 from gamelabs.program.source import Source, spans
 from gamelabs.remote.call import Call, Expected
 from gamelabs.wire.messages import TraceStep

@@ -8,9 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evaluate import UNKNOWN, as_literal, evaluate, kind_of, restore_all, size_of
-from gamelabs.explain.rules.functions import Function, around, head
-from gamelabs.explain.rules.phrases import code, counted, noun
+from gamelabs.explain.evidence.evaluate import (
+    UNKNOWN,
+    as_literal,
+    evaluate,
+    kind_of,
+    restore_all,
+    size_of,
+)
+from gamelabs.explain.evidence.functions import Function, around, head
+from gamelabs.explain.phrases import code, counted, noun
 from gamelabs.grading.records import FailureRecord
 from gamelabs.program.source import names_in, spans
 from gamelabs.remote.run_errors import headline

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from gamelabs.explain.failed_call import FailedCall
-from gamelabs.explain.rules.function_runs import TracedCall, runs_of
-from gamelabs.explain.rules.raise_site import RaiseSite
+from gamelabs.explain.evidence.failed_call import FailedCall
+from gamelabs.explain.evidence.function_runs import TracedCall, runs_of
+from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.grading.records import Attempt, FailureRecord
 from gamelabs.program.source import Source, is_given
 from gamelabs.remote.call import Call
