@@ -59,7 +59,9 @@ def hangs_a_peer(program: LabelledProgram) -> bool:
     return any(mark in f"{program.path.name} {program.labels}" for mark in marks)
 
 
-def make_class(folder: Path, size: int, labs: list[str], *, tame: bool = False) -> None:
+def make_class(
+    folder: Path, size: int, labs: list[str], *, tame: bool = False, all_right: bool = False
+) -> None:
     """Distinct submissions: each lab is a right program or a wrong one, with equal chances."""
     chance = random.Random(0)
     for lab in labs:
@@ -67,7 +69,9 @@ def make_class(folder: Path, size: int, labs: list[str], *, tame: bool = False) 
         programs = [p for p in read_programs(folders.ROOT, lab) if not (tame and hangs_a_peer(p))]
         kinds = [[p for p in programs if ("loses" in p.labels) == wrong] for wrong in (False, True)]
         for number in range(size):
-            text = chance.choice(chance.choice(kinds)).submission(solution)
+            text = chance.choice(kinds[0] if all_right else chance.choice(kinds)).submission(
+                solution
+            )
             path = folder / f"student-{number:04}" / f"{lab}.py"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"{text}\nSTUDENT = {number}\n", encoding="utf-8")
@@ -127,9 +131,14 @@ def search(_: Path) -> None:
 
 
 def peers(folder: Path) -> None:
-    size = 300
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # Each grader gets the same one core.
-    make_class(folder / "class", size, ["rpsls"], tame=True)
+    for title, all_right in (("Right programs only", True), ("Half of them wrong", False)):
+        print(title)
+        make_class(folder / title / "class", 300, ["rpsls"], tame=True, all_right=all_right)
+        compare_with_peers(folder / title, 300)
+
+
+def compare_with_peers(folder: Path, size: int) -> None:
     students = sorted((folder / "class").iterdir())
     for student in students:
         shutil.copy(HERE / "four_checks.py", student)
@@ -149,20 +158,28 @@ def peers(folder: Path) -> None:
 
 
 def scale(folder: Path) -> None:
+    """Classes on all four labs. With BASELINE, also by the checkout at that path."""
+    checkouts = [folders.ROOT, *map(Path, filter(None, [os.environ.get("BASELINE")]))]
     for size in (100, 1000):
         make_class(folder / f"class-{size}", size, course.lab_names())
-        command = [*GAMELABS, "grade", f"class-{size}", "--out", f"out-{size}", "--jobs", "2"]
-        started, peak = time.perf_counter(), 0
-        with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as grader:
-            while grader.poll() is None:
-                peak = max(peak, grader_memory(grader))
-                time.sleep(2)  # Each look takes time from the grader.
-        seconds = time.perf_counter() - started
-        students = json.loads((folder / f"out-{size}" / "results.json").read_bytes())["students"]
-        mean = statistics.mean(student["score"] for student in students)
-        print(
-            f"{len(students):>5} students  {seconds:4.0f} s  {peak / 1e6:4.0f} MB  mean {mean:.1f}"
-        )
+        for checkout in checkouts:
+            out = folder / f"out-{size}-{checkout.name}"
+            command = [*GAMELABS, "grade", f"class-{size}", "--out", str(out), "--jobs", "2"]
+            environment = {**os.environ, "PYTHONPATH": str(checkout / "src")}
+            started, peak = time.perf_counter(), (0, 0)
+            with psutil.Popen(
+                command, cwd=folder, env=environment, stdout=subprocess.DEVNULL
+            ) as grader:
+                while grader.poll() is None:
+                    peak = (*map(max, peak, grader_memory(grader)),)
+                    time.sleep(1)  # Each look takes time from the grader.
+            seconds = time.perf_counter() - started
+            students = json.loads((out / "results.json").read_bytes())["students"]
+            mean = statistics.mean(student["score"] for student in students)
+            memory = f"{peak[0] / 1e6:4.0f} MB PSS  {peak[1] / 1e6:4.0f} MB RSS"
+            print(
+                f"{checkout.name:<8} {size:>5} students {seconds:4.0f} s {memory}  mean {mean:.1f}"
+            )
 
 
 def regrade(folder: Path) -> None:
@@ -178,14 +195,18 @@ def regrade(folder: Path) -> None:
         print(f"{name:<28} {first:5.1f} s, then {again:4.1f} s  {again / first:4.2f}x")
 
 
-def grader_memory(grader: psutil.Process) -> int:
-    """Resident memory of the command, its workers and their fork servers; not students' code."""
+def grader_memory(grader: psutil.Process) -> tuple[int, int]:
+    """The memory of the command, its workers and their fork servers; not of students' code.
+
+    The proportional total counts a page that forks share once, and the resident total for each.
+    """
     try:
         workers = grader.children()
         servers = [server for worker in workers for server in worker.children()]
-        return sum(process.memory_info().rss for process in (grader, *workers, *servers))
+        sizes = [process.memory_full_info() for process in (grader, *workers, *servers)]
     except psutil.Error:
-        return 0
+        return 0, 0
+    return sum(each.pss for each in sizes), sum(each.rss for each in sizes)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from gamelabs.classroom.schema import Decision, Person, Remark, Result
 from gamelabs.classroom.tables import figure
 from gamelabs.course.settings import Settings
 from gamelabs.results import LabResult, total
-from gamelabs.text import count, some
+from gamelabs.text import counted, some
 
 ONLY_IN_A_SHEET = "Named in the list of teams, with no submission of their own."
 
@@ -121,12 +121,12 @@ def _on_the_team(student: Student) -> Iterator[Remark]:
 
 def _on_the_decisions(grade: Grade) -> Iterator[Remark]:
     if grade.overrides:
-        yield Remark(f"{count(len(grade.overrides), 'score')} set by the instructor.")
+        yield Remark(f"{counted(len(grade.overrides), 'score')} set by the instructor.")
     for each in [*grade.overrides, *grade.adjustments]:
         yield from _doubts_on(each, grade)
     for late in grade.late:
         if late.days:
-            text = f"{late.lab} was {count(late.days, 'day')} late"
+            text = f"{late.lab} was {counted(late.days, 'day')} late"
             yield Remark(f"{text}, and loses {figure(late.points)}.")
     extras = [each for each in grade.adjustments if each.points and not each.criterion]
     repeats = Counter((each.lab, each.points, each.line, each.comment) for each in extras)

@@ -15,7 +15,7 @@ from gamelabs.course.settings import Settings
 from gamelabs.course.settings_file import END_OF_DAY
 from gamelabs.errors import UsageError
 from gamelabs.results import LabResult
-from gamelabs.text import count
+from gamelabs.text import counted
 
 NO_TIME = "no trustworthy time of handing in is known"
 NO_ZONE = "the platform's time has a time zone and the due date has none"
@@ -95,7 +95,7 @@ def deduction(
     )
     worth = lab.max_score + settings.of(lab.name).manual_points
     reason += (
-        f" That counts as {count(days, 'day')} late, at {settings.percent_per_day:g}% of "
+        f" That counts as {counted(days, 'day')} late, at {settings.percent_per_day:g}% of "
         f"{figure(worth)} points for each day or part of one."
     )
     points = round(worth * settings.percent_per_day * days / 100, 2)

@@ -12,7 +12,7 @@ from gamelabs.classroom.reports.look_alikes import LookAlikes
 from gamelabs.classroom.reports.mistakes import common_mistakes
 from gamelabs.classroom.tables import figure
 from gamelabs.cli.terminal import console
-from gamelabs.text import count, printable, some
+from gamelabs.text import counted, printable, some
 
 MOST_CHANGES = 20
 
@@ -23,12 +23,12 @@ def announce(plan: GradingPlan, unchanged: int) -> None:
         say(f"{lab} is left out. No file is named after it. {why}")
     layouts = Counter(each.people[0].platform or "a folder or zip each" for each in plan.given)
     layout = " and ".join(name for name, _ in layouts.most_common())
-    students = f"{count(len(plan.given_now), 'student')} ({layout})"
+    students = f"{counted(len(plan.given_now), 'student')} ({layout})"
     say(f"Grading {students} on {', '.join(plan.run.labs)}, out of {figure(plan.run.max_score)}.")
     if others := len(plan.work) - len(plan.given_now):
-        say(f"Keeping {count(others, 'other')}.")
+        say(f"Keeping {counted(others, 'other')}.")
     if unchanged:
-        say(f"The work of {count(unchanged, 'student')} has not changed, and is not run again.")
+        say(f"The work of {counted(unchanged, 'student')} has not changed, and is not run again.")
 
 
 def summarise(
@@ -54,7 +54,7 @@ def summarise(
         say(f"{why}: {some(names)}." if names else f"{why}.")
     _list_changes(overview.changes)
     if look_alikes.pairs:
-        pairs = count(len(look_alikes.pairs), "pair")
+        pairs = counted(len(look_alikes.pairs), "pair")
         say(f"Look-alike work, which is no proof: {pairs} in the report.")
     if faults := [grade for grade in grades if grade.result.fault]:
         blank = some(each.person.called for each in faults)

@@ -9,6 +9,8 @@ from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process, own_up_to_signals
 from gamelabs.wire import messages
 
+USER = "student"
+
 
 def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the judge hangs up."""
@@ -59,16 +61,14 @@ def main(library: list[str]) -> NoReturn:
     serve(Dispatcher(str), requests, replies)
 
 
-USER = "student"
-
-
 def log_in() -> None:
+    """Make up a user, so that student code can ask for a name or a home and learn nothing."""
     os.environ.update(dict.fromkeys(["USER", "LOGNAME", "USERNAME"], USER))
     os.getlogin = lambda: USER
 
 
 def move_in(home: str) -> None:
-    """It is also the place for temporary files."""
+    """Make a folder the user's home, and the place for temporary files."""
     names = ("USERPROFILE", "APPDATA", "TEMP") if os.name == "nt" else ("HOME", "TMPDIR")
     for name in names:
         os.environ[name] = home

@@ -10,7 +10,7 @@ from gamelabs.classroom.plan import GradingPlan
 from gamelabs.classroom.records import Change, Grade, Notices, Overview
 from gamelabs.classroom.roster.students import Student
 from gamelabs.classroom.schema import Key, Submission
-from gamelabs.text import count
+from gamelabs.text import counted
 
 Grades = Mapping[Student, Grade]
 
@@ -41,7 +41,7 @@ def make_overview(plan: GradingPlan, grades: Grades, on_returning: Notices) -> O
         if (old := plan.last_grades.get(student)) and old.total != grade.total
     ]
     absent = [student.person for student in plan.roster.students if student not in grades]
-    sheets = [f"{s.name} ({s.kind}, {count(len(s.decisions), 'row')})" for s in plan.store.sheets]
+    sheets = [f"{s.name} ({s.kind}, {counted(len(s.decisions), 'row')})" for s in plan.store.sheets]
     if plan.store.gradebook:
         sheets.insert(0, f"{plan.store.gradebook.name} (gradebook)")
     return Overview(notices, absent, changes, sheets)

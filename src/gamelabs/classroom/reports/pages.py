@@ -13,7 +13,7 @@ from gamelabs.classroom.seeds import how_to_repeat
 from gamelabs.classroom.tables import figure
 from gamelabs.render.feedback import parts
 from gamelabs.results import next_step
-from gamelabs.text import count, printable, shorten
+from gamelabs.text import counted, printable, shorten
 
 # A hint may quote a student's string, and the backticks in that are the student's own.
 STRING = r"""(?: "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )"""
@@ -56,7 +56,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals.update(LISTED_LINES=LISTED_LINES, how_to_repeat=how_to_repeat)
 TEMPLATES.filters.update(
-    counted=count, figure=figure, parts=parts, shorten=shorten, signed=signed, with_code=with_code
+    count=counted, figure=figure, parts=parts, shorten=shorten, signed=signed, with_code=with_code
 )
 
 

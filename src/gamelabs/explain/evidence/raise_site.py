@@ -17,12 +17,13 @@ from gamelabs.explain.evidence.evaluate import (
     size_of,
 )
 from gamelabs.explain.evidence.functions import Function, around, head
-from gamelabs.explain.phrases import code, counted, noun
+from gamelabs.explain.phrases import code, noun
 from gamelabs.grading.records import FailureRecord
 from gamelabs.program.source import names_in, spans
 from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
+from gamelabs.text import counted
 
 MOST_EXPRESSIONS = 100  # Of one statement. Any others are not worked out.
 NUMBERS = ("int", "float")

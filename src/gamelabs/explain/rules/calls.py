@@ -8,10 +8,11 @@ from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.functions import Function, called_name
 from gamelabs.explain.evidence.raise_site import Operand, RaiseSite
-from gamelabs.explain.phrases import code, counted
+from gamelabs.explain.phrases import code
 from gamelabs.explain.rules.operands import misused, names_kind
 from gamelabs.explain.rules.unset import HIDES_FUNCTION
 from gamelabs.results import Mistake
+from gamelabs.text import counted
 
 NOT_CALLED = Mistake(
     "function named but not called",

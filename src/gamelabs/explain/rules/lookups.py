@@ -7,12 +7,13 @@ from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.evaluate import UNKNOWN
 from gamelabs.explain.evidence.functions import called_name, parts, same
 from gamelabs.explain.evidence.raise_site import SEQUENCES, Operand, RaiseSite
-from gamelabs.explain.phrases import code, counted, noun
+from gamelabs.explain.phrases import code, noun
 from gamelabs.explain.rules import nones
 from gamelabs.explain.rules.misuse import ITEM_AS_INDEX, loop_over_items
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
+from gamelabs.text import counted
 
 ASSUMES_AN_ITEM = Mistake(
     "takes an item from an empty sequence",

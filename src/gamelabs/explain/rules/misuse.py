@@ -15,12 +15,13 @@ from gamelabs.explain.evidence.raise_site import (
     Operand,
     RaiseSite,
 )
-from gamelabs.explain.phrases import code, counted, noun
+from gamelabs.explain.phrases import code, noun
 from gamelabs.explain.rules import nones
 from gamelabs.explain.rules.calls import NOT_CALLED
 from gamelabs.explain.rules.operands import indexes_in, misused, names_kind, operands_of
 from gamelabs.explain.rules.unset import closest
 from gamelabs.results import Mistake
+from gamelabs.text import counted
 
 TEXT_AND_NUMBER = Mistake(
     "mixes text and a number",

@@ -1,4 +1,4 @@
-"""What is said of a syntax error."""
+"""What is said of a syntax error, and parts of the patterns that find one."""
 
 import keyword
 from dataclasses import dataclass
