@@ -17,7 +17,7 @@ from gamelabs.publish.drift import answers
 
 course = installed_course()
 
-LITTER = (".*", "*-pytest-*.pyc", "node_modules", "build", "dist", "graded", "frozen", "programs")
+LITTER = (".*", "*-pytest-*.pyc", "node_modules", "dist", "graded", "frozen", "programs")
 
 
 @pytest.fixture(scope="session")

@@ -127,7 +127,7 @@ def test_nothing_gradable_gets_a_message(root):
 
 @pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can change user")
 def test_student_code_is_unprivileged_without_landlock(root):
-    (grader,) = root.glob("venv/lib/*/site-packages/gamelabs/cli.py")
+    (grader,) = root.glob("venv/lib/*/site-packages/gamelabs/engine.py")
     targets = [
         root / "results/results.json",
         root / "results/new",

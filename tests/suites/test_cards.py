@@ -6,7 +6,7 @@ import random
 from collections import Counter, deque
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, pairwise, permutations, product
+from itertools import chain, combinations, pairwise, permutations, product
 
 import pytest
 
@@ -17,7 +17,6 @@ from gamelabs.suite import (
     exactly,
     expect_no_cycle,
     first_that,
-    from_table,
     show,
     tail_chance,
 )
@@ -117,7 +116,10 @@ def test_first_of_several(lab):
 card_lt = suite.exercise(
     "card_lt",
     needs=["DECK", "index_of"],
-    stand_in=from_table({(a, b): PLACE[a] > PLACE[b] for a, b in product(CARDS, CARDS)}),
+    stand_in=first_that(
+        lambda answer, a, b: {a, b} <= PLACE.keys() and answer is (PLACE[a] > PLACE[b]),
+        among=(False, True),
+    ),
     hints=[
         'Split each card into its value and its suit. Try your way of splitting on "10♥".',
         "A value's position in VALUES says how high it is, and `index_of` finds positions.",
@@ -128,8 +130,13 @@ card_lt = suite.exercise(
 
 def pairs():
     """Every two cards. Close ones come first, since they make the simplest examples."""
-    both_ways = permutations(CARDS, 2)
-    return sorted(both_ways, key=lambda p: (abs(PLACE[p[0]] - PLACE[p[1]]), -PLACE[p[0]]))
+    return [
+        (CARDS[a], CARDS[b])
+        for gap in range(1, 52)
+        for a in reversed(range(52))
+        for b in (a - gap, a + gap)
+        if 0 <= b < 52
+    ]
 
 
 @card_lt.check(points=2)
@@ -289,7 +296,7 @@ def checked_position_rate(orders):
 
 
 def checked_neighbour_rate(orders):
-    neighbours = Counter(pair for order in orders for pair in pairwise(order))
+    neighbours = Counter(chain.from_iterable(map(pairwise, orders)))
     (card, follower), times_next = neighbours.most_common(1)[0]
     rate, made = times_next / len(orders), len(orders)
     assert rate <= 0.1 or tail_chance(times_next, made, 0.04) > 1e-12, (

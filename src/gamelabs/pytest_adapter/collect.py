@@ -8,15 +8,16 @@ import io
 import sys
 import traceback
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import pytest
+from _pytest.fixtures import FixtureFunctionDefinition
 
 from gamelabs.errors import GraderFault
 from gamelabs.lab_spec import ItemId, SuiteFile
@@ -177,11 +178,19 @@ class TestFile(pytest.Module):
     def _getobj(self) -> ModuleType:
         return self.imported
 
-    def istestfunction(self, obj: object, name: str) -> bool:
-        return (self.names is None or name in self.names) and super().istestfunction(obj, name)
-
-    def istestclass(self, obj: object, name: str) -> bool:
-        return (self.names is None or name in self.names) and super().istestclass(obj, name)
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        """Show pytest only the wanted tests and the fixtures, as it is slow to look at a name."""
+        if self.names is None:
+            return super().collect()
+        module, self.obj = self.imported, ModuleType(self.imported.__name__)
+        for name, value in vars(module).items():
+            if name in self.names or type(value) is FixtureFunctionDefinition:
+                setattr(self.obj, name, value)
+        self.obj.__getattr__ = partial(getattr, module)
+        try:
+            return super().collect()
+        finally:
+            self.obj = module
 
 
 def _items_in(collector: pytest.Collector) -> Iterator[pytest.Function]:

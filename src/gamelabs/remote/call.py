@@ -117,16 +117,16 @@ class Call:
 
     @property
     def printed(self) -> str:
-        return "".join(self.printed_between("")) if self.pieces else ""
+        return TERMINAL_CODES.sub("", "".join([text for text, _ in self.pieces]))
 
     def printed_between(self, stand_in: str) -> list[str]:
         """Return what was printed, without colours, cut at each use of a stand-in or of "input"."""
         texts = [""]
         for text, ended_by in self.pieces:
-            texts[-1] += TERMINAL_CODES.sub("", text)
+            texts[-1] += text
             if ended_by and ended_by == stand_in:
                 texts.append("")
-        return texts
+        return [TERMINAL_CODES.sub("", text) for text in texts]
 
     @property
     def stand_ins_called(self) -> list[str]:

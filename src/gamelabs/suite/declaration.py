@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import pytest
@@ -94,9 +95,8 @@ class Exercise:
 
         def mark(test: Function) -> Function:
             self.suite.tests.append(test)
-            pytest.mark.exercise(self.name)(test)
-            pytest.mark.points(points)(test)
-            pytest.mark.after.with_args(*after)(test)
+            for each in _marks(self.name, points, *map(check_name, after)):
+                each(test)
             return test
 
         return mark
@@ -104,6 +104,11 @@ class Exercise:
     def mistake(self, name: str, *checks: Callable[..., Any]) -> Callable[[Function], Function]:
         """Decorate a diagnosis for these checks, or else for any check of this exercise."""
         return self.suite.mistake(name, *(checks or [self]))
+
+
+@lru_cache(typed=True)  # A suite is imported again for every attempt.
+def _marks(exercise: str, points: float, *after: str) -> list[pytest.MarkDecorator]:
+    return [pytest.mark.exercise(exercise), pytest.mark.points(points), pytest.mark.after(*after)]
 
 
 def check_name(test: Callable[..., Any] | str) -> str:

@@ -1,10 +1,10 @@
 """Statistical checks of code that should draw at random. `docs/suites.md` has their bounds."""
 
 import math
+import operator
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
 
 from gamelabs.remote.call import Call
 from gamelabs.remote.caller import current_caller
@@ -105,7 +105,9 @@ def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
     if len(counts) == 1:
         call.fail(f"returned {draws[0]} in every one of {made:,} calls.", SAME_DRAW)
     # In fair draws, the steps round the choices from each answer to the next are fair draws too.
-    steps = Counter((b - a) // choices.step % len(choices) for a, b in pairwise(draws))
+    steps = Counter[int]()
+    for difference, times in Counter(map(operator.sub, draws[1:], draws)).items():
+        steps[difference // choices.step % len(choices)] += times
     events = {f"returned {choice}": (counts[choice], made) for choice in choices}
     events["repeated its last answer"] = steps[0], made - 1
     for step in range(1, len(choices)):

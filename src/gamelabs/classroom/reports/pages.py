@@ -56,7 +56,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals.update(LISTED_LINES=LISTED_LINES, how_to_repeat=how_to_repeat)
 TEMPLATES.filters.update(
-    count=counted, figure=figure, parts=parts, shorten=shorten, signed=signed, with_code=with_code
+    counted=counted, figure=figure, parts=parts, shorten=shorten, signed=signed, with_code=with_code
 )
 
 
