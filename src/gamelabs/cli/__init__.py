@@ -1,5 +1,26 @@
 """The command line."""
 
-from gamelabs.cli.commands import main
+import gc
+import os
+import sys
+from collections.abc import Sequence
 
-__all__ = ["main"]
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _fix_string_hashes()  # Before any import that would then be made twice.
+        gc.set_threshold(50_000)  # Most of what is made stays, so collections would find little.
+    from gamelabs.cli.commands import run_command
+
+    return run_command(argv)
+
+
+def _fix_string_hashes() -> None:
+    """Start again with fixed hashes, so that a suite's sets have the same order in every run.
+
+    Windows cannot replace a process, so there it holds only for the workers.
+    """
+    if os.environ.get("PYTHONHASHSEED") != "0":
+        os.environ["PYTHONHASHSEED"] = "0"
+        if os.name == "posix":
+            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

@@ -1,4 +1,4 @@
-"""The command line. Each command imports its own job, so that `check` starts quickly."""
+"""The commands and their options. Each imports its own job, so that `check` starts quickly."""
 
 import argparse
 import os
@@ -30,9 +30,8 @@ NOT_USED = (
 )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        _fix_string_hashes()
+def run_command(argv: Sequence[str] | None) -> int:
+    """Do what the arguments ask, and return the exit code."""
     set_up_streams()
     args = _parser().parse_args(argv)
     try:
@@ -58,17 +57,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             message = "A suite or the grader has a fault."
         print(printable(f"{message}\n{error}"), file=sys.stderr)
     return 2
-
-
-def _fix_string_hashes() -> None:
-    """Start again with fixed hashes, so that a suite's sets have the same order in every run.
-
-    Windows cannot replace a process, so there it holds only for the workers.
-    """
-    if os.environ.get("PYTHONHASHSEED") != "0":
-        os.environ["PYTHONHASHSEED"] = "0"
-        if os.name == "posix":
-            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def _course_folder(args: Arguments) -> Path | None:

@@ -1,6 +1,5 @@
 """`gamelabs grade`: everything that can be checked is checked first, then the class is graded."""
 
-import gc
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,6 @@ from gamelabs.errors import UsageError
 def grade(course: Course, source: Path, out: Path, **flags: Any) -> int:
     """Grade the class in `source` into `out`. Return 0, or 2 after a fault of the grader."""
     options = GradeOptions(**flags)
-    gc.set_threshold(50_000)  # The class stays in memory, so most collections would find nothing.
     try:
         with drafting(out, source, ["upload.csv"] if options.gradebook else []) as draft:
             plan = make_plan(course, source, out, options)
