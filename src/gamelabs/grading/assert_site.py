@@ -18,19 +18,19 @@ Use = Literal["called", "read from", "other"]  # `lab.f()` counts as calling `la
 
 
 def suite_frames(error: BaseException) -> list[tuple[FrameType, int]]:
-    """The frames of the suite's own files that an error passed through, outermost first."""
+    """Return the frames of the suite's own files that an error passed through, outermost first."""
     frames = traceback.walk_tb(error.__traceback__)
     return [(frame, line) for frame, line in frames if active.test().is_suite(frame)]
 
 
 def last_name(node: ast.AST) -> str:
-    """`f` for both `f` and `lab.f`."""
+    """Return the last name in an expression: `f` for both `f` and `lab.f`."""
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
 @cache
 def _enclosing(filename: str, line: int) -> list[ast.stmt]:
-    """The statements around a line, outermost first."""
+    """Return the statements around a line, outermost first."""
 
     def inside(node: ast.AST) -> Iterator[ast.stmt]:
         for child in ast.iter_child_nodes(node):
@@ -54,7 +54,7 @@ class AssertSite:
 
     @property
     def statement(self) -> ast.stmt:
-        """Of several on one line, there is no telling which it was."""
+        """The simple statement at this line, or `pass` if there is not exactly one."""
         simple = [each for each in self.statements if not hasattr(each, "body")]
         return simple[0] if len(simple) == 1 else ast.Pass()
 
@@ -79,7 +79,7 @@ class AssertSite:
         return self.frame.f_locals.get(name, self.frame.f_globals.get(name, UNKNOWN))
 
     def evaluate(self, node: ast.expr) -> Any:
-        """The value of an expression, if it can be had without the student's code."""
+        """Return the value of an expression, or `UNKNOWN` if it raises or needs student code."""
         try:
             with active.running(None):  # Any use of student code then raises.
                 return eval(ast.unparse(node), self.frame.f_globals | dict(self.frame.f_locals))
@@ -87,7 +87,7 @@ class AssertSite:
             return UNKNOWN
 
     def assignment(self, name: str) -> ast.expr | None:
-        """What was last assigned to a variable above this line."""
+        """Return the expression that was last assigned to a variable above this line."""
         values = [
             node.value
             for node in ast.walk(self.function)
@@ -98,7 +98,7 @@ class AssertSite:
         return max(values, key=lambda value: value.lineno, default=None)
 
     def awaited_error(self) -> str:
-        """The exception that `pytest.raises` or `assertRaises` is waiting for here."""
+        """Return the name of the exception that `pytest.raises` or `assertRaises` expects here."""
         calls = [item.context_expr for s in self.statements for item in getattr(s, "items", ())]
         for call in reversed([*calls, getattr(self.statement, "value", None)]):
             name = last_name(call.func) if isinstance(call, ast.Call) else ""
@@ -116,7 +116,7 @@ class AssertSite:
         return value.__name__ if issubclass(type(value), type) else last_name(node) or "an error"
 
     def mentions(self) -> Iterator[tuple[Any, Use]]:
-        """The value of each variable that is used up to here, and how it is used."""
+        """Yield the value of each variable that is used up to here, and how it is used."""
         nodes = [*ast.walk(self.function)]
         uses: dict[int, Use] = {id(n.func): "called" for n in nodes if isinstance(n, ast.Call)}
         for node in nodes:

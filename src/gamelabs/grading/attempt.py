@@ -56,7 +56,7 @@ def make_attempt(
 
 
 def _is_held_back(check: CheckSpec, earlier: list[CheckScore]) -> bool:
-    """Whether all that a check comes `after` has failed. One that was left out has not."""
+    """Whether every check that this one comes `after` has failed. One left out has not failed."""
     failed = {each.spec.name for each in earlier if not each.passed}
     return bool(check.after) and failed.issuperset(check.after)
 
@@ -76,7 +76,7 @@ def _freeze(run: ItemRun) -> ItemResult:
 
 
 def failure_message(run: ItemRun) -> str:
-    """Return what the check says of a run, which is nothing if it has passed."""
+    """Return the failure message of a run, or "" if it has passed."""
     return run.caller.module.stand_in_log.reworded(run.failure.message) if run.failure else ""
 
 

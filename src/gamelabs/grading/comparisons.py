@@ -40,7 +40,7 @@ class Comparison:
 
 
 def call_behind(node: ast.expr | None, site: AssertSite, caller: Caller) -> Call | None:
-    """The call whose result an expression is, with nothing done to it since."""
+    """Return the call whose result an expression is, with nothing done to it since."""
     match node:
         case None | ast.Constant():
             return None
@@ -80,7 +80,7 @@ def _is_written_as(call: Call, node: ast.AST, site: AssertSite) -> bool:
 
 
 def expectation(call: Call, site: AssertSite, caller: Caller) -> Expected | None:
-    """What the statement wanted of a call that never gave it anything to compare."""
+    """Return what the statement expected of a call that raised or was stopped, if that is clear."""
     if error := site.awaited_error():
         return Expected("error", error)
     match site.statement:
@@ -101,7 +101,7 @@ def expectation(call: Call, site: AssertSite, caller: Caller) -> Expected | None
 def directed(
     comparison: Comparison, site: AssertSite, caller: Caller, latest: Call | None
 ) -> tuple[Failure, bool] | None:
-    """What came back and what should have, where it is plain which side is which.
+    """Return a failure that says what came back and what should have, if the sides are clear.
 
     The second value says whether the message needs no more to be understood.
     """
@@ -110,14 +110,14 @@ def directed(
         return None
     if show(values[0]) == show(values[1]) and not hidden_difference(*values):
         return None  # Such as two equal lists that should have been one and the same.
-    for got, due in ((0, 1), (1, 0)):
+    for got, expected in ((0, 1), (1, 0)):
         call = call_behind(nodes[got], site, caller)
-        if call and call.value is values[got] and not call_behind(nodes[due], site, caller):
-            return call.failure(Expected("value", values[due])), True
-    for got, due in ((0, 1), (1, 0)):
+        if call and call.value is values[got] and not call_behind(nodes[expected], site, caller):
+            return call.failure(Expected("value", values[expected])), True
+    for got, expected in ((0, 1), (1, 0)):
         value, shown = values[got], f"{show(values[got])}, but"
-        wanted = f"{show(values[due])}.{hidden_difference(value, values[due])}"
-        if _is_students(nodes[due], site, caller) or isinstance(nodes[got], ast.Constant):
+        wanted = f"{show(values[expected])}.{hidden_difference(value, values[expected])}"
+        if _is_students(nodes[expected], site, caller) or isinstance(nodes[got], ast.Constant):
             continue
         if (
             latest
@@ -140,7 +140,7 @@ def directed(
 
 
 def _passed_to(value: Any, caller: Caller) -> Call | None:
-    """The latest call that was given this very list or dictionary."""
+    """Return the latest call that was given this very list or dictionary."""
     calls = [call for call in reversed(caller.calls) if call.is_live]
     if type(value) in (list, dict, set):
         return next((call for call in calls if any(arg is value for arg in call.live_args)), None)

@@ -1,4 +1,4 @@
-"""From whatever a test raised to a failure that a beginner can read, or to a fault of the suite."""
+"""Turning what a test raised into a failure that a beginner can read, or a fault of the suite."""
 
 import ast
 import os
@@ -32,7 +32,10 @@ NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
 
 
 def as_failure(error: BaseException, caller: Caller, comparison: Comparison | None) -> Failure:
-    """Raises `GraderFault`, with the rest of a sentence, if the student is not to blame."""
+    """Turn what a test raised into a failure for the student.
+
+    Raises `GraderFault`, with the rest of a sentence, if the student is not to blame.
+    """
     sites = [AssertSite(*each) for each in suite_frames(error)]
     where = "".join(f" at {p.frame.f_code.co_filename}:{p.line}" for p in sites[-1:])
     cause = caller.take_ending() or error
@@ -65,15 +68,15 @@ def _is_assertion(error: BaseException) -> bool:
 
 
 def _from_student(error: BaseException, sites: list[AssertSite], caller: Caller) -> Failure:
-    """A call raised or was stopped, or else the suite has found fault in its own words."""
+    """Return the failure for a call that raised or was stopped, or the suite's own `Failure`."""
     call = caller.module.origin(error) or getattr(error, "call", None)
     if isinstance(error, Failure) and not (
         call and call.is_live and error.expected == Expected("finish")
     ):
         return error
     assert call
-    dues = (expectation(call, site, caller) for site in reversed(sites))
-    return call.failure(next(filter(None, dues), Expected("finish")))
+    expectations = (expectation(call, site, caller) for site in reversed(sites))
+    return call.failure(next(filter(None, expectations), Expected("finish")))
 
 
 def _from_assertion(
@@ -104,14 +107,14 @@ def _from_assertion(
     values = str(comparison) if comparison and len(site.operands) == 2 else _first_values(values)
     if isinstance(statement, ast.Assert):
         expects = f"The check expects: {ast.unparse(statement.test)}"
-        is_news = values and not expects.endswith(values)
-        return _after(latest, f"{expects}\nHere, that is: {values}" if is_news else expects)
+        adds_detail = values and not expects.endswith(values)
+        return _after(latest, f"{expects}\nHere, that is: {values}" if adds_detail else expects)
     expects = ast.unparse(statement).removeprefix("self.")
     return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
 
 
 def _in_unittest(error: BaseException, site: AssertSite) -> tuple[Comparison | None, str, str]:
-    """What a method such as `assertEqual` compared, the test's own remark, and unittest's."""
+    """Return what a method such as `assertEqual` compared, the test's message, and unittest's."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     method = next(iter(frames[frames.index(site.frame) + 1 :]), site.frame)
     remark = str(method.f_locals.get("msg") or "")
@@ -124,7 +127,7 @@ def _in_unittest(error: BaseException, site: AssertSite) -> tuple[Comparison | N
 
 
 def _truth(site: AssertSite, caller: Caller) -> tuple[Failure, bool] | None:
-    """For `assert call.raised(E)`, and for `assert f(x)` where `f` has answered yes or no."""
+    """Return the failure for `assert call.raised(E)`, or `assert f(x)` where `f` gave a bool."""
     match site.statement:
         case ast.Assert(test=ast.Call(ast.Attribute(ast.Name(name), "raised"), [error])):
             if isinstance(record := site.variable(name), Call):
@@ -143,7 +146,10 @@ def _truth(site: AssertSite, caller: Caller) -> tuple[Failure, bool] | None:
 
 
 def _first_values(explanation: str) -> str:
-    """pytest starts with the bare outcome, where that is all that a call in the test gave."""
+    """Return the first line of pytest's explanation that shows values.
+
+    If pytest starts with a bare True or False, the call that gave it is on the next line.
+    """
     lines = [line.strip(" +") for line in explanation.split("\n")]
     if lines[0].removeprefix("not ") in ("True", "False"):
         return tidy(lines[1].partition(" = ")[2]) if lines[1:] else ""
@@ -153,7 +159,10 @@ def _first_values(explanation: str) -> str:
 def _from_unusable_value(
     error: BaseException, sites: list[AssertSite], caller: Caller
 ) -> Failure | None:
-    """An exception in the test's own code is the student's, once they have given it a value."""
+    """Return a failure for an exception in the test's own code, or None if it is the suite's.
+
+    The student is to blame once their code has given the test a value.
+    """
     if type(error) is NameError or not isinstance(error, Exception):
         return None  # No value from a student explains a misspelt name, or a skip.
     mentions = [mention for site in sites for mention in site.mentions()]
@@ -184,7 +193,7 @@ def _from_unusable_value(
 
 
 def _latest(caller: Caller, site: AssertSite | None) -> Call | None:
-    """The call that a failure is most likely about."""
+    """Return the call that a failure is most likely about."""
     if site and isinstance(record := site.frame.f_locals.get("call"), Call):
         return record
     # unittest tells of a failure only after it has torn down.
@@ -201,7 +210,7 @@ def _after(call: Call | None, text: str) -> Failure:
 
 
 def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
-    """A file that the test named to student code, and that only the test can get at."""
+    """Describe a file that the test passed to student code and only the test can reach, if any."""
     if call and (call.raised(PermissionError) or call.raised(FileNotFoundError)):
         for arg in [*call.args, *call.keywords.values()]:
             with suppress(OSError, ValueError):

@@ -12,7 +12,10 @@ NOT_SHOWN = "These checks are hidden, so their calls and values are not shown."
 def with_hidden(
     result: LabResult, spec: LabSpec, grade: Callable[[LabSpec], LabResult]
 ) -> LabResult:
-    """`result` is what `grade` gave for `suite`. The hidden exercises come after its own."""
+    """Grade the hidden checks, and return `result` with their exercises after its own.
+
+    `result` is what `grade` gave for `spec`.
+    """
     if spec.hidden is None:
         return result
     more = grade(spec.hidden)

@@ -60,7 +60,7 @@ def open_runner(
     seed: int = 0,
     progress: Progress = UNWATCHED,
 ) -> Iterator["Runner"]:
-    """Give a runner for the text of a lab file, with the student's other `modules` by path."""
+    """Yield a runner for the text of a lab file, with the student's other `modules` by path."""
     program = Program.of(source, {**(modules or {}), **spec.given_modules})
     module = RemoteModule(on_seed(spec, seed), program, printable(filename), launcher, progress)
     runner = Runner(module, modules or {})
@@ -152,7 +152,7 @@ class Runner:
         return outcome
 
     def test_caller(self, name: str, target: TraceTarget | None = None) -> Caller:
-        """Return a caller for a new test, in which student code draws as this name decides."""
+        """Return a caller for a new test. `name` goes into the seed of student code's `random`."""
         self.module.call_log.begin_test()
         # Student code must not learn the run's seed from its own. Everyone knows 0.
         seed = hashlib.sha256(str(self.spec.seed).encode()).hexdigest() if self.spec.seed else "0"

@@ -84,7 +84,11 @@ class Scorer:
         return bool(versions[1:] or best.load.abandoned or best.load.program.syntax_errors)
 
     def _failed_prerequisites(self, exercise: ExerciseSpec) -> list[str]:
-        """Return those that failed or have no checks. Of two that call each other, one must pay."""
+        """Return an exercise's prerequisites that have failed or have no checks.
+
+        Of two exercises that call each other, only one may gain points from a stand-in for the
+        other, so that the mistake still costs once.
+        """
         untried = [e.name for e in self._exercises if e.name in exercise.needs and not e.checks]
         return untried + [
             name

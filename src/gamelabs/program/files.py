@@ -1,4 +1,4 @@
-"""From the bytes that a student saved to the program that is graded."""
+"""Turning the bytes that a student saved into the program that is graded."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ KINDS = {  # By a part of the media type.
 
 
 class Unreadable(Exception):
-    """The file itself is at fault. The message completes "It was not read: ..."."""
+    """Raised for a file that holds no program. The message completes "It was not read: ..."."""
 
 
 def size_limit(name: str) -> int:
@@ -29,7 +29,7 @@ def size_limit(name: str) -> int:
 
 
 def read_program(name: str, data: bytes) -> str:
-    """The file's text or, if it is a notebook under any name, its code cells."""
+    """Return the file's text or, if it is a notebook under any name, its code cells."""
     decoded = decode(data)
     text = decoded.source
     # A program can begin as some binary format does, or be padded at its end.

@@ -1,4 +1,4 @@
-"""Which top-level statements may be left over from trying things out.
+"""Finding the top-level statements that may be left over from trying things out.
 
 These are guesses, so they are used only for a second attempt at an exercise that has failed.
 """
@@ -23,7 +23,10 @@ class Leftovers:
 
 
 def leftovers(names: Names, exercises: Collection[str], given: Collection[str]) -> list[Leftovers]:
-    """Sets of statements to try leaving out, the likeliest first. The stub defines `given`."""
+    """Return sets of statements to try leaving out, the likeliest first.
+
+    `given` are the names that the stub defines.
+    """
     search = LeftoverFinder(names, exercises, given)
     for statement in names.statements:
         search.consider(statement)
@@ -48,7 +51,7 @@ class LeftoverFinder:
         if statement.is_guard or is_placeholder(statement.node):
             return
         if not statement.is_definition and not self._is_first_value(statement):
-            self._judge(statement)
+            self._classify(statement)
         elif name := self._hidden_by_import(statement):
             self.taken[name] = statement.line
             self.likely.add(statement.line)
@@ -56,7 +59,7 @@ class LeftoverFinder:
             self.first.setdefault(name, statement)
 
     def _is_first_value(self, statement: Statement) -> bool:
-        """Most statements only give a new name a value, and need no closer look."""
+        """Whether a statement only gives a new name a value. Most do, and need no closer look."""
         if any(name in self.first or name in vars(builtins) for name in statement.binds):
             return False
         if statement.binds and all(name in self.given for name in statement.binds):
@@ -78,7 +81,7 @@ class LeftoverFinder:
                     waiting += each.reads if each.is_definition or not is_code else ()
         return needed
 
-    def _judge(self, statement: Statement) -> None:
+    def _classify(self, statement: Statement) -> None:
         names, line = self.names, statement.line
         taken = [name for name in statement.binds & self.needed if self._takes(statement, name)]
         self.taken |= dict.fromkeys(sorted(taken), line)
@@ -97,7 +100,7 @@ class LeftoverFinder:
             self.first.setdefault(name, statement)
 
     def _spoils(self, statement: Statement, built: set[str], is_trial: bool) -> bool:
-        """Whether it changes what is already built, while trying something out."""
+        """Whether a statement changes what is already built, while trying something out."""
         node, nodes = statement.node, [*run_at_once(statement.node)]
         if not built and _is_bare_call(node):  # A helper may change what it is given.
             built = statement.reads & self.needed - self.code - self._libraries()
@@ -116,12 +119,15 @@ class LeftoverFinder:
         return is_apart and any(not s.is_guard and signs & self._called_by(s) for s in scene)
 
     def _called_by(self, statement: Statement) -> set[str]:
-        """The names in its calls, and in the functions that those reach."""
+        """Return the names in a statement's calls, and in the functions that those reach."""
         calls = (node for node in run_at_once(statement.node) if isinstance(node, ast.Call))
         return self.names.reach(names_in(calls), only_calls=True)
 
     def _hidden_by_import(self, statement: Statement) -> str:
-        """The student's own function, or a module, as `from random import *` hides `random`."""
+        """Return the student's function or the module that an import hides, or "" if none.
+
+        For example, `from random import *` hides the module `random`.
+        """
         if not isinstance(node := statement.node, ast.ImportFrom):
             return ""
         hidden = statement.binds & self.code
@@ -134,7 +140,7 @@ class LeftoverFinder:
         return {name for name, first in self.first.items() if isinstance(first.node, imports)}
 
     def _takes(self, statement: Statement, name: str) -> bool:
-        """Whether it reuses the name of a function, a module or a given object."""
+        """Whether a statement reuses the name of a function, a module or a given object."""
         if name in self._libraries() or (name in self.given and name in self.first):
             return True
         value = getattr(statement.node, "value", None)
@@ -154,7 +160,7 @@ class LeftoverFinder:
 
 
 def _is_bare_call(node: ast.stmt) -> bool:
-    """A call that is made for its effect, which may be to set something up."""
+    """Whether a statement is just a call, other than of `print`. It may set something up."""
     match node:
         case ast.Expr(value=ast.Call(func=function)):
             return getattr(function, "id", "") != "print"

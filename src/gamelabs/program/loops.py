@@ -47,7 +47,7 @@ def _effects(node: ast.AST) -> Iterator[ast.Call]:
 
 
 def _before_exits(body: list[ast.stmt]) -> Iterator[ast.AST]:
-    """The conditions on which a way out is reached, or the whole statement if that is unclear."""
+    """Yield the conditions that lead out of a loop, or the whole statement if that is unclear."""
     for statement in body:
         jumps = (isinstance(node, EXITS | ast.Continue) for node in ast.walk(statement))
         if isinstance(statement, ast.If) and any(jumps):

@@ -12,7 +12,7 @@ REMOVING = {"pop", "popleft", "popitem", "remove", "discard", "clear"}
 
 
 def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """A statement and its parts, but for the insides of functions and classes."""
+    """Yield a statement and its parts, except the insides of functions and classes."""
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
@@ -21,7 +21,7 @@ def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def bound_by(statement: ast.AST) -> set[str]:
-    """The names that a statement gives a value."""
+    """Return the names that a statement gives a value."""
     bound, own = set[str](), set[str]()
     for node in run_at_once(statement):
         if isinstance(node, Scope):
@@ -36,7 +36,7 @@ def bound_by(statement: ast.AST) -> set[str]:
 
 
 def changed_by(nodes: Iterable[ast.AST], methods: set[str] = CHANGING | REMOVING) -> set[str]:
-    """The names whose objects are changed in place by any of these."""
+    """Return the names whose objects are changed in place by any of these nodes."""
     changed = set()
     for node in nodes:
         match node:
@@ -48,14 +48,14 @@ def changed_by(nodes: Iterable[ast.AST], methods: set[str] = CHANGING | REMOVING
 
 
 def root(node: ast.AST) -> str:
-    """`a`, for `a.b[0].c`."""
+    """Return the name that an expression starts from: `a` for `a.b[0].c`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
 
 
 def read_by(statement: ast.stmt) -> set[str]:
-    """The global names that a statement reads, then or when it is called."""
+    """Return the global names that a statement reads, at once or when it is called."""
     read = set(names_in([statement], ast.Load))
     if isinstance(statement, Scope):
         local = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
@@ -112,7 +112,7 @@ class Names:
     def reach(
         self, names: Iterable[str], *, only_calls: bool = False, short_of: Collection[str] = ()
     ) -> set[str]:
-        """These names, and all that goes into their values or that their functions read."""
+        """Return these names, and all that go into their values or that their functions read."""
         reached, waiting = set[str](), [*names]
         while waiting:
             if (name := waiting.pop()) not in reached:
@@ -125,7 +125,10 @@ class Names:
         return self.reach(self.at[line].reads) if line in self.at else set()
 
     def built_by(self, statement: Statement, exercises: Collection[str]) -> set[str]:
-        """What a statement sets or changes, itself or through functions that are no exercise."""
+        """Return the names that a statement sets or changes, itself or through helpers.
+
+        Calls of the `exercises` are not followed.
+        """
         reads = () if statement.is_definition else statement.reads
         called = self.reach(reads, only_calls=True, short_of=exercises).difference(exercises)
         functions = [each for name in called for each in self.builders.get(name, ())]

@@ -11,7 +11,7 @@ HEADING_LINE = re.compile(HEADING.format(r"(\d{1,9})"))
 
 
 def joined_cells(text: str) -> str | None:
-    """The code cells in order, each under a heading. None if `text` is not a notebook."""
+    """Return the code cells in order, each under a heading, or None if `text` is no notebook."""
     try:
         cells = enumerate(json.loads(text)["cells"], 1)
         code = {n: "".join(cell["source"]) for n, cell in cells if cell["cell_type"] == "code"}
@@ -22,7 +22,7 @@ def joined_cells(text: str) -> str | None:
 
 
 def place_in_notebook(text: str, line: int) -> str:
-    """Such as "line 2 of cell 3", or empty if `text` did not come from a notebook."""
+    """Return a place such as "line 2 of cell 3", or "" if `text` did not come from a notebook."""
     for distance, above in enumerate(reversed(text.split("\n")[:line])):
         if heading := HEADING_LINE.fullmatch(above):
             return f"line {distance or 1} of cell {heading[1]}"
@@ -30,7 +30,7 @@ def place_in_notebook(text: str, line: int) -> str:
 
 
 def with_cell_numbers(result: LabResult, text: str) -> LabResult:
-    """`result`, with a note that says where in the notebook each line of its feedback is."""
+    """Return `result` with a note that says where in the notebook each line of its feedback is."""
     failed = [exercise for exercise in result.exercises if exercise.status == "failed"]
     lines = {feedback.line for feedback in [*result.errors, *failed] if feedback.line}
     lines |= {int(found[1]) for note in result.notes if (found := re.match(r"line (\d+):", note))}

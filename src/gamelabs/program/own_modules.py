@@ -12,10 +12,10 @@ IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+((?:\\\n|[^
 
 
 def own_modules(text: str, find: Callable[[str], Mapping[str, str]]) -> dict[str, str]:
-    """The text of each file that a lab imports, directly or not, by its path from the lab's folder.
+    """Return the text of each file that a lab imports, directly or not, by its relative path.
 
     `find` gives the files of the module or package with a name, if the student has one.
-    Together they may be as long as a lab file, and one that would pass that is left out.
+    Together they may be as long as a lab file. A module that would exceed that is left out.
     """
     files: dict[str, str] = {}
     waiting, seen = [text], set(sys.stdlib_module_names)
@@ -30,7 +30,10 @@ def own_modules(text: str, find: Callable[[str], Mapping[str, str]]) -> dict[str
 
 
 def module_of(path: Sequence[str]) -> str:
-    """The module or package that a file is part of, by its path from the lab's folder, if any."""
+    """Return the module or package that a file is part of, or "" if it cannot be the student's.
+
+    `path` starts from the lab's folder.
+    """
     *folders, file = path
     stem, _, suffix = file.rpartition(".")
     names = [*folders, stem]
@@ -44,11 +47,14 @@ def is_course_folder(path: Sequence[str]) -> bool:
 
 
 def module_path(path: Sequence[str]) -> str:
-    """As Python spells it: Windows imports `helpers.PY` too."""
+    """Return a module's path with its suffix in lower case. Windows imports `helpers.PY` too."""
     return "/".join(path)[:-2] + "py"
 
 
 def imported(text: str) -> set[str]:
-    """The file is not parsed, since it may have a syntax error."""
+    """Return the top-level names of the modules that a file imports.
+
+    The file is not parsed, since it may have a syntax error.
+    """
     names = (name for found in IMPORT.findall(text) for name in "".join(found).split(","))
     return {word for name in names for word in re.findall(r"\w+", name)[:1]}

@@ -43,7 +43,7 @@ class Requirement:
 
 
 def library_needs(source: Source) -> Iterator[Requirement]:
-    """Each import or use of something in the library that not every Python has."""
+    """Yield each import or use of something in the library that not every Python has."""
     if not any(all(word in source.text for word in name.split(".")) for name in LIBRARY):
         return  # Most files end here, and need not be parsed.
     for node in ast.walk(source.tree):
@@ -62,7 +62,7 @@ def library_needs(source: Source) -> Iterator[Requirement]:
 
 
 def keyword_needs(source: Source) -> Iterator[Requirement]:
-    """Each call such as `text.replace("a", "b", count=1)`."""
+    """Yield each keyword argument that needs a newer Python, such as `count=` in `replace()`."""
     if not any(all(word in source.text for word in words) for words in KEYWORDS):
         return
     for node in ast.walk(source.tree):
@@ -75,13 +75,19 @@ def keyword_needs(source: Source) -> Iterator[Requirement]:
 
 
 def hint_needs(source: Source) -> list[Requirement]:
-    """The broken type hints that this Python lets pass. One that does not tells of them itself."""
+    """Return the broken type hints that this Python lets pass, and an older one would not.
+
+    Before 3.14 the list is empty, since Python itself raises an error for each.
+    """
     found = broken_hints(source) if PYTHON >= LAZY_HINTS else ()
     return [Requirement(line, what, f"Python {LAZY_HINTS}") for line, what in found]
 
 
 def _without_new_f_strings(text: str) -> str:
-    """Before Python 3.12, braces could not hold the string's quote, a backslash or a line end."""
+    """Return `text` with a blank string in place of each f-string that needs Python 3.12.
+
+    Before 3.12, the braces could not hold the string's quote, a backslash or a line end.
+    """
     for found in reversed([*F_STRING.finditer(text)]):
         quote, position, depth, is_new = found[1], found.end(), 0, False
         while position < len(text) and (depth or not text.startswith(quote, position)):
@@ -150,7 +156,7 @@ def _without_words(found: re.Match[str]) -> str:
 
 
 def syntax_needs(text: str, *, is_accepted: bool = False) -> list[Requirement]:
-    """The newer syntax in `text`, provided that it is valid in all else. The newest comes last.
+    """Return the newer syntax in `text`, newest last, provided that it is otherwise valid.
 
     Text that `is_accepted` by this Python can hold nothing newer than it.
     """

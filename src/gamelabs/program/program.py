@@ -13,32 +13,40 @@ from gamelabs.program.syntax_errors import SyntaxProblem, refusal, set_aside
 
 @dataclass
 class Program:
-    source: Source  # The lab file, without the statements that have flaws.
+    source: Source  # The lab file, without the statements that have syntax errors.
     modules: dict[str, Source] = field(default_factory=dict)  # Those that it imports, likewise.
     syntax_errors: list[SyntaxProblem] = field(default_factory=list)
 
     @classmethod
     def of(cls, text: str, modules: Mapping[str, str]) -> "Program":
-        """The lab file is taken to be sound, until loading it shows that it is not."""
+        """Make a program, setting aside the statements with syntax errors in its `modules`.
+
+        The lab file itself is taken to be valid, until loading it shows that it is not.
+        """
         program = cls(Source(text))
         for path, written in modules.items():
-            sound, flaws = set_aside(written) if refusal(written) else (written, [])
-            program.modules[path] = Source(sound)
-            program.syntax_errors += [replace(flaw, module=path) for flaw in flaws]
+            valid, errors = set_aside(written) if refusal(written) else (written, [])
+            program.modules[path] = Source(valid)
+            program.syntax_errors += [replace(error, module=path) for error in errors]
         return program
 
     def without_syntax_errors(self, stub: Source, exercises: Collection[str]) -> "Program":
-        """Given code that has a flaw is put back, so that it costs no exercise."""
-        text, flaws = set_aside(self.source.text, [*stub.definitions, *exercises])
+        """Return the program without the lab file's statements that have syntax errors.
+
+        Given code that has one is restored from the stub, so that it costs no exercise.
+        """
+        text, errors = set_aside(self.source.text, [*stub.definitions, *exercises])
         source = Source(text)
-        for flaw in flaws:
-            _put_back_method(source, stub, flaw)
+        for error in errors:
+            _put_back_method(source, stub, error)
             for name, given in given_code(stub, exercises).items():
                 is_import = not isinstance(given, Definition)
-                words = re.findall(r"\w+", flaw.statement.lower()) if is_import else []
-                if name in (flaw.inside, *flaw.names) or {"import", name.lower()} <= {*words}:
-                    _put_back(source, name, given, flaw)
-        return Program(Source("\n".join(source.lines)), self.modules, [*flaws, *self.syntax_errors])
+                words = re.findall(r"\w+", error.statement.lower()) if is_import else []
+                if name in (error.inside, *error.names) or {"import", name.lower()} <= {*words}:
+                    _put_back(source, name, given, error)
+        return Program(
+            Source("\n".join(source.lines)), self.modules, [*errors, *self.syntax_errors]
+        )
 
     @cached_property
     def names(self) -> Names:
@@ -46,7 +54,7 @@ class Program:
 
     @property
     def sources(self) -> dict[str, Source]:
-        """All the files. The lab's own has no path."""
+        """All the files by path. The lab file's path is ""."""
         return {"": self.source, **self.modules}
 
     @property
@@ -55,7 +63,7 @@ class Program:
 
 
 def given_code(stub: Source, exercises: Collection[str]) -> dict[str, ast.stmt]:
-    """What a stub imports or defines, other than what it leaves to the student."""
+    """Return what a stub imports or defines, other than what it leaves to the student."""
     imports = [node for node in stub.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
     given: dict[str, ast.stmt] = {name: node for node in imports for name in bound_by(node)}
     return given | {
@@ -65,22 +73,25 @@ def given_code(stub: Source, exercises: Collection[str]) -> dict[str, ast.stmt]:
     }
 
 
-def _put_back(source: Source, name: str, given: ast.stmt, flaw: SyntaxProblem) -> None:
-    """On a single line, so that all others keep their numbers."""
-    rest = source.definition(name) if name == flaw.inside else None
+def _put_back(source: Source, name: str, given: ast.stmt, error: SyntaxProblem) -> None:
+    """Restore a given definition or import that a syntax error has removed.
+
+    It goes on a single line, so that all other lines keep their numbers.
+    """
+    rest = source.definition(name) if name == error.inside else None
     if rest:
         for number in range(rest.lineno - 1, rest.end_lineno or 0):
             source.lines[number] = ""
-    at = (rest.lineno if rest else flaw.line) - 1
-    if not (flaw.inside and flaw.inside != name):
+    at = (rest.lineno if rest else error.line) - 1
+    if not (error.inside and error.inside != name):
         source.lines[at] += f"exec({ast.unparse(given)!r});"
 
 
-def _put_back_method(source: Source, stub: Source, flaw: SyntaxProblem) -> None:
-    """Into a class whose other methods are the student's."""
-    theirs, ours = source.definition(flaw.inside), stub.definition(flaw.inside)
+def _put_back_method(source: Source, stub: Source, error: SyntaxProblem) -> None:
+    """Restore a given method that has a syntax error, in a class that the student completes."""
+    theirs, ours = source.definition(error.inside), stub.definition(error.inside)
     if isinstance(theirs, ast.ClassDef) and isinstance(ours, ast.ClassDef):
         indent = source.lines[theirs.body[0].lineno - 1][: theirs.body[0].col_offset]
         for method in filter(is_given, ours.body):
-            if getattr(method, "name", "") in flaw.names and to_write(ours):
-                source.lines[flaw.line - 1] = f"{indent}exec({ast.unparse(method)!r})"
+            if getattr(method, "name", "") in error.names and to_write(ours):
+                source.lines[error.line - 1] = f"{indent}exec({ast.unparse(method)!r})"

@@ -1,4 +1,4 @@
-"""What a lab's file says, as against what it does. It is parsed here, and never run."""
+"""Reading the definitions in a lab's file. It is parsed here, and never run."""
 
 import ast
 import difflib
@@ -69,7 +69,7 @@ class Source:
         return False
 
     def reachable(self, *names: str) -> list[ast.AST]:
-        """Every node of the definitions of `names`, and of all that they mention in turn."""
+        """Return every node of the definitions of `names`, and of all that they mention in turn."""
         found: dict[str, list[ast.AST]] = {}
         waiting = [*names]
         while waiting:
@@ -80,7 +80,7 @@ class Source:
         return [node for nodes in found.values() for node in nodes]
 
     def lookalike(self, name: str, taken: Iterable[str], likeness: float) -> Definition | None:
-        """A definition of the student's own whose name is close to `name`."""
+        """Return a definition of the student's own whose name is close to `name`."""
         spellings = {
             other.lower().replace("_", ""): nodes[-1]
             for other, nodes in self.definitions.items()
@@ -127,12 +127,12 @@ def is_stub(node: Definition) -> bool:
 
 
 def is_placeholder(node: ast.stmt) -> bool:
-    """An assignment of an empty value, such as a stub has."""
+    """Whether a statement assigns an empty value, as a stub does."""
     return isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node)
 
 
 def is_unwritten(node: Block) -> bool:
-    """Whether a function or class has only what holds the place of its code."""
+    """Whether a function or class has only a placeholder for a body, such as `pass`."""
     if isinstance(node, ast.FunctionDef) and is_stub(node):
         return True
     return all(map(_is_filler, _code(node)))
@@ -146,7 +146,7 @@ def _is_filler(statement: ast.stmt) -> bool:
 
 
 def to_write(node: Definition) -> list[Definition]:
-    """The parts of a stub's definition that are left to the student: itself, or some methods."""
+    """Return the parts of a stub's definition left to the student: itself, or some methods."""
     if isinstance(node, ast.ClassDef) and not is_unwritten(node):
         methods = [method for method in node.body if isinstance(method, ast.FunctionDef)]
         return [method for method in methods if is_unwritten(method) and not is_given(method)]
@@ -160,7 +160,7 @@ def _code(node: Block) -> list[ast.stmt]:
 
 @cache
 def parsed_file(filename: str) -> ast.Module:
-    """The syntax tree of one of a suite's files."""
+    """Return the syntax tree of one of a suite's files."""
     linecache.checkcache(filename)
     return Source("".join(linecache.getlines(filename))).tree
 

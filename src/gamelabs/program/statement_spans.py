@@ -68,7 +68,7 @@ class OpenDelimiters:
 
 
 def piece_at(lines: list[str], start: int, stop: int, margin: int) -> StatementSpan:
-    """The statement that begins at `start`, among others that are indented by `margin`."""
+    """Return the statement that begins at `start`, among others that are indented by `margin`."""
     state, foreign, end = OpenDelimiters(), [], stop
     body = 0  # The indentation of its block.
     swallowed = 0  # The first line at the margin inside what is open now.
@@ -109,7 +109,10 @@ def piece_at(lines: list[str], start: int, stop: int, margin: int) -> StatementS
 
 
 def last_method(lines: list[str], end: int) -> int | None:
-    """The last indented method that follows a class which seems to `end`, with no other between."""
+    """Return the line of the last indented method after a class that seems to stop at `end`.
+
+    The search ends at the next top-level definition. None means that no method was found.
+    """
     found = None
     for number in range(end, len(lines)):
         line = lines[number]

@@ -1,4 +1,4 @@
-"""Type hints that cannot be worked out. Before 3.14, Python tries to as it defines a function."""
+"""Finding type hints that raise an error. Before 3.14, Python evaluates them at each `def`."""
 
 import ast
 import builtins
@@ -26,7 +26,7 @@ class HintScope(NamedTuple):
 
 
 def broken_hints(source: Source) -> Iterator[tuple[int, str]]:
-    """The line of each hint that is sure to raise, and a description of it."""
+    """Yield the line of each hint that is sure to raise, and a description of it."""
     nodes = [*ast.walk(source.tree)]
     imported = {node.name for node in nodes if isinstance(node, ast.alias)}
     if not imported.isdisjoint(["*", "annotations"]):
@@ -44,7 +44,11 @@ def broken_hints(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def _hints(tree: ast.Module, at_first: set[str]) -> Iterator[Hint]:
-    """A function's body is taken to run when all else is defined. Its variables' hints never do."""
+    """Yield each hint that Python evaluates, with the names that may be defined by then.
+
+    A function's body is taken to run when all else is defined. The hints of its local variables are
+    never evaluated.
+    """
     blocks = [HintScope(tree.body, at_first, at_first | bound_by(tree), is_function=False)]
     for block in blocks:
         defined = block.at_first.copy()
@@ -66,7 +70,7 @@ def _hints(tree: ast.Module, at_first: set[str]) -> Iterator[Hint]:
 
 
 def _evaluated(hint: ast.expr) -> list[ast.expr]:
-    """The parts of a hint that are sure to be worked out."""
+    """Return the parts of a hint that are sure to be evaluated."""
     parts = [hint]
     for part in parts:
         match part:
@@ -82,7 +86,10 @@ def _evaluated(hint: ast.expr) -> list[ast.expr]:
 
 
 def _misused_type(part: ast.expr) -> str:
-    """The name in `list(str)`, `int[5]` or `"Card" | None`. These raise if it is Python's own."""
+    """Return the type's name in `list(str)`, `int[5]` or `"Card" | None`, or else "".
+
+    Each of these raises an error if the name is Python's own type.
+    """
     match part:
         case ast.Call(func=ast.Name(id=name), args=[ast.Name(id=item), *_]):
             return name if name in COLLECTIONS and item in SIMPLE_TYPES else ""

@@ -109,7 +109,7 @@ class OpenSession:
         return True
 
     def _reopen(self) -> None:
-        """Put back what running needs, and pytest clears away as it ends."""
+        """Restore what running a test needs, which pytest clears away as it ends."""
         # unittest's items ask for these, even without the debugging plugin.
         self.config.option.trace = self.config.option.usepdb = False
         vars(self.config)["_tmp_path_factory"] = self.temp

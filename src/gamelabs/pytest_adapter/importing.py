@@ -21,7 +21,7 @@ COMPILED = pytest.StashKey[dict[str, CodeType]]()  # By file.
 
 
 def read_stub(folder: Path, lab: str) -> Source:
-    """The stub that goes with a suite in `folder`."""
+    """Return the stub that goes with a suite in `folder`."""
     return Source(read_course_text(folder.parents[1] / "labs" / f"{lab}.py"))
 
 
@@ -60,7 +60,7 @@ class SuiteModules:
 
     @contextmanager
     def importing(self, seed: int) -> Iterator[None]:
-        """As `importable()`, with `random` seeded for the files' top-level code."""
+        """Enter `importable()`, with `random` seeded for the files' top-level code."""
         with self.importable(), seeded(f"{seed} import {self.folder.name}"):
             yield
 

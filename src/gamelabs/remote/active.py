@@ -14,7 +14,7 @@ class ActiveTest(Protocol):
 
     @property
     def resolved(self) -> dict[int, tuple[Any, Any]]:
-        """By its id, each `Deferred` that has been worked out, together with its value."""
+        """Each `Deferred` that has been resolved, with its value, by the id of the `Deferred`."""
 
     @property
     def is_decoding(self) -> bool:

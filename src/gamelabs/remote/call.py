@@ -59,7 +59,7 @@ class Failure(AssertionError):
 
 
 class Call:
-    """`value` is what came back, or None if `problem` says why nothing did.
+    """One call of student code. `value` is its result, or None if `problem` says why it has none.
 
     A check may make thousands, so the class holds the usual value of most attributes.
     """
@@ -141,7 +141,7 @@ class Call:
         raise Failure(f"{self} {what}", mistakes, self)
 
     def finishes(self, mistakes: Mistakes = None) -> Any:
-        """Require that the call returned, and give its value."""
+        """Require that the call returned, and return its value."""
         if self.problem:
             raise self.failure(Expected("finish"), mistakes)
         return self.value
@@ -152,7 +152,7 @@ class Call:
             raise self.failure(Expected("value", expected), mistakes)
 
     def returns_a(self, shape: Any, mistakes: Mistakes = None) -> Any:
-        """Require a value of a shape such as `int`, `list[str]` or `Callable`, and give it."""
+        """Require a value of a shape such as `int`, `list[str]` or `Callable`, and return it."""
         if not self.problem:
             try:
                 return conform(self.value, shape)
@@ -161,7 +161,7 @@ class Call:
         raise self.failure(Expected("shape", shape), mistakes)
 
     def raises(self, error: type[Exception], mistakes: Mistakes = None) -> str:
-        """Require this exception, and give its text."""
+        """Require this exception, and return its text."""
         if self.problem and self.raised(error):
             return self.problem.text
         raise self.failure(Expected("error", error.__name__), mistakes)

@@ -26,7 +26,7 @@ class LogEntry(NamedTuple):
 
 
 def is_worth_telling(call: Call) -> bool:
-    """Whether a call is more than the look-up of a function, or what a loop does by the way."""
+    """Whether a call is worth showing, unlike a function's look-up or a loop's `__next__`."""
     if not call.is_live:
         return True
     if call.operation == "get":
@@ -36,7 +36,10 @@ def is_worth_telling(call: Call) -> bool:
 
 
 class CallLog:
-    """It lasts as long as the student's objects do. Objects are known by their proxy's id."""
+    """The names of a student's objects, and the calls that made or changed them.
+
+    It lasts as long as those objects do. An object is known by the id of its proxy.
+    """
 
     def __init__(self) -> None:
         self.names: dict[int, str] = {}

@@ -74,7 +74,7 @@ class Callbacks:
         self.stand_ins: dict[str, StandIn] = {}
         self.got_value = False  # Student code has passed a value to one of the test's functions.
         self.refused: tuple[Exception, str] | None = None  # A scripted stand-in's error, in words.
-        self.withheld = ""  # What student code asked one of the suite's objects for, in vain.
+        self.withheld = ""  # What student code asked of a suite's object, and was refused.
         self._interruption: tuple[BaseException, str] | None = None
         self._depth = 0
         self.reset()
@@ -89,7 +89,10 @@ class Callbacks:
         return interruption
 
     def while_loading(self, question: Question) -> Answer:
-        """Top-level code is no part of any check, and so gets nothing that a check has scripted."""
+        """Answer a question from the file's top-level code.
+
+        That code is no part of any check, and so gets nothing that a check has scripted.
+        """
         if isinstance(question, StandInCall):
             stand_in = self.stand_ins.get(question.name)
             if stand_in and not stand_in.scripted:
@@ -163,11 +166,17 @@ class Callbacks:
         return Answer(self.codec.encode(value), progress=stand_in.progress)
 
     def _refusal(self, question: StandInCall) -> str:
-        """The arguments are read anew, since the stand-in may have changed them."""
+        """Describe a call that a stand-in has refused.
+
+        The arguments are decoded again, since the stand-in may have changed them.
+        """
         return refusal(question.name, self.codec.read(question.args))
 
     def _refusing(self, name: str, error: Exception, words: str) -> Answer:
-        """Student code gets the error as it is, since it may catch it. Feedback has the words."""
+        """Return an answer that raises `error` in student code, with `words` for the feedback.
+
+        Student code gets the error unchanged, since it may catch it.
+        """
         self._log.note_error(name, error)
         return Answer(self.codec.encode(error), raises=True, refusal=words)
 

@@ -35,7 +35,10 @@ def current_caller() -> "Caller":
 
 
 class Caller:
-    """`seed` is for student code's `random`. Only the caller of a test has one."""
+    """Makes the calls of one test, and records how they went.
+
+    `seed` is for student code's `random`. A caller that only loads or tears down has none.
+    """
 
     def __init__(
         self,
@@ -91,9 +94,9 @@ class Caller:
     def batches(self, calls: Calls) -> Iterator[CallBatch]:
         """Make the calls, and yield them a request at a time."""
         done, number = 0, next(self._request_numbers)
-        due = self._cpu + self.spec.limits.sample_seconds
+        deadline = self._cpu + self.spec.limits.sample_seconds
         while done < calls.count:
-            if calls.enough is not None and done >= calls.enough and self._cpu > due:
+            if calls.enough is not None and done >= calls.enough and self._cpu > deadline:
                 self.doubts.append(
                     f"{calls.name} is so slow that a check made only some of its calls."
                 )
@@ -170,7 +173,10 @@ class Caller:
         return call
 
     def _is_endless(self, call: Call) -> bool:
-        """Count a live call. Each may come in good time, and only their number shows a runaway."""
+        """Count a live call, and return whether the test has made too many.
+
+        Each may end in good time, so only their number shows an endless loop.
+        """
         limits, endless = self.spec.limits, self.module.endless_generators
         self._live_calls += 1
         if self._live_calls > limits.operations or call.operation != "__next__":

@@ -1,4 +1,4 @@
-"""The judge's codec: proxies for the student's objects, and what the suite's may show."""
+"""The grader's codec: proxies for the student's objects, and what the suite's may show."""
 
 import inspect
 from collections.abc import Iterator
@@ -28,7 +28,10 @@ NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeEr
 
 
 def offered_methods(value: Any) -> list[str]:
-    """All that student code may do with an object of the suite: call it, or read or write it."""
+    """Return the methods that student code may use on an object of the suite.
+
+    It may call a function, loop over an iterator, and read or write a file.
+    """
     if type(value) is not FunctionType and not isinstance(value, type):
         if "readline" in (names := dir(value)):
             return [name for name in FILE_METHODS if name in names]
@@ -66,7 +69,10 @@ class GraderCodec(Codec):
         self.links.keep_first(0)
 
     def undo_writes(self) -> None:
-        """Take back all that student code wrote here. A library's data outlives any import."""
+        """Undo student code's changes to the suite's containers.
+
+        A fresh import of the suite is not enough, since a library's data outlives it.
+        """
         while self._originals:
             _, link = self._originals.popitem()
             plain.fill(link.container, link.base, link.known)

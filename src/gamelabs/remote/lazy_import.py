@@ -96,7 +96,7 @@ for _action in _NEEDING_A_VALUE:
 
 
 def resolve(value: Any) -> Any:
-    """`value`, with the student's own values for whatever is deferred in it."""
+    """Return `value` with the student's own values in place of whatever is deferred in it."""
     if type(value) in (tuple, frozenset):
         return type(value)(map(resolve, value))
     if not issubclass(type(value), Deferred):
@@ -186,7 +186,7 @@ class LabModule(ModuleType):
 
 
 def deferred_values(lab: ModuleType | None) -> list[Deferred]:
-    """All that a suite did with its lab while it was being imported, in order."""
+    """Return all that a suite did with its lab while it was being imported, in order."""
     return lab.__deferred__ if isinstance(lab, LabModule) else []
 
 
@@ -195,6 +195,6 @@ def imported_names(lab: ModuleType | None) -> list[str]:
 
 
 def deferred_name(value: Any) -> str:
-    """The name in the student's file that `value` stands for, if it is merely that."""
+    """Return the name in the student's file that `value` stands for, or "" if it is no name."""
     is_name = issubclass(type(value), Deferred) and value._action is read_name
     return value._args[0] if is_name else ""

@@ -19,7 +19,7 @@ _seeded_names = {name: new for _, name, new in _seeded_random.changes}
 
 
 def seed_both(*args: Any, **keywords: Any) -> None:
-    """`random.seed` during a test, which may want the student's draws repeated."""
+    """Seed `random` for the suite and for student code. This is `random.seed` during a test."""
     _seeded_names["seed"](*args, **keywords)
     if (test := active.current()) and test.is_suite(sys._getframe(1)):
         test.seed_student_code(random.getstate())
@@ -42,7 +42,7 @@ def seeded(seed: str) -> Iterator[None]:
 
 
 class LibraryPatches:
-    """The modules in which a test's patches count, as they are without any."""
+    """Finds a test's patches to `builtins`, `random` and `time`, by comparing with copies."""
 
     def __init__(self) -> None:
         self.usual = {module: vars(module).copy() for module in (builtins, random, time)}
@@ -59,7 +59,7 @@ class LibraryPatches:
 
 
 class Streams:
-    """The standard streams as a test finds them. Where it replaces one, it wants to use it."""
+    """The standard streams at the start of a test. Student code uses any that the test replaces."""
 
     def __init__(self) -> None:
         self.stdin, self.stdout, self.stderr = sys.stdin, sys.stdout, sys.stderr
@@ -83,7 +83,7 @@ class Streams:
 
 
 def current_folder(folder: ScratchFolder) -> str:
-    """Where the test has gone with `chdir`, if student code can follow it there."""
+    """Return the test's current folder if student code can follow it there, or else ""."""
     if folder.is_shared:
         with suppress(OSError):
             return str(here) if folder.holds(here := Path.cwd()) else ""

@@ -1,6 +1,6 @@
 """What stands in a test for a student's object, and for its class.
 
-A proxy holds nothing. Whatever is done to it is done to the object, by the running test's test.
+A proxy holds nothing. Whatever is done to it is done to the object, by the running test's `Caller`.
 """
 
 import sys
@@ -39,7 +39,7 @@ def _special(name: str) -> Callable[..., Any]:
 
 
 def _measuring(name: str) -> Callable[..., Any]:
-    """An operator by which a test may measure a result against a plain number.
+    """Return a proxy's method for an operator that may measure a result against a plain number.
 
     One that agreed with everything would pass, so only a class that the lab asks for is trusted.
     """
@@ -147,7 +147,7 @@ def _busy() -> bool:
 
 
 def _compare(name: str, proxy: Any, other: Any) -> Any:
-    """The student's own `__eq__` is asked only about another of the student's objects."""
+    """Compare a proxy with `other`. The student's method runs only if `other` is a proxy too."""
     if type(proxy)._oversize:
         if plain.weight(other) > limits.VALUE_UNITS:
             raise active.test().refuse("an expected value that is too large to copy")
@@ -159,7 +159,10 @@ def _compare(name: str, proxy: Any, other: Any) -> Any:
 
 
 def _text(name: str, proxy: Any) -> str:
-    """What a test asks for is a step like any other. What a library asks for must never fail."""
+    """Return the `repr` or `str` of a proxy.
+
+    If the suite asks, this is a call like any other. If a library asks, it must never fail.
+    """
     if active.current() and active.test().is_suite(sys._getframe(2)):
         return str.__str__(active.test().operate(name, proxy))
     return quiet_text(name, proxy) or f"<{type(proxy).__name__} object>"

@@ -101,7 +101,7 @@ class CallBatch:
             ]
 
     def note_crash(self, problem: RunError, count: int) -> None:
-        """Put the loss of the process down to the first call, though any may have caused it."""
+        """Blame the loss of the process on the first call, though any may have caused it."""
         self.values, self.last = [None], self._records[0]
         self.last.problem, self.last.value = problem, None
         if count > 1 and len(self._calls.rows) > 1:

@@ -22,7 +22,7 @@ WORDS: dict[ErrorKind, str] = {
 
 
 def what_happened(problem: RunError) -> str:
-    """What the code did, as the rest of a sentence."""
+    """Return what the code did, as the rest of a sentence."""
     if problem.kind != "error":
         return WORDS[problem.kind]
     if problem.refusal:
@@ -35,7 +35,7 @@ def what_happened(problem: RunError) -> str:
 
 
 def headline(problem: RunError) -> str:
-    """An exception as the last line of a traceback has it."""
+    """Return an exception as the last line of a traceback shows it."""
     name = _class_name(problem)
     return f"{name}: {problem.text}" if problem.text else name
 
@@ -45,5 +45,5 @@ def _class_name(problem: RunError) -> str:
 
 
 def is_language_error(problem: RunError | None) -> bool:
-    """Whether this is an exception that tells of a slip in using Python, whatever the lab."""
+    """Whether this exception shows a mistake in using Python, whatever the lab."""
     return problem is not None and any(map(problem.is_a, LANGUAGE_ERRORS))

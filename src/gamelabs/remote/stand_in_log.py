@@ -20,7 +20,10 @@ REFUSED = Mistake(
 
 
 def refusal(name: str, args: Sequence[Any], arity: range | None = None) -> str:
-    """The rest of a sentence. With `arity`, it was the number of arguments that did not fit."""
+    """Describe a call that a stand-in has refused, as the rest of a sentence.
+
+    Pass `arity` if it was the number of arguments that did not fit.
+    """
     shown = ", ".join(show(arg, _name_of_object) for arg in args)
     called = f"called {name}({shorten(shown, 300)})"
     if arity is None:
@@ -31,7 +34,10 @@ def refusal(name: str, args: Sequence[Any], arity: range | None = None) -> str:
 
 
 def _name_of_object(value: Any) -> str:
-    """Asking one of the student's objects to show itself would run their code in mid-call."""
+    """Return "<Class object>" for a proxy, and "" for any other value.
+
+    Asking a student's object for its `repr` would run their code in the middle of a call.
+    """
     kind = type(value)
     return f"<{kind.__name__} object>" if issubclass(kind, Proxy | ProxyClass) else ""
 
@@ -54,7 +60,7 @@ class StandInLog:
         self.tested.add(name)
 
     def used(self, replaced: Sequence[str], variant: Variant, program: Program) -> list[str]:
-        """Those of the `replaced` that the tested code called, or that went into what it reads."""
+        """Return the `replaced` names that the tested code called, or that built what it reads."""
         if not replaced:
             return []
         names = program.names
@@ -75,7 +81,10 @@ class StandInLog:
             self.errors |= dict.fromkeys([text, repr(text)[1:-1]], name)  # A KeyError shows a repr.
 
     def reworded(self, text: str) -> str:
-        """Without the stand-ins' own words, which student code may have caught and passed on."""
+        """Return `text` with a neutral phrase in place of each error message of a stand-in.
+
+        Student code may have caught such an error, and printed or passed on its message.
+        """
         for words in sorted(self.errors, key=len, reverse=True):
             text = text.replace(words, f"{self.errors[words]} does not accept what it was given")
         return text

@@ -13,9 +13,10 @@ UNDOING = ("get", "set", "delete")  # What it takes to undo a patch.
 
 
 class TraceTarget:
-    """It is asked before each request of the test. After the traced call, it ends the test.
+    """Picks out one call of a test to trace, and ends the test after that call.
 
-    `endless` are the test's earlier calls that overran, which are not waited for again.
+    `plan` is called before each request of the test. `endless` are the test's earlier calls that
+    overran, which are not waited for again.
     """
 
     def __init__(
@@ -41,7 +42,10 @@ class TraceTarget:
         return 1, self.order if self._is_listening else CUT_SHORT
 
     def _after_the_call(self, now: Call, traced: Call) -> TraceOrder | None:
-        """Go on tracing while a generator's items are drawn, since only then do its lines run."""
+        """Return the trace order for a call after the traced one, or end the test.
+
+        Tracing goes on while a generator's items are drawn, since only then do its lines run.
+        """
         is_drawing = now.operation in ("__iter__", "__next__") and now.target is traced.value
         if is_drawing and not self.is_cut:
             return replace(self.order, steps=self.order.steps - len(self.steps))

@@ -33,7 +33,7 @@ Namer = Callable[[Any], str]  # Gives the name that a student's object goes by, 
 
 
 class exactly:
-    """For `assert x == exactly(1)`, which `True` and `1.0` do not pass. See `same`."""
+    """Compares types too: `True` and `1.0` fail `assert x == exactly(1)`. See `same`."""
 
     def __init__(self, expected: Any) -> None:
         self.expected = expected
@@ -46,7 +46,7 @@ class exactly:
 
 
 def same(got: Any, want: Any) -> bool:
-    """Equality that minds types, except that a tuple or deque will do for a list."""
+    """Whether two values are equal and of the same type. A tuple or deque will do for a list."""
     if type(got) is type(want) and type(got) in plain.ATOMS:
         return bool(got == want)
     if isinstance(want, Proxy) or plain.base_of(want) is None:  # Such as `pytest.approx`.
@@ -69,7 +69,7 @@ def _simplest(value: Any, wanted: Any) -> Any:
 
 
 def conform(value: Any, shape: Any) -> Any:
-    """`value` as a `shape` such as `int` or `list[str]`. Raises `TypeError` if it is not one."""
+    """Return `value` as a `shape` such as `int` or `list[str]`, or else raise `TypeError`."""
     if type(value) is shape or (shape is float and type(value) is int):
         return value
     if getattr(shape, "__origin__", shape) is list and type(value) in SEQUENCES:
@@ -85,7 +85,7 @@ def conform(value: Any, shape: Any) -> Any:
 
 
 def noun(shape: Any) -> str:
-    """`list[list[str]]` is "a list of lists of strings"."""
+    """Return a shape in words: "a list of lists of strings" for `list[list[str]]`."""
     words = NOUNS.get(get_origin(shape) or shape, "a function")
     while get_args(shape):
         shape = get_args(shape)[0]
@@ -114,7 +114,7 @@ def _label(value: Any) -> str:
 
 
 def hidden_difference(got: Any, want: Any) -> str:
-    """A sentence on where two values differ, if they are too long for `show` to show that."""
+    """Return a sentence on where two values differ, if they are too long for `show` to show it."""
     path = ""
     while (
         show(got) == show(want)
@@ -135,12 +135,12 @@ def hidden_difference(got: Any, want: Any) -> str:
 
 
 def _item(items: Any, key: Any) -> list[Any]:
-    """A list of the item there, which is empty if there is none."""
+    """Return a list of the one item at `key`, or an empty list if there is none."""
     return [items[key]] if (key in items if type(items) is dict else key < len(items)) else []
 
 
 def _object(proxy: Any) -> str:
-    """Whatever its `repr` says, an object is not shown as if it were plain data."""
+    """Describe a student's object so that it never looks like plain data, whatever its `repr`."""
     kind = type(proxy)
     name = tidy(kind.__name__)
     if kind._oversize:
@@ -154,7 +154,7 @@ def _object(proxy: Any) -> str:
 
 
 def _function(function: Any) -> str:
-    """Its name, or for a lambda its code."""
+    """Return a function's name or, for a lambda, its code."""
     if function.__name__ == "<lambda>":
         code = function.__code__
         lambdas = [
@@ -167,5 +167,5 @@ def _function(function: Any) -> str:
 
 
 def tidy(text: str) -> str:
-    """A short line, without the addresses that would make it differ from run to run."""
+    """Return `text` as a short line, without the addresses that differ from run to run."""
     return reveal(shorten(ADDRESS.sub("", text[:1000]), 120))

@@ -48,7 +48,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 class CallRunner:
-    """`ahead` has, for each stand-in, the answers to give in each call before asking the grader."""
+    """Makes the calls of one request, and collects their results.
+
+    `ahead` has, for each stand-in, the answers to give in each call before asking the grader.
+    """
 
     def __init__(
         self, executor: Executor, loader: Loader, request: CallRequest, ahead: dict[str, Wire]
@@ -59,7 +62,7 @@ class CallRunner:
         self._ahead = {name: decode(answers) for name, answers in ahead.items() if answers}
         self._giving = {name: decode(answers) for name, answers in request.giving.items()}
         self._readers = [operator.attrgetter(name) for name in request.read]
-        self._due = monotonic() + MOST_SECONDS
+        self._deadline = monotonic() + MOST_SECONDS
         self._function: Callable[..., Any] | None = None  # Once the request is decoded.
         self._rows: list[list[Any]] = []
         self._copies_args = False
@@ -74,7 +77,7 @@ class CallRunner:
             results.values.append(self._raised)
             is_over = self._number >= most or len(results.problems) == MOST_ERRORS
             is_costly = problem.kind != "error" or problem.is_a("RecursionError")
-            if is_over or is_costly or monotonic() > self._due:
+            if is_over or is_costly or monotonic() > self._deadline:
                 break
         if self._number > most:  # The timer fired just as the last call was over.
             del results.values[-1], results.problems[-1]
@@ -86,8 +89,13 @@ class CallRunner:
         return len(self.results.values)
 
     def _make_calls(self, tracer: Tracer | None) -> None:
-        """Go on from the next call. The loop runs thousands of times, so it calls little."""
-        executor, request, values, due = self.executor, self.request, self.results.values, self._due
+        """Make the remaining calls. The loop runs thousands of times, so it calls few helpers."""
+        executor, request, values, deadline = (
+            self.executor,
+            self.request,
+            self.results.values,
+            self._deadline,
+        )
         function = self._function = self._function or self._decode(tracer)
         codec, screen, timer = executor.codec, executor.screen, executor.timer
         needs_care = request.is_live or self._copies_args
@@ -104,7 +112,7 @@ class CallRunner:
             values.append(value)
             if screen.data or screen.pieces:
                 full -= self._take_printed(self._number - 1)
-            if codec.units > full or monotonic() > due:
+            if codec.units > full or monotonic() > deadline:
                 break
 
     def _decode(self, tracer: Tracer | None) -> Callable[..., Any]:
@@ -170,7 +178,7 @@ class CallRunner:
             raise
 
     def _take_printed(self, number: int) -> int:
-        """Put what was printed down to the call with this number, and return its length."""
+        """Record what was printed under the call with this number, and return its length."""
         if self.request.is_live and self.executor.waiting:  # The outer call will take it.
             return 0
         if pieces := self.executor.screen.take():
@@ -180,10 +188,10 @@ class CallRunner:
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""
         seen, encode = self.results.library_calls, self.executor.codec.encode
-        events, due = count(1), clock() + WATCHED_SECONDS
+        events, deadline = count(1), clock() + WATCHED_SECONDS
 
         def profile(frame: FrameType, event: str, _: Any) -> None:
-            if next(events) % 1000 == 0 and clock() > due:
+            if next(events) % 1000 == 0 and clock() > deadline:
                 sys.setprofile(None)
                 self.executor.timer.call += 1  # The rest of the call has its whole time.
             name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"

@@ -1,4 +1,4 @@
-"""The student's objects as the judge is told of them, and the suite's as student code sees them."""
+"""The codec in a student's process: it describes their objects, and stands in for the suite's."""
 
 from collections import namedtuple
 from collections.abc import Callable
@@ -34,7 +34,7 @@ class StudentCodec(Codec):
         if issubclass(kind, BaseException) and plain.is_shared(kind):
             return self.encode_error(value, depth)
         wire = {"$": "object", "n": self.number(value), "class": self._class(kind)}
-        if self.in_keys:  # The judge needs this while it is still reading, and cannot ask.
+        if self.in_keys:  # The grader needs this while it is still reading, and cannot ask.
             with suppress(TypeError):  # It is only part of a key that has a hash of its own.
                 wire["hash"] = hash(value)
         if base := plain.base_of(value):
@@ -90,7 +90,7 @@ class SuiteObject:
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_"):
-            self._use(name, (), {})  # The judge refuses, but learns that this was needed.
+            self._use(name, (), {})  # The grader refuses, but learns that this was needed.
         raise AttributeError(f"what the test passed in has no attribute {name!r} to show")
 
     def __repr__(self) -> str:

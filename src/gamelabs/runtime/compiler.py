@@ -25,7 +25,7 @@ Compiled = list[tuple[ast.stmt, CodeType]]
 
 @lru_cache(maxsize=16)
 def statements(source: str, filename: str) -> Compiled:
-    """Every top-level statement with its code. Raises what `compile` raises."""
+    """Return every top-level statement with its code. Raises what `compile` raises."""
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     return compiled(source, filename)
 
@@ -57,7 +57,10 @@ def future_flags(code: CodeType) -> int:
 
 
 def _parts(node: ast.stmt) -> Iterator[ast.stmt]:
-    """An import of each name by itself, so that one that fails takes no other with it."""
+    """Yield the statement or, for an import, one statement for each name in it.
+
+    An import that fails then takes no other with it.
+    """
     if isinstance(node, ast.Import | ast.ImportFrom):
         for alias in node.names:
             (part := copy.copy(node)).names = [alias]
@@ -75,7 +78,7 @@ def _let_stop_through(tree: ast.Module) -> None:
 
 
 def new_module(filename: str, **functions: Callable[..., Any]) -> ModuleType:
-    """An empty module, with builtins of its own in which `functions` replace the usual ones."""
+    """Return an empty module with its own builtins, in which `functions` replace the usual ones."""
     module = sys.modules[STUDENT_MODULE] = ModuleType(STUDENT_MODULE)
     extras = {"__stop__": Stop, "exit": _exit, "quit": _exit, **functions}
     vars(module).update(__file__=filename, __builtins__=BUILTINS | extras)

@@ -56,7 +56,7 @@ SYSTEM_CALLS = """
 
 prctl = ctypes.CDLL(None, use_errno=True).prctl
 
-# No links, pipes or devices, which could lead the judge out of the scratch folder.
+# No links, pipes or devices, which could lead the grader out of the scratch folder.
 READING = AccessFs.READ_FILE | AccessFs.READ_DIR
 WRITING = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
 SCRATCH_ACCESS = READING | WRITING | AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR | AccessFs.REFER
@@ -96,7 +96,10 @@ def _system_calls() -> None:
 
 @cache
 def _filter() -> Any:
-    """Compiled once, since that takes longer than all else in starting a student's process."""
+    """Return the compiled seccomp filter.
+
+    It is cached, since compiling takes longer than all else in starting a student's process.
+    """
     with tempfile.TemporaryFile() as file:
         _filter_rules().export_bpf(file)
         file.seek(0)
@@ -167,7 +170,7 @@ LAYERS = {
 
 
 def try_layers() -> tuple[list[Layer], list[str]]:
-    """The layers that this system has, and the promises of the others, each with the cause."""
+    """Return the layers that work on this system, and what the others leave unenforced and why."""
     for prepare in (_library_rules, _filter):  # Once here, and not in every child.
         with suppress(Exception):  # It fails again in the trial.
             prepare()
@@ -177,7 +180,7 @@ def try_layers() -> tuple[list[Layer], list[str]]:
 
 
 def _trial(layer: Layer) -> str:
-    """Why the layer cannot be applied, or nothing. It is tried in a process of its own."""
+    """Try a layer in a process of its own. Return why it cannot be applied, or "" if it can."""
     reading, writing = os.pipe()
     with tempfile.TemporaryDirectory() as scratch, os.fdopen(reading, "rb") as report:
         if (child := os.fork()) == 0:
@@ -191,7 +194,7 @@ def _trial(layer: Layer) -> str:
         os.close(writing)
         cause = report.read().decode()
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if not is_own_ending(status):  # That says nothing of the layer. The judge starts a new server.
+    if not is_own_ending(status):  # That says nothing of the layer. The grader starts a new server.
         sys.exit(CRASHED)
     return f"trying it ended in: {signal.strsignal(-status)}" if status else cause
 

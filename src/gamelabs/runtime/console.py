@@ -1,4 +1,4 @@
-"""The surroundings of student code: a screen and a keyboard, with no waiting and no commands."""
+"""A fake screen and keyboard for student code, with `sleep` and shell commands disabled."""
 
 import io
 import os
@@ -71,7 +71,7 @@ class Screen(Output):
         del self.data[KEPT_BYTES // 2 : -KEPT_BYTES // 2]
 
     def take(self) -> list[tuple[str, str]]:
-        """Each piece printed since last time, with the stand-in whose call ended it."""
+        """Return each piece printed since last time, with the stand-in whose call ended it."""
         if self.data or self.pieces:
             self._cut("")
         pieces, self.pieces = self.pieces, []
@@ -94,7 +94,7 @@ class ErrorScreen(Output):
 
 
 class Keyboard(io.RawIOBase):
-    """`read_line` gives None at the end of the input."""
+    """The raw stream behind stdin. Its lines come from `read_line`, which gives None at the end."""
 
     def __init__(self, read_line: Callable[[], str | None]) -> None:
         self.read_line = read_line
@@ -143,7 +143,7 @@ class SkippedCommand:
 
 
 class FakeConsole:
-    """Gives student code its surroundings for the length of a `with` block."""
+    """Replaces the standard streams and some library functions for the length of a `with` block."""
 
     def __init__(
         self,
@@ -175,7 +175,7 @@ class FakeConsole:
         self._as_made = self._state()
 
     def is_as_new(self) -> bool:
-        """Whether these can serve again: student code has not replaced, set up or read a stream."""
+        """Whether this can be reused: student code has not replaced, set up or read a stream."""
         try:
             return self._state() == self._as_made and not self.keyboard.was_read
         except ValueError:  # It has detached one.

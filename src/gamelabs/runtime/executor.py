@@ -36,7 +36,10 @@ SPARE_FRAMES = 500
 
 
 class Executor:
-    """`tell` sends the judge a line in mid-request, and returns the line that comes back."""
+    """Runs student code within its limits, and passes its questions to the grader.
+
+    `tell` sends the grader a line in mid-request, and returns the line that comes back.
+    """
 
     def __init__(self, tell: Callable[[str], str]) -> None:
         self.tell = tell
@@ -45,7 +48,7 @@ class Executor:
         self.codec = StudentCodec(self.use)
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
         self.answers_ahead: dict[str, Iterator[Any]] = {}  # By the name of a stand-in.
-        self.known_answers: dict[str, Answer] = {}  # Answers that the judge says will not change.
+        self.known_answers: dict[str, Answer] = {}  # Answers that the grader says will not change.
         self.refused: tuple[Any, str] = None, ""  # The latest error of a stand-in, with its words.
         self.overran: dict[tuple[str, int], RunError] = {}  # Statements of the student's modules.
         self.budget: StepBudget | None = None
@@ -88,7 +91,7 @@ class Executor:
                 running.append((_line_of(link), link.tb_frame))
             link = link.tb_next
         if len(running) > 1 and not _has_begun(running[-1][1]):
-            running.pop()  # The alarm looked in as it was called. Its `def` line is not to blame.
+            running.pop()  # The timer fired just as it was called. Its `def` line is not to blame.
         frames = [(line, frame.f_code.co_name) for line, frame in running]
         if kind == "time":
             frames = frames[: len(self.timer.stuck_frames) or None]
@@ -174,7 +177,7 @@ class Executor:
     def _exchange(self, question: str) -> Answer:
         if self.budget:
             self.budget.step(EXCHANGE)
-        # Neither the alarm nor the end of the stack may cut an exchange in two.
+        # Neither the timer nor the end of the stack may cut an exchange in two.
         limit = sys.getrecursionlimit()
         setrecursionlimit(limit + SPARE_FRAMES)
         self.timer.interruptible = False
@@ -188,7 +191,7 @@ class Executor:
 
 
 def _has_begun(frame: FrameType) -> bool:
-    """From Python 3.11 on, a function's first instruction is `RESUME 0`."""
+    """Whether a frame is past `RESUME 0`, a function's first instruction from Python 3.11 on."""
     code, at = frame.f_code.co_code, frame.f_lasti
     return (opname[code[at]], code[at + 1]) != ("RESUME", 0)
 

@@ -1,4 +1,4 @@
-"""Telling a process that student code has ended from one that the machine has, by its status."""
+"""Telling from a process's exit status whether student code or the machine has ended it."""
 
 import os
 import signal

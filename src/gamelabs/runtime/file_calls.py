@@ -39,7 +39,7 @@ def _truncate(path: Any, length: int) -> None:
 
 
 def _doing_nothing_at_home(real: Function) -> Function:
-    """Have a change of mode or times succeed for a scratch file, and do nothing.
+    """Wrap `chmod` or `utime` so that, for a scratch file, it succeeds and does nothing.
 
     Landlock governs neither, so the filter refuses both. `shutil` and `shelve` make such changes.
     """
@@ -54,7 +54,10 @@ def _doing_nothing_at_home(real: Function) -> Function:
 
 
 def _copying_if_need_be(real: Function) -> Function:
-    """Have a move to another folder copy and remove, since Landlock refuses it before 5.19."""
+    """Wrap a move so that it falls back on copying and removing.
+
+    Before Linux 5.19, Landlock refuses every move to another folder.
+    """
 
     def move(src: Any, dst: Any, **folders: Any) -> None:
         try:

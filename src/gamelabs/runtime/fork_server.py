@@ -1,7 +1,7 @@
 """Forks a confined process for each lab file, on Linux.
 
 This server never sees a submission or the grader's environment, so its children inherit neither.
-For each child, the judge sends two pipes, any number of "?" to hear how the child has ended, and
+For each child, the grader sends two pipes, any number of "?" to hear how the child has ended, and
 "." to have it removed.
 """
 
@@ -30,7 +30,7 @@ REHEARSAL = (
 
 
 def _rehearse() -> None:
-    """Python sets much up on first use. What is done here, no child has to do for itself."""
+    """Serve some sample requests, so that no child repeats what Python sets up on first use."""
     dispatcher = Dispatcher(lambda question: messages.write(Answer()))
     requests: list[Request] = [
         Load(REHEARSAL, "rehearsal.py", dispatcher.codec.encode({}), ["f"], announce=True),
@@ -44,25 +44,25 @@ def _rehearse() -> None:
 
 def main(library: list[str]) -> None:
     sys.path[:] = library
-    judge = socket.socket(fileno=os.dup(0))
-    tempfile.tempdir = os.fsdecode(judge.recv(4096))
+    grader = socket.socket(fileno=os.dup(0))
+    tempfile.tempdir = os.fsdecode(grader.recv(4096))
     layers, gaps = confine.try_layers()
     prepare()
     file_calls.install()
     _rehearse()
     dispatcher = Dispatcher(str)
     gc.freeze()  # A child's collections would otherwise copy every page.
-    judge.send(json.dumps([gaps, confine.allow_processes(layers)]).encode())
+    grader.send(json.dumps([gaps, confine.allow_processes(layers)]).encode())
     server = os.getpid()
     while True:
-        _, files, _, _ = socket.recv_fds(judge, 1, 2)
+        _, files, _, _ = socket.recv_fds(grader, 1, 2)
         if not files:
             return
         scratch = tempfile.mkdtemp(prefix="gamelabs-")
         child = os.fork()
         if child == 0:
             try:
-                judge.close()
+                grader.close()
                 setsid()
                 os.chdir(scratch)
                 confine.apply(layers, server)
@@ -72,19 +72,19 @@ def main(library: list[str]) -> None:
         try:
             for file in files:
                 os.close(file)
-            while judge.recv(1) == b"?":  # Or else the judge is done with this child, or is gone.
-                judge.send(json.dumps(_status(child)).encode())
+            while grader.recv(1) == b"?":  # Or else the grader is done with this child, or is gone.
+                grader.send(json.dumps(_status(child)).encode())
         finally:
             for kill in (os.killpg, os.kill):
                 with suppress(ProcessLookupError):
                     kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
             _remove(scratch)
-        judge.send(b".")
+        grader.send(b".")
 
 
 def _status(child: int) -> int | None:
-    """As `Popen.poll` gives it. The child is not reaped, so its number cannot go to another."""
+    """Return the child's status as `Popen.poll` does, but unreaped, so its pid is not reused."""
     if ended := os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
         return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
     return None

@@ -18,7 +18,10 @@ real_import = builtins.__import__
 
 
 class Importer:
-    """`run` is given each of the student's modules to fill, with its path."""
+    """The `__import__` of student code.
+
+    `run` is called with each of the student's modules and its path, and executes that module.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Keeping what student code does to Python's own modules to itself, and its chance to the seed."""
+"""Isolating student code's changes to Python's own modules, and seeding its random numbers."""
 
 import os
 import random
@@ -30,7 +30,7 @@ def put(namespace: dict[str, Any], name: str, value: Any) -> None:
 class ModuleChanges:
     """The modules that one load of a file has imported, and its changes to them.
 
-    A slip such as `math.floor = 3` holds for that file, and for nothing else in the process.
+    A mistake such as `math.floor = 3` holds for that file, and for nothing else in the process.
     """
 
     def __init__(self) -> None:
@@ -54,7 +54,7 @@ class ModuleChanges:
             put(*change)
 
     def withdraw(self, ours: Collection[Key]) -> None:
-        """Take the changes back until the next turn, but for `ours`, which the grader made."""
+        """Undo student code's changes until its next turn. `ours` are the grader's, and stay."""
         self.is_applied, self._changes = False, []
         for key, before in self._before.items():
             now = self._namespaces[key]
@@ -70,7 +70,7 @@ class ModuleChanges:
 
 
 class SeededRandom:
-    """Where a program asks the system for chance, it gets some that follows from the seed."""
+    """Makes `random` follow from the seed, even where a program asks the system for randomness."""
 
     def __init__(self) -> None:
         shared, draw = vars(random)["_inst"], self._draw
@@ -92,7 +92,7 @@ class SeededRandom:
         ]
 
     def start(self, seed: Any) -> None:
-        """`seed` is text, or a whole state of `random`."""
+        """Seed `random` with a text, or give it a whole state."""
         if type(seed) is str:
             self._set_seed(seed)
             self._seed, self._source = seed, None

@@ -77,7 +77,7 @@ class Loader:
         return budget.statements(written, filename)
 
     def run_as_script(self) -> int:
-        """Run the whole file afresh, as `python FILE` would, and give its exit status."""
+        """Run the whole file afresh, as `python FILE` would, and return its exit status."""
         namespace = {"__name__": "__main__", "__file__": self.file, "__builtins__": self.builtins}
         try:
             for _, code in self._statements():
@@ -114,7 +114,7 @@ class Loader:
         return StatementReport(node.lineno, problem, leftover, self._put_back_constants())
 
     def _run_own_module(self, module: ModuleType, path: str) -> None:
-        """As in the lab file, a statement that goes wrong is abandoned, and the rest are run."""
+        """Run one of the student's other modules, abandoning any statement that goes wrong."""
         executor, namespace = self.executor, vars(module)
         file = str(Path(self.request.folder, path)) if self.request.folder else path
         namespace.update(__file__=file, __builtins__=self.builtins)
@@ -150,7 +150,7 @@ class Loader:
         return changed
 
     def _origin(self, name: str) -> tuple[int, str]:
-        """The line of a function's `def`, or else the module that it was imported from."""
+        """Return the line of a function's `def`, or else the module that it was imported from."""
         value = self.namespace[name]
         code = getattr(value, "__code__", None)
         if code and code.co_filename == self.request.filename:

@@ -37,7 +37,7 @@ class Outline:
         return self._statements[line]
 
     def code(self, first: int, last: int = 0) -> str:
-        """These lines as one, with the indentation of the first."""
+        """Return these lines joined into one, with the indentation of the first."""
         head, *rest = self._lines[first - 1 : last or first] or [""]
         return " ".join([head.rstrip().expandtabs(4), *(line.strip() for line in rest)])
 
@@ -62,7 +62,7 @@ class Outline:
 
 
 def _find(nodes: Iterable[Any], line: int) -> ast.stmt | None:
-    """The outermost statement that has this line in its head."""
+    """Return the outermost statement that has this line in its head."""
     for node in nodes:
         if isinstance(node, ast.match_case) or node.lineno <= line <= node.end_lineno:
             if isinstance(node, ast.stmt) and line <= _end_of_head(node):

@@ -57,7 +57,7 @@ class RecentErrors:
 
 
 def _variables(frame: FrameType) -> dict[str, Any]:
-    """Return those that a frame uses, but none that must be let go of, such as an open file."""
+    """Return the variables that a frame uses, except any with a finalizer, such as an open file."""
     code, outer = frame.f_code, frame.f_globals
     found = {name: outer[name] for name in code.co_names if name in outer}
     for name in code.co_varnames:

@@ -38,19 +38,19 @@ PROFILE = r"""(version 1)
 (allow file-read* file-map-executable (regex #"\.dylib$") {library})
 (allow file-write-data (literal "/dev/null"))
 (allow file-read* file-write* {scratch})
-; No links or pipes, which could lead the judge out of the scratch folder.
+; No links or pipes, which could lead the grader out of the scratch folder.
 (deny file-write-create (vnode-type SYMLINK) (vnode-type FIFO))
 """
 
 
 def profile(library: Iterable[str], scratch: str) -> str:
-    """The profile that allows reading `library` and the system's files, and using `scratch`."""
+    """Return a profile that allows reading `library` and system files, and using `scratch`."""
     readable = " ".join(map(_subpath, [*library, *SYSTEM_FILES]))
     return PROFILE.format(library=readable, scratch=_subpath(scratch))
 
 
 def _subpath(path: str) -> str:
-    """A filter for this path and all below it. Seatbelt sees a path with its links followed."""
+    """Return a filter for this path and all below it. Seatbelt sees paths with links followed."""
     escaped = os.path.realpath(path).replace("\\", "\\\\").replace('"', '\\"')
     return f'(subpath "{escaped}")'
 

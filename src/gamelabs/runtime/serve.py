@@ -13,7 +13,7 @@ USER = "student"
 
 
 def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
-    """Answer on these file descriptors until the judge hangs up."""
+    """Answer on these file descriptors until the grader hangs up."""
     home = str(Path.cwd())
     move_in(home)
     if hasattr(os, "register_at_fork"):  # A fork by student code must not answer too.
@@ -38,7 +38,7 @@ def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
 
 
 def prepare() -> None:
-    """What every student's process needs, and one that is forked can inherit."""
+    """Do the set-up that every student's process needs. A forked process inherits it."""
     _silence(0, 1, 2)
     own_up_to_signals()
     log_in()

@@ -21,7 +21,7 @@ class StandIns:
         self.installed: dict[str, tuple[Any, Callable[[], None]]] = {}  # Each with its undoing.
 
     def keep(self, names: Collection[str]) -> None:
-        """See that exactly these functions are replaced, even ones defined anew since."""
+        """Make sure that exactly these functions are replaced, even any that were redefined."""
         for name in [name for name in self.installed if name not in names]:
             self.installed.pop(name)[1]()
         for name in names:

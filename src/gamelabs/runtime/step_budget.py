@@ -1,4 +1,4 @@
-"""Running edited code by a count of its steps, so that an endless edit is soon and surely over."""
+"""Limiting edited code to a number of steps, so that an endless edit is stopped quickly."""
 
 import ast
 from functools import lru_cache
@@ -68,15 +68,15 @@ class StepBudget:
         )
 
     def statements(self, written: Compiled, filename: str) -> Compiled:
-        """The file's statements, with the metered pieces in place of those on their lines."""
+        """Return the file's statements, with the step-counting edits in place of the originals."""
         placed, pieces = [], self.edited.statements
         flags = compiler.future_flags(written[-1][1]) if written else 0
         for first, _, text in pieces:
             code = _compiled(first, text, filename, flags, self.edited.by_line)
             placed += [(first, each) for each in code]
-        for node, unmetered in written:
+        for node, uncounted in written:
             if not any(first <= node.lineno <= last for first, last, _ in pieces):
-                placed.append((node.lineno, (node, unmetered)))
+                placed.append((node.lineno, (node, uncounted)))
         return [each for _, each in sorted(placed, key=lambda each: each[0])]
 
 
@@ -88,7 +88,7 @@ def _compiled(first: int, text: str, filename: str, flags: int, by_line: bool) -
 
 
 def _mark(node: ast.AST, by_line: bool) -> None:
-    """Count each pass of a loop and each call, and maybe note each statement."""
+    """Insert code that counts each loop pass and call and, if `by_line`, notes each statement."""
     for field in ("body", "orelse", "finalbody", "handlers", "cases"):
         if isinstance(block := getattr(node, field, None), list):
             for inner in block:

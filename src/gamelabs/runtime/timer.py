@@ -28,7 +28,7 @@ class Stop(BaseException):
 
 
 class CpuTimer:
-    """Times one call after another, by looking in on it now and then."""
+    """Times one call after another, by polling it."""
 
     def __init__(self) -> None:
         self.filename = ""
@@ -54,7 +54,7 @@ class CpuTimer:
         raise Stop
 
     def supervise(self, work: Callable[[], T]) -> T:
-        """Do `work`, and raise `Stop` in it whenever a call overruns."""
+        """Run `work`, and raise `Stop` in it whenever a call overruns."""
         return with_deep_stack(work, self._interrupt) if THREADS else self._monitor(work)
 
     def _now(self) -> float:
@@ -80,7 +80,10 @@ class CpuTimer:
         return bool(self.reason) and self.interruptible
 
     def _forgive_jump(self) -> None:
-        """A browser's clock runs on through a pause, and so can a virtual machine's CPU time."""
+        """Leave one jump of the clock out of a call's time.
+
+        A browser's clock runs on through a pause, and so can a virtual machine's CPU time.
+        """
         if self._looked is not None:
             before, self._looked = self._looked, clock()
             if (step := self._looked - before) > JUMP_SECONDS:
@@ -112,7 +115,7 @@ class CpuTimer:
                     self.watch(inner)
 
     def _monitor(self, work: Callable[[], T]) -> T:
-        """Without threads, look in after every so many of those."""
+        """Run `work` without threads, checking the time after every so many jumps and calls."""
         monitoring = _monitoring()
         events = monitoring.events.JUMP, monitoring.events.PY_START
         countdown, looked = 0, 0.0

@@ -19,7 +19,10 @@ Finish = Callable[[Any], TracedInput]  # Takes what the call gave.
 
 
 def begun(frame: FrameType, snapshotter: Snapshotter, *, by_student: bool) -> Finish | None:
-    """If this frame of the grader or the library is about to give student code something."""
+    """Return a function that records the input which this frame is about to give student code.
+
+    The frame is the grader's or the library's. Return None if it gives no input.
+    """
     if frame.f_code in QUESTIONS:
         return _question(frame, snapshotter)
     name = frame.f_code.co_name
@@ -29,7 +32,10 @@ def begun(frame: FrameType, snapshotter: Snapshotter, *, by_student: bool) -> Fi
 
 
 def next_fraction(function: Any) -> TracedInput | None:
-    """`random.random` is written in C, and Python does not tell what it returns. So look ahead."""
+    """Return the number that `function` is about to draw, if it is `random.random`.
+
+    That is written in C, and Python does not report what it returns. So a copy draws first.
+    """
     source = getattr(function, "__self__", None)
     if function.__name__ != "random" or not issubclass(type(source), _random.Random):
         return None

@@ -19,7 +19,7 @@ from gamelabs.wire.messages import Load, StepKind, TracedInput, TracedSteps, Tra
 from gamelabs.wire.plain import ATOMS
 from gamelabs.wire.snapshot import WIDTH, exception_args, is_students
 
-SENT_TOGETHER = 200  # Steps. The judge must hear from us now and then.
+SENT_TOGETHER = 200  # Steps. The grader must hear from us now and then.
 EFFORT_A_STEP = 200  # On average: values looked at, and turns of comprehensions.
 MOST_GIVEN = 10  # In one step.
 PRINTED_BYTES = 500  # Likewise.
@@ -61,7 +61,7 @@ class Tracer:
         self.from_test = False  # The test's code raised it, so its text is none of the student's.
 
     def following(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """`function`, with its steps recorded."""
+        """Wrap `function` so that its steps are recorded."""
 
         def followed(*args: Any, **keywords: Any) -> Any:
             usual = sys.gettrace(), sys.getprofile()
@@ -195,7 +195,10 @@ class Tracer:
         self.error, visit.is_under_way = type(error), False
 
     def _end_statement(self, frame: FrameType, visit: TracedFrame, next_line: int | None) -> None:
-        """`next_line` is 0 if the function returns, and None if the statement has not finished."""
+        """Record what the current statement has changed, and close its step.
+
+        `next_line` is 0 if the function returns, and None if the statement has not finished.
+        """
         statement, step = visit.statement, self._current(visit)
         visit.snapshots = self.variables.note_locals(frame, visit.snapshots, step)
         if visit.is_under_way and statement.when_true and next_line is not None:
@@ -203,7 +206,7 @@ class Tracer:
         self._close()
 
     def _current(self, visit: TracedFrame) -> TraceStep:
-        """After a call, the line that made it goes on in a further step."""
+        """Return the open step. After a call, open a further one for the line that made it."""
         if self.open is None:
             self.open = self._step("more", visit)
         return self.open
@@ -267,13 +270,16 @@ def _headline(error: BaseException) -> str:
 
 
 def _operation(frame: FrameType, ahead: int = 0) -> str:
-    """The instruction that a frame is at. Only that tells a `return None` from an exception."""
+    """Return the instruction that a frame is at. Only that tells `return None` from an error."""
     code, at = frame.f_code.co_code, frame.f_lasti + 2 * ahead
     return opname[code[at]].removeprefix("INSTRUMENTED_") if 0 <= at < len(code) else ""
 
 
 def _has_yielded(frame: FrameType) -> bool:
-    """A generator that starts is ahead of all its yields. One that goes on is at one of them."""
+    """Whether a frame is a generator that is resuming.
+
+    One that starts is ahead of all its yields. One that resumes is at one of them.
+    """
     code = frame.f_code
     passed = code.co_code[: frame.f_lasti + 3 : 2] if code.co_flags & CO_GENERATOR else b""
     return any(opname[each].startswith("YIELD") for each in passed)

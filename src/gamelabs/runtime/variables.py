@@ -24,7 +24,7 @@ Snapshots = dict[str, tuple[int, Any]]  # By name: the id of its value, and a sn
 
 
 class Variables:
-    """Of the globals, those are watched which a function mentions or is passed."""
+    """Tracks a traced call's locals, and the globals that its functions mention or are passed."""
 
     def __init__(self, *, with_snapshots: bool) -> None:
         self._with_snapshots = with_snapshots
@@ -34,7 +34,7 @@ class Variables:
         self._entered: set[CodeType] = set()
 
     def enter(self, frame: FrameType, step: TraceStep) -> Snapshots:
-        """Give `step` a function's arguments, and what else it finds. Returns its locals."""
+        """Add a function's arguments and outer variables to `step`, and return its locals."""
         code, own = frame.f_code, _locals(frame)
         snapshots = self._snapshots(own)
         for name, (_, snapshot) in snapshots.items():
@@ -52,7 +52,7 @@ class Variables:
         return snapshots
 
     def watch(self, frame: FrameType) -> Snapshots:
-        """Start to watch the globals that this code can change. Returns those that are new."""
+        """Start to watch the globals that this code can change. Return those that are new."""
         if frame.f_code in self._entered:
             return {}
         self._entered.add(frame.f_code)
@@ -108,7 +108,7 @@ class Variables:
 
 
 def _note(before: Snapshots, now: Snapshots, step: TraceStep) -> list[str]:
-    """Add the changes to `step`, and give their names."""
+    """Add the changes to `step`, and return their names."""
     names = [name for name in before if name not in now]
     step.deleted += names
     for name, (identity, snapshot) in now.items():
@@ -133,7 +133,7 @@ def _locals(frame: FrameType) -> dict[str, Any]:
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    """The globals that this code mentions. `co_names` has attributes too."""
+    """Yield the globals that this code mentions. `co_names` has attributes too."""
     for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
         if operation in BY_NAME:
             yield code.co_names[argument >> BY_NAME[operation]]
@@ -158,7 +158,7 @@ def _differ(old: Any, new: Any) -> bool:
 
 
 def _changed_parts(name: str, old: Any, new: Any) -> dict[str, str]:
-    """Return such as `{"game.misses": "2"}`, if only a few parts of a value have changed."""
+    """Return the changed parts of a value, such as `{"game.misses": "2"}`, if they are few."""
     parts = [*islice(_differences(name, old, new), MOST_PARTS + 1)]
     if len(parts) > MOST_PARTS or [path for path, _ in parts] == [name]:
         return {}

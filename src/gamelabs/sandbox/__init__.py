@@ -1,1 +1,1 @@
-"""Running a student's file somewhere else, and talking to it. Nothing here judges."""
+"""Running a student's file somewhere else, and talking to it. Nothing here grades."""

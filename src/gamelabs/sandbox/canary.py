@@ -51,7 +51,7 @@ def require_confinement(launcher: Launcher) -> None:
 
 
 def broken_promises(launcher: Launcher) -> list[str]:
-    """Sentences on what went wrong in a trial, and on the known cause. Empty only if all held."""
+    """Try the confinement, and return sentences on what failed and why. Empty only if all held."""
     try:
         with closing(launcher.connect()) as connection:
             findings = _findings(_run_trial(connection))
@@ -65,7 +65,7 @@ def broken_promises(launcher: Launcher) -> list[str]:
 
 
 def _run_trial(connection: Connection) -> dict[str, RunError]:
-    """Run the program, and give each statement that failed with its problem."""
+    """Run the trial program, and return each statement that failed, with its error."""
     with (
         temporary_folder(str(connection.folder.path.parent)) as folder,
         socket.create_server(LOOPBACK) as tcp,
@@ -86,7 +86,7 @@ def _run_trial(connection: Connection) -> dict[str, RunError]:
 
 
 def _findings(problems: dict[str, RunError]) -> list[str]:
-    """What got through, or else the first statement that failed in a way that it should not."""
+    """Describe what got through, or else the first statement that failed in the wrong way."""
     if harms := dict.fromkeys(harm for line, harm in ATTEMPTS.items() if line not in problems):
         return [f"A trial shows what student code could do here: {', '.join(harms)}."]
     for line, problem in problems.items():

@@ -1,4 +1,4 @@
-"""What the judge needs from wherever student code runs."""
+"""What the grader needs from wherever student code runs."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -11,7 +11,7 @@ Answerer = Callable[[Question], Answer]
 
 
 class StudentCrash(Exception):
-    """The student's process is gone, or can no longer be believed."""
+    """The student's process has ended, or has sent something that cannot be trusted."""
 
     def __init__(self, kind: ErrorKind) -> None:
         self.problem = RunError(kind, lost=True)

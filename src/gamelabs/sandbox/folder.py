@@ -1,4 +1,4 @@
-"""The folder that both sides can use, and keeping it fit for both each time the turn passes."""
+"""The scratch folder that the grader and student code share, kept safe and usable for both."""
 
 import os
 import stat
@@ -14,7 +14,7 @@ def temporary_folder(parent: str) -> tempfile.TemporaryDirectory[str]:
 
 @contextmanager
 def working_in(folder: Path | None) -> Iterator[None]:
-    """With no folder, wherever we are."""
+    """Work in `folder` for the length of a `with` block. With None, stay in the current one."""
     if folder is None:
         yield
         return
@@ -27,7 +27,7 @@ def working_in(folder: Path | None) -> Iterator[None]:
 
 
 class ScratchFolder:
-    """It needs no care until a test has been told where it is."""
+    """The folder of one student's process. It is swept only once it is shared with a test."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -35,7 +35,10 @@ class ScratchFolder:
         self.is_furnished = False
 
     def furnish(self, files: Mapping[str, bytes]) -> None:
-        """Only before any student code has run, which could have left a link to write through."""
+        """Write a lab's data files into the folder.
+
+        Call this before any student code has run, which could leave a link to write through.
+        """
         for name, data in files.items():
             (self.share() / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / name).write_bytes(data)
@@ -57,7 +60,7 @@ class ScratchFolder:
                 Path(path).unlink()
 
     def hand_over(self) -> None:
-        """What the judge makes as root must belong to the user that student code runs as."""
+        """Give the files that the grader has made as root to the user that student code runs as."""
         if self.is_shared and hasattr(os, "geteuid") and os.geteuid() == 0:
             for path, info in self._entries():
                 if info.st_uid == 0 and (_is_folder(info) or info.st_nlink == 1):

@@ -1,4 +1,4 @@
-"""Student code in the judge's own process: for the browser, and for a student's debugger."""
+"""Student code in the grader's own process: for the browser, and for a student's debugger."""
 
 import random
 import sys
@@ -70,7 +70,7 @@ class LocalConnection:
         return messages.read(reply)
 
     def _workplace(self) -> Path | None:
-        """None if the test has gone into the scratch folder, where student code follows it."""
+        """Return the folder to run student code in, or None to stay where the test has gone."""
         try:
             if self.folder.holds(Path.cwd()):
                 return None
@@ -80,7 +80,7 @@ class LocalConnection:
 
     @contextmanager
     def _other_draws(self) -> Iterator[None]:
-        """Switch sides, so that suite and student each draw as in a process of their own."""
+        """Swap the state of `random`, so that suite and student draw as in separate processes."""
         ours = random.getstate()
         random.setstate(self.idle_state)
         self.idle_state = ours

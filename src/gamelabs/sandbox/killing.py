@@ -64,7 +64,7 @@ else:
 
     @contextmanager
     def kill_with_parent(pid: int) -> Iterator[None]:
-        """Have a keeper wait to end the group that the process leads."""
+        """Start a shell that kills the process's group if the grader ends first."""
         with subprocess.Popen(
             ["/bin/sh", "-c", KILL_SCRIPT, str(pid)],
             stdin=subprocess.PIPE,
@@ -72,9 +72,9 @@ else:
             stderr=subprocess.DEVNULL,
             env={},
             start_new_session=True,  # What ends the grader's own group must spare it.
-        ) as keeper:
+        ) as killer:
             try:
                 yield
             finally:
                 kill(pid)
-                keeper.kill()
+                killer.kill()

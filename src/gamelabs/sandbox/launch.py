@@ -39,7 +39,7 @@ NO_CONFINEMENT = "any confinement of files, network, signals or processes (needs
 
 @contextmanager
 def open_launcher() -> Iterator[Launcher]:
-    """The most confining launcher that this system has. It runs one process at a time."""
+    """Yield the most confining launcher that this system has. It runs one process at a time."""
     system = sys.platform if hasattr(os, "fork") else None
     if system == "linux":
         server = ForkServer()
@@ -62,7 +62,7 @@ def launcher_for(in_process: bool) -> AbstractContextManager[Launcher]:
 
 
 def _seatbelt_if_it_holds() -> Launcher:
-    """Seatbelt if it passes the canary, or else no confinement.
+    """Return the Seatbelt launcher if it passes the canary, or else one with no confinement.
 
     A profile that is too tight for this Mac would otherwise fail right programs.
     """
@@ -94,7 +94,11 @@ def _persist(start: Callable[[], T]) -> T:
 
 
 def _tie(process: PipeConnection, ending: ExitStack) -> None:
-    """By the number that it gives: on Windows, a virtual environment's Python starts another."""
+    """Make the student's process end when ours does.
+
+    This uses the pid that the process reports: on Windows, `Popen.pid` may be only a virtual
+    environment's launcher.
+    """
     try:
         ending.enter_context(kill_with_parent(process.pid))
     except OSError as error:
@@ -144,9 +148,9 @@ class SeatbeltSpawner(Spawner):
 
 
 class ForkServer:
-    """Has `child.fork_server` start each process, and starts that again if it is killed.
+    """Has `runtime.fork_server` start each process, and restarts that server if it is killed.
 
-    A new server may lack no layer that the last one had, so that a trial of the first still holds.
+    A new server must enforce all that the last one did, so that a trial of the first still holds.
     """
 
     def __init__(self) -> None:
@@ -177,7 +181,10 @@ class ForkServer:
         return _persist(self._greeting)
 
     def _greeting(self) -> list[str]:
-        """Not waited for until it is needed, so that the server starts while pytest does."""
+        """Wait for the server to be ready, restarting it if need be. Return what is not enforced.
+
+        This is put off until it is needed, so that the server starts while pytest does.
+        """
         if self._state == "gone":
             self.close()
             self._start()

@@ -1,4 +1,4 @@
-"""Talking to a student's process, and finding out whose doing it is when that ends."""
+"""Talking to a student's process, and finding out whether its code or the machine ended it."""
 
 import threading
 from collections.abc import Callable
@@ -29,7 +29,10 @@ DYING_SECONDS = 0.002  # How often a process that has hung up is asked for its s
 
 
 class PipeConnection:
-    """`end` removes the process. `status` gives its `returncode`, or None while it lives."""
+    """A connection to a student's process over two pipes, with a thread that enforces limits.
+
+    `end` removes the process. `status` gives its `returncode`, or None while it lives.
+    """
 
     def __init__(
         self,
@@ -137,7 +140,7 @@ class PipeConnection:
                 stream.close()
 
     def _watch(self) -> None:
-        """Kill the process once a turn or a request of its takes too much, or it stalls."""
+        """Kill the process once a turn or a request passes a limit, or the process stalls."""
         sampler, watchdog, turn, request = ProcessSampler(self.pid), self.watchdog, -1, self.request
         while not self.closed.wait(POLL_SECONDS):
             cause = None

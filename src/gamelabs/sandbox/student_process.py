@@ -131,7 +131,7 @@ class StudentProcess:
             self.variant, self.is_loaded, self.step_count = variant, False, None
 
     def isolate(self) -> None:
-        """See that nothing which student code has done so far lasts."""
+        """Make sure that nothing which student code has done so far reaches the next load."""
         if self._is_used and self._needs_restart:
             self.close()
         elif self._is_used:
@@ -155,7 +155,10 @@ class StudentProcess:
         raise Unloadable(self._line, None)
 
     def call(self, request: CallRequest, answer: Answerer) -> CallResults:
-        """Raises `StudentCrash` if the process dies or talks nonsense. `close` it then."""
+        """Send a request for calls, and return the results.
+
+        Raises `StudentCrash` if the process dies or sends an invalid reply. `close` it then.
+        """
         self._is_used = True
         reply = self._exchange(request, answer)
         if not isinstance(reply, CallResults):
@@ -262,7 +265,7 @@ class StudentProcess:
             self.step_count = state.step_count
 
     def _name_memory_growth(self, problem: RunError) -> None:
-        """Put a time-out down to memory if that kept growing, as either limit may come first."""
+        """Report a time-out as "memory" if memory kept growing: either limit may come first."""
         if problem.kind == "time" and self._connect().memory_growing:
             problem.kind = "memory"
 

@@ -53,13 +53,19 @@ class ProcessSampler:
         return {record.rpartition(b")")[2].split()[0] for record in records} == {b"S"}
 
     def _left_a_core_idle(self, cpu: float, idle: float) -> bool:
-        """Other systems do not tell a thread that sleeps from one that waits for a core."""
+        """Whether the process used next to no CPU since the last poll, while a core was idle.
+
+        Only Linux tells a thread that sleeps from one that waits for a core.
+        """
         (cpu_before, idle_before), self._before = self._before or (cpu, idle), (cpu, idle)
         return cpu - cpu_before < POLL_SECONDS / 10 and idle - idle_before > POLL_SECONDS / 2
 
 
 class Watchdog:
-    """What the polls have shown. A turn lasts from the judge's word to the process's next."""
+    """Adds up the polls of a process, and says which limit it has passed.
+
+    A turn lasts from a message of the grader's to the next message of the process.
+    """
 
     def __init__(self) -> None:
         self.memory_growing = False
@@ -78,7 +84,7 @@ class Watchdog:
         self._cpu = 0.0
 
     def of_turn(self, reading: Sample | None) -> ErrorKind | None:
-        """Count a poll, and give the limit that the process has passed, if any."""
+        """Count a poll, and return the limit that the process has passed, if any."""
         self._polls += 1
         if reading is None:
             return None
@@ -87,7 +93,7 @@ class Watchdog:
             self._first_memory = reading.memory
         else:
             self._cpu += min(reading.cpu - last.cpu, MOST_CPU_SECONDS)
-            # Once is not enough: it also sleeps when it has spoken, until the judge gets a core.
+            # Once is not enough: it also sleeps when it has spoken, until the grader gets a core.
             asleep = last.asleep and reading.asleep
             self._asleep += asleep
             self._all_asleep += asleep
@@ -102,7 +108,10 @@ class Watchdog:
         return "memory" if cause and self.memory_growing else cause
 
     def of_request(self, read: Callable[[], Sample | None]) -> ErrorKind | None:
-        """The same for a request, in which turns may follow one another without end."""
+        """Count a poll, and return "slow" if the whole request has used too much CPU time.
+
+        A request may consist of short turns that follow one another without end.
+        """
         self._request_polls += 1
         if self._request_polls % AUDIT_POLLS == 0 and (reading := read()):
             used, self._audited = reading.cpu - (self._audited or reading).cpu, reading

@@ -79,13 +79,16 @@ def expect_no_cycle(lab: Lab, answers: Sequence[Hashable], chance: float) -> Non
 
 
 def tail_chance(count: int, trials: int, chance: float) -> float:
-    """Chernoff's bound on the chance of a count this far, or further, to its side of the mean."""
+    """Return Chernoff's one-sided bound on the chance of a count this far from the mean or more."""
     sides = ((count, trials * chance), (trials - count, trials * (1 - chance)))
-    return math.exp(-sum(seen * math.log(seen / due) for seen, due in sides if seen))
+    return math.exp(-sum(seen * math.log(seen / expected) for seen, expected in sides if seen))
 
 
 def _draw(name: str, choices: range, count: int, enough: int) -> tuple[list[int], Call]:
-    """The answers of so many calls, each of which must be one of `choices`, and the last call."""
+    """Call a function up to `count` times, and return its answers and the last call.
+
+    The check fails if an answer is not one of `choices`.
+    """
     caller, draws = current_caller(), list[int]()
     for batch in caller.batches(Calls("invoke", name, count=count, enough=enough)):
         if set(map(type, batch.values)) != {int} or not set(batch.values).issubset(choices):
@@ -129,7 +132,10 @@ def _expect_even_rates(call: Call, draws: list[int], choices: range) -> None:
 
 
 def _expect_not_typed(call: Call, draws: list[int], choices: range, source: str) -> None:
-    """A typed list may be too long to come round again. Its digits are in the file, though."""
+    """Fail if the latest draws are typed out as digits in the student's source.
+
+    Such a list may be too long to show as a cycle.
+    """
     digits = bytes(map(int, re.findall("[0-9]", source)))
     last = draws[-_telling_length(2 * len(digits) + 1, 1 / len(choices)) :]
     for run in (last, [*map(choices.index, last)]):
@@ -138,7 +144,7 @@ def _expect_not_typed(call: Call, draws: list[int], choices: range, source: str)
 
 
 def _telling_length(places: int, chance: float) -> int:
-    """So many draws match a run at one of so many places with a chance below `FALSE_ALARM`."""
+    """Return how many draws match a run at one of `places` with a chance below `FALSE_ALARM`."""
     return math.ceil(math.log(FALSE_ALARM / max(places, 1), chance))
 
 

@@ -36,7 +36,11 @@ class Lab:
         return read_name(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        """For `monkeypatch` and `mock`, which undo a patch by setting back what they read."""
+        """Set a name in the student's file.
+
+        `monkeypatch` and `mock` undo a patch by setting back what they read, so that restores the
+        original function.
+        """
         if type(value) is LabFunction and value._args == (name,) and name in self._unpatched:
             value = self._unpatched.pop(name)
         elif name not in self._unpatched:
@@ -72,7 +76,7 @@ class Lab:
         return self._one(calls, typed)
 
     def run(self, *args: Any, typed: Sequence[str] | None = None, when: str = "") -> Call:
-        """Run the file as a script, and give a `Call` whose value is the exit status."""
+        """Run the file as a script, and return a `Call` whose value is the exit status."""
         spec = self._caller.spec
         if typed is None and (args or "run" in spec.definitions):
             raise GraderFault(
@@ -110,7 +114,7 @@ class Lab:
         giving: Mapping[str, Sequence[Any]] | None = None,
         enough: int | None = None,
     ) -> Iterator[Call]:
-        """One call for each row of arguments, in far less time than separate calls take.
+        """Make one call for each row of arguments, in far less time than separate calls take.
 
         `giving` has, for each function to stand in for, its answer throughout each call in turn.
         Of slow code, only `enough` calls or a few more are made.
@@ -126,7 +130,7 @@ class Lab:
     def repeat(
         self, times: int, target: Any, *args: Any, enough: int | None = None
     ) -> Iterator[Call]:
-        """The same call many times, each with its own copy of the arguments."""
+        """Make the same call many times, each with its own copy of the arguments."""
         return self._caller.each(self._calls(target, [args], times, enough=enough))
 
     def read(self, *names: str) -> Call:
@@ -167,7 +171,7 @@ class Lab:
         self._caller.notes.append(text)
 
     def source(self, name: str = "") -> ast.AST:
-        """The syntax tree of one top-level definition, or of all the student's files as one."""
+        """Return the syntax tree of a top-level definition, or of all the student's code."""
         self._caller.note_value()
         sources = self._caller.process.program.sources.values()
         if name:

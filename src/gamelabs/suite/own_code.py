@@ -8,13 +8,13 @@ from gamelabs.remote.caller import current_caller
 
 
 def failed_line(call: Call) -> str:
-    """The text of the line on which a call raised, or else nothing."""
+    """Return the text of the line on which a call raised, or "" if it did not."""
     frames = call.problem.frames if call.problem else []
     return current_caller().process.program.source.line(frames[-1][0]) if frames else ""
 
 
 def own_code(name: str) -> list[ast.AST]:
-    """Every node of a definition and of its helpers, but no given code or other exercise."""
+    """Return every node of a definition and its helpers, without given code or other exercises."""
     spec, program = current_caller().spec, current_caller().process.program
     given = given_code(spec.stub, spec.definitions)
     others, names = {*spec.definitions, *given} - {name}, program.names
@@ -24,5 +24,5 @@ def own_code(name: str) -> list[ast.AST]:
 
 
 def mentions(name: str, *words: str) -> bool:
-    """Whether that code has any of these words as a name or an attribute."""
+    """Whether `own_code(name)` has any of these words as a name or an attribute."""
     return any(getattr(n, "id", getattr(n, "attr", None)) in words for n in own_code(name))

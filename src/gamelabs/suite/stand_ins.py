@@ -11,7 +11,7 @@ Function = Callable[..., Any]
 
 
 def from_table(table: Mapping[Any, Any]) -> Function:
-    """Looks up its argument, or its arguments if the keys are tuples."""
+    """Return a stand-in that looks up its argument, or its arguments if the keys are tuples."""
     rows = {key if type(key) is tuple else (key,): value for key, value in table.items()}
 
     def stand_in(*args: Any) -> Any:
@@ -23,7 +23,7 @@ def from_table(table: Mapping[Any, Any]) -> Function:
 
 
 def first_that(fits: Function, among: Sequence[Any]) -> Function:
-    """Gives the first answer for which `fits(answer, *args)` is true."""
+    """Return a stand-in that gives the first answer for which `fits(answer, *args)` is true."""
 
     def stand_in(*args: Any) -> Any:
         with suppress(IndexError):  # The positions have run out.
@@ -52,7 +52,10 @@ def _no_answer(args: Sequence[Any]) -> ValueError:
 
 
 def _taking(count: int, function: Function) -> Function:
-    """A stand-in's signature decides which of the student's arguments it is given."""
+    """Give `function` a signature with `count` parameters, and return it.
+
+    A stand-in's signature decides which of the student's arguments it is given.
+    """
     parameters = [Parameter(f"arg{number}", Parameter.POSITIONAL_ONLY) for number in range(count)]
     vars(function)["__signature__"] = inspect.Signature(parameters)
     return function

@@ -24,7 +24,7 @@ class TooBig(Exception):
 
 
 def _flat_size(items: list[Any]) -> int:
-    """The units in a list of strings or of small numbers. Any other counts as `SHORT`."""
+    """Return the units in a list of strings or of small integers, and `SHORT` for any other."""
     kinds = set(map(type, items))
     if kinds <= {str}:
         return len(items) + sum(map(len, items))
@@ -43,7 +43,10 @@ class ObjectTable:
 
 
 class Codec:
-    """What both sides do alike. Each says how its objects are described, and the other's shown."""
+    """The encoding and decoding that both sides share.
+
+    Each side's subclass describes its own objects, and represents those of the other side.
+    """
 
     def __init__(self, first: int) -> None:
         self.links = Links(first)
@@ -55,7 +58,7 @@ class Codec:
         self._most = 0
 
     def describe(self, value: Any, depth: int, live: bool) -> Wire:
-        """An object of this side that is not exactly plain data."""
+        """Encode an object of this side that is not exactly plain data."""
         raise NotImplementedError
 
     def describe_oversize(self, value: Any) -> Wire:
@@ -109,7 +112,7 @@ class Codec:
         return self.describe(value, depth, live)
 
     def encode_data(self, value: Any, base: Any, depth: int, live: bool) -> Wire:
-        """`value`, as far as it is a `base`."""
+        """Encode `value` as the plain type `base`, without what its own class adds."""
         if base is str:
             self._spend(str.__len__(value), depth)
             return str.__str__(value)
@@ -157,14 +160,14 @@ class Codec:
         self.units += units
 
     def encode_error(self, error: BaseException, depth: int) -> Wire:
-        """An exception, for the other side to make a real one of."""
+        """Encode an exception, so that the other side can make a real one of it."""
         kind = type(error)
         args = error.__reduce__()[1] if plain.is_shared(kind) else error.args
         parts = self.encode_part([kind, args, error.__cause__], depth + 1, False)
         return {"$": "error", "n": self.number(error), "v": parts}
 
     def side_effects(self) -> SideEffects | None:
-        """What has become of the linked containers. Raises `TooBig` if one has outgrown a value."""
+        """Return the changes to the linked containers. Raises `TooBig` if one is too large."""
         if not self.links.by_number:
             return None
         self._most, self.in_keys = self.units + limits.VALUE_UNITS, False

@@ -23,7 +23,7 @@ UNHELD = Link([], list, []).holders()
 
 
 class Links:
-    """One side numbers its containers from 0, and the other from 1, in steps of two."""
+    """The linked containers by number. One side gives out even numbers, and the other odd ones."""
 
     def __init__(self, first: int) -> None:
         self.by_number: dict[int, Link] = {}
@@ -55,7 +55,7 @@ class Links:
         return changed
 
     def take_unheld(self) -> list[int]:
-        """Let go of what nothing else on this side holds, so that the links stay few."""
+        """Drop the links whose container nothing else on this side holds. Return their numbers."""
         unheld = []
         for number in [*self.by_number]:  # A container comes before those inside it.
             if self.by_number[number].holders() <= UNHELD:

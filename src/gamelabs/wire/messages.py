@@ -311,7 +311,7 @@ StepKind = Literal["call", "resume", "line", "more", "raise", "return", "yield",
 
 @dataclass
 class TraceStep:
-    """`docs/reference.md` describes these keys. All values are text, as they are to be shown."""
+    """One step of a trace, with its values as text. `docs/reference.md` describes the fields."""
 
     kind: StepKind
     line: int
@@ -374,7 +374,7 @@ def write(message: Message) -> str:
 
 
 def read(line: str) -> Message:
-    """The message on this line, with every field held to its declared type."""
+    """Return the message on this line, checking each field's type. Raises `BadMessage`."""
     try:
         (name, values), _ = _from_json(line)
         message: Message = _reader(_KINDS[name])(values)
@@ -385,7 +385,7 @@ def read(line: str) -> Message:
 
 @cache
 def _reader(kind: Any) -> Callable[[Any], Any]:
-    """A function that makes a `kind` of some JSON, or raises."""
+    """Return a function that converts parsed JSON to a `kind`, and raises if it does not fit."""
     origin, inner = get_origin(kind), get_args(kind)
     if kind is Any:
         return lambda data: data
@@ -420,8 +420,10 @@ def _record_reader(kind: Any) -> Callable[[Any], Any]:
     def read_record(data: Any) -> Any:
         return kind(
             *[
-                item if due is Any or type(item) is (due if item else if_empty) else reader(item)
-                for item, (due, reader), if_empty in zip(data, plans, empty, strict=True)
+                item
+                if declared is Any or type(item) is (declared if item else if_empty)
+                else reader(item)
+                for item, (declared, reader), if_empty in zip(data, plans, empty, strict=True)
             ]
         )
 

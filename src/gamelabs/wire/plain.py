@@ -84,7 +84,7 @@ def _base_among(bases: tuple[type, ...]) -> Any:
 
 
 def base_of(value: Any) -> Any:
-    """The plain type that `value` is, or is derived from. None if there is none."""
+    """Return the plain type that `value` has or is derived from, or None if there is none."""
     return _base_among(type(value).__mro__)
 
 
@@ -93,16 +93,16 @@ def is_shared(kind: Any) -> bool:
 
 
 def library_error(module: str, name: str) -> type[Exception] | None:
-    """An exception of the standard library, if this side has imported it too."""
+    """Return the standard library's exception class of this name, if this side has imported it."""
     package = module.partition(".")[0]
     if package not in sys.stdlib_module_names or package in ("unittest", "bdb"):
-        return None  # pytest takes the exceptions of those two for orders.
+        return None  # pytest acts on the exceptions of those two, as by skipping a test.
     kind = getattr(sys.modules.get(module), "__dict__", {}).get(name)
     return kind if isinstance(kind, type) and issubclass(kind, Exception) else None
 
 
 def contents(container: Any, base: Any) -> list[Any]:
-    """A container's items. For a mapping, its keys and then its values."""
+    """Return a container's items. For a mapping, return its keys and then its values."""
     if base is OrderedDict:
         keys = [*OrderedDict.__iter__(container)]
         return keys + [dict.__getitem__(container, key) for key in keys]
@@ -123,7 +123,7 @@ def fill(container: Any, base: Any, items: list[Any]) -> None:
 
 
 def deep_copy(value: Any, copies: dict[int, Any] | None = None) -> Any:
-    """A deep copy of the plain data in `value`. Any other object in it stays itself."""
+    """Return a deep copy of the plain data in `value`. Any other object in it stays itself."""
     kind = type(value)
     if kind in ATOMS:
         return value
@@ -142,7 +142,7 @@ def deep_copy(value: Any, copies: dict[int, Any] | None = None) -> Any:
 
 
 def as_plain(value: Any, base: Any) -> Any:
-    """`value` without whatever its own class adds to `base`. Any mapping becomes a `dict`."""
+    """Return `value` without what its own class adds to `base`. Any mapping becomes a `dict`."""
     if base in CONTAINERS:
         kind = dict if base in MAPPINGS else base
         copy: Any = kind()
@@ -159,7 +159,7 @@ def _bytes(value: bytes) -> bytes:
 
 
 def weight(value: Any, known: dict[int, int] | None = None) -> int:
-    """The items and characters that it would take to write `value` out."""
+    """Return how many items and characters it would take to write `value` out."""
     base = base_of(value)
     if base not in (*CONTAINERS, tuple, frozenset):
         return str.__len__(value) if base is str else 0
