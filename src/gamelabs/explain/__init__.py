@@ -1,1 +1,1 @@
-"""From a failure to a message, a line and a hint. Nothing here changes a score."""
+"""Turns a failure into a message, a line and a hint. Nothing here changes a score."""

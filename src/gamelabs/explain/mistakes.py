@@ -135,7 +135,7 @@ ENDLESS_RECURSION = Mistake(
     "endless recursion", "Each call must get nearer to a case that returns without calling again."
 )
 
-# These say little more than the symptom, so the search for a slip tries harder after them.
+# These say little more than the symptom, so the edit search tries harder after them.
 BROAD = {
     *("syntax error", "unknown name", "no return", "variable read before it is set"),
     *("endless loop", "endless printing", "runaway memory", "endless recursion"),

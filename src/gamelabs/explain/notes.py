@@ -32,10 +32,13 @@ def notes_on(score: LabScore, failed: Sequence[Feedback], modules: Mapping[str, 
 
 
 def _about_lines(score: LabScore, failed: Sequence[Feedback]) -> list[str]:
-    """Return the notes on the file's lines. One that a `failed` check blames gets none."""
+    """Return the notes on the student's lines. A line that a `failed` check blames gets none."""
     load, left_out = score.load, [attempt.leftovers for attempt in score.best]
     is_script = any(item.ran_script for attempt in score.attempts for item in attempt.items)
-    blamed, told = {why.line for why in failed}, " ".join(why.message for why in failed)
+    blamed, told = (
+        {feedback.line for feedback in failed},
+        " ".join(feedback.message for feedback in failed),
+    )
     unmeant = {n for error in load.program.syntax_errors if not error.module for n in error.lines}
     by_place: dict[tuple[str, int, str], str] = {}  # By module, line and topic.
 
@@ -65,6 +68,7 @@ def _about_lines(score: LabScore, failed: Sequence[Feedback]) -> list[str]:
 
 
 def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str]]:
+    """Yield (line, topic, text) for each top-level statement that was left out for grading."""
     for leftovers in left_out:
         for name, line in leftovers.taken.items():
             harm = (
@@ -76,7 +80,10 @@ def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str
 
 
 def _of_needs(source: Source) -> Iterator[tuple[int, str, str]]:
-    """What works here, or has cost nothing here, may fail where the lab is graded."""
+    """Yield (line, topic, text) for each feature that an older Python or another system lacks.
+
+    It may work here, and yet fail where the lab is graded.
+    """
     needs = [*syntax_needs(source.text, is_accepted=True), *library_needs(source)]
     needs += [*keyword_needs(source), *hint_needs(source)]
     for need in {need.what: need for need in reversed(needs)}.values():
@@ -88,6 +95,7 @@ def _of_needs(source: Source) -> Iterator[tuple[int, str, str]]:
 
 
 def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str]]:
+    """Yield (topic, text) for each note on what a top-level statement did during loading."""
     if problem := report.problem:
         what = "asks for input()" if problem.kind == "input" else what_happened(problem)
         yield "", f"this top-level code {shorten(what, 200)}, so it was skipped."
@@ -102,6 +110,7 @@ def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str
 
 
 def _put_back(name: str, given: Any, found: str) -> str:
+    """Return the note for a given constant that the file changed and the grader restored."""
     lost = any(sign in found for sign in "?\ufffd") and "?" not in str(given)
     garbled = any(sign in found for sign in "âðÃ")
     if (lost or garbled) and not str(given).isascii():

@@ -1,1 +1,1 @@
-"""Small edits of a student's code, each of which would undo one slip."""
+"""Small edits of a student's code, each of which would undo one common mistake."""

@@ -1,4 +1,4 @@
-"""Which code may be edited after a failure, and which edits are the likeliest to mend it."""
+"""Chooses the code that may be edited after a failure, and ranks the edits to try on it."""
 
 import ast
 import builtins
@@ -19,7 +19,7 @@ from gamelabs.wire.messages import StepCount
 MOST_NODES = 3000  # Listing the edits of more code would take too long.
 BEYOND_MEMORY = {"open", "breakpoint", "exec", "eval", "__import__"}
 
-# How much likelier a slip is on a line, by what the failing test did there.
+# How much likelier the mistake is to be on a line, given what the failing test did there.
 BLAMED = 3.0  # It raised, or a diagnosis points to it.
 FEEDS_BLAMED = 2.0  # It sets a variable that the blamed line reads.
 ONLY_AT_THE_END = 1.5  # It ran in the last call, and in none of those that went well.
@@ -28,7 +28,10 @@ AT_LOADING = 0.8
 
 
 def pieces(load: LoadReport, exercise: ExerciseSpec, passed: Collection[str]) -> list[EditableCode]:
-    """The student's own code that an exercise uses, short of the exercises that are `passed`."""
+    """Return the student's own top-level statements that an exercise uses, ready for editing.
+
+    Given code, stubs, imports and the exercises that are `passed` are left out.
+    """
     spec, known = load.spec, load.program.names
     subjects = [exercise.name] if exercise.is_definition else spec.definitions or known.builders
     others = {*passed, *spec.given}
@@ -63,7 +66,7 @@ def ranked(
     blamed: int | None,
     ran: StepCount,
 ) -> list[tuple[EditableCode, Edit]]:
-    """The edits of lines that `ran`, the likeliest first."""
+    """Return the edits of the lines that `ran`, the likeliest first."""
     clues, found = _clues(load, suspects, failure), []
     weights = dict.fromkeys(ran.lines, EARLIER) | dict.fromkeys(ran.loading, AT_LOADING)
     weights |= dict.fromkeys(ran.lately, 1.0) | dict.fromkeys(ran.only_lately, ONLY_AT_THE_END)
@@ -78,6 +81,7 @@ def ranked(
 
 
 def _near(piece: EditableCode, blamed: int | None) -> dict[int | None, float]:
+    """Return weights for the blamed line and for the lines that set its variables."""
     found = [node for node in piece.nodes if isinstance(node, ast.Name)]
     read = {node.id for node in found if node.lineno == blamed}
     feeding = [node.lineno for node in found if isinstance(node.ctx, ast.Store) and node.id in read]
@@ -90,12 +94,12 @@ def _edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
 
 
 def _lines_of(piece: EditableCode, edit: Edit) -> list[int]:
-    """An edit can change what happens only if one of these lines runs."""
+    """Return the lines of which one must run for the edit to have any effect."""
     return [piece.statement(node).lineno for node in (edit.at, *edit.changes)]
 
 
 def _clues(load: LoadReport, suspects: list[EditableCode], failure: FailureRecord) -> Clues:
-    definitions, call, due = load.source.definitions, failure.call, failure.expected
+    definitions, call, expected = load.source.definitions, failure.call, failure.expected
     functions = [name for name, nodes in definitions.items() if hasattr(nodes[-1], "args")]
     texts = [getattr(node, "value", None) for piece in suspects for node in piece.nodes]
     texts += call.args if call else ()
@@ -105,14 +109,16 @@ def _clues(load: LoadReport, suspects: list[EditableCode], failure: FailureRecor
         defined={*vars(builtins), *load.program.names.builders},
         texts=[*dict.fromkeys(text for text in texts if type(text) is str)],
         got=call.value if call else None,
-        due=_literal(due.example) if due and due.kind == "value" else (),
-        due_error=due.what.partition(" or ")[0] if due and due.kind == "error" else "",
+        due=_literal(expected.example) if expected and expected.kind == "value" else (),
+        due_error=expected.what.partition(" or ")[0]
+        if expected and expected.kind == "error"
+        else "",
         raised=bool(call and call.problem and call.problem.kind == "error"),
         changed_argument=bool(call and call.changed_args),
     )
 
 
 def _literal(value: Any) -> tuple[Any, ...]:
-    """The value, if it is one that a student might have written out in a `return`."""
+    """Return `(value,)` if a student might have written it out in a `return`, and else `()`."""
     is_empty = type(value) in (list, tuple) and not value
     return (value,) if is_empty or type(value) in (bool, int, float, str) else ()

@@ -29,7 +29,7 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
         if isinstance(node, ast.Compare):
             yield from _other_comparisons(node)
         yield from _other_logic(node, clues)
-    # A student who makes one of these makes it throughout.
+    # A student tends to repeat these mistakes, so one edit fixes every occurrence.
     for slip, odds, find in (
         (mistakes.IS_FOR_EQUALS, 50, _is_as_equals),
         (mistakes.OR_CONSTANT, 50, _or_as_choice),
@@ -72,13 +72,14 @@ def _other_logic(node: ast.AST, clues: Clues) -> Iterator[Edit]:
 
 
 def _negated(test: ast.expr) -> Iterator[Edit]:
-    """Of a condition that has no opposite among the other edits."""
+    """Yield an edit that puts `not` before a condition, unless another edit inverts it already."""
     is_single = isinstance(test, ast.Compare) and len(test.ops) == 1
     if not is_single and not isinstance(test, ast.UnaryOp | ast.Constant):
         yield replacing(kinds.OPPOSITE, 6, test, ast.UnaryOp(ast.Not(), test))
 
 
 def _is_as_equals(node: ast.AST) -> Iterator[tuple[Any, Any]]:
+    """Yield (old, new) to turn `is` into `==`, except before None, True or False."""
     match node:
         case ast.Compare(comparators=[ast.Constant(value=None | True | False)]):
             pass
@@ -87,6 +88,7 @@ def _is_as_equals(node: ast.AST) -> Iterator[tuple[Any, Any]]:
 
 
 def _or_as_choice(node: ast.AST) -> Iterator[tuple[Any, Any]]:
+    """Yield (old, new) to make `x == a or b` or `x == (a or b)` compare `x` with both."""
     match node:
         case ast.Compare(
             left=left, ops=[ast.Eq() | ast.NotEq() as op], comparators=[ast.BoolOp(values=values)]
@@ -103,6 +105,7 @@ def _or_as_choice(node: ast.AST) -> Iterator[tuple[Any, Any]]:
 
 
 def _empty_by_length(node: ast.AST) -> Iterator[tuple[Any, Any]]:
+    """Yield (old, new) to turn a test such as `x == []` into `len(x) == 0`."""
     match node:
         case ast.Compare(
             left=left,

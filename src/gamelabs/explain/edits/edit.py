@@ -1,4 +1,4 @@
-"""A top-level statement that edits are tried on, and what an edit is."""
+"""`Edit`, and `EditableCode`: a top-level statement (a "piece") that edits are tried on."""
 
 import ast
 from collections import Counter
@@ -13,13 +13,13 @@ from gamelabs.results import Mistake
 Changes = Mapping[Any, Any]  # For a node, what takes its place: a node, or a list of statements.
 Function = ast.FunctionDef | ast.Lambda
 Loop = ast.For | ast.While
-LEFT_ALONE = ("annotation", "returns", "ctx", "op", "ops")  # Fields of nodes.
+LEFT_ALONE = ("annotation", "returns", "ctx", "op", "ops")  # Edits do not look inside these fields.
 
 
 @dataclass
 class Edit:
     slip: Mistake
-    odds: float  # How often beginners make this slip, from 1 for seldom to 10 for very often.
+    odds: float  # How often beginners make this mistake, from 1 for seldom to 10 for very often.
     at: Any  # The node that is to blame.
     changes: Changes
     line: int = 0  # The line to name, if not the one on which `at` starts.
@@ -30,7 +30,7 @@ def replacing(slip: Mistake, odds: float, old: Any, new: Any) -> Edit:
 
 
 def altered(node: Any, **fields: Any) -> Any:
-    """A node like this one, but for `fields`."""
+    """Return a shallow copy of a node, with `fields` replaced."""
     return ast.copy_location(type(node)(**dict(ast.iter_fields(node)) | fields), node)
 
 
@@ -39,7 +39,7 @@ def call(function: str, *args: ast.expr) -> ast.Call:
 
 
 def _is_put_aside(statement: ast.stmt) -> bool:
-    """Lines in quotes, as a comment."""
+    """Whether a statement is a multi-line string that serves as a comment."""
     match statement:
         case ast.Expr(ast.Constant(str(text))):
             return "\n" in text
@@ -47,7 +47,10 @@ def _is_put_aside(statement: ast.stmt) -> bool:
 
 
 class EditableCode:
-    """It has a syntax tree of its own, with the lines of the file and without docstrings."""
+    """A top-level statement, parsed into its own tree with the file's line numbers.
+
+    Docstrings are left out of the tree.
+    """
 
     def __init__(self, source: Source, statement: ast.stmt) -> None:
         decorators = getattr(statement, "decorator_list", [])
@@ -73,7 +76,7 @@ class EditableCode:
         return self.places[node][0]
 
     def around(self, node: ast.AST) -> Iterator[Any]:
-        """What a node is inside, from the nearest outwards."""
+        """Yield a node's ancestors, nearest first."""
         while node in self.places:
             yield (node := self.parent(node))
 
@@ -81,23 +84,24 @@ class EditableCode:
         return next(each for each in [node, *self.around(node)] if isinstance(each, ast.stmt))
 
     def block(self, statement: ast.stmt) -> list[ast.stmt]:
-        """The statements beside this one, itself included."""
+        """Return the list of statements that this one belongs to."""
         block: list[ast.stmt] = getattr(*self.places[statement])
         return block
 
     def loop(self, node: ast.AST) -> Loop | None:
+        """Return the innermost loop around a node, within the same function."""
         nearest = (each for each in self.around(node) if isinstance(each, Loop | Function))
         return found if isinstance(found := next(nearest, None), Loop) else None
 
     def variables(self, node: ast.AST) -> list[str]:
-        """The names that code at this node could mean, of those that the piece itself sets."""
+        """Return the variables that the piece sets and that are in scope at this node."""
         around = [node, *self.around(node)]
         names = [name for each in around for name in self._set_in.get(each, ())]
         return [*dict.fromkeys(names)]
 
     @cached_property
     def _set_in(self) -> dict[Any, list[str]]:
-        """The names of each scope."""
+        """The names that are set in each scope, by the scope's node."""
         scopes = (Function, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Module)
         found: dict[Any, list[str]] = {}
         for node in self.nodes:
@@ -109,7 +113,7 @@ class EditableCode:
 
     @cached_property
     def binds(self) -> set[str]:
-        """Its variables, in any scope, and its inner functions."""
+        """The names of the piece's variables, in any scope, and of the functions it defines."""
         functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
         return functions.union(*self._set_in.values())
 
@@ -118,7 +122,7 @@ class EditableCode:
         return Counter(names_in([self.tree], ast.Load))
 
     def text(self, changes: Changes) -> str:
-        """The piece with these changes. It stays as it was."""
+        """Return the piece's source with these changes applied. The tree is left unchanged."""
         undo: list[tuple[Any, str, Any]] = []
         for old, new in changes.items():
             parent, field = self.places[old]
@@ -136,14 +140,14 @@ class EditableCode:
 
 @dataclass
 class Clues:
-    """What is known beside the piece itself."""
+    """Facts about the file and the failure that decide which edits are tried."""
 
-    functions: Sequence[str]  # Those that the file defines.
-    constants: Sequence[str]  # Its other global names.
-    defined: set[str]  # Every name that needs no setting.
+    functions: Sequence[str]  # The functions that the file defines.
+    constants: Sequence[str]  # The file's other global names.
+    defined: set[str]  # The built-in names and all the file's globals.
     texts: Sequence[str]  # The strings of the student's code.
-    got: Any = None  # What the failing call returned,
-    due: tuple[Any, ...] = ()  # and what it should have, if that is known and can be written.
-    due_error: str = ""
+    got: Any = None  # What the failing call returned.
+    due: tuple[Any, ...] = ()  # The expected value, if it is known and is a simple literal.
+    due_error: str = ""  # The name of the expected exception, if any.
     raised: bool = False
     changed_argument: bool = False

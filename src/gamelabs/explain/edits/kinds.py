@@ -1,4 +1,4 @@
-"""The kinds of slip that an edit can prove. A hint is a question, and never shows the edit."""
+"""The mistakes that an edit can reveal. Each hint is a question, and never shows the edit."""
 
 from gamelabs.results import Mistake
 

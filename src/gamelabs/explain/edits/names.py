@@ -57,11 +57,11 @@ def _other_variables(piece: EditableCode, node: ast.Name, clues: Clues) -> Itera
 
 
 def _other_targets(piece: EditableCode, node: ast.Name, clues: Clues) -> Iterator[Edit]:
-    """A name that is read and never set may be the one that was to be set here."""
+    """Yield edits that assign to another name here: one that is read but never set."""
     if isinstance(node.ctx, ast.Store):
         for name, reads in piece.reads.items():
             if name not in clues.defined and name not in piece.binds:
-                # Of two spellings, the rarer is the slip.
+                # Of two spellings, the rarer is the mistake.
                 odds = 500 if reads > 1 and not piece.reads[node.id] else 20
                 yield replacing(kinds.MISNAMED, odds, node, altered(node, id=name))
 
@@ -122,17 +122,26 @@ def _other_uses(piece: EditableCode, node: Any, clues: Clues) -> Iterator[Edit]:
 
 
 def _conversions(parent: ast.AST, field: str, clues: Clues) -> dict[str, float]:
-    """A value of the wrong kind mostly raises, or is what comes back."""
+    """Return the conversions to try on a value, such as `int` or `len`, each with its odds.
+
+    A value of the wrong type usually either raises or is returned.
+    """
     if isinstance(parent, ast.Return) and not clues.raised:
-        kinds_due = [type(due).__name__ for due in clues.due if type(due) is not type(clues.got)]
-        return dict.fromkeys([*kinds_due, "len"], 12) if kinds_due else {"int": 2, "list": 2}
+        expected_kinds = [
+            type(expected).__name__
+            for expected in clues.due
+            if type(expected) is not type(clues.got)
+        ]
+        return (
+            dict.fromkeys([*expected_kinds, "len"], 12) if expected_kinds else {"int": 2, "list": 2}
+        )
     if clues.raised:
         return dict.fromkeys(CONVERSIONS, 1.5) | {"len": 3}
     return dict.fromkeys(CONVERSIONS[:3], 0.7) if isinstance(parent, ast.Compare) else {}
 
 
 def _items_compared(node: ast.Compare) -> Iterator[Edit]:
-    """One item of either side, or of both, in place of the whole."""
+    """Yield edits that compare item 0 or 1 of either side, or of both, in place of the whole."""
     sides = [s for s in (node.left, *node.comparators) if isinstance(s, ast.Name | ast.Subscript)]
     for index in (0, 1):
         items = {side: ast.Subscript(side, ast.Constant(index)) for side in sides}

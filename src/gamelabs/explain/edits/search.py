@@ -1,4 +1,4 @@
-"""Finding the line of a slip: one at which a small edit makes the whole exercise pass.
+"""Locates a mistake by finding a small edit that makes the whole exercise pass.
 
 The search counts its work in steps and not in seconds, so that a file gets the same hint on any
 machine. A step is about one pass of a short loop: see `runtime/step_budget.py`.
@@ -25,23 +25,24 @@ from gamelabs.results import Mistake
 from gamelabs.sandbox.student_process import Unloadable, Variant
 from gamelabs.wire.messages import EditedCode, StepCount
 
-STEPS_A_LOAD = 2500  # What the grader's own work counts as.
+STEPS_A_LOAD = 2500  # The grader's own work is charged to the step budget at these rates.
 STEPS_A_TEST = 1500
 
 FIRST_TRIES = 8  # These get twice the steps, since a test of thousands of calls takes many.
-SHORT_CALL = 6000  # An edit is given up as endless after so many, unless longer calls have ended.
-LONG_CALL = 300_000  # The same, once it has mended the failing test.
+SHORT_CALL = 6000  # Steps until an edited call counts as endless. Long unedited calls raise it.
+LONG_CALL = 300_000  # The same limit, once the edit has fixed the failing test.
 
-# After these, as after no diagnosis, the search is for the cause. After others, only for its line.
+# These diagnoses leave the cause open, so the search gets its full budget, as it does with none.
+# After any other diagnosis, it gets a smaller budget to find the line.
 UNSURE = {*mistakes.BROAD, cases.ONLY_EMPTY.name, cases.ONLY_ABSENT.name}
-# Slips of the language, which lie behind what a suite takes for a mistake about its game.
+# These Python mistakes replace an earlier diagnosis, which would describe only their symptom.
 OVERRULING = (mistakes.IS_FOR_EQUALS, mistakes.OR_CONSTANT)
 # These say all that a missing `return` would, and at a better line.
 ABOUT_THE_END = (endings.LOOP_ENDS, endings.NO_BRANCH)
 
 
 class EditSearch:
-    """The search for one lab, whose exercises share its steps in their order."""
+    """The edit search for one lab. Its exercises draw on one step budget, in order."""
 
     def __init__(self, runner: Runner, passed: Collection[str]) -> None:
         self._runner, self._limits = runner, runner.spec.limits
@@ -74,7 +75,7 @@ class EditSearch:
         patience = SHORT_CALL if never_ended else LONG_CALL
         unedited = self._edited(variant, written, patience, most, by_line=True)
         if self._passes(unedited, [failure.item]):
-            return None  # It fails only after other tests, so any edit would seem to mend it.
+            return None  # It fails only after other tests, so any edit would seem to fix it.
         ran = self._step_count()
         patience = min(max(SHORT_CALL, 4 * ran.longest), LONG_CALL)
         others = [item for item in evidence.attempt.exercise.items if item != failure.item]
@@ -107,7 +108,7 @@ class EditSearch:
         return replace(variant, edited=edited)
 
     def _passes(self, variant: Variant, items: list[ItemId]) -> bool:
-        """Run the items. One that fails moves to the front, as it is likely to fail again."""
+        """Whether all the items pass. A failing one moves to the front, as it may fail again."""
         passes = False
         with suppress(Unloadable, GraderFault):
             for run in rerun(self._runner, variant, items):
@@ -127,7 +128,7 @@ class EditSearch:
 
 
 def with_edit(diagnosis: Diagnosis, edit: Edit) -> Diagnosis:
-    """Point to the edit that has mended an exercise. An earlier diagnosis gains its line."""
+    """Return the diagnosis with the line and hint of the edit that fixed the exercise."""
     slip, mistake = edit.slip, diagnosis.mistake
     question = f"Line {edit.line}: {slip.hint}"
     if slip in OVERRULING:

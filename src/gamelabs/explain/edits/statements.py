@@ -71,7 +71,7 @@ def _other_effects(piece: EditableCode, node: ast.stmt, clues: Clues) -> Iterato
 
 
 def _is_first_setting(piece: EditableCode, target: ast.expr) -> bool:
-    """Of a plain variable, which has no value yet to build on."""
+    """Whether this is the first mention of a plain variable, so that `+=` cannot work on it."""
     for node in piece.nodes:
         names = getattr(node, "names", None) or [getattr(node, "id", getattr(node, "arg", ""))]
         if isinstance(target, ast.Name) and target.id in names:
@@ -91,6 +91,7 @@ def _assignment(place: ast.stmt, target: ast.expr, value: ast.expr) -> ast.Assig
 
 
 def _kept(node: ast.stmt, value: ast.expr) -> Iterator[ast.stmt]:
+    """Yield assignments that would keep the value of an expression statement."""
     match value:
         case ast.Compare(target, [ast.Eq()], [other]):
             yield _assignment(node, target, other)
@@ -118,7 +119,7 @@ def _other_flow(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
 
 
 def _moved_out(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
-    """Out of the block that it ends or starts, or out of its loop."""
+    """Yield edits that move a statement out of its block or out of its loop."""
     parent, field = piece.places[node]
     if not isinstance(parent, Loop | ast.If | ast.With) or _is_elif(node, parent):
         return
@@ -143,13 +144,14 @@ def _is_elif(node: ast.AST, parent: ast.AST) -> bool:
 
 
 def _whole_chain(piece: EditableCode, node: Any) -> Any:
-    """The `if` that an `elif` belongs to."""
+    """Return the first `if` of the chain that an `elif` belongs to, or else the node itself."""
     while _is_elif(node, piece.parent(node)):
         node = piece.parent(node)
     return node
 
 
 def _neighbours(before: ast.stmt, after: ast.stmt) -> Iterator[Edit]:
+    """Yield edits of two adjacent statements: move one into the other, chain them or swap them."""
     inner: Any = before
     while isinstance(inner, Loop | ast.If | ast.With):
         last = (getattr(inner, "orelse", None) or inner.body)[-1]

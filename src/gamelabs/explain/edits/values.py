@@ -34,8 +34,8 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
             case ast.Constant(value=str(text)) if len(text) <= MOST_TEXT:
                 yield from _other_texts(piece, node, text, clues)
             case ast.Return(value=ast.Constant() | ast.List(elts=[]) | ast.Tuple(elts=[]) | None):
-                for due in clues.due:
-                    yield replacing(kinds.CONSTANT, 4, node, ast.Return(ast.Constant(due)))
+                for expected in clues.due:
+                    yield replacing(kinds.CONSTANT, 4, node, ast.Return(ast.Constant(expected)))
 
 
 def _other_arithmetic(node: Any) -> Iterator[Edit]:
@@ -104,7 +104,7 @@ def _one_more_or_less(node: ast.AST) -> Iterator[Edit]:
 
 
 def _may_be_a_count(node: ast.AST) -> bool:
-    """One that ends in a number is left to the edits of that number."""
+    """Whether adding or subtracting 1 is worth trying. `n + 2` is left to `_other_numbers`."""
     match node:
         case ast.BinOp(op=ast.Add() | ast.Sub(), right=ast.Constant()):
             return False
@@ -129,17 +129,17 @@ def _other_texts(piece: EditableCode, node: ast.AST, text: str, clues: Clues) ->
     others = [each for each in clues.texts if each != text and len(each) <= MOST_TEXT]
     meant = dict.fromkeys(difflib.get_close_matches(text, others, 2, 0.5), 1.5)
     meant |= dict.fromkeys(difflib.get_close_matches(text, others, 1, 0.75), 3.0)
-    meant |= dict.fromkeys(_as_due(text, clues), 9.0)
+    meant |= dict.fromkeys(_as_expected(text, clues), 9.0)
     for other, odds in meant.items():
         yield replacing(kinds.TEXT, odds, node, ast.Constant(other))
     if text.isdecimal() and len(text) < 10 and not isinstance(piece.parent(node), ast.JoinedStr):
         yield replacing(kinds.CONVERSION, 3, node, ast.Constant(int(text)))
 
 
-def _as_due(text: str, clues: Clues) -> Iterator[str]:
-    """This text, changed as the result that it is a part of must change."""
-    got, due = clues.got, next(iter(clues.due), None)
-    if text and type(got) is type(due) is str and text in got and len(got) <= MOST_TEXT:
+def _as_expected(text: str, clues: Clues) -> Iterator[str]:
+    """Yield what `text`, a part of the returned string, must become to give the expected one."""
+    got, expected = clues.got, next(iter(clues.due), None)
+    if text and type(got) is type(expected) is str and text in got and len(got) <= MOST_TEXT:
         before, _, after = map(re.escape, got.partition(text))
-        if found := re.fullmatch(f"{before}(.*){after}", str(due), re.DOTALL):
+        if found := re.fullmatch(f"{before}(.*){after}", str(expected), re.DOTALL):
             yield found[1]

@@ -1,4 +1,4 @@
-"""Working out a student's expression again, from snapshots of their variables.
+"""Evaluates a student's expression again, from snapshots of their variables.
 
 This runs in the grader. So it does only Python's own operations, on small plain data, and the
 expression is never compiled. Whatever would need more has the value `UNKNOWN`.
@@ -20,7 +20,7 @@ from gamelabs.wire.snapshot import Snapshot, decode_snapshot
 
 UNKNOWN: Any = object()
 
-MOST_PARTS = 300  # Of a value that is compared, copied or shown.
+MOST_PARTS = 300  # The size limit for a value that is compared, copied or shown.
 MOST_CHARACTERS = 3000
 MOST_BITS = 1000
 LARGEST_FACTOR = 1000
@@ -193,7 +193,7 @@ def _operate(op: ast.AST, *operands: Any) -> Any:
 def _call(function: Any, args: list[Any]) -> Any:
     if function is len and len(args) == 1 and (size := size_of(args[0])) is not None:
         return size
-    # Calling what is no function raises, just as it did for the student.
+    # Calling a value that is not a function raises, just as it did for the student.
     if type(function) in ATOMS | COLLECTIONS or any(function is each for each in FUNCTIONS):
         return function(*_plain(*args))
     raise CannotEvaluate

@@ -1,4 +1,4 @@
-"""Making the call that a test failed on once more, to trace it or to see whether it fails alone."""
+"""Repeats the call that a test failed on, to trace it or to see whether it fails alone."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from gamelabs.wire.messages import TraceOrder
 from gamelabs.wire.plain import ATOMS
 
 SHORT_TRACE = TraceOrder(300, with_snapshots=True)
-TOO_LONG = ("slow", "endless")  # It is the way to such a call that passes a limit.
+TOO_LONG = ("slow", "endless")  # The test hit the limit on its way to such a call.
 UNLIKE = (
     "This time the call {}. So its result depends on something that changes from run to run, "
     "such as the clock."
@@ -29,7 +29,10 @@ UNLIKE = (
 
 @dataclass(frozen=True, eq=False)
 class FailedCall:
-    """A call is found again by its index in its test. Everything else follows from the seed."""
+    """The call that a test failed on, and the means to make it again.
+
+    The call is found again by its index in its test. Everything else follows from the seed.
+    """
 
     runner: Runner
     attempt: Attempt
@@ -37,7 +40,7 @@ class FailedCall:
 
     @property
     def is_a_call(self) -> bool:
-        """Whether student code ran, as against a look at a variable or at the file's text."""
+        """Whether student code ran, and the test did not only read a variable or the source."""
         call = self.failure.call
         return call is not None and (call.is_live or not call.reading)
 
@@ -61,7 +64,7 @@ class FailedCall:
 
     @cached_property
     def short_trace(self) -> Trace | None:
-        """The start of the call, for rules and pages. Earlier tests run only if it needs them."""
+        """A trace of the call's first steps. Earlier tests are rerun only if it needs them."""
         call = self.failure.call
         was_killed = any(each.problem and each.problem.lost for each in self.failure.runaways)
         if call is None or was_killed or not self.is_a_call:
@@ -95,6 +98,7 @@ class FailedCall:
         return items[: items.index(self.failure.item)]
 
     def _again(self, call: Call, order: TraceOrder, earlier: list[ItemId]) -> TraceTarget | None:
+        """Rerun the `earlier` tests and the failed one. Return the trace if the call recurs."""
         if call.index is None or (call.problem and call.problem.kind in TOO_LONG):
             return None
         endless = [each.index for each in self.failure.runaways if each.index and each is not call]
@@ -104,6 +108,7 @@ class FailedCall:
 
 
 def _ends_alike(call: Call, again: TraceTarget) -> bool:
+    """Whether the repeated call ended like the original. A trace that was cut short counts."""
     assert again.call
     before, now = call.problem, again.call.problem
     if again.is_cut or (before and now and before.runaway and now.runaway):

@@ -1,4 +1,4 @@
-"""The steps of a failed call, sorted into the runs of the student's functions."""
+"""Groups the trace of a failed call into runs of the student's functions."""
 
 import ast
 from collections import ChainMap
@@ -25,14 +25,14 @@ NEVER_NONE = ast.BinOp | ast.Compare | ast.JoinedStr | ast.Tuple | ast.List | as
 
 @dataclass
 class StatementRun:
-    """One time that a statement ran."""
+    """One execution of a statement, also called a visit."""
 
     statement: ast.stmt
-    variables: Variables  # Beforehand.
-    is_sure: bool  # False for the body of a block on one line, which may have been passed over.
+    variables: Variables  # Their values before the statement ran.
+    is_sure: bool  # False for the body of a block on one line, which may have been skipped.
     changed: set[str] = field(default_factory=set)
     printed: str = ""
-    got_input: bool = False  # Something was typed, drawn or answered for it.
+    got_input: bool = False  # It got typed input, a random number or a stand-in's answer.
     calls: list["FunctionRun"] = field(default_factory=list)
 
     @property
@@ -67,6 +67,7 @@ class FunctionRun:
         return self.result is None
 
     def of(self, statement: ast.AST) -> list[StatementRun]:
+        """Return the visits to a statement, leaving out those in which it may not have run."""
         return [visit for visit in self.visits if visit.statement is statement and visit.is_sure]
 
     @cached_property
@@ -91,7 +92,7 @@ class FunctionRun:
 
     @property
     def fell_off(self) -> bool:
-        """Whether it is known to have run out of statements."""
+        """Whether the call is known to have reached the function's end without a `return`."""
         if not self.gave_none or self.returned_by or not self.visits:
             return False
         last = self.visits[-1]
@@ -101,7 +102,7 @@ class FunctionRun:
         return not any(visit.is_sure for visit in returns)
 
     def handed_on(self) -> "FunctionRun | None":
-        """The run whose result this one has returned as it was."""
+        """Return the inner run whose result this one returned unchanged, as in `return f(x)`."""
         statement = self.returned_by
         calls = self.visits[-1].calls if statement else []
         is_same = statement and calls and called_name(statement.value) == calls[-1].function.name
@@ -110,7 +111,7 @@ class FunctionRun:
 
 @dataclass
 class TracedCall:
-    """A failed call, with the runs of the exercise's own functions in the order of their start."""
+    """A failed call, with the runs of the exercise's own functions in the order they began."""
 
     source: Source
     call: Call
@@ -119,7 +120,7 @@ class TracedCall:
 
     @cached_property
     def deciding_run(self) -> FunctionRun | None:
-        """The run that came up with the call's result."""
+        """The run that produced the call's result, found by following each `return f(x)`."""
         run = self.runs[0] if self.runs and self.runs[0].has_returned else None
         while run and (inner := run.handed_on()) and any(inner is each for each in self.runs):
             run = inner
@@ -130,19 +131,19 @@ class TracedCall:
         return self.expected.example if self.expected and self.expected.kind == "value" else UNKNOWN
 
     def reached(self) -> Iterator[tuple[FunctionRun, StatementRun]]:
-        """Of a function that ran often, the first few runs tell enough."""
+        """Yield each statement's first visit, with its run. The first few runs are enough."""
         return ((run, visit) for run in self.runs[:8] for visit in run.reached)
 
 
 def runs_of(
     source: Source, steps: Sequence[TraceStep], others: Collection[str]
 ) -> list[FunctionRun]:
-    """Those of the functions in this file, but for `others`, generators and lambdas."""
+    """Return the runs of this file's functions, except for `others`, generators and lambdas."""
     runs, stack = list[FunctionRun](), list[FunctionRun | None]()
     nodes = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
     functions = [*map(Function, nodes)]
     holders: dict[int, list[ast.stmt]] = {}
-    own_names = dict.fromkeys(source.definitions, UNKNOWN)  # These hide Python's own.
+    own_names = dict.fromkeys(source.definitions, UNKNOWN)  # These shadow the built-in names.
     for step in steps:
         run = stack[-1] if stack else None
         if step.kind in ("call", "resume"):
@@ -168,6 +169,7 @@ def runs_of(
 
 
 def _begun(step: TraceStep, functions: list[Function]) -> FunctionRun | None:
+    """Return the run that a step starts, if it calls one of `functions` that is no generator."""
     for function in () if step.file or step.kind != "call" else reversed(functions):
         is_it = function.name == step.function and spans(function.node, step.line)
         if is_it and not function.is_generator:
@@ -183,7 +185,10 @@ def _is_own(source: Source, run: FunctionRun, others: Collection[str]) -> bool:
 
 
 def _on_line(function: Function, line: int) -> list[ast.stmt]:
-    """Without a string that stands by itself, which some Pythons count as a step."""
+    """Return the statements that start on a line, or else the innermost one that contains it.
+
+    A constant on a line of its own is left out, since only some Pythons count it as a step.
+    """
     holders = around(function.node, line)
     match holders:
         case [*_, ast.Expr(value=ast.Constant())]:
@@ -192,6 +197,7 @@ def _on_line(function: Function, line: int) -> list[ast.stmt]:
 
 
 def _note(step: TraceStep, run: FunctionRun) -> None:
+    """Record a step's changed variables, output and input on the run and its latest visit."""
     run.variables |= restore_all(step.snapshots)
     for visit in run.visits[-1:]:
         visit.changed |= step.changed.keys()

@@ -1,4 +1,4 @@
-"""What the text of one of the student's functions shows."""
+"""Facts about a student's function that can be read from its syntax tree."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "add", "u
 
 
 def parts(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """These nodes and all within them as they are written, but for the insides of a `def`."""
+    """Yield these nodes and their descendants in source order, without entering inner scopes."""
     waiting = [*nodes][::-1]
     while waiting:
         yield (node := waiting.pop())
@@ -21,7 +21,7 @@ def parts(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
 
 
 def around(tree: ast.AST, line: int) -> list[ast.stmt]:
-    """The statements that hold a line, outermost first."""
+    """Return the statements that contain a line, outermost first."""
     for child in ast.iter_child_nodes(tree):
         if isinstance(child, ast.stmt) and spans(child, line):
             return [child, *around(child, line)]
@@ -31,19 +31,19 @@ def around(tree: ast.AST, line: int) -> list[ast.stmt]:
 
 
 def head(statement: ast.stmt) -> list[ast.AST]:
-    """A statement's own parts, without the blocks below it."""
+    """Return a statement's child nodes, without the blocks below it."""
     block = ast.stmt | ast.ExceptHandler | ast.match_case
     return [child for child in ast.iter_child_nodes(statement) if not isinstance(child, block)]
 
 
 def called_name(node: ast.AST | None) -> str:
-    """`f` for both `f(x)` and `a.f(x)`."""
+    """Return "f" for both `f(x)` and `a.f(x)`, and "" for anything else."""
     function = node.func if isinstance(node, ast.Call) else None
     return str(getattr(function, "attr", "") or getattr(function, "id", ""))
 
 
 def looped_over(loop: ast.For) -> ast.expr:
-    """`items`, for `enumerate(items)` too."""
+    """Return what a loop iterates over, looking inside `enumerate()` and `reversed()`."""
     match loop.iter:
         case ast.Call(func=ast.Name(id="enumerate" | "reversed"), args=[items, *_]):
             return items
@@ -65,13 +65,14 @@ class Function:
 
     @classmethod
     def named(cls, source: Source, name: str) -> "Function | None":
+        """Return the top-level function of this name, unless it is missing or decorated."""
         node = source.definition(name)
         is_plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
         return cls(node) if is_plain and isinstance(node, ast.FunctionDef) else None
 
     @classmethod
     def all_around(cls, source: Source, line: int) -> list["Function"]:
-        """Innermost first."""
+        """Return the functions that contain a line, innermost first."""
         found = around(source.tree, line)
         return [cls(node) for node in reversed(found) if isinstance(node, ast.FunctionDef)]
 
@@ -114,7 +115,7 @@ class Function:
         return [call for call in calls if called_name(call) == "print"]
 
     def setters(self, name: str) -> list[ast.stmt]:
-        """The statements that give this variable a value."""
+        """Return the statements that bind this variable."""
         return [
             statement
             for statement in self.statements
@@ -123,6 +124,6 @@ class Function:
         ]
 
     def loops_around(self, line: int) -> list[ast.For | ast.While]:
-        """Those with this line in their body, innermost first."""
+        """Return the loops that have this line in their body, innermost first."""
         loops = [node for node in around(self.node, line) if isinstance(node, Loop)]
         return [loop for loop in reversed(loops) if any(spans(each, line) for each in loop.body)]

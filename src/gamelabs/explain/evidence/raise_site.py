@@ -25,7 +25,7 @@ from gamelabs.remote.values import show
 from gamelabs.results import Mistake
 from gamelabs.text import counted
 
-MOST_EXPRESSIONS = 100  # Of one statement. Any others are not worked out.
+MOST_EXPRESSIONS = 100  # The most that are evaluated for one statement.
 NUMBERS = ("int", "float")
 SEQUENCES = ("list", "tuple", "str", "range", "deque")
 COLLECTIONS = ("list", "tuple", "set", "dict")
@@ -33,7 +33,7 @@ COLLECTIONS = ("list", "tuple", "set", "dict")
 
 @dataclass(frozen=True)
 class Operand:
-    """An expression, and what it stood for."""
+    """An expression, and what is known of its value at the time of the error."""
 
     node: ast.expr
     kind: str  # The name of its value's type, or "" if that is not known.
@@ -61,14 +61,14 @@ class Operand:
 
 
 class RaiseSite:
-    """One line of an exception's traceback. `nodes` are the expressions that it worked out."""
+    """One line of an exception's traceback. `nodes` are the expressions that it evaluated."""
 
     def __init__(self, failure: FailureRecord, line: int) -> None:
         problem = failure.problem
         assert problem
         self.load, self.source, self.line = failure.load, failure.load.source, line
         self.problem, self.expected = problem, failure.expected
-        self.attributes = failure.post_mortem.attributes  # Of the object of an AttributeError.
+        self.attributes = failure.post_mortem.attributes  # Those of an AttributeError's object.
         self.error = headline(problem)
         holders = around(self.source.tree, line) or [ast.Pass()]
         statements = [each for each in holders[:-1] if each.lineno == line] + holders[-1:]
@@ -86,7 +86,7 @@ class RaiseSite:
         self.nodes = [node for root in roots for node in self._reached(root)]
 
     def seen(self, node: ast.expr) -> Operand:
-        """Return any expression of the function, as things stood at the error."""
+        """Evaluate an expression with the values that the variables had at the error."""
         if node not in self._seen:
             has_room = len(self._seen) < MOST_EXPRESSIONS
             value, error = evaluate(node, self._variables) if has_room else (UNKNOWN, "")
@@ -95,7 +95,7 @@ class RaiseSite:
         return self._seen[node]
 
     def _reached(self, node: ast.AST) -> Iterator[ast.expr]:
-        """In the order of evaluation, without what a condition is known to have passed over."""
+        """Yield expressions in evaluation order, except those that a condition is known to skip."""
         children = [*ast.iter_child_nodes(node)]
         if isinstance(node, ast.IfExp) and (test := self.seen(node.test).value) is not UNKNOWN:
             children = [node.test, node.body if test else node.orelse]
@@ -111,18 +111,21 @@ class RaiseSite:
             yield node
 
     def says(self, pattern: str) -> re.Match[str] | None:
-        """Match a pattern with the start of the error, as in "KeyError: 'x'"."""
+        """Match a pattern against the start of the error, which reads like "KeyError: 'x'"."""
         return re.match(pattern, self.error)
 
     def culprit(self, form: Any) -> Any:
-        """The part of this form that raises the same error again, or else the only one that may."""
+        """Return the expression of node type `form` that raised the error, or None if unclear.
+
+        That is the first to raise the same error again, or else the only one with an unknown value.
+        """
         found = [self.seen(node) for node in self.nodes if isinstance(node, form)]
         sure = [each.node for each in found if _gist(each.error) == _gist(self.error)]
         possible = [each.node for each in found if not each.kind]
         return sure[0] if sure else possible[0] if len(possible) == 1 else None
 
     def of_kind(self, kind: str, nodes: list[ast.expr]) -> Operand | None:
-        """The first of these whose type is the one that the error names."""
+        """Return the first of `nodes` whose value has the type named `kind`."""
         kind = "function" if kind in ("method", "builtin_function_or_method") else kind
         return next((seen for seen in map(self.seen, nodes) if seen.kind == kind), None)
 
@@ -132,7 +135,7 @@ class RaiseSite:
 
 
 def _operations(statement: ast.stmt) -> list[ast.AST]:
-    """What a statement works out, in order. `a += b` is taken as `a + b`."""
+    """Return what a statement evaluates, in order. `a += b` is treated as `a + b`."""
     if isinstance(statement, ast.AugAssign):
         operation = ast.BinOp(statement.target, statement.op, statement.value)
         return [ast.copy_location(operation, statement)]
@@ -142,11 +145,15 @@ def _operations(statement: ast.stmt) -> list[ast.AST]:
 
 
 def _lost_variables(root: ast.AST, line: int) -> Iterator[str]:
-    """From Python 3.12 on, an error in a comprehension gives its variables their outer values."""
+    """Yield the comprehension variables whose recorded values cannot be trusted.
+
+    From Python 3.12 on, an error in a comprehension gives its variables their outer values.
+    """
     for node in ast.walk(root) if sys.version_info >= (3, 12) else ():
         if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp) and spans(node, line):
             yield from names_in(each.target for each in node.generators)
 
 
 def _gist(error: str) -> str:
+    """Normalise an error's text, so that `a += b` matches `a + b` and `a[i] = b` matches `a[i]`."""
     return error.replace("=:", ":").replace("assignment index", "index")

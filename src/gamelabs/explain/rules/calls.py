@@ -1,4 +1,4 @@
-"""A call that was left out, or made of the wrong thing, or with the wrong arguments."""
+"""Rules about a call that is missing, is not of a function, or has the wrong arguments."""
 
 import ast
 import builtins
@@ -38,6 +38,7 @@ LIBRARY_ARGUMENTS = Mistake(
 
 
 def function_used(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a function that was used as a value where it should have been called."""
     if names_kind(site, "function", "method", "builtin_function_or_method"):
         used = site.of_kind("function", misused(site, "function"))
         if used is None or site.says("AttributeError"):
@@ -50,7 +51,7 @@ def function_used(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def not_called(site: RaiseSite, used: Operand) -> Diagnosis:
-    """At the line that names the function, if a variable has carried it here."""
+    """Report an uncalled function. If it was assigned to a variable, blame that assignment."""
     match site.function.setters(ast.unparse(used.node)) if site.function else []:
         case [ast.Assign(value=ast.Name() | ast.Attribute() as value, lineno=line)]:
             fact = f"{used.code} is a function, as line {line} does not call {code(value)}"
@@ -59,13 +60,13 @@ def not_called(site: RaiseSite, used: Operand) -> Diagnosis:
 
 
 def function_passed(site: RaiseSite) -> Iterator[Diagnosis]:
-    """To a look-up, whose error shows the function itself."""
+    """Detect an uncalled function in a look-up, from a KeyError or ValueError that shows it."""
     if found := site.says(r"(?:Key|Value)Error: .*<(?:function|bound method) (?:\w+\.)*(\w+)"):
         yield from named_not_called(site, found[1])
 
 
 def named_not_called(site: RaiseSite, name: str) -> Iterator[Diagnosis]:
-    """Of a function that has turned up where a value was due."""
+    """Yield a diagnosis for each place where the function `name` is mentioned but not called."""
     nodes = site.function.nodes if site.function else []
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for node in nodes:
@@ -75,6 +76,7 @@ def named_not_called(site: RaiseSite, name: str) -> Iterator[Diagnosis]:
 
 
 def not_callable(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a call of a value that is not a function, such as a variable that hides one."""
     found = site.says(r"TypeError: '(?!NoneType)(\w+)' object is not callable")
     if found and (used := site.of_kind(found[1], misused(site, found[1]))):
         name = ast.unparse(used.node)
@@ -92,6 +94,7 @@ def not_callable(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a call whose arguments do not fit the function's parameters."""
     found = site.says(
         r"TypeError: (?:[\w<>]+\.)*(\w+)(?:\(\))? (takes|missing|expected|got (an unex|multiple))"
     )

@@ -1,4 +1,4 @@
-"""What sets the calls that failed apart from those that passed."""
+"""A rule about what sets the calls that failed apart from those that passed."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ ONLY_EMPTY = Mistake(
 ONLY_ABSENT = Mistake(
     "fails only when the value is not there", "What should the answer be when no item matches?"
 )
-ENOUGH = 2  # Calls that passed.
-MOST_CALLS = 30  # That are looked at.
+ENOUGH = 2  # At least this many calls of the other kind must have passed.
+MOST_CALLS = 30  # The most passing calls that are looked at.
 MOST_ITEMS = 100
 COLLECTIONS = (list, tuple, set, dict)
 
@@ -55,7 +55,11 @@ def _right_calls(attempt: Attempt) -> Iterator[Call]:
 
 
 def _case(call: Call) -> str:
-    """Whether it has no items, or else whether its one other argument is among them."""
+    """Classify a call's arguments as "empty", "present", "absent" or "items".
+
+    "present" and "absent" say whether one argument is among the items of the other. The result is
+    "" if no argument is a collection or a string.
+    """
     sized = [arg for arg in call.args if type(arg) in (*COLLECTIONS, str)]
     if not (sized and all(sized)):
         return "empty" if sized else ""
@@ -67,6 +71,9 @@ def _case(call: Call) -> str:
 
 
 def _atoms(items: Any) -> list[Any]:
-    """Two levels deep, and without any of the student's objects, whose `==` is their own."""
+    """Return the numbers and strings in a collection, up to two levels deep.
+
+    The student's objects are left out, since comparing them would run the student's `__eq__`.
+    """
     parts = (part for item in items for part in (item if type(item) in COLLECTIONS else [item]))
     return [part for part in islice(parts, 10 * MOST_ITEMS) if type(part) in (int, float, str)]

@@ -27,13 +27,13 @@ def not_defined(evidence: Evidence) -> Iterator[Diagnosis]:
 
 
 def wrong_definition(load: LoadReport, name: str) -> Diagnosis | None:
-    """Say what is wrong, if the code under `name` is not the code that the student meant."""
+    """Explain why `name` is missing, or is not the code that the student meant, if either is so."""
     source = load.source
     line, library = load.found.get(name, (0, ""))
     missing = name not in load.found
     is_absent = missing or library or source.untouched(name)
     for error in load.program.syntax_errors:
-        is_replaced = not is_absent and name in error.names  # By a later, sound definition.
+        is_replaced = not is_absent and name in error.names  # By a later, valid definition.
         if name in (error.inside, *error.names) and not is_replaced:
             return diagnose_syntax_error(error)
     if library:

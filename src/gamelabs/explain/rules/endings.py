@@ -1,4 +1,4 @@
-"""How a function came to its end, where that is what is wrong with its result."""
+"""Rules about how a function ended: what it returned, or why it returned nothing."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -48,8 +48,8 @@ COMMAS = Mistake(
 
 def no_error(traced: TracedCall) -> Iterator[Diagnosis]:
     """Explain a call that returned where it should have raised."""
-    run, due = traced.deciding_run, traced.expected
-    if not (run and run.visits and due and due.kind == "error"):
+    run, expected = traced.deciding_run, traced.expected
+    if not (run and run.visits and expected and expected.kind == "error"):
         return
     statement, last = run.returned_by, run.visits[-1]
     if general.is_an_error(traced.call.value):
@@ -65,7 +65,7 @@ def no_error(traced: TracedCall) -> Iterator[Diagnosis]:
         yield Diagnosis(RETURNS_FOR_ERROR, statement.lineno, fact)
     for visit in reversed(run.visits):
         match visit.statement:
-            case ast.Expr(value=ast.Call() as made) if called_name(made) == due.what:
+            case ast.Expr(value=ast.Call() as made) if called_name(made) == expected.what:
                 yield Diagnosis(
                     mistakes.RETURNS_ERROR, visit.line, f"{code(made)} is never raised."
                 )
@@ -80,18 +80,21 @@ def no_error(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def _is_a_signal(node: ast.expr | None) -> bool:
-    """Something written for the bad case, and not worked out like any other answer."""
+    """Whether a returned expression looks like an error signal, and not a computed answer."""
     is_fixed = isinstance(getattr(node, "operand", node), ast.Constant | ast.JoinedStr)
     return node is None or is_fixed or called_name(node) == "get"
 
 
 def wrong_form(traced: TracedCall) -> Iterator[Diagnosis]:
-    run, due, got = traced.deciding_run, traced.expected, traced.call.value
+    """Detect a tuple returned for a string, or a function mixed up with its result."""
+    run, expected, got = traced.deciding_run, traced.expected, traced.call.value
     statement = run.returned_by if run else None
-    if not (run and statement and statement.value and due and due.kind in ("value", "shape")):
+    if not (
+        run and statement and statement.value and expected and expected.kind in ("value", "shape")
+    ):
         return
     node, line = statement.value, statement.lineno
-    wanted = type(due.example) if due.kind == "value" else due.what
+    wanted = type(expected.example) if expected.kind == "value" else expected.what
     if wanted is str and type(got) is tuple:
         setters = run.function.setters(node.id) if isinstance(node, ast.Name) else [statement]
         for each in (s for s in setters if run.of(s) or s is statement):
@@ -119,14 +122,14 @@ def maker_calls(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def _gave_none(traced: TracedCall) -> FunctionRun | None:
-    """The run whose None is the fault, where it is plain that a value was due."""
-    run, due = traced.deciding_run, traced.expected
-    is_due = due is not None and due.kind in ("value", "shape")
-    return run if run and is_due and run.gave_none and run.visits else None
+    """Return the run that produced None, if the test expected a value."""
+    run, expected = traced.deciding_run, traced.expected
+    expects_value = expected is not None and expected.kind in ("value", "shape")
+    return run if run and expects_value and run.gave_none and run.visits else None
 
 
 def lost_result(traced: TracedCall) -> Iterator[Diagnosis]:
-    """The answer was there, but did not come back."""
+    """Detect a None result from printing the answer, dropping it or returning a call's None."""
     if (run := _gave_none(traced)) is None:
         return
     last, statement = run.visits[-1], run.returned_by
@@ -152,6 +155,7 @@ def _dropped(last: StatementRun, node: ast.expr) -> Iterator[Diagnosis]:
 
 
 def no_result(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Explain a None result that comes from a `return` of None, or a path with no `return`."""
     if (run := _gave_none(traced)) is None:
         return
     last, function = run.visits[-1], run.function

@@ -1,4 +1,4 @@
-"""Rules about an exception that are not about the operation which raised it."""
+"""Rules about an exception whose cause is not the operation that raised it."""
 
 import ast
 import sys
@@ -54,11 +54,13 @@ def is_other_error(site: RaiseSite) -> bool:
 
 
 def other_error(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect code that rejects a bad value with the wrong kind of exception."""
     if (site := evidence.raise_site) and is_other_error(site):
         yield Diagnosis(OTHER_ERROR, site.line)
 
 
 def misspelt_module(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect an import of a name that is nearly that of a standard library module."""
     if found := site.says(r"ModuleNotFoundError: .*'(\w+)'"):
         alike = (name for name in sys.stdlib_module_names if len(name) == len(found[1]))
         if meant := unset.closest(found[1], alike):

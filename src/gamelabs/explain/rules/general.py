@@ -51,11 +51,13 @@ ERRORS = {
 
 
 def exact(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Name the mistake that the call's outcome shows, unless it is one of the `VAGUE` ones."""
     if (mistake := behind_failure(evidence)) and mistake not in VAGUE:
         yield Diagnosis(mistake)
 
 
 def vague(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Name the mistake that the call's outcome shows, as a last resort after the other rules."""
     mistake, problem = behind_failure(evidence), evidence.failure.problem
     # A recursion that branches is slow without being endless.
     is_in_no_loop = problem and problem.kind == "time" and problem.frames and not evidence.frames
@@ -64,6 +66,7 @@ def vague(evidence: Evidence) -> Iterator[Diagnosis]:
 
 
 def behind_problem(problem: RunError) -> Mistake | None:
+    """Return the mistake that an exception or an exceeded limit points to, if any."""
     if problem.kind != "error":
         return KINDS.get(problem.kind)
     by_class = {mistake: problem.is_a(name) for name, mistake in CLASSES.items()}
@@ -74,29 +77,30 @@ def behind_problem(problem: RunError) -> Mistake | None:
 
 
 def behind_failure(evidence: Evidence) -> Mistake | None:
-    call, due = evidence.call, evidence.failure.expected
-    if call is None or due is None:
+    """Return the mistake that the failed call's error or value points to, if any."""
+    call, expected = evidence.call, evidence.failure.expected
+    if call is None or expected is None:
         return None
     if call.problem:
         return behind_problem(call.problem)
     value = call.value
-    if due.kind == "error":
+    if expected.kind == "error":
         return mistakes.RETURNS_ERROR if is_an_error(value) else None
     if value is None and not call.reading:
         function = _called_function(evidence, call.name)
         return first_true(
             {
-                mistakes.PRINTS_ANSWER: is_the_answer(call.printed_between("input")[-1], due),
+                mistakes.PRINTS_ANSWER: is_the_answer(call.printed_between("input")[-1], expected),
                 mistakes.NO_RETURN: function and not function.gives_a_value,
             }
         )
-    if due.kind == "value":
-        return _near_miss(value, due.what)
+    if expected.kind == "value":
+        return _near_miss(value, expected.what)
     if type(value) is str:
-        return mistakes.TEXT_FOR_VALUE if _is_literal(value, due.what) else None
+        return mistakes.TEXT_FOR_VALUE if _is_literal(value, expected.what) else None
     is_whole = type(value) is bool or (type(value) is float and value.is_integer())
     is_truth = type(value) in (int, float) and value in (0, 1)
-    is_right = is_whole if due.what is int else is_truth and due.what is bool
+    is_right = is_whole if expected.what is int else is_truth and expected.what is bool
     return mistakes.WRONG_TYPE if is_right else None
 
 
@@ -108,30 +112,31 @@ def _called_function(evidence: Evidence, name: str) -> Function | None:
     return None
 
 
-def is_the_answer(printed: str, due: Expected | None) -> bool:
-    """Whether what was printed ends with the value that was due, or with one of its shape."""
+def is_the_answer(printed: str, expected: Expected | None) -> bool:
+    """Whether the printed text ends with the expected value, or with one of its type."""
     printed = printed.strip()
     last = printed.rpartition("\n")[2]
-    if due is None or not printed:
+    if expected is None or not printed:
         return False
-    if due.kind == "shape":
-        is_list = (get_origin(due.what) or due.what) is list and last.startswith("[")
-        return due.what is str or is_list or _is_literal(last.split()[-1], due.what)
-    if plain.base_of(due.what) is None:  # Such as `pytest.approx`, which decides for itself.
+    if expected.kind == "shape":
+        is_list = (get_origin(expected.what) or expected.what) is list and last.startswith("[")
+        return expected.what is str or is_list or _is_literal(last.split()[-1], expected.what)
+    if plain.base_of(expected.what) is None:  # Such as `pytest.approx`, which decides for itself.
         with suppress(Exception):
-            return same(last, due.what)
+            return same(last, expected.what)
         return False
-    answer = re.escape(str(due.what).strip())
+    answer = re.escape(str(expected.what).strip())
     return bool(answer and re.search(rf"(?<![\w.-]){answer}\W?$", printed[-2000:]))
 
 
 def is_an_error(value: Any) -> bool:
+    """Whether a value is an exception, an exception class, or a string with "error" in it."""
     kind = value if isinstance(value, type) else type(value)
     return issubclass(kind, BaseException) or (kind is str and "error" in str(value).lower())
 
 
 def _near_miss(got: Any, want: Any) -> Mistake | None:
-    """The mistake, if `got` is `want` in all but form."""
+    """Return the mistake, if `got` differs from `want` only in spacing, capitals or type."""
     if type(got) is str and type(want) is str:
         return first_true(
             {

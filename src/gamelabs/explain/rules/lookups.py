@@ -1,4 +1,4 @@
-"""An item, a key or a number that was not there to be had."""
+"""Rules about a failed look-up of an item or a key, a failed conversion or a division by zero."""
 
 import ast
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ DIVIDES_BY_ZERO = Mistake("divides by zero", "What should the result be when tha
 
 
 def _shrinking_loop(site: RaiseSite, items: ast.expr, *, only_ranges: bool) -> int | None:
-    """The line that takes items out of a list, in a loop around the error."""
+    """Return the line that removes from `items` in a loop around the error, if there is one."""
     name = getattr(items, "id", "")
     for loop in site.function.loops_around(site.line) if site.function else ():
         is_range = isinstance(loop, ast.For) and called_name(loop.iter) == "range"
@@ -69,6 +69,7 @@ def _shrinking_loop(site: RaiseSite, items: ast.expr, *, only_ranges: bool) -> i
 
 
 def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Explain an index that is out of range."""
     node = site.culprit(ast.Subscript) if site.says(r"IndexError: (?!pop).*out of range") else None
     if node is None:
         return
@@ -96,7 +97,10 @@ def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def _of_empty(site: RaiseSite, items: Operand, fact: str) -> Diagnosis:
-    """The function may have tried to rule that out, with an empty value of another type."""
+    """Explain taking an item from an empty sequence.
+
+    The function may have tried to rule that out, by comparing with an empty value of another type.
+    """
     nodes = site.function.nodes if site.function else []
     tests = [n for n in nodes if isinstance(n, ast.Compare) and same(n.left, items.node)]
     guards = {ast.unparse(n.comparators[0]): n for n in tests if _place(n) < _place(items.node)}
@@ -116,6 +120,7 @@ def _place(node: ast.expr) -> tuple[int, int]:
 
 
 def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect `pop`, `popleft`, `max`, `min` or `choice` on an empty collection."""
     if not site.says(r"(Index|Key|Value)Error: .*(empty|list index out of range)"):
         return
     for call in (node for node in site.nodes if isinstance(node, ast.Call)):
@@ -131,6 +136,7 @@ def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def missing_key(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Explain a KeyError from a dictionary, such as a key of the wrong type."""
     node = site.culprit(ast.Subscript) if site.says("KeyError") else None
     if node and (table := site.seen(node.value)).kind == "dict":
         key = site.seen(node.slice)
@@ -144,6 +150,7 @@ def missing_key(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def missing_item(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Explain a call of `index` or `remove` that did not find its item."""
     call = (
         site.culprit(ast.Call) if site.says(r"ValueError: .* not in (list|tuple|deque)") else None
     )
@@ -170,6 +177,7 @@ def _is_set_before_loop(site: RaiseSite, node: ast.expr) -> bool:
 
 
 def _not_found(site: RaiseSite, items: Operand, item: Operand, fact: str) -> Iterator[Diagnosis]:
+    """Explain a failed look-up by a stray None, or by a difference of type, capitals or spaces."""
     if item.kind == "NoneType" and (cause := nones.origin(site.source, site.function, item.node)):
         yield cause
     if UNKNOWN in (items.value, item.value) or not items.size:
@@ -185,6 +193,7 @@ def _not_found(site: RaiseSite, items: Operand, item: Operand, fact: str) -> Ite
 
 
 def not_a_number(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Show the text that `int` or `float` could not convert."""
     if site.says(r"ValueError: (invalid literal for int|could not convert string)"):
         call = site.culprit(ast.Call)
         if called_name(call) in ("int", "float") and call.args and site.seen(call.args[0]).kind:
@@ -200,6 +209,7 @@ def zero_divisor(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def changed_size(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a dictionary, set or deque that was changed while a `for` loop iterated over it."""
     is_said = site.says(r"RuntimeError: .*(changed size|keys changed|mutated) during iteration")
     if is_said and isinstance(loop := site.statement, ast.For):
         yield site.diagnosis(

@@ -1,4 +1,4 @@
-"""Loops that cannot do what they were written for, as the failed call has shown."""
+"""Rules about loops and recursion, which read the trace of the failed call."""
 
 import ast
 from collections.abc import Iterator
@@ -60,7 +60,7 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 
 
 def _exits(loop: ast.For | ast.While) -> list[ast.stmt]:
-    """Without a `break` that leaves only an inner loop."""
+    """Return the statements that leave a loop. A `break` of an inner loop is not one."""
     nodes = [*parts(loop.body)]
     inner = {node for each in nodes if isinstance(each, Loop) for node in parts(each.body)}
     exits = [node for node in nodes if isinstance(node, EXITS)]
@@ -68,6 +68,7 @@ def _exits(loop: ast.For | ast.While) -> list[ast.stmt]:
 
 
 def first_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a loop that every path leaves during its first pass."""
     for run, visit in traced.reached():
         loop = visit.statement
         if isinstance(loop, Loop) and _always_leaves(loop.body) and _has_more(run, visit, loop):
@@ -78,13 +79,14 @@ def first_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def _has_more(run: FunctionRun, visit: StatementRun, loop: ast.For | ast.While) -> bool:
-    """Whether there was more for a loop to do. `while True` may be there only to be left."""
+    """Whether a loop had more passes to run. `while True` does not count: it may be meant so."""
     if isinstance(loop, ast.For):
         return (visit.passes(loop.iter) or 0) > 1
     return bool(run.of(loop.body[0]) and loop.body[1:]) and not isinstance(loop.test, ast.Constant)
 
 
 def changed_in_loop(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a collection that grows or shrinks while a `for` loop iterates over it."""
     for run, _, loop in _for_loops(traced):
         items = looped_over(loop)
         if not isinstance(items, ast.Name) or called_name(loop.iter) == "reversed":
@@ -111,7 +113,7 @@ def _resizes(statement: ast.stmt, name: str) -> bool:
 
 
 def _reads_after(run: FunctionRun, loop: ast.For, name: str) -> StatementRun | None:
-    """The first statement after the loop to mention this name, if it reads it."""
+    """Return the first visit after the loop that mentions `name`, if it only reads it."""
     inside = [at for at, visit in enumerate(run.visits) if spans(loop, visit.line)]
     over = next((at for at, after in pairwise([*inside, -1]) if after != at + 1), len(run.visits))
     for visit in run.visits[over + 1 :]:
@@ -122,6 +124,7 @@ def _reads_after(run: FunctionRun, loop: ast.For, name: str) -> StatementRun | N
 
 
 def _runs_through(visit: StatementRun, loop: ast.For) -> bool:
+    """Whether a loop has several passes, and no statement that leaves it early."""
     has_exit = any(isinstance(node, EXITS) for node in parts(loop.body))
     return not has_exit and (visit.passes(loop.iter) or 0) > 1
 
@@ -139,6 +142,7 @@ def _always_sets(block: list[ast.stmt]) -> set[str]:
 
 
 def last_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a loop in which each pass overwrites the result of the one before."""
     for run, visit, loop in _for_loops(traced):
         if not _runs_through(visit, loop) or changed_by(parts(loop.body)):
             continue
@@ -152,6 +156,7 @@ def last_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def loop_variable(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a loop variable that is read after its loop, or assigned to with no effect."""
     for run, visit, loop in _for_loops(traced):
         if not isinstance(loop.target, ast.Name):
             continue

@@ -1,4 +1,4 @@
-"""Failures whose cause is outside the exercise: a line that did not run, or is not there."""
+"""Rules about a cause outside the exercise: a line that did not run, or is not there."""
 
 import ast
 import re
@@ -23,9 +23,9 @@ LACKS = re.compile(
     r"(?:NameError: name|ImportError: cannot import name|AttributeError: .* has no attribute"
     r"|ModuleNotFoundError:(?: No module named)?) '([\w.]+)'"
 )
-MOST_STEPS = 4  # From one abandoned line back to another that it needed.
+MOST_STEPS = 4  # How far to follow a chain of abandoned lines, each needed by the one before.
 IN_THE_FILE = "AttributeError: module 'lab' has no"
-# Which programs show this depends on the Python and the system, so none is labelled with it.
+# No test program is labelled with this mistake, since it depends on the Python and the system.
 OTHER_PYTHON = Mistake(
     "needs another Python or system",
     "The lab must work on any Python from 3.10 on, on any system. Can you do without this?",
@@ -33,7 +33,7 @@ OTHER_PYTHON = Mistake(
 
 
 def lacking_name(evidence: Evidence) -> Iterator[Diagnosis]:
-    """Explain an exception which says that a name is not there, if the file does have it."""
+    """Explain an error about a missing name that the file or a library should have supplied."""
     problem = evidence.failure.problem
     said = headline(problem) if problem and problem.kind == "error" else ""
     if cause := _behind_error(evidence.load, said):
@@ -41,15 +41,15 @@ def lacking_name(evidence: Evidence) -> Iterator[Diagnosis]:
 
 
 def unfinished_part(evidence: Evidence) -> Iterator[Diagnosis]:
-    """Tell of something that the exercise relies on, and that was not fully built."""
+    """Report something that the exercise relies on, and that was not fully built."""
     for cause in _unfinished(evidence.load, evidence.attempt.exercise.name):
-        # It is a fact, but need not be the cause. So a mistake with other evidence stands.
+        # This is true but may not be the cause, so a mistake with other evidence takes priority.
         has_other = evidence.named_by_suite or general.behind_failure(evidence)
         yield Diagnosis(None, message=cause.message) if has_other else cause
 
 
 def _behind_error(load: LoadReport, said: str) -> Diagnosis | None:
-    """Of an exception which says that a name is lacking."""
+    """Return why a name is missing, if the error text `said` is about a missing name."""
     if (found := LACKS.match(said)) is None:
         return None
     name = found[1]
@@ -60,7 +60,7 @@ def _behind_error(load: LoadReport, said: str) -> Diagnosis | None:
 
 
 def why_missing(load: LoadReport, name: str) -> Diagnosis | None:
-    """Why the file has no `name`, though the student or the stub has written it."""
+    """Return why the file has no `name`, though the student or the stub has written it."""
     return (
         _refused(load, name)
         or _abandoned_elsewhere(load, name)
@@ -71,7 +71,7 @@ def why_missing(load: LoadReport, name: str) -> Diagnosis | None:
 
 
 def _unfinished(load: LoadReport, exercise: str) -> Iterator[Diagnosis]:
-    """What an exercise relies on that was not fully built."""
+    """Yield a diagnosis for each thing that an exercise relies on and was not fully built."""
     program, spec = load.program, load.spec
     has_empty = any(map(is_placeholder, load.source.tree.body))
     if not (program.syntax_errors or load.abandoned or has_empty):
@@ -92,6 +92,7 @@ def _unfinished(load: LoadReport, exercise: str) -> Iterator[Diagnosis]:
 
 
 def _refused(load: LoadReport, name: str) -> Diagnosis | None:
+    """Return the syntax error that kept `name` from being defined, if any."""
     return next(
         (
             diagnose_syntax_error(error)
@@ -110,7 +111,11 @@ def abandoned(
     called: str = "",
     steps: int = MOST_STEPS,
 ) -> Diagnosis | None:
-    """Of a top-level statement that builds `name`. One that is `asking` for input counts too."""
+    """Explain why a top-level statement that builds `name` was abandoned, if one was.
+
+    A statement that asked for input counts only if `asking` is set. `called` replaces `name` in the
+    message, and `steps` limits how far one missing name is followed to another.
+    """
     for line, problem in sorted(load.abandoned.items()):
         statements = [each for each in load.program.names.statements if each.line == line]
         is_builder = any(name in _built_by(load, each) for each in statements)
@@ -121,7 +126,7 @@ def abandoned(
 
 
 def _for_want_of(load: LoadReport, problem: RunError, steps: int) -> Diagnosis | None:
-    """The cause behind the cause, if a line was abandoned because a name is lacking."""
+    """Return why a name is missing, if that is the `problem` for which a line was abandoned."""
     if (lacking := LACKS.match(headline(problem))) is None:
         return None
     name = lacking[1]
@@ -134,12 +139,15 @@ def _for_want_of(load: LoadReport, problem: RunError, steps: int) -> Diagnosis |
 
 
 def _starred(load: LoadReport, name: str) -> Diagnosis | None:
-    """An `import *` that failed may have been meant to bring any name."""
+    """Blame a failed `import *`, which may have been meant to supply any name."""
     return abandoned(load, "*", called=f"other names, perhaps {name} too")
 
 
 def _built_by(load: LoadReport, statement: Statement) -> set[str]:
-    """Of the imports on one line, those that worked have built nothing that is missing."""
+    """Return the names that an abandoned statement was to build.
+
+    For an import of several names, these are only the ones that the error mentions, if any.
+    """
     if isinstance(statement.node, ast.Import | ast.ImportFrom):
         said = load.abandoned[statement.line].text
         failed = [alias for alias in statement.node.names if f"'{alias.name}'" in said]
@@ -148,6 +156,7 @@ def _built_by(load: LoadReport, statement: Statement) -> set[str]:
 
 
 def _abandoned_elsewhere(load: LoadReport, name: str) -> Diagnosis | None:
+    """Explain an abandoned statement that binds `name` in another of the student's modules."""
     for event in load.as_written:
         module = load.program.modules.get(event.module)
         nodes = [node for node in module.tree.body if node.lineno == event.line] if module else []
@@ -169,6 +178,7 @@ def _of_abandoned(where: str, name: str, problem: RunError, line: int | None) ->
 
 
 def _guarded(load: LoadReport, name: str) -> Diagnosis | None:
+    """Detect that `name` is set up under `if __name__ == "__main__":`."""
     names = load.program.names
     for guard in names.statements:
         if guard.is_guard and name in names.built_by(guard, load.spec.definitions):
@@ -180,12 +190,13 @@ def _guarded(load: LoadReport, name: str) -> Diagnosis | None:
 
 
 def _deleted(load: LoadReport, name: str) -> Diagnosis | None:
+    """Detect that `name` is given code which the file lacks."""
     given = given_code(load.spec.stub, load.spec.definitions)
     present = {*load.program.names.builders, *load.spec.given}
     missing = [each for each in given if each not in present]
     if name not in missing:
         return None
-    # What the file does not use, the stub that it was begun from may never have had.
+    # List only names that the file uses: the student's copy of the stub may never have had others.
     used = {read for statement in load.program.names.statements for read in statement.reads}
     message = f"Your file lacks {name}, which is part of the lab's given code."
     if not isinstance(given[name], Definition):
@@ -196,7 +207,7 @@ def _deleted(load: LoadReport, name: str) -> Diagnosis | None:
 
 
 def _unavailable(load: LoadReport, lacking: str) -> Diagnosis | None:
-    """Of something in the library that this Python lacks."""
+    """Detect that `lacking` is a part of the standard library that this Python or system lacks."""
     for path, source in load.program.sources.items():
         for need in library_needs(source):
             if lacking.lstrip("_") in (need.what, need.what.rpartition(".")[2]):

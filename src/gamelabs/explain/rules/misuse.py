@@ -1,4 +1,4 @@
-"""A value of the wrong type for what was done with it."""
+"""Rules about a value of the wrong type for what was done with it."""
 
 import ast
 from collections.abc import Iterator
@@ -74,6 +74,7 @@ TYPES = (list, str, dict, set, tuple)
 
 
 def none_used(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a None that was used as a value, and say where it came from if that is known."""
     if names_kind(site, "NoneType"):
         suspects = misused(site, "NoneType")
         for node in suspects:
@@ -91,6 +92,7 @@ def none_used(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def mixed_types(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect an operator between types that do not go together, as in `"1" + 1`."""
     if not site.says(r"TypeError: .*(operand|not supported between|concatenate|multiply|as left)"):
         return
     operands = [*map(site.seen, operands_of(site.culprit(ast.BinOp | ast.Compare)))]
@@ -118,6 +120,7 @@ def mixed_types(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def no_items(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a number or a bool that was indexed, looped over, unpacked or passed to `len`."""
     found = site.says(
         r"TypeError: (?:'|object of type '|argument of type '|cannot unpack non-iterable )"
         r"(int|float|bool)\b.*(iterable|subscriptable|no len|object$)"
@@ -128,7 +131,7 @@ def no_items(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
-    """The loop whose variable this index is made of, if that gives a collection's items."""
+    """Return the loop over a list, tuple or string whose variable is used in this index."""
     names = {node.id for node in parts([index]) if isinstance(node, ast.Name)}
     is_direct = not any(isinstance(node, ast.Call | ast.Subscript) for node in parts([index]))
     for loop in site.function.loops_around(site.line) if site.function and is_direct else ():
@@ -143,6 +146,7 @@ def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
 
 
 def no_whole_number(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect an index or a count that is not an int."""
     found = site.says(r"TypeError: '(\w+)' object cannot be interpreted as an integer")
     found = found or site.says(r"TypeError: \w+ indices must be integers.*?(?:not '?(\w+)'?)?$")
     if found is None:
@@ -158,6 +162,7 @@ def no_whole_number(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def unchangeable(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect an attempt to assign or delete an item of a tuple or a string."""
     if found := site.says(r"TypeError: '(tuple|str)' object does(?: not|n't) support item"):
         changed = [
             n for n in site.nodes if isinstance(n, ast.Subscript) and type(n.ctx) is not ast.Load
@@ -167,6 +172,7 @@ def unchangeable(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def unhashable(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a list that was used as a dictionary key or as a member of a set."""
     if found := site.says(r"TypeError: .*unhashable type: '(list)'"):
         keys = operands_of(site.culprit(ast.Subscript | ast.Compare | ast.Call))
         if used := site.of_kind(found[1], keys):
@@ -174,6 +180,7 @@ def unhashable(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Explain an AttributeError, such as a misspelt name or a method of another type."""
     found = site.says(r"AttributeError: (?:module|type object)? ?'([\w.]+)'.* no attribute '(\w+)'")
     if found is None:
         return
@@ -196,6 +203,7 @@ def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def unpacking(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect unpacking into more or fewer names than there are values."""
     if not site.says(r"ValueError: (not enough|too many) values to unpack"):
         return
     match site.statement:

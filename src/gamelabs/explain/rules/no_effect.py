@@ -1,4 +1,4 @@
-"""Lines that ran, and could not have the effect that they were written for."""
+"""Rules about lines that ran, but could not have the effect that they were written for."""
 
 import ast
 from collections.abc import Iterator
@@ -39,6 +39,7 @@ FAMILIES = {
 
 
 def no_effect(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a statement that drops its value, or names a function without calling it."""
     for run, visit in traced.reached():
         if not isinstance(visit.statement, ast.Expr) or visit.calls or visit.changed:
             continue
@@ -58,7 +59,10 @@ def no_effect(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def idle_branch(traced: TracedCall) -> Iterator[Diagnosis]:
-    """A variable that nothing reads is often harmless, but not if it is all that an `if` is for."""
+    """Detect an `if` whose whole body sets a variable that nothing reads.
+
+    An unread variable elsewhere is often harmless, so it is not reported.
+    """
     for run, visit in traced.reached():
         match visit.statement:
             case ast.If(body=[ast.Assign(targets=[ast.Name(id=name)]) as only], orelse=[]):
@@ -71,7 +75,7 @@ def idle_branch(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def _is_a_trial(run: FunctionRun, line: int) -> bool:
-    """Inside `try`, an expression may be there only to see whether it raises."""
+    """Whether a line is in a `try`, where an expression may only be testing for an error."""
     tries = [each for each in run.function.statements if isinstance(each, ast.Try)]
     return any(each.lineno <= line <= (each.end_lineno or 0) for each in tries)
 
@@ -91,12 +95,13 @@ def _only_computes(visit: StatementRun, node: ast.expr) -> bool:
 def _equalities(statement: ast.stmt) -> Iterator[tuple[ast.Compare, ast.expr, ast.expr]]:
     for node in parts(head(statement)):
         if isinstance(node, ast.Lambda | ast.comprehension):
-            return  # Their variables are not on record.
+            return  # The trace does not record their variables.
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
             yield node, node.left, node.comparators[0]
 
 
 def never_equal(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect `==` or `!=` between types that are never equal, or with an uncalled function."""
     for run, visit in traced.reached():
         if any(isinstance(node, ast.comprehension) for node in parts(head(visit.statement))):
             continue
@@ -114,6 +119,7 @@ def never_equal(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def never_among(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect `if x in items` where no item has a type that could equal `x`."""
     for run, visit in traced.reached():
         match visit.statement:
             case ast.If(
@@ -164,6 +170,7 @@ def _of_unlike(visit: StatementRun, node: ast.Compare, one: Any, other: Any) -> 
 
 
 def adds_parts(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect `+=` or `extend` where the expected result needs the item added whole."""
     got, expected = traced.call.value, traced.expected_value
     if not (type(got) in (list, tuple) and type(expected) in (list, tuple)):
         return

@@ -1,4 +1,4 @@
-"""Where a None came from."""
+"""Finds where a None came from."""
 
 import ast
 
@@ -23,7 +23,7 @@ USES_PRINT = Mistake(
 
 
 def origin(source: Source, function: Function | None, node: ast.expr) -> Diagnosis | None:
-    """Of an expression that is known to have been None."""
+    """Explain why an expression that is known to have been None had that value, if possible."""
     if isinstance(node, ast.Name):
         return _of_variable(source, function, node)
     name, line = called_name(node), node.lineno
@@ -51,7 +51,10 @@ def _of_helper(helper: Function, call: ast.Call) -> Diagnosis:
 
 
 def _of_variable(source: Source, function: Function | None, node: ast.Name) -> Diagnosis | None:
-    """The one assignment that gives None, if no other of them can have."""
+    """Explain a variable's None by the first call assigned to it that gives None.
+
+    There is no diagnosis if the variable may have been set to a literal None.
+    """
     if function and node.id in function.variables:
         setters = function.setters(node.id)
         loops = function.loops_around(node.lineno)

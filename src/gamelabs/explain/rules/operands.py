@@ -1,4 +1,4 @@
-"""Which part of a statement a TypeError or an AttributeError is about."""
+"""Finds the part of a statement that a TypeError or an AttributeError is about."""
 
 import ast
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from gamelabs.explain.evidence.raise_site import RaiseSite
 
 
 def operands_of(node: ast.AST) -> list[ast.expr]:
-    """The values that an operation is done with."""
+    """Return an operation's operands. For a call, they are the function and its positional args."""
     match node:
         case ast.Call(func=function, args=args):
             return [function, *args]
@@ -17,14 +17,14 @@ def operands_of(node: ast.AST) -> list[ast.expr]:
 
 
 def indexes_in(nodes: Iterable[ast.AST]) -> list[ast.expr]:
-    """What stands in square brackets as a position, or as the end of a slice."""
+    """Return the expressions that these nodes use as an index or as a part of a slice."""
     found = [node.slice for node in nodes if isinstance(node, ast.Subscript)]
     ends = ([s.lower, s.upper, s.step] if isinstance(s, ast.Slice) else [s] for s in found)
     return [each for some in ends for each in some if each]
 
 
 def _iterated(site: RaiseSite) -> list[ast.expr]:
-    """What the statement loops over, looks through or unpacks."""
+    """Return the expressions that the statement loops over, searches with `in` or unpacks."""
     found = [site.statement.iter] if isinstance(site.statement, ast.For) else []
     match site.statement:
         case ast.Assign(targets=[ast.Tuple() | ast.List()], value=value):
@@ -39,7 +39,7 @@ def _iterated(site: RaiseSite) -> list[ast.expr]:
 
 
 def misused(site: RaiseSite, kind: str) -> list[ast.expr]:
-    """The expressions that may have had this type, where the error says that it will not do."""
+    """Return the expressions that may be the value of type `kind` that the error complains of."""
     if found := site.says(r"AttributeError: .* has no attribute '(\w+)'"):
         used = [n.value for n in site.nodes if isinstance(n, ast.Attribute) and n.attr == found[1]]
     elif site.says(r".* is not (subscriptable)|.* item (assignment|deletion)"):
@@ -66,5 +66,6 @@ def _is_students(site: RaiseSite, call: ast.Call) -> bool:
 
 
 def names_kind(site: RaiseSite, *kinds: str) -> bool:
+    """Whether the error is a TypeError or an AttributeError that names one of these types."""
     quoted = "|".join(kinds)
     return bool(site.says(rf"""(Type|Attribute)Error: .*(['"]|not |non-iterable )({quoted})\b"""))

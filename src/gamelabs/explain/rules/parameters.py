@@ -1,4 +1,4 @@
-"""A function that never looks at what it was given."""
+"""A rule about a function that never reads one of its arguments."""
 
 import ast
 from collections.abc import Iterator
@@ -51,6 +51,6 @@ def thrown_away(evidence: Evidence) -> Iterator[Diagnosis]:
 
 
 def _may_replace(load: LoadReport, name: str) -> bool:
-    """A table with a constant's name is not there in place of an argument."""
+    """Whether a global may be used in place of an argument. A table named in capitals is not."""
     value = getattr(load.source.definition(name), "value", None)
     return not (name.isupper() and isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set))

@@ -27,6 +27,7 @@ ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
 def no_code(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect a function whose body is only a docstring, `pass`, `...` or a `return` of None."""
     call = evidence.call
     function = Function.named(evidence.source, call.name) if call and not call.reading else None
     if function and all(map(_holds_a_place, function.node.body)):
@@ -50,24 +51,26 @@ def unused_parameter(traced: TracedCall) -> Iterator[Diagnosis]:
 
 
 def backwards(traced: TracedCall) -> Iterator[Diagnosis]:
-    run, got, due = traced.deciding_run, traced.call.value, traced.expected_value
-    is_long = type(got) is type(due) and type(got) in (list, tuple) and len(got) > 2
-    if run and run.visits and is_long and got[::-1] == due and [got] != traced.call.args[:1]:
+    """Detect a list or a tuple that is the expected one in reverse."""
+    run, got, expected = traced.deciding_run, traced.call.value, traced.expected_value
+    is_long = type(got) is type(expected) and type(got) in (list, tuple) and len(got) > 2
+    if run and run.visits and is_long and got[::-1] == expected and [got] != traced.call.args[:1]:
         yield Diagnosis(REVERSED, run.visits[-1].line, "The result is exactly backwards.")
 
 
 def by_whole_items(traced: TracedCall) -> Iterator[Diagnosis]:
-    got, due = traced.call.value, traced.expected_value
-    if not (type(got) is list and type(due) is list and len(got) > 3):
+    """Detect tuples or lists that were sorted whole, where a later part should decide the order."""
+    got, expected = traced.call.value, traced.expected_value
+    if not (type(got) is list and type(expected) is list and len(got) > 3):
         return
-    if not all(type(item) in (tuple, list) and len(item) > 1 for item in [*got, *due]):
+    if not all(type(item) in (tuple, list) and len(item) > 1 for item in [*got, *expected]):
         return
-    if not all(type(part) in (int, float, str) for item in [*got, *due] for part in item):
+    if not all(type(part) in (int, float, str) for item in [*got, *expected] for part in item):
         return
     with suppress(TypeError):  # Parts of different types have no order.
-        columns = [*zip(*due, strict=False)]
-        is_due_by_part = any(map(_is_in_order, columns[1:])) and not _is_in_order(columns[0])
-        if sorted(got) == sorted(due) and _is_in_order(got) and is_due_by_part:
+        columns = [*zip(*expected, strict=False)]
+        is_expected_by_part = any(map(_is_in_order, columns[1:])) and not _is_in_order(columns[0])
+        if sorted(got) == sorted(expected) and _is_in_order(got) and is_expected_by_part:
             for _, visit in traced.reached():
                 if any(_orders_items(visit, node) for node in parts(head(visit.statement))):
                     fact = f"Line {visit.line} compares whole items."

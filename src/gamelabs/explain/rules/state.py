@@ -1,4 +1,4 @@
-"""What a function keeps from one call to the next."""
+"""A rule about state that a function keeps from one call to the next."""
 
 import ast
 from collections.abc import Iterator
@@ -25,17 +25,18 @@ LEFT_OVER = Mistake(
 
 
 def depends_on_earlier_call(evidence: Evidence) -> Iterator[Diagnosis]:
-    call, due = evidence.call, evidence.failure.expected
-    if not (call and due and due.kind == "value" and evidence.has_wrong_result):
+    """Detect a mutable default or a global that makes a call fail only after earlier calls."""
+    call, expected = evidence.call, evidence.failure.expected
+    if not (call and expected and expected.kind == "value" and evidence.has_wrong_result):
         return
     if suspect := next(_kept(evidence.source, call.name), None):
         fresh = map(evidence.failed_call.after_fresh_load, range(FRESH_LOADS))
-        if all(each and not each.problem and same(each.value, due.what) for each in fresh):
+        if all(each and not each.problem and same(each.value, expected.what) for each in fresh):
             yield suspect
 
 
 def _kept(source: Source, name: str) -> Iterator[Diagnosis]:
-    """The lines that may be to blame, if a call of `name` turns out to depend on earlier ones."""
+    """Yield a diagnosis for each line through which a call of `name` may affect later calls."""
     nodes = [node for node in source.reachable(name) if isinstance(node, ast.FunctionDef)]
     for function in (Function(node) for node in nodes if not is_given(node)):
         args = function.node.args

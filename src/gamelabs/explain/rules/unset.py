@@ -1,4 +1,4 @@
-"""Why a name had no value."""
+"""Rules about a name that had no value."""
 
 import ast
 import builtins
@@ -75,7 +75,7 @@ NO_FIRST_VALUE = Mistake(
 
 
 def closest(name: str, names: Iterable[str]) -> str:
-    """The one that `name` is likely to be a slip for, if any."""
+    """Return the one of `names` that `name` is probably a misspelling of, or else ""."""
     spellings = {each.lower().replace("_", ""): each for each in sorted(names) if each != name}
     plain = name.lower().replace("_", "")
     close = difflib.get_close_matches(plain, spellings, 1, LIKENESS)
@@ -84,6 +84,7 @@ def closest(name: str, names: Iterable[str]) -> str:
 
 
 def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Explain a NameError, such as a misspelling, a missing import or a missing `self`."""
     found = site.says(r"NameError: name '(\w+)' is not defined")
     used = [n for n in site.nodes if found and isinstance(n, ast.Name) and n.id == found[1]]
     statements = site.load.program.names.statements
@@ -123,6 +124,7 @@ def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
 def _set_elsewhere(
     site: RaiseSite, name: str, is_called: bool, is_owner: bool
 ) -> Iterator[Diagnosis]:
+    """Explain an unknown name that belongs to another function, or is set nowhere in the file."""
     nodes = [*ast.walk(site.source.tree)]
     functions = [Function(node) for node in nodes if isinstance(node, ast.FunctionDef)]
     if any(isinstance(node, ast.Global) and name in node.names for node in nodes):
@@ -150,7 +152,7 @@ def _set_elsewhere(
 
 
 def _texts(site: RaiseSite) -> set[object]:
-    """The strings in the student's file and in the stub, and those that the function was given."""
+    """Return the constants in the student's file and the stub, and the string arguments."""
     nodes = [*ast.walk(site.source.tree), *ast.walk(site.load.spec.stub.tree)]
     texts: set[object] = {node.value for node in nodes if isinstance(node, ast.Constant)}
     for parameter in site.function.parameters if site.function else ():
@@ -160,7 +162,10 @@ def _texts(site: RaiseSite) -> set[object]:
 
 
 def _is_module(site: RaiseSite, name: str) -> bool:
-    """`string.upper()` and `queue.append(1)` are more likely about a variable."""
+    """Whether `name` is probably meant as a module of the standard library.
+
+    `string.upper()` and `queue.append(1)` are more likely about a variable.
+    """
     used = [n.attr for n in site.nodes if isinstance(n, ast.Attribute)]
     is_method = any(hasattr(kind, each) for each in used for kind in (str, list, dict, set))
     return name in sys.stdlib_module_names and (name in ("re", "copy", "os") or not is_method)
@@ -182,6 +187,7 @@ def _module_with(name: str) -> str:
 
 
 def unset_variable(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Explain an UnboundLocalError, such as a missing `nonlocal` or a branch that was not taken."""
     found, function = site.says(r"UnboundLocalError: .*?'(\w+)'"), site.function
     if not (found and function):
         return
@@ -210,7 +216,7 @@ def unset_variable(site: RaiseSite) -> Iterator[Diagnosis]:
 
 
 def _needs_itself(statement: ast.stmt, name: str) -> bool:
-    """Such as `count += 1`, which cannot be the first to set it."""
+    """Whether a statement reads the variable that it sets, as `count += 1` does."""
     values = [statement.value] if isinstance(statement, ast.Assign) else []
     reads = any(isinstance(node, ast.Name) and node.id == name for node in parts(values))
     return reads or isinstance(statement, ast.AugAssign)
@@ -219,6 +225,7 @@ def _needs_itself(statement: ast.stmt, name: str) -> bool:
 def _passed_over(
     site: RaiseSite, function: Function, name: str, setters: list[ast.stmt]
 ) -> Iterator[Diagnosis]:
+    """Explain why none of the `setters` above the error ran: an empty loop, or a skipped branch."""
     holders = [around(function.node, each.lineno) for each in setters]
     for loop in holders[0]:
         is_shared = all(loop in each for each in holders) and not spans(loop, site.line)

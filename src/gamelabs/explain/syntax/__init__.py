@@ -1,4 +1,4 @@
-"""Telling a student what Python refuses in their file, and why. Nothing here changes a score."""
+"""Explains the syntax errors in a student's file. Nothing here changes a score."""
 
 import re
 
@@ -10,7 +10,7 @@ from gamelabs.results import PYTHON, Feedback, Mistake
 from gamelabs.text import reveal, shorten
 
 MOST_ERRORS = 20
-# Python's own guesses. They have been tried, and did not mend the line.
+# Python's own suggestions are not shown: the search has tried them, and they did not fix the line.
 GUESS = re.compile("Perhaps|Maybe|Did you mean|expected ':'")
 NEWER_SYNTAX = SyntaxMistake(
     "syntax of a newer Python",
@@ -20,38 +20,38 @@ NEWER_SYNTAX = SyntaxMistake(
 )
 
 
-def describe_syntax_errors(flaws: list[SyntaxProblem]) -> list[Feedback]:
-    """Return feedback on each error. One slip can cause several, and is told once."""
-    diagnoses = dict.fromkeys(map(diagnose_syntax_error, flaws[:MOST_ERRORS]))
+def describe_syntax_errors(errors: list[SyntaxProblem]) -> list[Feedback]:
+    """Return feedback on each error. A mistake that causes several errors is reported once."""
+    diagnoses = dict.fromkeys(map(diagnose_syntax_error, errors[:MOST_ERRORS]))
     return [*map(as_feedback, diagnoses)]
 
 
-def describe_syntax_error(flaw: SyntaxProblem, whole: str = "the file") -> Feedback:
-    return as_feedback(diagnose_syntax_error(flaw, whole))
+def describe_syntax_error(error: SyntaxProblem, whole: str = "the file") -> Feedback:
+    return as_feedback(diagnose_syntax_error(error, whole))
 
 
-def diagnose_syntax_error(flaw: SyntaxProblem, whole: str = "the file") -> Diagnosis:
-    finding = _finding(flaw)
+def diagnose_syntax_error(error: SyntaxProblem, whole: str = "the file") -> Diagnosis:
+    finding = _finding(error)
     line, cause = finding.line, finding.cause
-    where = f"line {line} of {flaw.module}" if flaw.module else f"line {line}"
-    code = flaw.file.written.split("\n")[line - 1].strip(" \t")
+    where = f"line {line} of {error.module}" if error.module else f"line {line}"
+    code = error.file.written.split("\n")[line - 1].strip(" \t")
     message = f"There is a syntax error on {where}, so Python cannot run {whole}: {finding.said}"
     message = f"{message}\n    {reveal(shorten(code, 200))}".rstrip()
     return Diagnosis(
-        Mistake(cause.name, cause.hint), None if flaw.module else line, message=message
+        Mistake(cause.name, cause.hint), None if error.module else line, message=message
     )
 
 
-def _finding(flaw: SyntaxProblem) -> SyntaxFinding:
-    from gamelabs.explain.syntax.search import findings  # A right program needs no such tables.
+def _finding(error: SyntaxProblem) -> SyntaxFinding:
+    from gamelabs.explain.syntax.search import findings  # Only invalid files need its tables.
 
-    if needs := syntax_needs(flaw.statement):
-        return NEWER_SYNTAX.at(flaw.line, what=needs[-1].what, version=needs[-1].needs)
-    found = findings(flaw.file).get(flaw.lines)
+    if needs := syntax_needs(error.statement):
+        return NEWER_SYNTAX.at(error.line, what=needs[-1].what, version=needs[-1].needs)
+    found = findings(error.file).get(error.lines)
     if found and found.cause is not UNKNOWN:
         return found
-    if found and not found.line <= flaw.line <= max(found.line, found.last):
+    if found and not found.line <= error.line <= max(found.line, found.last):
         return found  # Python stopped in another statement.
-    if GUESS.search(flaw.text):
-        return UNKNOWN.at(flaw.line)
-    return SyntaxFinding(UNKNOWN, flaw.line, flaw.text)
+    if GUESS.search(error.text):
+        return UNKNOWN.at(error.line)
+    return SyntaxFinding(UNKNOWN, error.line, error.text)

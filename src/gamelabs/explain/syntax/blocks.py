@@ -1,4 +1,4 @@
-"""Lines that are each right, but do not fit together as blocks."""
+"""Explains lines that are each valid, but do not fit together as blocks."""
 
 import re
 from collections import Counter
@@ -100,11 +100,11 @@ FOLLOWS = {
     "except": ("try", "except"),
     "finally": ("try", "except", "else"),
 }
-MOST_ABOVE = 30  # Lines above a fault, of which one may be its cause.
+MOST_ABOVE = 30  # How many lines above an error are searched for its cause.
 
 
 class LineShape(NamedTuple):
-    """What a line means to the structure."""
+    """What block structure depends on: a line's indentation, first word and final colon."""
 
     width: int
     word: str
@@ -123,6 +123,7 @@ class IndentChange(NamedTuple):
 
 
 def of_blocks(text: str, lines: Sequence[Line], reader: LimitedCompiler) -> SyntaxFinding | None:
+    """Detect wrong indentation, or a statement such as `else` or `return` that is out of place."""
     if tabs := _of_tabs(text, lines, reader):
         return tabs
     steps = [*map(_step, lines)]
@@ -169,7 +170,11 @@ def _first_fault(steps: Sequence[LineShape]) -> BlockError | None:
 
 
 def _misplaced(word: str, around: list[str], ended: list[str]) -> SyntaxMistake | None:
-    """`ended` are the line before at the same level, and the last lines inside that."""
+    """Return the mistake, if a line that begins with `word` cannot stand here.
+
+    `around` has the first words of the enclosing blocks. `ended` has those of the previous line at
+    the same level, and of the last line at each level inside that.
+    """
     before = ended[0] if ended else ""
     if word in FOLLOWS and before not in FOLLOWS[word]:
         return WITHOUT_IF if word in ("elif", "else") else WITHOUT_TRY
@@ -186,7 +191,7 @@ def _misplaced(word: str, around: list[str], ended: list[str]) -> SyntaxMistake 
 
 
 def _of_tabs(text: str, lines: Sequence[Line], reader: LimitedCompiler) -> SyntaxFinding | None:
-    """Of neighbours whose order depends on the width of a tab."""
+    """Detect mixed tabs and spaces, where the block structure depends on the width of a tab."""
     for above, line in pairwise(lines):
         shared = min(len(above.indent), len(line.indent))
         if above.indent[:shared] != line.indent[:shared] or {*line.indent} >= {" ", "\t"}:
@@ -202,8 +207,8 @@ def _of_tabs(text: str, lines: Sequence[Line], reader: LimitedCompiler) -> Synta
 
 
 def _is_tab_error(text: str) -> bool:
-    flaw = refusal(text)
-    return flaw is not None and flaw.kind == "TabError"
+    error = refusal(text)
+    return error is not None and error.kind == "TabError"
 
 
 def _is_empty(text: str, lines: Sequence[Line], steps: list[LineShape], index: int) -> bool:
@@ -235,7 +240,7 @@ def _lacks_def(text: str, line: Line, reader: LimitedCompiler) -> bool:
 def _best_move(
     steps: list[LineShape], fault: BlockError, reader: LimitedCompiler
 ) -> IndentChange | None:
-    """The change of indentation that leaves the file most regular, if any gets past the fault."""
+    """Return the re-indentation that gets past the error and leaves the file most regular."""
     if fault.cause is OUTSIDE_LOOP or fault.step == len(steps):
         return None
     rises = Counter(b.width - a.width for a, b in pairwise(steps) if a.opens and b.width > a.width)
@@ -258,12 +263,12 @@ def _best_move(
 
 
 def _dead(steps: Sequence[LineShape]) -> int:
-    """How many lines follow a `return` in the same block. No one means that."""
+    """Count the lines that directly follow a `return` in its block, which no student intends."""
     return sum(a.word == "return" and a.width == b.width > 0 for a, b in pairwise(steps))
 
 
 def _moves(steps: list[LineShape], fault: int, unit: int) -> Iterator[IndentChange]:
-    """Of a line alone, with its block, or with all that follows it at its level."""
+    """Yield ways to re-indent a line: alone, with its block, or with what follows at its level."""
     for start in range(fault, max(-1, fault - MOST_ABOVE), -1):
         width, near = steps[start].width, steps[max(0, start - 4) : start + 2]
         below = [*enumerate(steps[start + 1 :], start + 1), (len(steps), LineShape(-1, "", False))]

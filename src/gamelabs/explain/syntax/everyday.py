@@ -1,4 +1,4 @@
-"""The slips of someone who means to write Python. Each fits few places, so they combine."""
+"""Common typing mistakes in Python. Each pattern matches in few places, so they can combine."""
 
 import keyword
 from dataclasses import replace

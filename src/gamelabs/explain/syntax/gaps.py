@@ -1,4 +1,4 @@
-"""Guesses at what is missing from a line, or is too much in it. They are the broadest."""
+"""Guesses at something missing from a line, or extra in it. These are the broadest guesses."""
 
 import keyword
 import re
@@ -23,7 +23,7 @@ def _are_unknown(place: PatternMatch) -> bool:
 
 
 def _is_in_a_list(place: PatternMatch) -> bool:
-    """Whether it is among items or arguments, and not just in brackets that group."""
+    """Whether the match is among items or arguments, and not just in brackets that group."""
     if re.match(rf"[)\]]{NAME}", place.line.code[place.found.start() :]):
         return False  # A dot is as likely.
     if re.match(r"for [\w ,]*$", place.line.code[: place.found.start()]):
@@ -148,7 +148,7 @@ MISSING_VALUE = Fix(
     "Write the one that is missing. If none is, one of the two is too many.",
     {rf"(?P<left>{SIGN}|[(\[{{]|{KEYWORD})(?=\s*(?P<right>{SIGN}|[()\]}}]|{KEYWORD}))": r"\1 _ "},
 )
-# One name more or one sign less. They fit so much that they are never combined with another.
+# These add a name or remove a sign. They match so widely that they are never combined with others.
 LAST_RESORTS = [
     MISSING_VALUE,
     replace(

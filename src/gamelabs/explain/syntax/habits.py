@@ -1,4 +1,4 @@
-"""The habits of other languages, and of Python 2."""
+"""Syntax errors that come from the habits of other languages, or of Python 2."""
 
 from gamelabs.explain.syntax.fixes import Fix
 from gamelabs.explain.syntax.kinds import END, NAME, REST

@@ -1,4 +1,4 @@
-"""What is said of a syntax error, and parts of the patterns that find one."""
+"""The records that describe a syntax error, and shared parts of the patterns that find one."""
 
 import keyword
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ class SyntaxMistake:
     hint: str
 
     def at(self, line: int, mended: str = "", **details: object) -> "SyntaxFinding":
+        """Return a finding of this mistake on a line, with `details` filled into its text."""
         shown = {key: reveal(shorten(str(each), 80)) for key, each in details.items()}
         return SyntaxFinding(self, line, Template(self.said).safe_substitute(shown), mended)
 
@@ -31,8 +32,8 @@ class SyntaxFinding:
     cause: SyntaxMistake
     line: int  # Where the student must act.
     said: str
-    mended: str = ""  # The whole file, for a slip that upsets the lines below it.
-    last: int = 0  # The last line of the statement, for a slip that is inside one.
+    mended: str = ""  # The whole file after the fix, if the mistake affects the lines below it.
+    last: int = 0  # The last line of the statement, if the mistake is inside one.
 
 
 UNKNOWN = SyntaxMistake(

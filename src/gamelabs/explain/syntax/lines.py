@@ -1,4 +1,4 @@
-"""Reading a file that Python refuses, one logical line at a time.
+"""Splits a file that has syntax errors into logical lines.
 
 Python's tokenizer gives up on such files, and each version does so in its own place. So they are
 split here, and Python is asked only whether it accepts a text.
@@ -27,7 +27,7 @@ NEVER_IN_BRACKETS = re.compile(
 OPENS_BRACES = re.compile(
     rf"(?:\)|=>|^do|^{HEADER}(?:.*[\w\]\"])?(?<!case)(?<! in)(?<! or)(?<! and))\s*\{{$"
 )
-# What must stand before and after a line that begins so, to make a whole statement of it.
+# For each way a line may begin, the text before and after it that makes a whole statement.
 SURROUNDINGS = {
     r"(?:elif|else)\b": ("if _: pass\n", ""),
     r"(?:except|finally)\b": ("try: pass\n", ""),
@@ -35,16 +35,16 @@ SURROUNDINGS = {
     r"case\b.*:": ("match _:\n ", ""),
     r"@": ("", "\ndef _(): pass"),
 }
-MOST_CHARACTERS = 2_000_000  # To read for one file.
+MOST_CHARACTERS = 2_000_000  # The search's budget for one file.
 LEAST_CHARGE = 100
 
 
 class SearchLimitReached(Exception):
-    """The search has read all that it may."""
+    """The search has used up its budget of characters, or met a line that is too long."""
 
 
 class LimitedCompiler:
-    """Asks Python about texts, up to a limit that is a count and not a time."""
+    """Checks whether Python accepts texts, within a budget of characters and not of time."""
 
     def __init__(self) -> None:
         self.room = MOST_CHARACTERS
@@ -59,7 +59,7 @@ class LimitedCompiler:
         return refusal(text) is None
 
     def parses(self, line: str) -> bool:
-        """Whether a logical line would be right, in the right place."""
+        """Whether a logical line would be valid, given suitable lines around it."""
         self.charge(len(line))
         return not line[:1].isspace() and tree_of(whole_statement(line)) is not None
 
@@ -74,6 +74,7 @@ def tree_of(text: str) -> ast.Module | None:
 
 
 def whole_statement(line: str) -> str:
+    """Add what a line needs to parse alone, such as a body, or an `if` before an `else`."""
     code = mask(line).rstrip()
     if code.endswith(":"):
         line += "\n  case _: pass" if re.match(r"match\b", code) else "\n  pass"
@@ -84,7 +85,7 @@ def whole_statement(line: str) -> str:
 
 
 def mask(text: str) -> str:
-    """`text` at the same length, with spaces for comments and with strings like `"~~~"`."""
+    """Replace comments with spaces and strings with `"~~~"`, keeping the text's length."""
     return LITERAL.sub(_masked, text)
 
 
@@ -99,7 +100,7 @@ def _masked(found: re.Match[str]) -> str:
 class Line:
     """A simple statement, or the head of a block. It may run over several rows of the file."""
 
-    number: int  # Of its first row.
+    number: int  # The line number of its first row.
     indent: str
     text: str
     has_block: bool = False  # What follows is indented further.
@@ -138,7 +139,10 @@ def lines_of(text: str) -> Iterator[Line]:
 
 
 def _end_of(rows: list[re.Match[str]], first: int) -> int:
-    """The row after a logical line. If a bracket is never closed, the layout tells."""
+    """Return the index of the row after the logical line that starts at row `first`.
+
+    If a bracket is never closed, the indentation decides where the line ends.
+    """
     depth = by_layout = 0
     is_header = re.match(HEADER, rows[first][1])
     for after in range(first + 1, len(rows)):

@@ -1,4 +1,4 @@
-"""Brackets and quotes that lack their partners, and slips inside strings."""
+"""Finds unmatched brackets and quotes, and mistakes inside strings."""
 
 import re
 from bisect import bisect_left
@@ -54,15 +54,17 @@ F_STRING_FIELD = SyntaxMistake(
     'Put one variable or expression between the braces, as in f"{name} wins".',
 )
 PARTNERS = {"(": ")", "[": "]", "{": "}"}
-MOST_ROWS = 80  # Of a docstring whose end is looked for.
+MOST_ROWS = 80  # How many rows are searched for the end of an unclosed docstring.
 
 
 def of_quotes(line: Line) -> SyntaxFinding | None:
+    """Detect a quote that has no partner."""
     alone = re.search("[\"']", re.sub('"~*"', lambda found: " " * len(found[0]), line.code))
     return UNCLOSED_QUOTE.at(line.row_of(alone.start())) if alone else None
 
 
 def of_strings(line: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
+    """Detect a bad backslash escape in a string, or bad braces in an f-string."""
     for found in LITERAL.finditer(line.text):
         prefix = re.split(r"\W", line.text[max(0, found.start() - 3) : found.start()])[-1].lower()
         if found[0][0] in "#\\" or prefix not in ("", "f", "rf", "fr"):
@@ -83,10 +85,10 @@ def of_strings(line: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
 
 
 def of_brackets(line: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
+    """Detect a bracket that is unclosed, extra, or closed by one of another kind."""
     surplus = sum(map(line.code.count, "([{")) - sum(map(line.code.count, ")]}"))
-    opened: list[
-        tuple[str, int, int]
-    ] = []  # Each bracket, with its row and that row's indentation.
+    # Each open bracket, with its row and that row's indentation.
+    opened: list[tuple[str, int, int]] = []
     number = line.number
     for row in ROW.finditer(line.code):
         indent = indent_of(row[0] if row.start() else line.indent)
@@ -114,26 +116,27 @@ def of_brackets(line: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
 
 
 def of_triple_quotes(text: str, refused: Line, reader: LimitedCompiler) -> SyntaxFinding | None:
-    """With one of them missing, all text below is read as code, and all code as text.
+    """Detect a missing triple quote, which makes Python read text as code and code as text.
 
-    `refused` is the first line that makes no sense. A mending must bring sense beyond it.
+    `refused` is the first line that does not parse. A repair counts only if parsing gets past it.
     """
     strings = [found for found in LITERAL.finditer(text) if found["long"]]
     is_open = bool(strings) and not strings[-1]["closed"]
     if not (is_open or text.count('"""') % 2 or text.count("'''") % 2):
         return None
     best, furthest = None, refused.number
-    for finding in _mendings(text, strings, refused):
+    for finding in _repairs(text, strings, refused):
         if reader.compiles(finding.mended):
             return finding
         if (reach := _reach(finding.mended, reader)) > max(furthest, finding.line + 1):
-            best, furthest = finding, reach  # There is another slip as well.
+            best, furthest = finding, reach  # There is another mistake as well.
     if is_open and not best and (opened := _row(text, strings[-1].start())) <= refused.last:
         return UNCLOSED_TRIPLE.at(opened, quote=strings[-1]["long"], opened=opened)
     return best
 
 
-def _mendings(text: str, strings: list[re.Match[str]], refused: Line) -> Iterator[SyntaxFinding]:
+def _repairs(text: str, strings: list[re.Match[str]], refused: Line) -> Iterator[SyntaxFinding]:
+    """Yield findings, each with the whole text after one way of restoring the triple quote."""
     rows = text.split("\n")
     first = bisect_left(strings, refused.number, key=lambda each: _row(text, each.end()))
     for each in strings[first : first + 1]:
@@ -149,14 +152,17 @@ def _row(text: str, position: int) -> int:
 
 
 def _reach(text: str, reader: LimitedCompiler) -> int:
-    """The first row that makes no sense."""
+    """Return the first row that does not parse, or a row past the end if all do."""
     reader.charge(len(text))
     refused = (line.number for line in lines_of(text) if not reader.parses(line.text))
     return next(refused, text.count("\n") + 2)
 
 
 def _openings(rows: list[str], refused: Line, closed: int, quote: str) -> Iterator[SyntaxFinding]:
-    """The quotes are put back at the top of a block or of the file, or where one is left."""
+    """Yield a repair that adds opening quotes at `refused`, if a docstring may start there.
+
+    It may at the top of a block or of the file, or where a part of the quotes is left.
+    """
     first = refused.number
     above = mask("\n".join(rows[: first - 1])).rstrip()
     is_top = above[-1:] in ("", ":") or refused.text.startswith(quote[0])
@@ -168,10 +174,13 @@ def _openings(rows: list[str], refused: Line, closed: int, quote: str) -> Iterat
 
 
 def _closings(rows: list[str], opened: int, end: int, quote: str) -> Iterator[SyntaxFinding]:
-    """The quotes are put back after each row in turn, but not between an example and its answer."""
+    """Yield repairs that close the string after each row in turn.
+
+    The quotes are never put between a doctest example and its answer.
+    """
     lasts = range(opened, min(end, opened + MOST_ROWS))
-    post_mortem = [last for last in lasts if rows[last - 1].strip() in (quote[:1], quote[:2])]
-    for last in post_mortem or lasts:
+    partial_quotes = [last for last in lasts if rows[last - 1].strip() in (quote[:1], quote[:2])]
+    for last in partial_quotes or lasts:
         row, following = rows[last - 1], "".join(rows[last : last + 1]).strip()
         if DEFINITION.match(row) and indent_of(row) < indent_of(rows[opened - 1]):
             return

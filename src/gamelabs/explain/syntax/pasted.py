@@ -1,4 +1,4 @@
-"""What comes with text that is pasted from a page, a word processor or Python's prompt."""
+"""Syntax errors in text that was pasted from a page, a word processor or Python's prompt."""
 
 import html
 import keyword
@@ -51,7 +51,7 @@ MATHS |= {"²": "**2", "³": "**3", "√": "", "½": "0.5", "∞": "0", "∈": "
 
 
 def of_whole_file(text: str) -> SyntaxFinding | None:
-    """A cause that leaves no point in going through the file's errors one by one."""
+    """Detect a cause that affects the whole file, such as rich text or lost indentation."""
     for signature, cause in SIGNATURES.items():
         if re.match(signature, text[:1000]):
             return cause.at(text[: -len(text.lstrip())].count("\n") + 1)
@@ -75,7 +75,7 @@ def _is_header(row: str) -> bool:
 
 
 def _is_prose(place: PatternMatch) -> bool:
-    """Whether it has words side by side, of which most are no names in the program."""
+    """Whether the match reads as a sentence: words in a row, mostly not the program's names."""
     words = re.findall(r"[^\W\d][\w'’]*", place.text())
     own = [word for word in words if not keyword.iskeyword(word)]
     pairs = [pair for pair in pairwise(place.text().split()) if {*pair}.isdisjoint(keyword.kwlist)]
@@ -102,7 +102,7 @@ LINE_NUMBERS = Fix(
     {r"^\d{1,4}[.:|)]?[ \t]+(?=[^\W\d]|\")": ""},
     when=lambda place: not place.line.indent.startswith(("    ", "\t")),
 )
-# A line that begins so is foreign, whatever else it holds.
+# A line that begins like one of these is not Python code, whatever else it holds.
 PROMPT = Fix(
     "pasted prompt",
     "`$found` is Python's prompt, and not code",

@@ -1,4 +1,4 @@
-"""Files that parse, but break a rule about names. Every Python words these errors alike."""
+"""Explains files that parse but do not compile. Every Python words these errors alike."""
 
 import ast
 import re
@@ -59,21 +59,21 @@ RULES = {
 
 
 def of_scopes(text: str) -> SyntaxFinding | None:
-    tree, flaw = tree_of(text), refusal(text)
-    if tree is None or flaw is None:
+    tree, error = tree_of(text), refusal(text)
+    if tree is None or error is None:
         return None
-    if "nonlocal" in flaw.text:
+    if "nonlocal" in error.text:
         around = [
             node
             for node in ast.walk(tree)
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-            and node.lineno <= flaw.line <= (node.end_lineno or 0)
+            and node.lineno <= error.line <= (node.end_lineno or 0)
         ]
         if len(around) < 2:
             inside = [node for outer in around for node in ast.walk(outer) if node is not outer]
             is_maker = any(isinstance(node, ast.FunctionDef) for node in inside)
-            return (IN_THE_MAKER if is_maker else NOT_NESTED).at(flaw.line)
+            return (IN_THE_MAKER if is_maker else NOT_NESTED).at(error.line)
     for pattern, cause in RULES.items():
-        if found := re.match(pattern, flaw.text):
-            return cause.at(flaw.line, **found.groupdict())
-    return UNKNOWN.at(flaw.line)
+        if found := re.match(pattern, error.text):
+            return cause.at(error.line, **found.groupdict())
+    return UNKNOWN.at(error.line)

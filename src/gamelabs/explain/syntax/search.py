@@ -1,4 +1,4 @@
-"""Finding the cause of each flaw in a file. The same text gets the same causes on every Python."""
+"""Finds the cause of each syntax error in a file. The causes are the same on every Python."""
 
 import re
 import sys
@@ -27,21 +27,21 @@ from gamelabs.program.syntax_errors import InvalidFile
 MOST_FLAWS = 20
 LONGEST_FILE = 200_000
 LONGEST_LINE = 10_000
-# Each fits few places, so several may be combined. Of two that mend a line, the first is named.
+# Each matches in few places, so several may be combined. If two fix a line, the first is reported.
 MENDINGS = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pasted.TEXT]
-# These fit in many places. The first that mends the line is named, so the narrower come first.
+# These match in many places. The first that fixes the line is reported, so narrow ones come first.
 GUESSES = [*names.GUESSES, *forms.GUESSES, *gaps.GUESSES]
 
 
 @lru_cache(maxsize=8)
 def findings(file: InvalidFile) -> dict[range, SyntaxFinding]:
-    """By the lines of each flaw. Flaws that come from one slip share their finding."""
+    """Map the lines of each syntax error to its cause. Errors with one cause share a finding."""
     if whole := pasted.of_whole_file(file.written[:LONGEST_FILE]):
         return dict.fromkeys(file.flaws, whole)
     if len(file.written) > LONGEST_FILE:
         return {}
     found: dict[range, SyntaxFinding] = {}
-    blameless: list[range] = []  # Right in themselves, and set aside because of a slip below.
+    blameless: list[range] = []  # Valid by themselves, but set aside because of a mistake below.
     reader, latest = LimitedCompiler(), None
     with suppress(SearchLimitReached):
         if len(file.flaws) > 1:
@@ -50,7 +50,7 @@ def findings(file: InvalidFile) -> dict[range, SyntaxFinding]:
                 return dict.fromkeys(file.flaws, first)
         for lines in file.flaws[:MOST_FLAWS]:
             if not (latest and lines.start <= latest.last):
-                latest = _of_flaw(file, lines, reader)
+                latest = _of_error(file, lines, reader)
             if latest:
                 found |= dict.fromkeys([*blameless, lines], latest)
                 blameless.clear()
@@ -59,23 +59,24 @@ def findings(file: InvalidFile) -> dict[range, SyntaxFinding]:
     return found
 
 
-def _of_flaw(file: InvalidFile, lines: range, reader: LimitedCompiler) -> SyntaxFinding | None:
-    written, sound = file.written.split("\n"), file.sound.split("\n")
+def _of_error(file: InvalidFile, lines: range, reader: LimitedCompiler) -> SyntaxFinding | None:
+    """Return the cause of the syntax error in `lines`, or None if they are valid by themselves."""
+    written, valid = file.written.split("\n"), file.sound.split("\n")
     for other in file.flaws:
         if len(other) == 1 and other != lines and FOREIGN.match(written[other.start - 1]):
             written[other.start - 1] = ""
         elif other.start == lines.stop and not DEFINITION.match(written[other.start - 1]):
             lines = range(lines.start, other.stop)  # It may be the rest of this statement.
-    above, own = sound[: lines.start - 1], written[lines.start - 1 : lines.stop - 1]
+    above, own = valid[: lines.start - 1], written[lines.start - 1 : lines.stop - 1]
     onward = "\n".join([*above, *written[lines.start - 1 :]])
-    alone = "\n".join([*above, *own, *sound[lines.stop - 1 :]])
+    alone = "\n".join([*above, *own, *valid[lines.stop - 1 :]])
     return _of_lines(onward, reader, lines) or _of_structure(alone, reader)
 
 
 def _of_lines(
     text: str, reader: LimitedCompiler, suspects: range = range(1, sys.maxsize)
 ) -> SyntaxFinding | None:
-    """Of the first line that is wrong in itself."""
+    """Return the cause for the first logical line among `suspects` that is invalid by itself."""
     reader.charge(len(text))
     lines = [*lines_of(text)]
     for line in lines:
@@ -90,12 +91,13 @@ def _of_lines(
 
 
 def _of_structure(text: str, reader: LimitedCompiler) -> SyntaxFinding | None:
+    """Return the cause of an error in how lines fit together: their blocks or their scopes."""
     reader.charge(len(text))
     return of_blocks(text, [*lines_of(text)], reader) or of_scopes(text)
 
 
 def _is_right(line: Line, reader: LimitedCompiler) -> bool:
-    """On this Python or a newer one."""
+    """Whether a line is valid by itself, on this Python or a newer one."""
     if line.has_block and re.match(r"else *:[^=]*(?:[<>]|[=!]=)", line.code):
         return False  # It parses, but was meant as a condition.
     return reader.parses(line.text) or bool(syntax_needs(whole_statement(line.text)))
@@ -124,7 +126,7 @@ def _of_line(line: Line, lines: list[Line], reader: LimitedCompiler) -> SyntaxFi
 
 
 def _of_split(line: Line, lines: list[Line], reader: LimitedCompiler) -> SyntaxFinding | None:
-    """Of a condition whose rest is in the lines below."""
+    """Detect a condition that continues on the lines below, without brackets around it."""
     below = lines[lines.index(line) + 1 :]
     rest = [*takewhile(lambda each: each.word in ("and", "or"), below)]
     if rest and reader.parses(" ".join(each.code for each in [line, *rest])):
