@@ -25,9 +25,11 @@ ENTRY = "play_lab"  # The given function that plays a lab's game.
 
 
 def valid_part(spec: LabSpec, source: str, modules: Mapping[str, str] | None = None) -> Program:
-    """The work without what Python refuses, which is among its `flaws`."""
-    work = Program.of(source, {**(modules or {}), **spec.given_modules})
-    return work.without_syntax_errors(spec.stub, spec.definitions) if refusal(source) else work
+    """Return the program without its invalid statements, which `syntax_errors` then lists."""
+    program = Program.of(source, {**(modules or {}), **spec.given_modules})
+    return (
+        program.without_syntax_errors(spec.stub, spec.definitions) if refusal(source) else program
+    )
 
 
 @contextmanager
@@ -42,34 +44,38 @@ def among_data_files(spec: LabSpec, folder: Path | None = None) -> Iterator[None
         yield
 
 
-def load(spec: LabSpec, work: Program, filename: str) -> Dispatcher:
-    """Leftover top-level code is passed over in silence."""
-    dispatcher = _loaded(spec, work, filename, [])
+def load(spec: LabSpec, program: Program, filename: str) -> Dispatcher:
+    """Load the program in this process, reporting nothing about its leftover top-level code."""
+    dispatcher = _loaded(spec, program, filename, [])
     namespace = dispatcher.loader.namespace
     given = given_code(spec.stub, spec.definitions).keys() - spec.given.keys()
-    for each in leftovers(work.names, spec.definitions, given)[:1]:
-        # Where a number or a text has taken a function's or a module's name, nothing could work.
+    for each in leftovers(program.names, spec.definitions, given)[:1]:
+        # If leftover code gave a function's or a module's name to a number or a string, nothing
+        # could work. So load again without that code.
         if skip := [n for name, n in each.taken.items() if type(namespace.get(name)) in ATOMS]:
-            dispatcher = _loaded(spec, work, filename, skip)
+            dispatcher = _loaded(spec, program, filename, skip)
     return dispatcher
 
 
-def _loaded(spec: LabSpec, work: Program, filename: str, skip: list[int]) -> Dispatcher:
+def _loaded(spec: LabSpec, program: Program, filename: str, skip: list[int]) -> Dispatcher:
     dispatcher = Dispatcher(
         tell=lambda question: messages.write(Answer(stop="input")), seeded=False
     )
-    text, given, names = work.source.text, dispatcher.codec.encode({}), [*spec.definitions]
-    request = Load(text, filename, given, names, [], skip, False, work.module_texts, spec.name)
+    text, given, names = program.source.text, dispatcher.codec.encode({}), [*spec.definitions]
+    request = Load(text, filename, given, names, [], skip, False, program.module_texts, spec.name)
     request.limits, request.folder = spec.limits, str(Path.cwd()) if spec.files else ""
     dispatcher.timer.supervise(lambda: dispatcher.handle(request))
-    for name in asked_for(work.names, dispatcher.loader.reports, names):
+    for name in asked_for(program.names, dispatcher.loader.reports, names):
         dispatcher.loader.namespace.setdefault(name, "")
     return dispatcher
 
 
-def import_again(work: Program, dispatcher: Dispatcher) -> None:
-    """While the file was loading, `from time import sleep` got a sleep that does not wait."""
-    for node in work.source.tree.body:
+def import_again(program: Program, dispatcher: Dispatcher) -> None:
+    """Repeat the file's `from ... import` lines for sys, time, os and subprocess.
+
+    While the file was loading, `from time import sleep` got a fake that does not wait.
+    """
+    for node in program.source.tree.body:
         if isinstance(node, ast.ImportFrom) and node.module in ("sys", "time", "os", "subprocess"):
             module = vars(sys.modules[node.module])
             for alias in node.names:
@@ -78,7 +84,7 @@ def import_again(work: Program, dispatcher: Dispatcher) -> None:
 
 
 def make_ready(spec: LabSpec, source: Source, namespace: dict[str, Any]) -> str:
-    """See that there is a `play_lab`. Returns a sentence on what it lacks, if it lacks anything."""
+    """Restore `play_lab` if it is missing, and return a sentence on what is unwritten, or ""."""
     if ENTRY not in namespace:  # The student has deleted it.
         given = spec.stub.definition(ENTRY)
         if given is None:

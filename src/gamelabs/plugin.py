@@ -62,7 +62,7 @@ def pytest_make_collect_report(
     modules = _modules(folder, collector.config)
     with modules.importing(collector.config.getoption("seed")):
         if isinstance(collector, pytest.Module):
-            modules.load_conftest()  # It may draw, or set the seed.
+            modules.load_conftest()  # It may draw random numbers, or set the seed.
         return (yield)
 
 
@@ -113,7 +113,7 @@ class LabRun:
 
     @property
     def result(self) -> LabResult | None:
-        """The lab's result, if all of it has been graded."""
+        """Return the lab's result, or None unless all of it has been graded."""
         if self.lab and self.is_whole and len(self.lab.exercises) == len(self.spec.exercises):
             return self.lab.result
         return None
@@ -125,10 +125,10 @@ class LabRun:
         (name,) = (each.name for each in self.spec.exercises if item in each.items)
         if name not in self.lab.exercises:
             return NOT_TRIED.message
-        if (why := self.lab.exercises[name].feedback.get(item)) is None:
+        if (feedback := self.lab.exercises[name].feedback.get(item)) is None:
             return ""
-        place = f"{self.file}:{why.line}" if why.line else self.file
-        return printable(f"{explanation(why)}\n({name}, {place})")
+        place = f"{self.file}:{feedback.line}" if feedback.line else self.file
+        return printable(f"{explanation(feedback)}\n({name}, {place})")
 
 
 class FrontEnd:
@@ -239,7 +239,10 @@ class FrontEnd:
 
 
 def _require_current(course: Course, spec: LabSpec) -> None:
-    """Another lab's handout, unzipped over this one, brings the grader but not this file."""
+    """Raise `UsageError` if a handout's suite differs from the installed grader's copy.
+
+    Another lab's handout, unzipped over this one, updates the grader but not this suite.
+    """
     installed = course.suite_path(spec.name)
     if installed.is_file() and installed.read_bytes() != spec.suite.path.read_bytes():
         raise UsageError(
@@ -249,7 +252,7 @@ def _require_current(course: Course, spec: LabSpec) -> None:
 
 
 def _narrowed(spec: LabSpec, selected: Collection[ItemId]) -> LabSpec:
-    """The suite with only these items. An exercise may be left with no checks."""
+    """Return the lab with only the `selected` items. An exercise may be left with no checks."""
     exercises = []
     for exercise in spec.exercises:
         checks = [

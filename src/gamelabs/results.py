@@ -15,7 +15,7 @@ Status = Literal["passed", "failed", "not_started"]
 
 
 def total(points: Iterable[float]) -> float:
-    """Points come in hundredths, which floats do not add up exactly."""
+    """Return the sum of `points`, rounded to hundredths, since floats do not add up exactly."""
     return round(sum(points), 2)
 
 
@@ -29,7 +29,7 @@ class Mistake:
 
 @dataclass(frozen=True, kw_only=True)
 class Feedback:
-    """Why points were lost. Any text here may be a student's: escape it before showing it."""
+    """The explanation of lost points. Any text may be a student's: escape it before showing it."""
 
     message: str = ""  # The call, what came back and what was expected; may span lines.
     hint: str = ""
@@ -56,7 +56,7 @@ class CheckResult(Feedback):
 
 @dataclass(frozen=True, kw_only=True)
 class ExerciseResult(Feedback):
-    """An exercise's feedback is that of its first failed check."""
+    """The result of one exercise. Its feedback is that of its first failed check."""
 
     name: str
     status: Status
@@ -106,7 +106,7 @@ class Report:
 def next_step(
     labs: Sequence[LabResult], focus: str = ""
 ) -> tuple[LabResult, ExerciseResult] | None:
-    """The first exercise to work on: in the lab `focus`, or else in one that is under way."""
+    """Return the first exercise not passed, preferring the lab `focus`, then a started lab."""
     waiting = [(lab, e) for lab in labs for e in lab.exercises if e.status != "passed"]
     return min(
         waiting,
@@ -119,5 +119,5 @@ def next_step(
 
 
 def next_error(labs: Sequence[LabResult], focus: str = "") -> LabResult | None:
-    """A lab that Python refuses. Mending that comes before any `next_step`."""
+    """Return a lab that Python cannot run, preferring `focus`. It comes before `next_step`."""
     return min((lab for lab in labs if lab.errors), key=lambda lab: lab.name != focus, default=None)

@@ -19,7 +19,7 @@ UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud80
 class Decoded:
     text: str
     encoding: str
-    binary: str  # The media type of what is not text at all, or else empty.
+    binary: str  # The media type if the data is not text, or else empty.
 
     @property
     def is_guess(self) -> bool:
@@ -33,7 +33,7 @@ class Decoded:
 
 
 def decode(data: bytes, encodings: tuple[str, ...] | None = None) -> Decoded:
-    """The one place where a file's bytes become text."""
+    """Decode a file's bytes, guessing the encoding. `encodings` limits the guesses."""
     import chardet  # Slow to import, and `--help` has no need of it.
 
     # With the Mac's old encodings among its guesses, chardet reads a curly apostrophe as "í".
@@ -49,24 +49,27 @@ def decode(data: bytes, encodings: tuple[str, ...] | None = None) -> Decoded:
 
 
 def _names_a_code_page(data: bytes) -> bool:
-    """Whether a `coding:` line names any but UTF-8. chardet obeys it only among its candidates."""
+    """Whether a `coding:` line names an encoding other than UTF-8.
+
+    chardet obeys that line only if the encoding is among its candidates.
+    """
     with suppress(SyntaxError):
         return not tokenize.detect_encoding(io.BytesIO(data).readline)[0].startswith("utf-8")
     return False
 
 
 def decode_source(data: bytes) -> str:
-    """A Python file's text, whichever way an editor saved it."""
+    """Return a Python file's text, whatever encoding and line ends it was saved with."""
     return decode(data).source
 
 
 def printable(text: str) -> str:
-    """`text` with control characters spelt out, so that it is safe in a terminal or a file."""
+    """Return `text` with control characters escaped, so that it is safe in a terminal or file."""
     return UNSAFE.sub(lambda found: _spell(found[0]), text)
 
 
 def reveal(text: str) -> str:
-    """`text` with every character that cannot be seen spelt out, a space aside."""
+    """Return `text` with every invisible character escaped, except the ordinary space."""
     return "".join(_spell(c) if c != " " and is_invisible(c) else c for c in text)
 
 
@@ -75,7 +78,7 @@ def is_invisible(character: str) -> bool:
 
 
 def shorten(text: str, most: int) -> str:
-    """`text`, or its two ends if it has over `most` characters."""
+    """Return `text`, or only its start and end if it has over `most` characters."""
     return text if len(text) <= most else f"{text[: most * 2 // 3]} ... {text[-(most // 3) :]}"
 
 
@@ -84,12 +87,12 @@ def _spell(character: str) -> str:
 
 
 def some(names: Iterable[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
+    """List the first `most` names and count the rest, as in "a, b and 3 more"."""
     names = list(names)
     separator = "; " if any("," in name for name in names[:most]) else ", "
     return separator.join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 def counted(number: int, noun: str) -> str:
-    """Return such as "1 file" or "2 files"."""
+    """Return a number with its noun, such as "1 file" or "2 files"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -15,13 +15,13 @@ FEWEST_REPEATS = 3
 
 @dataclass(kw_only=True)
 class Trace:
-    """Any text here may be a student's: escape it before showing it."""
+    """The steps of one call. Any text may be a student's: escape it before showing it."""
 
     call: str = ""  # Empty if there was none to trace. Then `note` says why.
     outcome: str = ""  # The rest of a sentence: "returned 3".
     when: str = ""  # The circumstances: "with 3 typed".
-    exercise: str = ""  # The one that it failed in,
-    message: str = ""  # and what the check said of it.
+    exercise: str = ""  # The exercise in which the call failed.
+    message: str = ""  # The failed check's message.
     note: str = ""
     cut: bool = False  # The call had more steps than these.
     repeats: list[int] = field(default_factory=list)  # The lines of a loop that did not end.
@@ -31,7 +31,7 @@ class Trace:
 def as_json(trace: Trace) -> str:
     record = asdict(trace)
     for step in record["steps"]:
-        del step["snapshots"]  # They are for the rules alone.
+        del step["snapshots"]  # Only the diagnosis rules use them.
     return json.dumps(record)
 
 
@@ -61,7 +61,7 @@ def clean_up(step: TraceStep, folder: str) -> None:
 
 
 def repeating(steps: Sequence[TraceStep], problem: RunError | None) -> list[int]:
-    """The lines that were still going round when the record ended, if the call was stuck there."""
+    """Return the lines of the loop that a runaway call was stuck in, or [] if none is found."""
     late = steps[len(steps) // 2 :]
     if not (late and problem and problem.runaway):
         return []

@@ -96,7 +96,7 @@ def _of_error(filename: str, error: Feedback) -> Trace:
 def trace_call(
     spec: LabSpec, source: str, filename: str, call: str, read_line: ReadLine, **options: Any
 ) -> Trace:
-    """Trace an expression on the file as written. Raises `UsageError` if `call` is none."""
+    """Trace the expression `call` on the file as written. Raise `UsageError` if it is invalid."""
     call = call.strip()
     _require_expression(call)
     with open_runner(spec, source, filename, **options) as runner:
@@ -144,7 +144,10 @@ def _of_expression(runner: Runner, call: str, read_line: ReadLine) -> Trace:
 
 
 def _keyboard(typed: list[str | None], read_line: ReadLine) -> StandIn:
-    """It keeps each line in `typed`, so that none is asked for twice."""
+    """Return a stand-in for `input` that replays `typed`, and then reads further lines.
+
+    New lines are added to `typed`, so that a second run does not ask for them again.
+    """
     earlier = typed[::-1]
 
     def answer(prompt: object = "") -> str:

@@ -15,7 +15,7 @@ from gamelabs.browser.terminal import SendToPage
 from gamelabs.course.course import installed_course
 from gamelabs.interactive import among_data_files
 
-# Each takes the lab's suite, a `SendToPage`, and the rest of the page's request by name.
+# Each takes the lab's `LabSpec`, a `SendToPage`, and the rest of the page's request by name.
 JOBS: dict[str, Callable[..., Any]] = {
     "check": grading.check,
     "stepCheck": grading.step_check,

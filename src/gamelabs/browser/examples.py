@@ -38,30 +38,33 @@ class ExampleResult:
 class Docstring:
     name: str
     status: Status
-    examples: list[ExampleResult]  # Without those that a failed one has left with no chance.
+    examples: list[ExampleResult]  # Ends early if a failure spoils the later ones.
 
 
 def run_all(spec: LabSpec, report: SendToPage, source: str) -> dict[str, object]:
-    work, results = valid_part(spec, source), []
+    program, results = valid_part(spec, source), []
     # A docstring that the student has deleted is taken from the stub.
-    found = dict(_examples(spec, spec.stub)) | dict(_examples(spec, work.source))
+    found = dict(_examples(spec, spec.stub)) | dict(_examples(spec, program.source))
     for name, examples in found.items():
         report(name)
-        if work.source.untouched(name):
+        if program.source.untouched(name):
             results.append(Docstring(name, "not_started", []))
         else:
             tried = [*_try(Session(spec, source, SEED), examples)]
             is_right = all(each.is_right for each in tried)
             results.append(Docstring(name, "passed" if is_right else "failed", tried))
     return {
-        "errors": [*map(shown_feedback, describe_syntax_errors(work.syntax_errors))],
+        "errors": [*map(shown_feedback, describe_syntax_errors(program.syntax_errors))],
         "docstrings": results,
         "seed": SEED,
     }
 
 
 def _examples(spec: LabSpec, source: Source) -> Iterator[tuple[str, list[doctest.Example]]]:
-    """Those of each definition that is not given. Any others go by the exercise that they use."""
+    """Yield a name and the doctest examples for each top-level statement that is not given.
+
+    A statement that defines no name goes by the exercise that its examples use.
+    """
     for node in source.tree.body:
         examples = [example for part in ast.walk(node) for example in _examples_in(part)]
         if examples and not is_given(node):

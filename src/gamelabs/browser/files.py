@@ -9,7 +9,7 @@ from gamelabs.render.feedback import ShownFeedback, shown_feedback
 
 
 def read_upload(spec: LabSpec, report: SendToPage, name: str, data: list[int]) -> str | None:
-    """The program in a file or a notebook, or None if it is neither."""
+    """Return the program in an uploaded file or notebook, or None if it cannot be read."""
     try:
         return read_program(name, bytes(data))
     except Unreadable:

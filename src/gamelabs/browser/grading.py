@@ -54,7 +54,7 @@ def step_check(
 
 
 def _building(spec: LabSpec, source: str, name: str) -> Trace:
-    """The steps of the top-level statements that give a variable its value."""
+    """Trace the top-level statements that give the variable `name` its value."""
     session = Session(spec, source, 0)
     names = session.work.names
     lines = {each.line for each in names.builders.get(name, ()) if not each.is_definition}
@@ -68,7 +68,7 @@ def _building(spec: LabSpec, source: str, name: str) -> Trace:
 
 
 def chart(spec: LabSpec, report: SendToPage, source: str, expressions: list[str]) -> dict[str, Any]:
-    """The text of each expression, worked out in the student's file, and the exercises in them."""
+    """Evaluate `expressions` in the student's file. Return their text and the names they use."""
     session, values = Session(spec, source, 0), list[str]()
 
     def evaluate() -> None:
@@ -81,14 +81,17 @@ def chart(spec: LabSpec, report: SendToPage, source: str, expressions: list[str]
 
 
 def _options(report: SendToPage, fatal: list[str]) -> dict[str, Any]:
-    """The page is told each step in JSON, and sends back those that took Python down."""
+    """Return the grading options that report each step to the page, as JSON.
+
+    `fatal` holds the steps that took Python down in an earlier try, which the page sends back.
+    """
     fatal_steps = [Step(*json.loads(each)) for each in fatal]
     progress = Progress(lambda step: report(json.dumps(step)), fatal_steps)
     return {"launcher": Heartbeat(report), "progress": progress}
 
 
 class Heartbeat(InProcess):
-    """Reports "" now and then during a check, so that a slow one is not taken for a hung one."""
+    """A launcher that reports "" about once a second, so that a slow check does not seem hung."""
 
     def __init__(self, report: SendToPage) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Run and Play. Each goes from the start until it ends, or wants more than has been `typed`."""
+"""The Run and Play jobs. Each starts afresh, and stops if it needs more input than `typed`."""
 
 import sys
 
@@ -14,7 +14,7 @@ from gamelabs.runtime import compiler
 
 
 def run(spec: LabSpec, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
-    """As `python FILE` would."""
+    """Run the file as `python FILE` would."""
     if errors := syntax_errors(spec, report, source):
         return RunOutcome(error=errors[0])
     session = Session(spec, "", seed)
@@ -32,7 +32,7 @@ def run(spec: LabSpec, report: SendToPage, source: str, seed: int, typed: list[s
 
 
 def play(spec: LabSpec, report: SendToPage, source: str, seed: int, typed: list[str]) -> RunOutcome:
-    """As `gamelabs play` would."""
+    """Play the lab's game as `gamelabs play` would."""
     if errors := syntax_errors(spec, report, source):
         return RunOutcome(error=errors[0])
     session = Session(spec, source, seed)

@@ -33,10 +33,10 @@ class PromptReply(RunOutcome):
     has_steps: bool = False
     flaws: list[ShownFeedback] = field(
         default_factory=list
-    )  # Of the file. The rest of it can be used.
+    )  # The file's syntax errors. The rest of the file can still be used.
 
 
-_at_hand: list[tuple[object, Session]] = []  # The latest session, after what it has been through.
+_at_hand: list[tuple[object, Session]] = []  # The latest session, paired with its history.
 
 
 def enter(
@@ -45,29 +45,29 @@ def enter(
     """Run the last of `entries`."""
     *earlier, entry = entries
     if refusal(entry["code"]):
-        why = describe_syntax_error(set_aside(entry["code"])[1][0], "this")
+        feedback = describe_syntax_error(set_aside(entry["code"])[1][0], "this")
         return PromptReply(
-            error=shown_feedback(replace(why, line=None))
-        )  # It is no line of the editor's.
+            error=shown_feedback(replace(feedback, line=None))
+        )  # The error's line is in the entry, not in the editor.
     past, session = _at_hand.pop() if _at_hand else (None, None)
     if session is None or past != (spec.name, source, seed, earlier):
         session = _after(spec, source, seed, earlier)
     outcome = session.do(action(session, entry["code"], len(entries)), report, entry["typed"])
     _at_hand.append(((spec.name, source, seed, entries), session))
-    flaws = (
+    errors = (
         []
         if earlier
         else [*map(shown_feedback, describe_syntax_errors(session.work.syntax_errors))]
     )
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
-    return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=flaws)
+    return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=errors)
 
 
 def step_entry(
     spec: LabSpec, report: SendToPage, source: str, seed: int, entries: list[PromptEntry]
 ) -> Steps:
-    """The steps of the last of `entries`."""
+    """Trace the last of `entries`, after running the earlier ones."""
     *earlier, entry = entries
     session, code = _after(spec, source, seed, earlier), entry["code"]
     is_expression = [*map(type, Source(code).tree.body)] == [ast.Expr]
@@ -79,7 +79,7 @@ def step_entry(
 
 
 def action(session: Session, code: str, number: int) -> Action:
-    """What the prompt does with its entry of this number: it shows each expression's value."""
+    """Return a function that runs entry `number`, showing each expression's value."""
     filename = _filename(number)
     statements = [node for node, _ in compiler.compiled(code, filename)]
     compiled = compile(ast.Interactive(statements), filename, "single", dont_inherit=True)
@@ -99,7 +99,7 @@ def _filename(number: int) -> str:
 
 
 def _has_steps(code: str, session: Session) -> bool:
-    """Whether it has a loop, or calls anything but Python's own functions."""
+    """Whether an entry has a loop, or calls anything but Python's own functions."""
     nodes = [node for statement in Source(code).tree.body for node in run_at_once(statement)]
     called = {root(node.func) for node in nodes if isinstance(node, ast.Call)}
     own = [session.namespace[name] for name in called & session.namespace.keys()]

@@ -71,7 +71,7 @@ class Session:
     def do(
         self, action: Action, report: SendToPage, typed: Sequence[str] = (), *, timed: bool = False
     ) -> RunOutcome:
-        """Unless it is `timed`, it runs until the student presses Stop."""
+        """Run `action` and return how it ended. Unless `timed`, it has no time limit."""
         dispatcher, outcome, guesses = self.dispatcher, RunOutcome(), list[str]()
         dispatcher.screen = self.terminal = Terminal(dispatcher.timer, report)
         self._typed = iter(typed)
@@ -107,7 +107,10 @@ class Session:
     def trace(
         self, action: Action, typed: Sequence[str], others: Mapping[str, str]
     ) -> tuple[Trace, RunOutcome]:
-        """`others` is further code to follow, by the name that it was compiled with."""
+        """Run `action`, and return its trace and how it ended.
+
+        `others` is further code to follow, by the file name that it was compiled with.
+        """
         request = replace(self.dispatcher.loader.request, modules=dict(others))
         order = TraceOrder(limits.TRACE_STEPS, then_stop=True, at_once=False)
         tracer, self._trace = Tracer(self.dispatcher, request, order), Trace()

@@ -32,7 +32,7 @@ class Terminal(Screen):
         return len(data)
 
     def show(self, data: bytes) -> None:
-        """Text that is not the program's own printing comes in here, and so is in no trace."""
+        """Add text to the screen. Unlike `write`, this keeps it out of any trace."""
         if self.size < HEAD_BYTES and len(data) < HEAD_BYTES:
             self._send(data)
         else:

@@ -14,11 +14,12 @@ from gamelabs.text import printable, shorten
 MB = 1_000_000
 FOLDER_DEPTH = 30
 
-# A copy's number goes before the last dot: work.tar-1.gz. Those that cannot be opened get a remark.
+# A copy's number goes before the last dot: work.tar-1.gz. Archives that cannot be opened match too,
+# so that they get a remark.
 ARCHIVE_SUFFIX = re.compile(
     r"\.(zip|rar|7z|tar|t[gbx]z|tbz2|tar[-_ (\d)]*\.(gz|bz2|xz|zst))$", re.I
 )
-# What tools make is never listed. What else is hidden is no part of a student's work.
+# What tools make (IGNORED) is never listed. Other hidden files (HIDDEN) do not count as work.
 IGNORED = re.compile(
     r"\._.*|\.(git|v?env|tox|idea|vscode|ipynb_checkpoints|\w*cache|Trash.*)"
     r"|__MACOSX|__pycache__|site-packages|node_modules"
@@ -73,7 +74,7 @@ def list_folder(folder: Path, path: tuple[str, ...] = ()) -> Iterator[FileEntry]
 
 
 def list_as_one(source: Path) -> Iterator[FileEntry]:
-    """A file or folder, as the folder that holds it would list it."""
+    """Yield the entries of a file or folder, as a listing of its parent would have them."""
     top, info = (tidy(source.resolve().name),), source.stat()
     if source.is_dir():
         yield FileEntry(top)

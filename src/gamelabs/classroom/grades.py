@@ -98,7 +98,7 @@ def _add_lab(
 def _lateness(
     settings: Settings, lab: LabResult, student: Student, work: ChosenWork
 ) -> Lateness | None:
-    """One partner's extension holds for the team."""
+    """Return the lab's lateness, or None. One partner's extension holds for the whole team."""
     version = work.versions.get(lab.name)
     if not (version and version.has_work and is_enforced(settings, lab.name)):
         return None

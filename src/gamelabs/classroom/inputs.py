@@ -18,7 +18,7 @@ from gamelabs.errors import UsageError
 
 
 def add_sheets(course: Course, store: Store, options: GradeOptions) -> Gradebook | None:
-    """Return the gradebook that is now in force."""
+    """Store the gradebook and sheets that were given, and return the gradebook in force."""
     if path := options.gradebook:
         is_same_assignment = {*options.labs} in (set(), {*store.header.labs})
         column = store.gradebook.column if store.gradebook and is_same_assignment else ""
@@ -28,7 +28,7 @@ def add_sheets(course: Course, store: Store, options: GradeOptions) -> Gradebook
 
 
 def drop_sheet(store: Store, name: str) -> None:
-    """`name` may be a path to the sheet, as a shell completes it."""
+    """Remove a sheet or the gradebook from the store. `name` may also be a path to it."""
     parts = name.replace("\\", "/").split("/")
     names = ["/".join(parts[-2:]), parts[-1]]
     kept = [s for s in store.sheets if not any(is_called(s.name, each) for each in names)]
@@ -63,7 +63,7 @@ def drop_student(store: Store, name: str) -> None:
 def add_work(
     store: Store, given: list[Submission], source: Path, book: Gradebook | None, *, is_update: bool
 ) -> None:
-    """Store the submissions that tell something new."""
+    """Store the submissions that are not stored already."""
     run = 1 + max((each.runs[-1] for each in store.submissions), default=0)
     earlier: dict[tuple[Person, ...], list[Submission]] = defaultdict(list)
     for each in store.submissions:
@@ -84,7 +84,11 @@ def add_work(
 
 
 def _copy_time(row: GradebookRow, new: Submission, earlier: list[Submission]) -> None:
-    """A row tells of the student's present work, and so not of an old download's very files."""
+    """Give `new` the time of handing in and the draft status from its gradebook row.
+
+    The row describes the student's latest work. So if `new` is an old download whose files have
+    been replaced since, it keeps the time that those files had.
+    """
     new.time, new.is_draft = row.time, row.is_draft
     for old in earlier:
         is_replaced = any(each.files != old.files and each.runs > old.runs for each in earlier)

@@ -1,4 +1,4 @@
-"""Hashes of all that decides a result, by which a stored one is used again."""
+"""Hashes of all that decides a result. A stored result is reused when they match."""
 
 import hashlib
 import platform
@@ -18,7 +18,7 @@ def files_key(labs: Sequence[str], files: Mapping[str, LabFile]) -> str:
 
 
 def grader_key(run: RunSettings) -> str:
-    """Hash all but the student's files."""
+    """Hash everything that decides a result, except the student's files."""
     files = package_files(run.course, run.course.labs(run.labs))
     files.pop(f"gamelabs/data/{STORED_SETTINGS}", None)  # Its points are in `run.suites`.
     installed = sorted(each.name for entry in sys.path for each in Path(entry).glob("*.*-info"))

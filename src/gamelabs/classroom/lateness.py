@@ -54,7 +54,7 @@ def lateness(
     extensions: Sequence[str],
     own_dates: Sequence[str],
 ) -> Lateness | None:
-    """Return None if there is nothing to say. The latest due date counts.
+    """Return a lab's lateness by the latest due date, or None if there is nothing to say.
 
     `extensions` are from the sheets, and `own_dates` are in the platform's words.
     """
@@ -103,7 +103,7 @@ def deduction(
 
 
 def capped(late: Lateness, score: float) -> Lateness:
-    """Return the deduction as it is taken from a score, which it cannot take below 0."""
+    """Return the deduction, reduced if need be so that it cannot take `score` below 0."""
     if late.points <= score:
         return late
     why = f" That would be {figure(late.points)}, but only the {figure(score)} earned can be lost."
@@ -117,7 +117,10 @@ def _no_deduction(lab: LabResult, why: str, due: datetime) -> Lateness:
 
 
 def _elapsed(start: datetime, end: datetime) -> timedelta:
-    """Within one zone, Python would subtract the clocks' readings, across summer time too."""
+    """Return the real time from `start` to `end`.
+
+    Within one zone, Python would subtract the clock readings and ignore a change of summer time.
+    """
     return end.astimezone(timezone.utc) - start if start.tzinfo else end - start
 
 

@@ -143,7 +143,7 @@ def _without_team(person: Person) -> Person:
 
 
 def _sheets(rows: dict[tuple[SheetKind, str], list[Decision]]) -> list[Sheet]:
-    """A name keeps its copy number only if that told two sheets apart."""
+    """Return the rows as sheets. A name keeps its copy number only to tell two sheets apart."""
     names = Counter((kind, sheet_name(name)) for kind, name in rows)
     sheets = []
     for (kind, name), decisions in rows.items():
@@ -157,7 +157,7 @@ def _sheets(rows: dict[tuple[SheetKind, str], list[Decision]]) -> list[Sheet]:
 def _decisions(
     old: Json, person: Person, files: dict[str, LabFile]
 ) -> Iterator[tuple[SheetKind, Decision]]:
-    """Only a sheet of adjustments was stored with its name."""
+    """Yield a student's 0.2 decisions, each with its kind. Only adjustments name their sheet."""
     for lab, due in old["extensions"].items():
         yield "extensions", Decision(person.id, lab, due=due)
     for each in old["overrides"]:

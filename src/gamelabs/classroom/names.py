@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Directory(Generic[T]):
-    """The closest way of writing a name decides, so a loose match never hides an exact one."""
+    """An index by name. The closest match wins, so a loose one never hides an exact one."""
 
     def __init__(self) -> None:
         self._found: dict[tuple[str, str], list[T]] = defaultdict(list)
@@ -46,7 +46,7 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def is_same_name(one: str, other: str) -> bool:
-    """But for order, accents, and words that one of them leaves out."""
+    """Whether two names match, ignoring order, accents, and words that one of them leaves out."""
     ours, theirs = ({*words(unaccented(name))} for name in (one, other))
     return ours <= theirs or theirs <= ours
 
@@ -76,7 +76,7 @@ def _stem_and_digits(name: str) -> tuple[str, str]:
 
 
 def _is_respelt(name: str, other: str) -> bool:
-    """Whether `name` has anything at all for the letters of `other` that ASCII lacks."""
+    """Whether `name` is `other` with its non-ASCII letters replaced or dropped."""
     parts = re.split(r"(?:i\u0307|[^\x00-\x7f])+", other)  # The first is İ, once it is folded.
     is_mixed = parts[1:] and len("".join(parts)) > 1
     return bool(is_mixed and re.fullmatch(".{0,4}".join(map(re.escape, parts)), name))
@@ -97,18 +97,18 @@ def unaccented(name: str) -> str:
 
 
 def alphabetical(name: str) -> str:
-    """A key that passes over case and accents, and puts 9 before 10."""
+    """Return a sort key that ignores case and accents, and puts 9 before 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(20), unaccented(fold(name)))
 
 
 def _forms(name: str) -> set[str]:
-    """ "Last, First" is also "First Last", and an address is also its first part."""
+    """Return the name, "First Last" for "Last, First", and an email address's first part."""
     last, _, first = name.partition(",")
     return {name, f"{first} {last}".strip(), name.partition("@")[0]}
 
 
 def _run_together(name: str) -> list[str]:
-    """As Canvas writes a name, with the surname first."""
+    """Return the name as one word, as Canvas writes it: in this order, and with surname first."""
     parts = words(name)
     if not any(map(str.isalpha, parts)):
         return []
@@ -116,7 +116,7 @@ def _run_together(name: str) -> list[str]:
 
 
 def _loose(name: str) -> str:
-    """A number as a spreadsheet may have changed it, or else the words in any order."""
+    """Return a key for loose matching: a number without its formatting, or the sorted words."""
     if number := re.fullmatch(r"['#]?0*(\d+)(?:[.,]00?)?", name.strip()):
         return number[1]
     return " ".join(sorted(words(name)))

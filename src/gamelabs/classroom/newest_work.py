@@ -23,19 +23,19 @@ UNDECIDED = "the first by name (nothing tells which is newer)"
 class LabVersion:
     """One text of a lab, with every submission that had it.
 
-    Submissions with no file for the lab form one more.
+    The submissions with no file for the lab form one more version.
     """
 
     course: Course
     lab: str
-    run: int  # In which it was first given, or was put back in place.
+    run: int  # The run in which it was first given, or was put back in place.
     copies: list[Submission] = field(default_factory=list)
     # The copies whose time was an earlier version's: edited by hand, or given with an old sheet.
     borrowing: list[Submission] = field(default_factory=list)
 
     @cached_property
     def best_copies(self) -> list[Submission]:
-        """Those that were submitted, else the drafts, else those of which neither is known."""
+        """Return the submitted copies, or else the drafts, or else all of them."""
         submitted = [copy for copy in self.copies if copy.is_draft is False]
         return submitted or [copy for copy in self.copies if copy.is_draft] or self.copies
 
@@ -59,7 +59,7 @@ class LabVersion:
 
     @property
     def first_copy(self) -> Submission:
-        """The one whose time counts, so that handing in the same again makes nobody late."""
+        """Return the earliest copy, so that handing in the same work again makes nobody late."""
         return self.by_moment[min(self.by_moment)] if self.by_moment else self.best_copies[0]
 
     @property
@@ -78,7 +78,7 @@ class ChosenWork:
 
 
 def holds_work(course: Course, submission: Submission, lab: str) -> bool:
-    """Whether it has more for the lab than the stub and the course's own modules."""
+    """Whether a submission has more for the lab than the stub and the course's own modules."""
     if not (file := submission.files.get(lab)):
         return False
     own_modules = file.modules.keys() - course.settings.of(lab).files
@@ -149,7 +149,10 @@ def _versions(course: Course, submissions: Sequence[Submission], lab: str) -> li
 
 
 def _newest(versions: Sequence[LabVersion]) -> tuple[LabVersion, str]:
-    """Return the newest, and words for it. Where nothing else tells, it was given last."""
+    """Return the newest version, and a phrase that says why it was chosen.
+
+    Without other evidence, the newest is the one that reached the grader last.
+    """
     rivals = [v for v in versions if not any(_why_newer(o, v) for o in versions if o is not v)]
     newest = max(rivals or versions, key=lambda version: version.run)
     if any(other.run == newest.run for other in rivals if other is not newest):
@@ -159,7 +162,7 @@ def _newest(versions: Sequence[LabVersion]) -> tuple[LabVersion, str]:
 
 
 def _why_newer(one: LabVersion, other: LabVersion) -> str:
-    """Return words for `one` if there is evidence that it is newer than `other`."""
+    """Return a phrase such as "the one saved last" if `one` is shown to be newer, or else ""."""
     ours, theirs = max(one.by_moment, default=None), max(other.by_moment, default=None)
     if ours and theirs and ours != theirs:
         return "the one handed in last" if ours > theirs else ""

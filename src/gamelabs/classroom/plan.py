@@ -53,7 +53,7 @@ class GradingPlan:
 
     @property
     def platform(self) -> type[Platform]:
-        """The one that the results go back to."""
+        """Return the platform that the results go back to."""
         found = Counter(each.people[0].platform for each in self.store.submissions)
         named = [name for name, _ in found.most_common() if name]
         return type(self.book) if self.book else PLATFORMS[named[0] if named else ""]
@@ -160,7 +160,7 @@ def _run(
 
 
 def _is_relevant(submission: Submission, run: RunSettings) -> bool:
-    """Whether it was given for one of the run's labs, or has work on one."""
+    """Whether a submission was given for one of the run's labs, or has work on one."""
     return any(
         lab in submission.graded_labs or holds_work(run.course, submission, lab) for lab in run.labs
     )
@@ -174,7 +174,7 @@ def _students_of(submissions: Sequence[Submission], roster: Roster) -> set[Stude
 
 def _apply_sheets(plan: GradingPlan, stored: list[Sheet]) -> None:
     def version_seen(student: Student, lab: str) -> str:
-        """Whoever wrote a new row had the last results before them, if there are any."""
+        """Return the version that a new row's author saw: the last run's, or else this run's."""
         if last := plan.last_grades.get(student):
             return last.versions.get(lab, NO_FILE)
         file = plan.work[student].findings.files.get(lab) if student in plan.work else None

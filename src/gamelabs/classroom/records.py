@@ -8,12 +8,12 @@ from gamelabs.results import PYTHON, LabResult
 
 LISTED_LINES = 5000  # Of one file, in feedback.
 
-Notices = dict[str, list[str]]  # Whom each concerns, if anyone.
+Notices = dict[str, list[str]]  # Each notice's text, and whom it concerns, if anyone.
 
 
 @dataclass(frozen=True)
 class RunSettings:
-    """What is the same for every student."""
+    """The settings of a run, which are the same for every student."""
 
     course: Course
     labs: list[str]
@@ -27,7 +27,7 @@ class RunSettings:
 
 @dataclass(frozen=True)
 class Lateness:
-    """For a lab that was late, had an extension, or has a due date but no time to hold to it."""
+    """The deduction for a lab that was late, had an extension, or has no usable hand-in time."""
 
     lab: str
     points: float  # Taken off.

@@ -42,7 +42,7 @@ class Person:
 
     @property
     def label(self) -> str:
-        """Enough to tell them from a namesake."""
+        """Return their name, with their id if it differs, to tell them from a namesake."""
         return self.called if self.called == self.id else f"{self.called} [{self.id}]"
 
 
@@ -64,7 +64,7 @@ class LabFile:
 
     @cached_property
     def version(self) -> str:
-        """A hash of the code. It starts with a letter, so a spreadsheet leaves it alone."""
+        """Return a hash of the code. It starts with a letter, so spreadsheets leave it alone."""
         code = [self.text.rstrip(), *sorted(self.modules.items())]
         return "v" + hashlib.sha256(ascii(code).encode()).hexdigest()[:16]
 
@@ -97,15 +97,15 @@ class Submission:
     is_draft: bool | None = None  # None where the platform does not tell.
     address: Address | None = None
     fault: str = ""  # Why the machine could not read a file that may hold a lab.
-    graded_labs: list[str] = field(default_factory=list)  # When it was given.
-    runs: list[int] = field(default_factory=lambda: [0], compare=False)  # Those that were given it.
+    graded_labs: list[str] = field(default_factory=list)  # The labs being graded when it was given.
+    runs: list[int] = field(default_factory=lambda: [0], compare=False)  # The runs it was given to.
     source: str = field(default="", compare=False)  # What `grade` was given. Empty if migrated.
     is_update: bool = False  # It came with --update.
     is_from_page: bool = False  # Its code was read back from feedback of release 0.1.
 
     @property
     def place(self) -> tuple[object, ...]:
-        """Where it was found. Of two in the same place, the later is an edit of the earlier."""
+        """Return where it was found. A later submission in the same place is an edit of it."""
         return self.source, self.is_update, self.people, self.time
 
 
@@ -124,7 +124,8 @@ class Decision:
     team: str = ""
     sheet: str = field(default="", compare=False)
     row: int = field(default=0, compare=False)  # As a spreadsheet numbers it.
-    person: Key | None = field(default=None, compare=False)  # Who `student` was.
+    # The student that `student` was matched to.
+    person: Key | None = field(default=None, compare=False)
     made_for: str = field(default="", compare=False)  # The version of the lab's file at the time.
 
 
@@ -180,7 +181,7 @@ class Result:
 
 @dataclass
 class LastGrade:
-    """What the last run gave a student. The next one says what it changes."""
+    """What the last run gave a student, so that the next run can report changes."""
 
     person: Key
     total: float | None

@@ -11,7 +11,7 @@ def draw_seed() -> int:
 
 
 def how_to_repeat(lab: LabResult, seed: int) -> str:
-    """Return the advice that has the command, or nothing if no check in the handout failed."""
+    """Return advice on how to repeat the checks, or "" if no check in the handout failed."""
     shown = [exercise for exercise in lab.exercises if not exercise.name.endswith(HIDDEN)]
     if not any(exercise.status == "failed" and exercise.message for exercise in shown):
         return ""

@@ -41,7 +41,8 @@ class Store:
     submissions: list[Submission] = field(default_factory=list)  # In the order they were given.
     sheets: list[Sheet] = field(default_factory=list)  # Likewise.
     gradebook: StoredGradebook | None = None
-    people: list[Person] = field(default_factory=list)  # As the last gradebook to list them did.
+    # As the last gradebook to list them described them.
+    people: list[Person] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     last_grades: list[LastGrade] = field(default_factory=list)
 

@@ -23,7 +23,7 @@ class CsvTable:
     top: int  # The position of the header among the rows.
     separator: str
     encoding: str
-    is_guess: bool  # Whether the encoding is.
+    is_guess: bool  # Whether the encoding is a guess.
     preamble: str  # Excel's "sep=" line, and any surplus byte-order mark.
     newline: str
 
@@ -33,7 +33,7 @@ class CsvTable:
 
     @property
     def body(self) -> list[int]:
-        """The positions of the rows below the header that are not blank."""
+        """Return the positions of the rows below the header that are not blank."""
         return [r for r in range(self.top + 1, len(self.rows)) if "".join(self.rows[r]).strip()]
 
     def cell(self, row: int, column: int) -> str:
@@ -43,11 +43,11 @@ class CsvTable:
         return self.header.index(title) if title in self.header else None
 
     def columns(self, titles: Iterable[str]) -> list[int]:
-        """Of those titles that the sheet has."""
+        """Return the positions of those `titles` that the sheet has."""
         return [self.header.index(title) for title in titles if title in self.header]
 
     def get(self, row: int, title: str) -> str:
-        """Empty if there is no such column."""
+        """Return a row's cell under `title`, or "" if there is no such column."""
         return self.cell(row, self.header.index(title)) if title in self.header else ""
 
     def put(self, row: int, column: int, cell: str) -> None:
@@ -56,7 +56,7 @@ class CsvTable:
 
     @property
     def encoding_advice(self) -> str:
-        """For when a name is not found, since an old code page can only be guessed."""
+        """Return advice to add when a name is not found, or "" unless the encoding was guessed."""
         return advice_on(self.encoding) if self.is_guess else ""
 
     def error(self, message: str, row: int | None = None) -> UsageError:
@@ -72,7 +72,7 @@ class CsvTable:
 
 
 def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
-    """Commas and UTF-8, which every platform reads."""
+    """Return the rows as CSV with commas and in UTF-8, which every platform reads."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode()
@@ -119,7 +119,10 @@ def parse_table(name: str, data: bytes, titles: Sequence[str] = ()) -> CsvTable:
 def _headers(
     text: str, separator: str, titles: Sequence[str]
 ) -> Iterator[tuple[int, int, int, str]]:
-    """Rows that could be the header. The best has the most titles, is earliest, and is widest."""
+    """Yield each row that could be the header, as a tuple that is smallest for the best.
+
+    The best has the most `titles`, then is earliest, then is widest.
+    """
     for position, row in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator)):
         filled, known = sum(bool(cell.strip()) for cell in row), len({*map(fold, row)} & {*titles})
         if filled >= min(3, len(titles) or 3):
@@ -129,28 +132,28 @@ def _headers(
 
 
 def decimal(cell: str) -> float | None:
-    """The value of 2.5 or 2,5, where a mark is known to be the decimal one."""
+    """Return the value of a cell such as 2.5 or 2,5, or None. Any mark is taken as decimal."""
     cell = fold(cell)
     return float(cell.replace(",", ".")) if re.fullmatch(r"\d+|\d*[.,]\d+", cell) else None
 
 
 def number(cell: str) -> float | None:
-    """The value of 2.5 or 2,5. Not of 1,000 or 1.000, where the mark could mean two things."""
+    """Return the value of a cell such as 2.5 or 2,5, or None. 1,000 and 1.000 are ambiguous."""
     return None if re.fullmatch(r"[1-9]\d*[.,]000", fold(cell)) else decimal(cell)
 
 
 def figure(value: float) -> str:
-    """At most two decimals, and none that are not needed."""
+    """Format a number with at most two decimals, and no trailing zeros."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def fold(text: str) -> str:
-    """`text` as it is compared: whatever its case, spacing and way of writing accents."""
+    """Return `text` normalised for comparison: in case, spacing and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def inert(cell: str) -> str:
-    """`cell`, such that no spreadsheet takes it for a formula."""
+    """Return `cell` escaped so that no spreadsheet takes it for a formula."""
     return FORMULA.sub("'", cell)
 
 

@@ -25,7 +25,7 @@ Offsets = set[timedelta | None]  # From UTC. None is only in the type that `utco
 
 
 class UnclearTime(Exception):
-    """The message completes "The time ..."."""
+    """A time that cannot be read for certain. The message completes "The time ..."."""
 
 
 def earliest_moment(text: str, letters: str, home: tzinfo | None) -> datetime | None:
@@ -139,7 +139,7 @@ def _date_in(phrase: str) -> str:
 
 
 def _is_date(text: str) -> bool:
-    """Whether it can be read, without taking a word such as the Dutch "met" for a zone."""
+    """Whether `text` reads as a date, without taking a word such as Dutch "met" for a zone."""
     try:
         return _zone_letters(read_time(text), text) in text
     except UnclearTime:
@@ -148,7 +148,10 @@ def _is_date(text: str) -> bool:
 
 @cache
 def read_time(text: str, default: time | None = None) -> datetime:
-    """A date with its time of day, or else with `default`. Use `moments` if it may have a zone."""
+    """Parse a date with its time of day, or else with `default`, or raise `UnclearTime`.
+
+    Use `moments` instead if the text may name a zone.
+    """
     if not re.search(r"\d", text):
         raise UnclearTime("has no date")
     from dateparser.date import DateDataParser  # Slow to import, and seldom needed.
@@ -175,7 +178,10 @@ def read_time(text: str, default: time | None = None) -> datetime:
 
 
 def _year_first(found: re.Match[str]) -> str:
-    """The day comes first between dots. Between slashes, only the figures can tell."""
+    """Rewrite a date in figures as YYYY-MM-DD, or raise `UnclearTime` if it is ambiguous.
+
+    Between dots the day comes first. Between slashes or hyphens, only the figures can tell.
+    """
     day, mark, month, year = int(found[1]), found[2], int(found[3]), found[4]
     if mark != "." and day != month and max(day, month) <= 12:
         raise UnclearTime("could have the day or the month first")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         _fix_string_hashes()  # Before any import that would then be made twice.
-        gc.set_threshold(50_000)  # Most of what is made stays, so collections would find little.
+        gc.set_threshold(50_000)  # Most objects live to the end, so collecting finds little.
     from gamelabs.cli.commands import run_command
 
     return run_command(argv)

@@ -51,11 +51,11 @@ def grade_one(work: Work, options: Options, launcher: Launcher, name: str) -> La
 def grade_labs(
     course: Course, names: Sequence[str], path: Path | None, options: Options
 ) -> list[LabResult]:
-    """Grade the labs that are there. Two forks share several, where each can have a core."""
+    """Grade the labs that are there, in two forked workers if there are several labs and cores."""
     can_share = CAN_FORK and usual_size() > 1 and not options.in_process
     size = 2 if can_share and len(names) != 1 else 1
     with ExitStack() as stack:
-        # They start while pytest is imported.
+        # The launchers start up while pytest is being imported.
         launchers = [stack.enter_context(launcher_for(options.in_process)) for _ in range(size)]
         work = read_labs(course, names, path)
         if size == 1 or len(work) == 1:

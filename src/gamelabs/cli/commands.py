@@ -60,7 +60,11 @@ def run_command(argv: Sequence[str] | None) -> int:
 
 
 def _course_folder(args: Arguments) -> Path | None:
-    """Only an instructor's command takes up a course unasked, and none that a student sent."""
+    """Return the folder of the course to use, or None for the installed course.
+
+    Only an instructor's command uses a `course.toml` that it was not told of, and never one that a
+    student may have sent.
+    """
     if args.course or args.run is _new:
         folder: Path | None = args.course
         return folder

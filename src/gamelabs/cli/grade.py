@@ -1,4 +1,4 @@
-"""`gamelabs grade`: everything that can be checked is checked first, then the class is graded."""
+"""`gamelabs grade`: validate all the input, and then grade the class."""
 
 from contextlib import closing
 from pathlib import Path

@@ -53,7 +53,11 @@ def _unknown(name: str, specs: list[LabSpec]) -> UsageError:
 def _show(
     course: Course, lab: str, exercise: ExerciseSpec, personal: str, number: int, every: bool
 ) -> None:
-    """A hint that is `personal`, about the student's own code, comes before the numbered ones."""
+    """Print hint `number`, or `every` hint, and the command for the next one.
+
+    A `personal` hint, about the student's own code, comes before the numbered ones: it is shown in
+    place of hint `number`.
+    """
     name, count = exercise.name, len(exercise.hints)
     check = f"`gamelabs check {lab}{course_flag(course)}` shows what to fix."
     if count:
@@ -77,6 +81,6 @@ def _show(
 
 
 def _command(course: Course, name: str, number: int) -> str:
-    """An exercise may have a title for its name. Every shell knows double quotes."""
+    """Return the command for a hint. A name that is a title is put in double quotes."""
     word = name if name.isidentifier() else f'"{name}"'
     return f"gamelabs hint {word} {number}{course_flag(course)}"

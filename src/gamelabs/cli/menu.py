@@ -41,7 +41,7 @@ def menu(course: Course, names: Sequence[str], path: Path | None, options: Optio
 
 
 def _saved_last(labs: Sequence[LabResult]) -> str:
-    """Of the labs that are under way, the one that the student is working on."""
+    """Return the name of the started lab whose file was saved last, or ""."""
     begun = [lab for lab in labs if any(e.status != "not_started" for e in lab.exercises)]
     return max(begun, key=lambda lab: Path(lab.file).stat().st_mtime).name if begun else ""
 
@@ -55,7 +55,7 @@ def _show(out: Console, course: Course, report: Report, options: Options, focus:
 
 
 def _show_hint(out: Console, course: Course, lab: str, name: str, seen: int) -> None:
-    """After the last hint comes the first again."""
+    """Print the exercise's next hint. After the last one comes the first again."""
     spec = course.lab(lab)
     (hints,) = [exercise.hints for exercise in spec.exercises if exercise.name == name]
     if not hints:
@@ -66,7 +66,7 @@ def _show_hint(out: Console, course: Course, lab: str, name: str, seen: int) -> 
 
 
 def _choose(out: Console, offered: str) -> str:
-    """One of the letters, or else nothing, which ends the menu."""
+    """Ask for one of the `offered` letters and return it, or "" for any other answer."""
     choices = ", ".join(f"{letter} to {CHOICES[letter]}" for letter in offered)
     out.print(f"\nType {choices}, and press Enter.\nEnter alone ends the check.")
     try:

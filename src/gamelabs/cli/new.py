@@ -63,7 +63,10 @@ def _check_name(lab: str) -> None:
 
 
 def _unlisted(settings: Path, labs: Sequence[str]) -> list[str]:
-    """A course that lists no lab has them all, and must stay so."""
+    """Return those of `labs` that must be added to `course.toml`.
+
+    A course that lists no lab uses them all, so nothing is added to it.
+    """
     own = folders.labs_in(settings.parent / "tests" / "suites")
     order = SettingsFile.open(settings).read([*installed_course().lab_names(), *own, *labs]).order
     return [lab for lab in labs if order and lab not in order]

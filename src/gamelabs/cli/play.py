@@ -19,7 +19,7 @@ from gamelabs.text import TERMINAL_CODES, printable
 
 
 class SafeScreen(Output):
-    """Passes text on to a stream, without its control characters."""
+    """An output that passes text on to a stream, without its control characters."""
 
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
@@ -58,15 +58,17 @@ def play(
 
 
 def _play(spec: LabSpec, source: str, filename: str, modules: Mapping[str, str] | None) -> None:
-    work = interactive.valid_part(spec, source, modules)
-    if work.syntax_errors:
-        raise UsageError(f"{filename}: {explanation(describe_syntax_error(work.syntax_errors[0]))}")
-    dispatcher = interactive.load(spec, work, filename)
-    if missing := interactive.make_ready(spec, work.source, dispatcher.loader.namespace):
+    program = interactive.valid_part(spec, source, modules)
+    if program.syntax_errors:
+        raise UsageError(
+            f"{filename}: {explanation(describe_syntax_error(program.syntax_errors[0]))}"
+        )
+    dispatcher = interactive.load(spec, program, filename)
+    if missing := interactive.make_ready(spec, program.source, dispatcher.loader.namespace):
         raise UsageError(f"{missing} `gamelabs check {spec.name}` shows the next step.")
     try:
         with _terminal():
-            interactive.import_again(work, dispatcher)
+            interactive.import_again(program, dispatcher)
             with_deep_stack(dispatcher.loader.namespace[ENTRY])
     except Stop:
         print()

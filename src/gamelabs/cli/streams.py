@@ -10,7 +10,10 @@ IN_WORDS = "gamelabs-in-words"
 
 
 def set_up_streams() -> None:
-    """A pipe or a file gets UTF-8, where Windows would choose a code page that lacks most signs."""
+    """Make stdout and stderr spell out any character that they cannot encode.
+
+    A pipe or a file gets UTF-8, where Windows would choose a code page that lacks most symbols.
+    """
     codecs.register_error(IN_WORDS, _in_words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -24,6 +27,9 @@ def _in_words(error: UnicodeError) -> tuple[str, int]:
 
 
 def _named(character: str) -> str:
-    """In Unicode's names "black" means filled in, which is how such a sign usually looks."""
+    """Return a character's name in brackets, such as "[spade suit]".
+
+    A leading "black" is dropped: in Unicode's names it only means filled in.
+    """
     name = unicodedata.name(character, "").lower().removeprefix("black ")
     return f"[{name}]" if name else ascii(character)[1:-1]

@@ -32,7 +32,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def window() -> Console:
-    """For an editor's output window: lines are broken as on a screen, but there are no colours."""
+    """Return a console for an editor's output window, with wrapped lines but no colours."""
     return Console(force_terminal=True, color_system=None, **AS_WRITTEN)
 
 
@@ -55,7 +55,7 @@ def show_report(
     focus: str = "",
     commands: bool = True,
 ) -> None:
-    """What Python refuses, every exercise at a glance, the notes, and then the one next step."""
+    """Print the files' errors, every exercise's status, the notes, and then the next step."""
     settings = course.settings
     if settings.title:
         out.print(printable(settings.title), style="bold")
@@ -128,7 +128,7 @@ def _trace_command(course: Course, lab: LabResult, seed: int) -> str:
 
 
 def course_flag(course: Course) -> str:
-    """What a suggested command needs at its end, so that it is about the same course."""
+    """Return the `--course` option that a suggested command needs, or "" if it needs none."""
     if not course.is_chosen:
         return ""
     home, here = course.home, Path.cwd().resolve()
@@ -147,8 +147,8 @@ def _show_errors(out: Console, lab: LabResult) -> None:
         out.print(f"{lab.file} has more errors. Mend these, and check again.\n")
 
 
-def _place(lab: LabResult, why: Feedback) -> str:
-    return f"{lab.file}:{why.line}" if why.line else lab.file
+def _place(lab: LabResult, feedback: Feedback) -> str:
+    return f"{lab.file}:{feedback.line}" if feedback.line else lab.file
 
 
 def _glance(out: Console, lab: LabResult, width: int) -> Text:

@@ -82,7 +82,7 @@ def _show_rows(out: "Console", rows: Sequence["Row"]) -> None:
 
 
 def _laid_out(rows: Sequence["Row"], width: int, is_unicode: bool) -> Iterator["Text"]:
-    """Each row's effects go beside its code, or below it where that is too long."""
+    """Yield the lines to print: each row's effects go beside its code, or below long code."""
     from rich.cells import cell_len
     from rich.text import Text
 

@@ -12,7 +12,7 @@ from gamelabs.course.settings import LabSettings, Settings
 from gamelabs.course.support_files import used_by
 from gamelabs.lab_spec import LabSpec
 
-WHOLE_COURSE = "course"  # Its folder in an autograder.
+WHOLE_COURSE = "course"  # The folder that holds the course in an autograder.
 
 
 def all_files(
@@ -39,7 +39,7 @@ def _in_labs_folder(root: Path, labs: Sequence[str], settings: Settings) -> list
 
 
 def hidden_files(root: Path, labs: Sequence[str]) -> dict[str, Path]:
-    """Empty unless one of these labs has hidden checks."""
+    """Return the files of `tests/hidden` for these labs, or nothing if none has hidden checks."""
     folder = root / "tests" / "hidden"
     names = set(folders.labs_in(folder))
     paths = [] if names.isdisjoint(labs) else folders.files_in(folder)
@@ -97,11 +97,14 @@ def grader_files() -> dict[str, bytes]:
 
 
 def package_files(course: Course, specs: Sequence[LabSpec]) -> dict[str, bytes]:
-    """Every file of a student's grader, by its name in a wheel."""
+    """Return every file of a student's grader, by its name in a wheel."""
     labs = {f"gamelabs/data/{name}": data for name, data in course_files(course, specs).items()}
     return dict(sorted((grader_files() | labs).items()))
 
 
 def version_of(files: Mapping[str, bytes]) -> str:
-    """pip keeps an installed version that has the same number, so this follows the contents."""
+    """Return a version number that ends in a hash of the files.
+
+    The number must follow the contents, since pip does not reinstall a version that it has.
+    """
     return f"{__version__}+h{hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"

@@ -80,7 +80,10 @@ class Course:
         return not (is_blank(text) or self.is_stub(lab, text))
 
     def suites_hash(self, *, hidden: bool = False) -> str:
-        """Hash all in the course that decides a score. A test may read a file's very bytes."""
+        """Hash everything in the course that decides a score.
+
+        Files are hashed byte for byte, since a test may read them.
+        """
         paths = folders.suite_files(self.root)
         paths += folders.files_in(self.root / "tests" / "hidden") if hidden else []
         settings = []

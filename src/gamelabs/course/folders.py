@@ -56,5 +56,5 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def is_litter(name: str | Path) -> bool:
-    """Whether a relative path is of a backup or a copy, as editors and file managers name them."""
+    """Whether a relative path is named as editors and file managers name backups and copies."""
     return any(map(LITTER.search, Path(name).parts))

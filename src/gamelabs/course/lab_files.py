@@ -62,7 +62,7 @@ def _files(course: Course, folder: Path, names: Sequence[str]) -> dict[str, Path
 
 
 def notes_on_notebooks(spec: LabSpec, file: Path, text: str, result: LabResult) -> list[str]:
-    """Of notebooks beside the file that was checked, which have work that it lacks."""
+    """Return a note on each notebook beside `file` that has an exercise which `file` lacks."""
     failed = [e.name for e in result.exercises if e.status != "passed"]
     notes = []
     for notebook in sorted(file.parent.iterdir()) if failed else ():
@@ -75,7 +75,7 @@ def notes_on_notebooks(spec: LabSpec, file: Path, text: str, result: LabResult) 
 
 
 def _written(text: str, spec: LabSpec) -> set[str]:
-    """The definitions that a program has, other than as the stub has them."""
+    """Return the names of the lab's definitions that the student has written in `text`."""
     source = Source(text)
     return {
         name
@@ -93,7 +93,7 @@ def _not_checked(notebook: Path, file: Path, lab: str, names: Sequence[str]) -> 
 
 
 def read_work(path: Path) -> str:
-    """The program in a Python file or a notebook."""
+    """Return the program in a Python file or a notebook, or raise `UsageError`."""
     most = size_limit(path.name)
     try:
         with path.open("rb") as file:
@@ -109,13 +109,13 @@ def read_work(path: Path) -> str:
 
 
 def read_lab(path: Path) -> tuple[str, dict[str, str]]:
-    """A lab file's program, and the student's own modules for it."""
+    """Return a lab file's program, and the student's own modules that it imports."""
     text = read_work(path)
     return text, modules_beside(path, text)
 
 
 def modules_beside(path: Path, text: str) -> dict[str, str]:
-    """The student's own modules for the lab file at `path`, whose program is `text`."""
+    """Return the student's own modules that `text`, the lab file at `path`, imports."""
 
     def find(name: str) -> dict[str, str]:
         files, size = {}, 0
@@ -123,7 +123,7 @@ def modules_beside(path: Path, text: str) -> dict[str, str]:
             with suppress(UsageError):  # Then importing it fails, and the feedback says so.
                 files[module_path(file.relative_to(path.parent).parts)] = code = read_work(file)
                 size += len(code)
-            if size > FILE_BYTES:  # Enough to be left out.
+            if size > FILE_BYTES:  # The module is already too large to be used.
                 break
         return files
 
@@ -131,7 +131,7 @@ def modules_beside(path: Path, text: str) -> dict[str, str]:
 
 
 def _files_of(module: str, top: Path) -> Iterator[Path]:
-    """No link is followed, as when a class is graded."""
+    """Yield the files of a module or package in `top`. As in `grade`, links are not followed."""
     for folder, folders, names in os.walk(top):
         here = Path(folder).relative_to(top).parts
         folders[:] = [f for f in folders if module_of((*here, f, "__init__.py")) == module]

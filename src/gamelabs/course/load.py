@@ -23,7 +23,7 @@ MISNAMED = "[Cc]ourse.[Tt][Oo][Mm][Ll]*"
 
 @contextmanager
 def open_course(folder: Path | None) -> Iterator[Course]:
-    """Give the course in a folder, or with None, the installed one."""
+    """Yield the course in `folder`, or the installed course if `folder` is None."""
     if folder is None:
         yield installed_course()
         return
@@ -38,7 +38,7 @@ def open_course(folder: Path | None) -> Iterator[Course]:
 
 
 def nearby() -> Path | None:
-    """A course's file that is not used from here, though it may be meant."""
+    """Return a `course.toml` that the user may have meant: misnamed, above here, or just below."""
     above = [folder / SETTINGS for folder in Path.cwd().parents]
     near = [*Path().glob(MISNAMED), *above, *Path().glob(f"*/{SETTINGS}")]
     return next((path for path in near if os.access(path, os.R_OK)), None)
@@ -81,7 +81,10 @@ def _put_together(folder: Path, root: Path) -> Course:
 
 
 def _refuse_misplaced_checks(folder: Path, labs: Sequence[str]) -> None:
-    """Their points would be missed without a word, and among the suites they would go out."""
+    """Raise `UsageError` for a test file that looks like checks but would never be run.
+
+    Its points would silently be missing, and among the suites it could reach students.
+    """
     for path in folders.files_in(folder / "tests"):
         top, *rest = path.relative_to(folder / "tests").parts
         is_test = path.match("test_*.py") or path.match("*_test.py")

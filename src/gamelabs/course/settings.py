@@ -32,7 +32,7 @@ class Settings:
     hand_in: str = ""
     percent_per_day: float = 0
     grace_minutes: float = 0
-    order: list[str] = field(default_factory=list)  # Empty if the suites are to say.
+    order: list[str] = field(default_factory=list)  # If empty, the suites give the order.
     shared_imports: list[str] = field(default_factory=list)  # Labs that helpers of suites import.
     labs: dict[str, LabSettings] = field(default_factory=dict)
 
@@ -49,7 +49,7 @@ class Settings:
         return cls(**stored | {"labs": labs})
 
     def due_in_words(self, lab: str) -> str:
-        """Such as "Monday 5 October 2026, 23:59 (Europe/Berlin)", or empty."""
+        """Return the due date as in "Monday 5 October 2026, 23:59 (Europe/Berlin)", or ""."""
         if not self.of(lab).due:
             return ""
         due = datetime.fromisoformat(self.of(lab).due)
@@ -76,7 +76,7 @@ class Settings:
         return " ".join(sentences)
 
     def manual_in_words(self, lab: str) -> str:
-        """Such as "A marker gives up to 5 more points for style.", for a lab that has criteria."""
+        """Describe a lab's criteria, as in "A marker gives up to 5 more points for style."."""
         manual, most = self.of(lab).manual, _more_points(self.of(lab).manual_points)
         if len(manual) == 1:
             return f"A marker gives up to {most} for {next(iter(manual))}."

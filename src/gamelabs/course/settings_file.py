@@ -1,4 +1,4 @@
-"""Reading `course.toml`. Whatever is wrong with it gets its line, and the likely meaning."""
+"""Reading `course.toml`. Each error gives its line, and what was probably meant."""
 
 import difflib
 import re
@@ -22,7 +22,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-Keys = tuple[str, ...]  # The way to a value, through its tables.
+Keys = tuple[str, ...]  # The path to a value, such as ("labs", "cards", "due").
 
 COURSE_KEYS = ("title", "timezone", "hand_in", "late", "labs")
 LATE_KEYS = ("percent_per_day", "grace_minutes")
@@ -45,7 +45,7 @@ class SettingsFile:
         return cls(path, decode_source(path.read_bytes()))
 
     def read(self, labs: Collection[str]) -> Settings:
-        """`labs` are all that have a suite."""
+        """Check the file and return its settings. `labs` are all the labs that have a suite."""
         try:
             data = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
@@ -67,7 +67,7 @@ class SettingsFile:
         return Settings(title, zone, hand_in, percent, grace, order=[*listed], labs=listed)
 
     def _invalid(self, why: str) -> UsageError:
-        """The line is quoted with what cannot be seen in it, such as a pasted no-break space."""
+        """Return the error for invalid TOML, quoting the line with invisible characters shown."""
         found = re.search(r"line (\d+)", why)
         line = self.text.split("\n")[int(found[1]) - 1 if found else -1]
         advice = 'Text needs straight "quotes", and a date looks like 2026-10-05T23:59:00.'
@@ -166,7 +166,10 @@ class SettingsFile:
         return UsageError(f"{self.path}, line {self._line(keys)} ({'.'.join(keys)}): {message}")
 
     def _line(self, keys: Keys) -> int:
-        """tomllib keeps no places, so this is the first line by which the value is there."""
+        """Return the number of the line that sets `keys`.
+
+        tomllib keeps no positions, so this parses more and more lines until the value appears.
+        """
         lines = self.text.split("\n")
         for count in range(1, len(lines)):
             with suppress(tomllib.TOMLDecodeError, KeyError, TypeError):

@@ -1,4 +1,4 @@
-"""Which of the files beside the suites some labs use, so that no other goes out with them.
+"""Finding the files beside the suites that some labs use, so that only those are handed out.
 
 A file's *names* are whatever it imports, and each piece of it between quotes or slashes.
 """
@@ -20,7 +20,7 @@ FIELD = re.compile(r"\{[^{}]*\}")  # Of an f-string.
 def used_by(course: Course, labs: Collection[str]) -> list[Path]:
     """Return the suites of these labs, and the files beside them that they use."""
     root, home = course.root, course.home
-    own_suites = home / "tests" / "suites"  # Only there are those of labs that are not listed.
+    own_suites = home / "tests" / "suites"  # Unlike `root`, it has the suites of unlisted labs too.
     ours = _names(root, [*LOADED_BY_PYTEST, *(f"test_{lab}.py" for lab in labs)])
     others = {*course.lab_names(), *folders.labs_in(own_suites)}.difference(labs)
     other_suites = [f"test_{lab}.py" for lab in others]
@@ -47,7 +47,7 @@ def used_by(course: Course, labs: Collection[str]) -> list[Path]:
 
 
 def _names(root: Path, start: Iterable[str]) -> set[str]:
-    """Return `start`, the names in those of the suites' Python files, and so on from there."""
+    """Return `start`, and every name reachable from it through the suites' Python files."""
     folder, names = root / "tests" / "suites", set(start)
     unread = {path for path in folders.suite_files(root) if path.suffix == ".py"}
     while found := {path for path in unread if path.relative_to(folder).parts[0] in names}:

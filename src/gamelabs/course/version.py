@@ -15,7 +15,11 @@ WHEEL = re.compile(r"grader/gamelabs-([^-\s]+)-py3-none-any\.whl")
 
 
 def require_fresh_grader(course: Course, path: Path | None) -> Path | None:
-    """The handout that has the labs at `path`, if one has. Nothing is loaded from it."""
+    """Raise `UsageError` if the labs at `path` are in a handout made with another grader.
+
+    Return the handout's folder, or None if there is none or the user chose the course. Nothing is
+    loaded from the handout.
+    """
     labs = (path or Path()).resolve()
     for folder in () if course.is_chosen else (labs, labs.parent):
         listing = folder / "requirements.txt"
@@ -36,7 +40,7 @@ def _installed_version() -> str:
 
 @cache
 def _versions_by_contents(course: Course) -> list[str]:
-    """Return those of the handouts that this very grader would make, up to each of its labs."""
+    """Return the version that this grader would give a handout that ends at each of its labs."""
     specs = course.usable_labs()[0]
     return [version_of(package_files(course, specs[: last + 1])) for last in range(len(specs))]
 
@@ -52,7 +56,10 @@ def _advice(folder: Path, wheel: str) -> str:
 
 
 def _word(path: Path) -> str:
-    """Short if it can be, since PowerShell will not run a command whose name is in quotes."""
+    """Return a path as one shell word, relative to the current folder if possible.
+
+    A short path seldom needs quotes, and PowerShell will not run a command whose name is quoted.
+    """
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
     text = str(path) if path.parent != Path() else f".{os.sep}{path}"

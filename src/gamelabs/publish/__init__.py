@@ -1,1 +1,1 @@
-"""What leaves the instructor's hands: handouts and Gradescope autograders."""
+"""What an instructor publishes: handouts, the course's site and Gradescope autograders."""

@@ -51,7 +51,10 @@ class GradescopeRun:
 
 
 def run(root: Path, labs: Sequence[str]) -> None:
-    """The results are written after each suite, so that a time-out loses only what is left."""
+    """Grade the submission under `root`, and write Gradescope's `results.json`.
+
+    The file is written again after each suite, so that a time-out loses only what is left.
+    """
     course = course_at((root / "source" / WHOLE_COURSE).resolve())
     specs, seed = course.labs(labs), int((root / "source" / SEED).read_bytes())
     findings = find_in_folder(course, root / "submission", specs)
@@ -86,8 +89,8 @@ def _log_hidden(lab: LabResult) -> None:
     """Print the failed hidden checks in full. Only instructors see what is printed."""
     for exercise in hidden_failures(lab):
         failed: list[Feedback] = [check for check in exercise.checks if not check.passed]
-        for why in failed or [exercise]:
-            print(printable(f"{lab.name}: {exercise.name}\n{_told(lab, why)}\n"))
+        for feedback in failed or [exercise]:
+            print(printable(f"{lab.name}: {exercise.name}\n{_told(lab, feedback)}\n"))
 
 
 def _document(grading: GradescopeRun) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def template(name: str) -> bytes:
 
 
 def instructors_folder(name: str) -> Path:
-    """One that comes with gamelabs, but not with the copy that students get."""
+    """Return a folder that comes with gamelabs, or raise `UsageError` in a student's copy."""
     if not (folders.ROOT / name).is_dir():
         raise UsageError(
             "This gamelabs is a student's, from a handout. Install it from its repository or wheel."
@@ -33,7 +33,7 @@ def instructors_folder(name: str) -> Path:
 
 
 def grader(package: Files) -> Files:
-    """A wheel with these files, and the `requirements.txt` that installs it."""
+    """Return a wheel of the `package` files, and the `requirements.txt` that installs it."""
     files, version = dict(package), version_of(package)
     info, installed = f"gamelabs-{version}.dist-info", metadata.distribution("gamelabs")
     fields = ["Metadata-Version: 2.1", "Name: gamelabs", f"Version: {version}"]
@@ -55,7 +55,7 @@ def _digest(data: bytes) -> str:
 
 
 def zipped(files: Files) -> bytes:
-    """The same bytes for the same files. Scripts are made executable."""
+    """Return a zip of the files, with scripts executable. The same files give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():

@@ -1,4 +1,4 @@
-"""Holding a stub and its solution to the same signatures, docstrings and given code."""
+"""Checking that a stub and its solution have the same signatures, docstrings and given code."""
 
 import ast
 import difflib
@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Block, Definition, Source, is_given, is_unwritten, to_write
 
-# Characters. Shorter code is anywhere: a part such as `return self.x`, or a whole `return False`.
+# The fewest characters that identify part of an exercise's solution, and a whole one. Shorter code
+# turns up anywhere: a part such as `return self.x`, or a whole `return False`.
 TELLING_PART, TELLING_WHOLE = 30, 12
 
 
 def drift(spec: LabSpec, stub: str, solution: str) -> str:
-    """A diff of the two files without their exercises' code. It is empty if they agree."""
+    """Return a diff of stub and solution without the exercises' code, or "" if they agree."""
     ours, theirs = Source(stub), Source(solution)
     if not _answer_nodes(spec, ours):  # A script, which is all the student's.
         return ""
@@ -22,9 +23,9 @@ def drift(spec: LabSpec, stub: str, solution: str) -> str:
 
 
 def answers(spec: LabSpec, solution: str) -> dict[str, str]:
-    """The code that solves each exercise, or each telling part of one.
+    """Return the solution's code for each exercise or part of one, if long enough to identify.
 
-    A value that is simply written out is no code: a suite must be free to expect it.
+    A plain literal does not count as code, since a suite must be free to expect it.
     """
     source, found = Source(solution), {}
     exercises = [exercise.name for exercise in spec.exercises]
@@ -49,7 +50,7 @@ def _is_written_out(value: ast.expr) -> bool:
 
 
 def _answer_nodes(spec: LabSpec, source: Source) -> list[tuple[str, Definition]]:
-    """The functions, methods and constants in `source` that a student is to write."""
+    """Return the functions, methods and constants in `source` that a student is to write."""
     found: list[tuple[str, Definition]] = []
     exercises = [exercise.name for exercise in spec.exercises if exercise.is_definition]
     for name in spec.definitions:
@@ -64,13 +65,13 @@ def _answer_nodes(spec: LabSpec, source: Source) -> list[tuple[str, Definition]]
 
 
 def _is_blank(constant: Definition) -> bool:
-    """Such as `PIPS = 0`, where the tests ask for `PIPS`."""
+    """Whether a constant has a placeholder value, as in `PIPS = 0`."""
     value = None if isinstance(constant, Block) else constant.value
     return isinstance(value, ast.Constant) and value.value in (0, "", ...)
 
 
 def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]:
-    """The imports, and the helper functions, classes and methods, that a solution may add."""
+    """Yield the imports, helper functions, classes and methods that only the solution has."""
     shared = {ast.dump(node) for node in stub.tree.body}
     for node in solution.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom) and ast.dump(node) not in shared:
@@ -85,7 +86,7 @@ def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]
 
 
 def _code_lines(block: Block, source: Source) -> range:
-    """The positions of the lines after a definition's docstring."""
+    """Return the indexes, from 0, of the lines of a definition's body after its docstring."""
     first = block.body[0]
     if ast.get_docstring(block):
         return range(first.end_lineno or 0, block.end_lineno or 0)

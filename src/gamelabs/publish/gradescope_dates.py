@@ -12,7 +12,7 @@ from gamelabs.classroom.times import FRACTION
 from gamelabs.course.settings import Settings
 from gamelabs.results import HIDDEN, LabResult
 
-FIRST_ZONE = timezone(timedelta(hours=14))  # Where any time of day comes first.
+FIRST_ZONE = timezone(timedelta(hours=14))  # The zone that reaches any time of day first.
 UNKNOWN = "Nothing was taken off for lateness, since Gradescope's dates could not be read."
 
 
@@ -24,7 +24,7 @@ class Dates:
 
 
 def read_dates(metadata: Path) -> Dates | None:
-    """Return None, and log why, if they cannot be read."""
+    """Return the submission's dates. If they cannot be read, log why and return None."""
     try:
         record = json.loads(metadata.read_bytes())
         usual = _moment(record["assignment"]["due_date"])
@@ -37,7 +37,7 @@ def read_dates(metadata: Path) -> Dates | None:
 
 
 def _moment(text: str) -> datetime:
-    """Drop any fraction of a second, as `grade` does."""
+    """Parse one of Gradescope's times, dropping any fraction of a second as `grade` does."""
     return datetime.strptime(FRACTION.sub("", text), "%Y-%m-%dT%H:%M:%S%z")
 
 
@@ -46,12 +46,15 @@ def lateness(settings: Settings, lab: LabResult, dates: Dates | None) -> Latenes
     if not (late := _deduction(settings, lab, dates)):
         return None
     if any(exercise.name.endswith(HIDDEN) for exercise in lab.exercises):
-        return replace(late, points=min(late.points, lab.score))  # The score is not to be told.
+        return replace(late, points=min(late.points, lab.score))  # `capped` would reveal the score.
     return capped(late, lab.score)
 
 
 def _deduction(settings: Settings, lab: LabResult, dates: Dates | None) -> Lateness | None:
-    """Students were told both Gradescope's due date and the course's, so the later one counts."""
+    """Return the late deduction, before it is capped at the score.
+
+    Students were told both Gradescope's due date and the course's, so the later one counts.
+    """
     if not (settings.percent_per_day and lab.file):
         return None
     if dates is None:

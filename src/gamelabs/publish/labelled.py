@@ -48,17 +48,24 @@ class LabelledProgram:
         return "\n".join([*lines, self.text])
 
     def _admits(self, diagnosis: str, spec: LabSpec | None) -> bool:
-        """The grader's own diagnoses grow more exact, and that must break nobody's labels."""
+        """Whether `diagnosis` satisfies the program's `# diagnosis:` label.
+
+        Given `spec`, a broad label or "none" accepts any built-in diagnosis, so that labels keep
+        working when the grader's diagnoses become more exact.
+        """
         wanted = self.labels["diagnosis"]
         if spec and wanted in ("none", *BROAD) and diagnosis not in ("none", wanted):
             return diagnosis not in [mistake.name for mistake in declared_mistakes(spec)]
         return diagnosis == wanted
 
     def mismatches(self, result: LabResult, spec: LabSpec | None = None) -> list[str]:
-        """Without the suite, the diagnosis must be the very one of the label."""
+        """Return each way in which `result` differs from the labels.
+
+        Without `spec`, the diagnosis must match its label exactly.
+        """
         lost = [exercise for exercise in result.exercises if exercise.status != "passed"]
         due = self._names("loses")
-        if due == ["everything"] and result.errors:  # It is all that Python itself would lose.
+        if due == ["everything"] and result.errors:  # Python could run none of the file either.
             got, wanted = result.errors[0].diagnosis or "none", self.labels["diagnosis"]
             mismatch = f"should get {wanted!r}, not {got!r}: {result.error}"
             return [] if self._admits(got, spec) else [mismatch]

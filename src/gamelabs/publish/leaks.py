@@ -54,7 +54,11 @@ def labs_to_ship(course: Course, names: Sequence[str]) -> tuple[list[LabSpec], l
 
 
 def require_all_files(course: Course, shipped: Sequence[LabSpec]) -> None:
-    """Collect the suites again from only the files that go out, and name the doubtful ones."""
+    """Raise `UsageError` if a suite needs a file that students would not get.
+
+    The suites are collected again from only the files that go out. Files that are left out, or that
+    only a folder or pattern brings in, get a warning.
+    """
     files, labs = course_files(course, shipped), [spec.name for spec in shipped]
     usable = all_files(course.root, labs, course.settings, set(course.lab_names()) - set(labs))
     if left_out := [name for name in usable if name not in files]:

@@ -79,7 +79,7 @@ def _earlier_build(out: Path) -> set[Path]:
 
 
 def _gather_pages(course: Course, scratch: Path) -> None:
-    """The bundled pages that are for students, and the course's own over them."""
+    """Copy the bundled pages for students into `scratch`, and the course's own over them."""
     bundled, docs = instructors_folder("docs"), scratch / "docs"
     files = {
         n: path for n, path in _files(bundled).items() if n.startswith((*FOR_STUDENTS, "labs/"))
@@ -113,7 +113,7 @@ def _files(folder: Path) -> dict[str, Path]:
 
 
 def _plain(text: str) -> str:
-    """As Markdown that shows this very text, with its web addresses as links."""
+    """Return Markdown that shows `text` literally, with its web addresses as links."""
     pieces = re.split(r"(https?://[^\s<>]*[\w/])", text)
     return "".join(
         f"<{piece}>" if number % 2 else re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", piece)
@@ -122,7 +122,7 @@ def _plain(text: str) -> str:
 
 
 def _packages(scratch: Path) -> Path:
-    """The workbench's npm packages: a checkout's own, or else freshly installed ones."""
+    """Return the workbench's `node_modules`: a checkout's own, or else a fresh install."""
     sources = instructors_folder("workbench")
     if (sources / "node_modules" / "pyodide").is_dir():
         return sources / "node_modules"
@@ -161,7 +161,7 @@ def _build(course: Course, scratch: Path, packages: Path) -> None:
 
 
 def _publish(site: Path, out: Path, earlier: set[Path]) -> None:
-    """Pages of the last build that are gone are removed. Nothing else in `out` is touched."""
+    """Copy the site to `out`, replacing the `earlier` build and touching nothing else."""
     files = _files(site)
     for name in files:
         if (out / name).exists() and out / name not in earlier:

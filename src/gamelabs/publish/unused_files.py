@@ -7,7 +7,10 @@ from gamelabs.course.course import Course, installed_course
 
 
 def orphans(course: Course) -> list[str]:
-    """Where a course lists its labs, `unlisted` speaks instead."""
+    """Return a message for each stub, solution or folder of programs that has no suite.
+
+    A course that lists its labs gets none, since `unlisted` covers it.
+    """
     home, settings = course.home, course.settings
     known = [*course.lab_names(), "__init__"]
     paths = [*home.glob("labs/*.py"), *home.glob("solutions/*.py"), *home.glob("tests/programs/*/")]
@@ -16,7 +19,10 @@ def orphans(course: Course) -> list[str]:
 
 
 def unlisted(course: Course) -> Iterator[str]:
-    """No fault, since each may be a draft. But it may also have been forgotten."""
+    """Yield a warning for each suite, and each file in `labs/`, that the course does not use.
+
+    These are not errors, since each may be a draft. But it may also have been forgotten.
+    """
     if course.file is None:
         return
     own = folders.labs_in(course.home / "tests" / "suites")

@@ -91,7 +91,10 @@ def _verify_lab(
 
 
 def _is_bundled(course: Course, spec: LabSpec) -> bool:
-    """Its solution and its labelled programs are in gamelabs' repository, and not in a course."""
+    """Whether the course uses a lab that comes with gamelabs.
+
+    Such a lab's solution and labelled programs are in gamelabs' repository, not in the course.
+    """
     return course.file is not None and folders.suite_path(folders.ROOT, spec.name).is_file()
 
 
@@ -116,7 +119,7 @@ def _grade(spec: LabSpec, text: str, name: str, **options: Any) -> LabResult:
 
 
 def stub_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
-    """Whatever makes a stub unfit to hand out."""
+    """Return every reason why a stub is unfit to hand out."""
     name, solution = f"labs/{spec.name}.py", solution_of(course, spec.name)
     stub = read_work(course.stub_path(spec.name))
     result = _grade(spec, stub, name, launcher=launcher)
@@ -160,7 +163,10 @@ def _file_problems(course: Course, spec: LabSpec) -> list[str]:
 
 
 def _repeat_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
-    """Grade two files twice. A fresh import does not undo what a test has written to a file."""
+    """Return a problem if the solution or the stub scores differently when graded again.
+
+    A fresh import does not undo what a test has written to a file.
+    """
     texts = [solution_of(course, spec.name) or "", read_work(course.stub_path(spec.name))]
     scores = [_grade(spec, text, "lab.py", launcher=launcher).score for text in texts * 2]
     if scores[:2] == scores[2:]:

@@ -1,4 +1,4 @@
-"""The one wording of feedback. The terminal, the pages and the workbench only lay it out."""
+"""The wording of feedback. The terminal, the pages and the workbench only lay it out."""
 
 import textwrap
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Part:
 
 
 def parts(feedback: Feedback) -> list[Part]:
-    """What to tell the student, in order."""
+    """Return the parts of the feedback that are not empty, in the order they are shown."""
     found = [Part("message", feedback.message)]
     if isinstance(feedback, ExerciseResult) and feedback.stand_ins:
         found.append(Part("stand_ins", _replaced(feedback.stand_ins)))
@@ -37,7 +37,7 @@ def _replaced(names: list[str]) -> str:
 
 
 def explanation(feedback: Feedback) -> str:
-    """The parts as plain text."""
+    """Return the feedback as plain text."""
     return "\n".join(map(_plain, parts(feedback)))
 
 
@@ -57,5 +57,5 @@ class ShownFeedback:
     line: int | None
 
 
-def shown_feedback(why: Feedback) -> ShownFeedback:
-    return ShownFeedback(parts(why), why.line)
+def shown_feedback(feedback: Feedback) -> ShownFeedback:
+    return ShownFeedback(parts(feedback), feedback.line)

@@ -45,7 +45,7 @@ DETAILS = [
 
 
 def rows(trace: Trace, most: int) -> list[Row]:
-    """As much detail as fits into about `most` lines."""
+    """Return the trace as rows, with as much detail as fits into about `most` lines."""
     found = _folded(trace, most)
     stuck = [at for at, row in enumerate(found) if row.loop in trace.repeats[:1]]
     if stuck and trace.cut:  # The last rounds that were recorded are nothing special.
@@ -75,7 +75,7 @@ def _height(row: Row) -> int:
 
 
 def ending(trace: Trace) -> list[Row]:
-    """The lines of an endless loop, each once."""
+    """Return one row for each line of the endless loop that the trace ended in."""
     code = {step.line: step.code for step in trace.steps if not step.file}
     lines = [code[line] for line in trace.repeats]
     margin = min(map(_indent, lines), default=0)
@@ -91,7 +91,10 @@ class TraceFolder:
         return self._body(steps, 0, 0) if is_script else self._statement(steps, 0, 0)
 
     def _statement(self, steps: Steps, depth: int, margin: int) -> Iterator[Row]:
-        """One run of one line, with all that it calls. `margin` is its function's indentation."""
+        """Yield the rows for one run of one line, with all the calls that it makes.
+
+        `margin` is the indentation of its function's body.
+        """
         own = [step.code for step in steps if step.depth == depth]
         indent = " " * (_indent(own[0]) - margin) if own else ""
         for piece in self._fewer_calls(_pieces(steps, depth), depth):
@@ -139,7 +142,10 @@ class TraceFolder:
         yield from self._run(_split(steps, starts), depth, margin)
 
     def _run(self, statements: Sequence[Steps], depth: int, margin: int) -> Iterator[Row]:
-        """The first line that comes again is the head of a loop, and starts each of its rounds."""
+        """Yield the rows for a sequence of statements, folding the loops among them.
+
+        The first line that occurs again is taken for a loop's head, which starts each round.
+        """
         while statements:
             lines = [statement[0].line for statement in statements]
             counts = Counter(lines)
@@ -172,7 +178,7 @@ def _split(steps: Steps, starts: list[int]) -> list[Steps]:
 
 
 def _pieces(steps: Steps, depth: int) -> list[Steps]:
-    """Each call that is made from this depth, and each run of steps between them."""
+    """Split the steps into the calls made from this depth, and the runs of steps between them."""
     starts = [
         at
         for at, (before, step) in enumerate(pairwise(steps), 1)
@@ -240,7 +246,7 @@ def _changes(step: TraceStep) -> Iterator[str]:
 
 
 def _sum_up(steps: Steps, depth: int) -> Iterator[str]:
-    """Where the variables stand after steps that are left out."""
+    """Yield a summary of steps that are left out: the latest values, and how much was printed."""
     latest: dict[str, str] = {}
     for step in steps:
         for name, whole in step.changed.items():
@@ -253,7 +259,7 @@ def _sum_up(steps: Steps, depth: int) -> Iterator[str]:
 
 
 def _in_short(steps: Steps) -> Iterator[str]:
-    """What a call did, without its lines."""
+    """Yield a summary of what a call did, without its lines."""
     entry, last = steps[0], steps[-1]
     if (deeper := max(step.depth for step in steps) - entry.depth) > 2:
         yield f"goes {deeper:,} calls deeper"

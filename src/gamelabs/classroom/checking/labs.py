@@ -36,7 +36,7 @@ def grade_file(
 
 
 def remarks_on(course: Course, findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Remark]:
-    """Every error and doubt, and for every lab that scores 0, what was handed in."""
+    """Yield a remark for every error and doubt, and on what was handed in for each 0 score."""
     for lab in labs:
         if lab.error:
             cause = shorten(lab.error.strip().partition("\n")[0], 200).rstrip(".")
@@ -56,7 +56,10 @@ def remarks_on(course: Course, findings: FoundFiles, labs: Sequence[LabResult]) 
 
 
 def _why_zero(course: Course, lab: LabResult, file: LabFile, *, is_all: bool) -> Remark:
-    """A student who gets nothing at all for a file without work may have sent the wrong one."""
+    """Return a remark on why a lab's file scored 0.
+
+    If every lab scored 0 (`is_all`), a file without work is a doubt: it may be the wrong one.
+    """
     if is_blank(file.text):
         return Remark(f"{file.name} is empty{' of code' if file.text.strip() else ''}.", doubt=True)
     if course.is_stub(lab.name, file.text):

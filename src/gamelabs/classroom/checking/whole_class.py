@@ -1,4 +1,4 @@
-"""Getting a result for everyone's work: a stored one where that holds, and else a new one."""
+"""Getting a result for each student's work: a stored one if it is still valid, or a new one."""
 
 from collections.abc import Generator, Mapping
 from functools import partial
@@ -40,7 +40,7 @@ class Checking:
         return None if plan.options.fresh else stored.get((key, self._grader))
 
     def _keeps_earlier(self, student: Student) -> bool:
-        """Whether their result stays, though the suites or the seed may have changed.
+        """Whether the student keeps a stored result, though the suites or seed may have changed.
 
         An update leaves alone those who are not in it. Code that was read back from a page of
         release 0.1 may not be exactly what was handed in.

@@ -26,7 +26,7 @@ TRACE_ROWS = 24
 def open_worker(
     run: RunSettings, number: int, *, unconfined: bool = False
 ) -> Iterator[Callable[[Files], Result]]:
-    """Give the function that grades a student. The first worker tells what is not enforced."""
+    """Yield the function that grades a student. Worker 0 prints any gaps in the confinement."""
     with open_launcher() as launcher:
         if not unconfined:
             require_confinement(launcher)
@@ -46,7 +46,8 @@ def _check(run: RunSettings, specs: list[LabSpec], launcher: Launcher, files: Fi
     def grade(spec: LabSpec) -> LabResult:
         if (file := files.get(spec.name)) is None:
             return engine.missing_lab(spec, "No file was found for this lab.")
-        with_trace = not traces and spec in specs  # One for a student, and none of hidden checks.
+        # At most one a student, and never of a hidden check.
+        with_trace = not traces and spec in specs
         result, trace = grade_file(spec, file, launcher, run.seed, with_trace=with_trace)
         if trace:
             rows = trace_rows(trace, TRACE_ROWS)

@@ -78,7 +78,7 @@ def give_decisions(sheets: Sequence[Sheet], roster: Roster, run: RunSettings) ->
 def _check_against_course(
     row: Decision, exercises: dict[tuple[str, str], float], criteria: dict[str, float]
 ) -> None:
-    """The course may have changed since the row was stored."""
+    """Raise `UsageError` unless the row fits the course, which may have changed since."""
     if row.exercise and (row.lab, row.exercise) not in exercises:
         raise UsageError(f'{row.lab} has no exercise "{row.exercise}".')
     if row.exercise and (row.points or 0) > (most := exercises[row.lab, row.exercise]):
@@ -99,7 +99,10 @@ def _check_mark(rows: list[Decision], most: float) -> None:
 
 
 def _give(student: Student, new: Decision, roster: Roster) -> None:
-    """Adjustments add up. An override or an extension replaces that of an earlier sheet."""
+    """Add a decision to a student's, or raise `UsageError` if it conflicts with another.
+
+    Adjustments add up. An override or an extension replaces that of an earlier sheet.
+    """
     for old in [each for each in student.decisions if _decide_the_same(each, new)]:
         if new.criterion:
             if old.sheet != new.sheet:
@@ -135,7 +138,7 @@ def note_versions(
     labs: Sequence[str],
     version_seen: Callable[[Student, str], str],
 ) -> None:
-    """Note which file each decision is about. One that is only given again keeps its own."""
+    """Record which version of the file each decision is about. A repeated row keeps its own."""
     earlier = {key: row.made_for for s in stored for key, row in rulings(s, roster, labs).items()}
     for sheet in sheets:
         for ruling, row in rulings(sheet, roster, labs).items():

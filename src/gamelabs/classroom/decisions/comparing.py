@@ -52,7 +52,7 @@ def without_renamed(
 
 
 def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> bool:
-    """Stop where it cannot be told from a further sheet."""
+    """Whether `new` is `old` under another name. Raise `UsageError` if that is unclear."""
     labs = [*labs, *{row.lab for row in old.decisions}]
     before, now = rulings(old, roster, labs).keys(), rulings(new, roster, labs).keys()
     adds_up = new.kind == "adjustments"
@@ -80,7 +80,7 @@ def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> 
 def tell_of_lost_rows(
     sheets: Sequence[Sheet], stored: Sequence[Sheet], roster: Roster, labs: Sequence[str]
 ) -> None:
-    """Name those about whom a replaced sheet said something that no sheet says now."""
+    """Add a notice naming the students whose rows vanished when a sheet was replaced."""
     if gone := [old for old in stored if not any(old is sheet for sheet in sheets)]:
         topics = {(e.student, e.topic) for sheet in sheets for e in rulings(sheet, roster, labs)}
         for old in gone:

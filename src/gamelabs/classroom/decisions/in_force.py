@@ -1,4 +1,4 @@
-"""Which sheets are in force. One that is given replaces its namesake, and the others hold."""
+"""Which sheets are in force. A new sheet replaces one of the same name, and the others stay."""
 
 import re
 from collections.abc import Sequence

@@ -30,7 +30,7 @@ Opener = Callable[[], Any]  # Gives a binary file.
 
 
 class Unpacker:
-    """Opens the archives of one student within the limits, or a download within `scale` times."""
+    """A reader of one student's archives, within limits that `scale` raises for a download."""
 
     def __init__(self, scale: float = 1) -> None:
         self.remarks: list[Remark] = []
@@ -39,9 +39,9 @@ class Unpacker:
         self._entries_left = ARCHIVE_ENTRIES * scale
 
     def walk(self, entries: Sequence[FileEntry], depth: int = 0) -> Iterator[FileEntry]:
-        """Every file, those in archives too. Each can be read until the next is asked for.
+        """Yield every file, those in archives too. Each can be read until the next is asked for.
 
-        An archive that gives no file stands for itself.
+        An archive that has no readable file is yielded itself.
         """
         for entry in _without_environments([e for e in entries if not e.is_hidden]):
             if entry.is_archive:
@@ -58,7 +58,7 @@ class Unpacker:
             self.fault = self.remarks[-1].text
 
     def inside(self, entry: FileEntry, depth: int, stack: ExitStack) -> list[FileEntry]:
-        """The entries of one of the student's archives, or none and a remark."""
+        """Return the entries of an archive. If it cannot be read, add a remark and return []."""
         try:
             if depth >= ARCHIVE_DEPTH:
                 raise Unreadable(f"archives are opened only {ARCHIVE_DEPTH} deep")
@@ -70,7 +70,7 @@ class Unpacker:
         return [replace(m, path=entry.path + m.path, upload=entry.upload) for m in members]
 
     def open(self, file: IO[bytes], stack: ExitStack) -> list[FileEntry]:
-        """The entries of a zip or tar, whatever its name. They can be read until `stack` closes."""
+        """Return the entries of a zip or tar, which can be read until `stack` closes."""
         start = file.read(tarfile.BLOCKSIZE)
         file.seek(0)
         if compressor := next((c for mark, c in COMPRESSORS.items() if start.startswith(mark)), ""):
@@ -105,7 +105,7 @@ class Unpacker:
             yield _tar_member(archive, info)
 
     def _expanded(self, file: IO[bytes], compressor: str) -> Iterator[bytes]:
-        """A tar is compressed as a whole, so it is expanded once and counts at its full size."""
+        """Yield the decompressed chunks of a tar, counting its full size against the limit."""
         for chunk in _chunks(lambda: importlib.import_module(compressor).open(file)):
             self._spend(size=len(chunk))
             yield chunk
@@ -120,7 +120,7 @@ class Unpacker:
 
 
 def _without_environments(entries: Sequence[FileEntry]) -> Iterator[FileEntry]:
-    """Leaves out what a virtual environment installs, but not a lab that was saved beside it."""
+    """Yield the entries, without what a virtual environment installs. A lab beside it stays."""
     homes = {entry.path[:-1] for entry in entries if entry.path[-1] == "pyvenv.cfg"}
     for entry in entries:
         parts = enumerate(entry.path)

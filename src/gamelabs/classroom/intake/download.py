@@ -158,7 +158,7 @@ def _unwrap(
 
 
 def _students_in(course: Course, download: Download) -> list[Person]:
-    """Leave out the folders that are named as parts of one student's project."""
+    """Return the download's people, without folders that are named like parts of a project."""
     people, labs = [bundle.person for bundle in download.bundles], course.lab_names()
     return [
         person

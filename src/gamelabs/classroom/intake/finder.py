@@ -37,7 +37,7 @@ class FoundFiles:
 class Candidate(TextFile):
     lab: str
     modules: dict[str, TextFile]
-    share: float  # Of the lab's exercises, how many it and its modules define.
+    share: float  # The fraction of the lab's definitions that it and its modules have.
     copy: int | None  # 0 for "lab.py", 2 for "lab (2).py", None under another name.
     is_stub: bool
 
@@ -47,7 +47,7 @@ class Candidate(TextFile):
 
     @cached_property
     def contents(self) -> frozenset[tuple[str, str]]:
-        """All that decides its score."""
+        """Return all the text that decides its score: its own and its modules'."""
         return frozenset([("", self.text), *((p, file.text) for p, file in self.modules.items())])
 
 
@@ -108,7 +108,7 @@ def find_labs(
 def _identify(
     course: Course, known: Sequence[LabSpec], file: TextFile, modules: Modules
 ) -> Iterator[Candidate]:
-    """The labs that a file may be. Its definitions count for more than its name."""
+    """Yield a candidate for each lab that a file may be. Definitions outweigh the file's name."""
     name = file.entry.path[-1].lower()
     if name.startswith("test_") and SUITE.search(file.text):
         return
@@ -134,7 +134,7 @@ def _defined(file: TextFile) -> set[str]:
 
 
 def _whole(rivals: list[Candidate]) -> list[Candidate]:
-    """Without the rivals that are part of another: its module, or a copy that lacks a module."""
+    """Return the rivals, without any that is another's module or a copy that lacks a module."""
     importers = [rival for rival in rivals if rival.modules and not rival.is_stub]
     imported = {file.entry.name for rival in importers for file in rival.modules.values()}
     whole = [
@@ -175,5 +175,5 @@ def _choose(rivals: list[Candidate]) -> tuple[Candidate, Remark | None]:
 
 @cache
 def _check_script() -> str:
-    """The handout's own program, whose functions may have the names of exercises."""
+    """Return the text of the handout's `check.py`, whose functions may look like exercises."""
     return (folders.PACKAGE / "publish" / "templates" / "check.py").read_text("utf-8")

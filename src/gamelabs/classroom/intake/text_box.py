@@ -17,7 +17,7 @@ def pasted_text(html: str) -> str:
 
 
 class _Reader(HTMLParser):
-    """Breaks lines where a browser does, but keeps every space, since Python needs them."""
+    """A parser that breaks lines where a browser does, but keeps the spaces that Python needs."""
 
     def __init__(self) -> None:
         super().__init__()

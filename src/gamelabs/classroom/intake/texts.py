@@ -34,7 +34,7 @@ class TextFile:
 def read_texts(
     unpacker: Unpacker, entries: Sequence[FileEntry]
 ) -> Iterator[tuple[FileEntry, str | None]]:
-    """Every file, with its text if it could be a lab."""
+    """Yield every file with its text, or with None if it cannot be a lab."""
     total = 0
     for entry in unpacker.walk(sorted(entries, key=lambda e: not PYTHON.search(e.path[-1]))):
         name, text = entry.path[-1], None
@@ -75,7 +75,7 @@ class Modules:
                     self._files[path[:at], module][module_path(path[at:])] = file
 
     def imported_by(self, lab: TextFile) -> dict[str, TextFile]:
-        """By the path that each has for Python."""
+        """Return the student's modules that `lab` imports, by the path that Python looks for."""
         seen: dict[str, TextFile] = {}
 
         def find(name: str) -> dict[str, str]:
@@ -86,6 +86,9 @@ class Modules:
 
 
 def _precedence(file: TextFile) -> tuple[int, bool, int]:
-    """Of a module's copies the last upload counts, then the true name, then the highest number."""
+    """Return a sort key that puts the preferred copy of a module last.
+
+    The last upload wins, then the name without a copy's number, then the highest number.
+    """
     mark = COPY_MARK.search(file.entry.path[-1])
     return file.entry.upload, not mark, int(mark[1] or mark[2]) if mark else 0

@@ -19,7 +19,7 @@ PLATFORMS: dict[str, type[Platform]] = {
 
 
 def label_download(tops: Tops, ids: Collection[str]) -> dict[str, Label]:
-    """Return whose each file or folder at the top of a download is."""
+    """Return a label that says who owns each file or folder at the top of a download."""
     labels: dict[str, Label] = {}
     for platform in PLATFORMS.values():
         labels |= platform.labels({top: tops[top] for top in tops if top not in labels}, ids)

@@ -28,13 +28,13 @@ class Label:
 
 
 class Platform:
-    """This class is for a download from no platform: a folder or zip for each student."""
+    """The base of all platforms. Used itself, it reads a plain folder or zip for each student."""
 
     name: ClassVar[str] = ""
     index_file: ClassVar[str] = ""  # What it adds to a download, beside the students' work.
     has_late_policy: ClassVar[bool] = False  # It deducts from an uploaded score by itself.
     id_may_be_a_groups: ClassVar[bool] = False  # The id in a download may be a group's.
-    gradebook_ids_differ: ClassVar[bool] = False  # Its gradebook's are not those of its downloads.
+    gradebook_ids_differ: ClassVar[bool] = False  # Its gradebook and downloads use different ids.
     has_group_grades: ClassVar[bool] = False  # One member's score and feedback go to the group.
     lists_partners: ClassVar[bool] = False  # Each submission says who handed it in together.
     which_gradebook: ClassVar[str] = ""

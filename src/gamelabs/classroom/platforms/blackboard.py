@@ -104,7 +104,10 @@ class Blackboard(Gradebook):
 
 
 def _usernames(starts: Collection[str], ids: Collection[str]) -> dict[str, str]:
-    """Split each "<assignment>_<username>". Both may hold a "_", so a known id decides first."""
+    """Return the username in each "<assignment>_<username>".
+
+    Both parts may hold a "_", so a known id decides first.
+    """
     title = min(starts, default="")
     while title and not all(start.startswith(f"{title}_") for start in starts):
         title = title.rpartition("_")[0]

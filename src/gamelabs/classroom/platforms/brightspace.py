@@ -66,7 +66,10 @@ class Brightspace(Gradebook):
         return cls(table, chosen, rows, [*table.columns(KEYS), chosen])
 
     def rows_of(self, person: Person) -> list[GradebookRow]:
-        """A folder has the name, or a username or number and then some of the name."""
+        """Return every row that could be this person's.
+
+        A folder has the student's name, or a username or number and then part of the name.
+        """
         if person.platform != self.name:
             return super().rows_of(person)
         key, _, rest = person.student.partition(" ")

@@ -1,4 +1,4 @@
-"""Canvas. Its import takes any cell that differs as a change, so the upload has few."""
+"""Canvas. Its import takes any cell that differs as a change, so the upload has few columns."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -51,14 +51,14 @@ class Canvas(Gradebook):
 
     @classmethod
     def address(cls, labels: Sequence[Label], lab_files: Collection[str]) -> Address | None:
-        """Feedback is shown under the name of one of the uploads, so a lab's file is best."""
+        """Return where the feedback goes. Canvas names it after an upload, so prefer a lab's."""
         graded = {name.partition("/")[0] for name in lab_files}
         best = max(labels, key=lambda x: (x.file in graded, x.file.endswith(".py"), x.upload))
         return best.address or max(labels, key=lambda label: label.upload).address
 
     @classmethod
     def is_student(cls, person: Person) -> bool:
-        """Canvas makes a Test Student for an instructor who looks at the course as a student."""
+        """Whether this is a real student, and not the Test Student of Canvas's student view."""
         return "".join(words(person.called)) not in ("teststudent", "studenttest")
 
     @classmethod
@@ -129,7 +129,10 @@ class Canvas(Gradebook):
 
 
 def _read_name(name: str, ids: Collection[str]) -> Label | None:
-    """A student's name can end in a number and a file's can start with one: `ids` decide."""
+    """Return the label that a Canvas file name gives, or None if it is not one.
+
+    A student's name can end in a number and a file's can start with one, so `ids` decide.
+    """
     if found := ANONYMOUS_FILE.fullmatch(name):
         return _label(f"anon_{found[2]}", "anon", found, [])
     readings = [found for at in range(len(name)) if (found := AFTER_THE_NAME.fullmatch(name, at))]

@@ -17,5 +17,8 @@ def as_comment(text: str) -> str:
 
 
 def beside_earlier(cell: str, comment: str) -> str:
-    """An upload replaces the whole comment. So what a person wrote stays, and only ours changes."""
+    """Return our new comment, followed by whatever a person wrote in `cell`.
+
+    An upload replaces the whole cell, so their text must be sent again.
+    """
     return comment + OURS.sub("", cell).strip()

@@ -14,9 +14,10 @@ from gamelabs.classroom.tables import CsvTable, as_csv, decimal, figure, fold, i
 
 IDENTITIES = {"id", "sis user id", "sis login id", "id number", "username", "student id"}
 SECTIONS = {"section", "sections", "section membership"}
-FREE_TEXT = {"student", "last name", "first name", "lastname", "firstname"}  # Students choose it.
+# Text that students choose.
+FREE_TEXT = {"student", "last name", "first name", "lastname", "firstname"}
 EXCUSED = {"ex", "excused", "exempt"}
-ANY_GRADEBOOK = {"", "Gradescope"}  # Work from these has no id of a gradebook's.
+ANY_GRADEBOOK = {"", "Gradescope"}  # Work from these can go with any platform's gradebook.
 
 
 @dataclass(eq=False)
@@ -42,7 +43,7 @@ class Gradebook(Platform):
     """A platform that takes grades. An instance is one sheet that was exported from it."""
 
     ids_are_internal: ClassVar[bool] = False  # Numbers that mean nothing elsewhere.
-    without_maximum: ClassVar[str] = ""  # What to do about that.
+    without_maximum: ClassVar[str] = ""  # Advice for a column that has no maximum.
     how_to_upload: ClassVar[str]
 
     table: CsvTable
@@ -62,7 +63,10 @@ class Gradebook(Platform):
 
     @classmethod
     def read(cls, table: CsvTable, column: str) -> "Gradebook | None":
-        """Return None if the table is not this platform's. `column` may be empty."""
+        """Return the gradebook in `table`, or None if it is not this platform's.
+
+        `column` names the column to fill, and may be empty.
+        """
         raise NotImplementedError
 
     @property
@@ -179,7 +183,7 @@ class Gradebook(Platform):
 
     @cached_property
     def decimal_mark(self) -> str:
-        """As the sheet's own numbers have it."""
+        """Return the decimal mark that the sheet's own numbers use."""
         cells = [cell.strip() for row in self.table.rows for cell in row[self.column :]]
         marks = Counter(m[1] for cell in cells if (m := re.fullmatch(r"\d+([.,])\d\d?", cell)))
         return marks.most_common()[0][0] if marks else "," if self.table.separator == ";" else "."

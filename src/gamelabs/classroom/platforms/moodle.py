@@ -70,7 +70,10 @@ class Moodle(Gradebook):
         return cls(table, columns.grade, rows, [c for c in uploaded if c is not None], columns)
 
     def prepare(self, people: Sequence[Person], teams: Collection[str]) -> None:
-        """A group's folder has the group's name and id, which may be some student's id too."""
+        """Work out which folders belong to groups, and each student's own due date.
+
+        A group's folder has the group's name and id, which may be some student's id too.
+        """
         super().prepare(people, teams)
         folders = {_squeezed(p.student) for p in people if p.platform or p.student != p.id} - {""}
         group_column, self._groups = self._group_column(folders), defaultdict(dict)
@@ -97,7 +100,10 @@ class Moodle(Gradebook):
             )
 
     def group_of(self, person: Person) -> list[GradebookRow]:
-        """A folder with a student's own name and id is theirs, whatever the groups are called."""
+        """Return the members of the group that a folder is named after, if it is a group's.
+
+        A folder with a student's own name and id is theirs, whatever the groups are called.
+        """
         return [] if self.rows_of(person) else self._members.get(person.key, [])
 
     def rows_of(self, person: Person) -> list[GradebookRow]:
@@ -141,7 +147,7 @@ class Moodle(Gradebook):
 
     @cached_property
     def decimal_mark(self) -> str:
-        """In English, Moodle reads 5,6 as 5."""
+        """Return the decimal mark, which in English is a point: there Moodle reads 5,6 as 5."""
         return "." if self.columns.is_english else super().decimal_mark
 
     def _cell(self, row: GradebookRow, column: int | None) -> str:
@@ -158,12 +164,16 @@ class Moodle(Gradebook):
         return self._cell(row, due).strip("-")
 
     def _are_groups(self, people: Sequence[Person]) -> bool:
-        """Only students in no group have a folder without a number."""
+        """Whether the folders seem to be named after groups, and not after students.
+
+        They do if most names disagree with their rows, or if a folder has no number: only a group
+        assignment has one, for the students who are in no group.
+        """
         agree = [row.resembles(each.student) for each in people for row in self.rows_of(each)]
         return any(not each.id.isdecimal() for each in people) or sum(agree) < len(agree) / 2
 
     def _group_column(self, folders: set[str]) -> int | None:
-        """Outside English, it is the one that has the most names of folders."""
+        """Return the Group column. Outside English, it is the one with the most folder names."""
         if self.columns.is_english:
             return self.table.column("group")
         hits = {
@@ -189,7 +199,7 @@ def _is_named_in(folder: str, row: GradebookRow) -> bool:
 
 
 def _squeezed(name: str) -> str:
-    """Moodle drops some marks from a name when it makes a folder of it."""
+    """Return a name's letters and digits, folded, since Moodle's folders drop some punctuation."""
     return re.sub(r"[\W_]", "", fold(name))
 
 

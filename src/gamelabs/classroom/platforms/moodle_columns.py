@@ -40,7 +40,10 @@ def find_columns(table: CsvTable, rows: list[int], wanted: str) -> Columns:
 
 
 def _by_place(table: CsvTable, rows: list[int], wanted: str) -> Columns:
-    """The grade stands before its maximum, which is one number throughout. Two times follow."""
+    """Find the columns of a worksheet that is not in English, by their order and contents.
+
+    The grade stands before its maximum, which is one number throughout. Two times follow.
+    """
     cells = [{table.cell(row, c) for row in rows} for c in range(len(table.header))]
     grades: dict[int, list[str]] = {
         c: []

@@ -24,7 +24,7 @@ FEWEST_SHOWN, MOST_SHOWN = 3, 8  # Mistakes that are not folded, however common 
 class ScoreDistribution(NamedTuple):
     scores: list[float]
     max_score: float
-    unmarked: int  # If anyone is, the scores are the checks' alone.
+    unmarked: int  # Students not yet marked. If there are any, the scores are the checks' alone.
     median: float
     bars: list[int]
 
@@ -84,7 +84,7 @@ def _how_many_are_common(mistakes: Sequence[CommonMistake], grades: Sequence[Gra
 
 
 def _doubts(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
-    """Each doubt once, with whom it concerns. Faults come first, and then the lowest scores."""
+    """Return each doubt with whom it concerns: grader faults first, then the lowest scores."""
 
     def lowest_first(grade: Grade) -> tuple[bool, float]:
         return not grade.result.fault, _points(grade) if grade.total is None else grade.total
@@ -96,7 +96,7 @@ def _doubts(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
 
 
 def _missing(run: RunSettings, checked: Sequence[Grade]) -> dict[str, list[Grade]]:
-    """Who lacks work, under a heading for each lab. Those who lack it all are named only once."""
+    """Return who has no work, under a heading for each lab. Those with none are named once."""
     missing = {
         "A submission, but no work on any lab": [grade for grade in checked if not grade.handed_in]
     }
@@ -107,7 +107,10 @@ def _missing(run: RunSettings, checked: Sequence[Grade]) -> dict[str, list[Grade
 
 
 def _spread(run: RunSettings, checked: Sequence[Grade]) -> ScoreDistribution:
-    """Use the checks' points until all are marked, since the first totals are no fair sample."""
+    """Return the distribution of the totals, or of the checks' points until all are marked.
+
+    The first students to be marked are no fair sample.
+    """
     scores, most = [grade.total or 0 for grade in checked], run.max_score
     if unmarked := sum(bool(grade.unmarked) for grade in checked):
         scores = [_points(grade) for grade in checked]
@@ -133,7 +136,7 @@ def _passes(checked: Sequence[Grade]) -> tuple[Counter[str], dict[str, Counter[s
 
 
 def _details(people: Sequence[Person]) -> list[str]:
-    """The further columns of the table in which this class has something to show."""
+    """Return the titles of the optional columns in which this class has something to show."""
     is_used = {
         "Section": any(person.section for person in people),
         "Team": any(person.team for person in people),

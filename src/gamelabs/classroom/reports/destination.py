@@ -23,7 +23,10 @@ DRAFT = ".gamelabs-unfinished-"
 
 
 def check_destination(out: Path, source: Path, uploads: Collection[str] = ()) -> list[str]:
-    """Returns the names that a run with these `uploads` replaces or takes away."""
+    """Return the names in `out` that a run with these `uploads` replaces or removes.
+
+    Raise `UsageError` if `out` is unsuitable, or if a person wrote or edited one of those files.
+    """
     if out.resolve().is_relative_to(source.resolve()):
         raise UsageError(f"--out {out} is inside {source}, among the work. Choose another folder.")
     if out.exists() and not out.is_dir():
@@ -47,7 +50,7 @@ def _manifest(out: Path) -> dict[str, str]:
 
 @contextmanager
 def drafting(out: Path, source: Path, uploads: Collection[str] = ()) -> Iterator[Path]:
-    """Give a folder to write into. If all goes well, what it holds replaces the earlier results.
+    """Yield a folder to write into. On success, its contents replace the earlier results.
 
     `uploads` are those files that the run is sure to write, beside the usual ones.
     """
@@ -72,7 +75,7 @@ def drafting(out: Path, source: Path, uploads: Collection[str] = ()) -> Iterator
             shutil.rmtree(draft, ignore_errors=True)
             if is_new and out.is_dir() and not any(out.iterdir()):
                 out.rmdir()
-    for left in out.glob(f"{DRAFT}*"):  # By runs that were killed.
+    for left in out.glob(f"{DRAFT}*"):  # Left by runs that were killed.
         import psutil
 
         if (pid := left.name.removeprefix(DRAFT)).isdecimal() and not psutil.pid_exists(int(pid)):
@@ -80,7 +83,7 @@ def drafting(out: Path, source: Path, uploads: Collection[str] = ()) -> Iterator
 
 
 def _swap(draft: Path, out: Path, names: list[str]) -> None:
-    """Renames the old outputs away and the new ones in, or else puts everything back."""
+    """Move the old outputs away and the new ones in. On failure, put everything back."""
     (draft / "old").mkdir()
     moves = [(out / name, draft / "old" / name) for name in names if (out / name).exists()]
     moves += [(draft / name, out / name) for name in names if (draft / name).exists()]

@@ -15,7 +15,7 @@ OPENING = "Feedback from the autograder\n\n"  # Python reads an encoding from th
 
 
 class FeedbackZip:
-    """Makes no file until there is something to put in it."""
+    """A zip of feedback, whose file is created only when something is added."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -28,7 +28,7 @@ class LookAlikeGroup:
 
     @property
     def is_cut(self) -> bool:
-        """Whether a file is too long to be compared to its end."""
+        """Whether any of the files is too long to be compared to its end."""
         return any(len(t) > MOST_CHARACTERS or t.count("\n") >= MOST_LINES for t in self.authors)
 
 

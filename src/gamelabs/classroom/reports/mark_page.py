@@ -28,7 +28,7 @@ Json = dict[str, object]
 
 
 class TextTable:
-    """Numbers each distinct text. Most lines and findings are the same for many students."""
+    """A table that numbers each distinct text, since many students share lines and findings."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = defaultdict(count().__next__)
@@ -92,7 +92,7 @@ def _groups(grades: Sequence[Grade]) -> list[list[Grade]]:
 
 
 def _name(members: Sequence[Grade]) -> str:
-    """Return what a row calls them. Ids still mean the same students after teams have changed."""
+    """Return the group's name in a sheet: its members' ids, which outlast changes of team."""
     return AND.join(sorted(grade.person.id for grade in members))
 
 

@@ -15,7 +15,7 @@ class FailedExercise(NamedTuple):
 
     @property
     def code(self) -> str:
-        """The line that the feedback points to, if there is one."""
+        """Return the line of code that the feedback points to, or ""."""
         file, line = self.grade.files.get(self.lab), self.exercise.line
         return "".join(file.text.split("\n")[line - 1 : line]) if file and line else ""
 
@@ -35,12 +35,12 @@ class CommonMistake(NamedTuple):
 
     @property
     def example(self) -> FailedExercise:
-        """A short one with a line of code, and with the hint that most of these students got."""
+        """Return the failure to show, preferring a line of code, the usual hint and brevity."""
         hints = Counter(failure.exercise.hint for failure in self.failures)
 
         def rank(failure: FailedExercise) -> tuple[bool, int, int]:
-            why = failure.exercise
-            return not why.line, -hints[why.hint], len(why.hint + why.message)
+            feedback = failure.exercise
+            return not feedback.line, -hints[feedback.hint], len(feedback.hint + feedback.message)
 
         return min(self.failures, key=rank)
 
@@ -71,7 +71,10 @@ def _failed(grade: Grade) -> Iterator[tuple[LabResult, ExerciseResult]]:
 
 
 def _describe(lab: LabResult, exercise: ExerciseResult) -> tuple[str, str]:
-    """Return the mistake's name and its check. Later checks may only follow from the first."""
+    """Return the mistake's name, and the first failed check's description if undiagnosed.
+
+    Later checks are ignored, since they may fail only because the first does.
+    """
     if exercise.diagnosis:
         return exercise.diagnosis, ""
     if any(error.message == exercise.message for error in lab.errors):

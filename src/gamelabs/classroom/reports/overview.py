@@ -134,7 +134,10 @@ def _on_lateness(plan: GradingPlan, grades: Grades) -> Notices:
 
 
 def _on_groups(plan: GradingPlan, grades: Grades) -> Notices:
-    """Canvas gives one member's score to the whole group, and puts its name on that one's work."""
+    """Return notices on group scores that an upload could get wrong.
+
+    Canvas gives one member's score to the whole group, and puts its name on that one's work.
+    """
     if not plan.platform.has_group_grades:
         return {}
     uneven = {

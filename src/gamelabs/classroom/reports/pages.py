@@ -30,7 +30,7 @@ STRING_OR_CODE = re.compile(
 
 
 def with_code(text: str) -> Markup:
-    """The grader's own words, with what it put between backticks set as code."""
+    """Return the grader's text as HTML, with the parts between backticks set as code."""
     pieces, done = [], 0
     for found in STRING_OR_CODE.finditer(text):
         if code := found["code"]:
@@ -40,7 +40,7 @@ def with_code(text: str) -> Markup:
 
 
 def signed(points: float) -> str:
-    """A change of score, such as +2."""
+    """Return a change of score with its sign, such as +2."""
     sign = "+" if points > 0 else "\N{MINUS SIGN}" if points < 0 else ""
     return sign + figure(abs(points))
 

@@ -30,7 +30,10 @@ LONGEST_DETAILS = 4000  # In a gradebook's cell.
 def write_for_students(
     folder: Path, plan: GradingPlan, grades: Grades, updated: Collection[Student]
 ) -> Notices:
-    """Return what the instructor must know of it. The `updated` also go in files of their own."""
+    """Write the students' pages and the uploads, and return notices for the instructor.
+
+    The `updated` students also go in upload-update.csv and feedback-update.zip.
+    """
     if not plan.options.show_hidden:
         grades = {student: _without_hidden(plan, student, each) for student, each in grades.items()}
     notices = _write_feedback(folder, plan, grades, updated)

@@ -23,7 +23,10 @@ def make_roster(
     book: Gradebook | None,
     sheets: Sequence[Sheet],
 ) -> Roster:
-    """`people` are as earlier gradebooks described them. `book` overrules that where it can."""
+    """Return the roster, with each student's submissions, gradebook row and team.
+
+    `people` are as earlier gradebooks described them. `book` overrules that where it can.
+    """
     unlisted = [person for person in people if not (book and book.lists(person))]
     teams = team_names(unlisted, sheets)
     if book:
@@ -51,7 +54,7 @@ def make_roster(
 
 
 class _Matcher:
-    """Gives new work to the student who is there already, whatever it is called now."""
+    """A roster builder that gives new work to a known student, even under another name."""
 
     def __init__(
         self, people: Sequence[Person], submissions: Sequence[Submission], book: Gradebook | None
@@ -76,7 +79,10 @@ class _Matcher:
             student.own_work.append(submission)
 
     def _team_name(self, submission: Submission) -> str:
-        """A team that resubmits keeps its name. Someone who was taken off it loses that name."""
+        """Return the name of the submission's team, which stays the same when it resubmits.
+
+        Someone who was taken off the team loses that name.
+        """
         members = frozenset(person.key for person in submission.people)
         if members not in self._team_names:
             self._team_names[members] = name = submission.people[0].team
@@ -96,7 +102,10 @@ class _Matcher:
         return rows[0] if len(rows) == 1 else None
 
     def _from_earlier_run(self, person: Person, run: int) -> Student | None:
-        """Within one download, two names are always two students."""
+        """Return the known student who is `person` under another name, or None.
+
+        Within one download, two names are always two students.
+        """
         row = self._only_row(person)
         alike = (row and self._by_row[row]) or self.roster.names.find(person.student, loosely=False)
         found = self._with_same_id(person) or [s for s in alike if self._may_be(person, s.person)]
@@ -127,7 +136,7 @@ class _Matcher:
         return agreeing
 
     def _may_be(self, new: Person, old: Person) -> bool:
-        """Whether the two can be one student. A platform's downloads never give one two ids."""
+        """Whether the two can be one student. No student has two ids in a platform's downloads."""
         if not new.platform or old.id == old.student or old.platform not in ("", new.platform):
             return True
         return PLATFORMS[new.platform].gradebook_ids_differ and old.key not in self._submitters
@@ -141,7 +150,7 @@ def _is_latest(submission: Submission, student: Student) -> bool:
 
 
 def _give_rows(roster: Roster, book: Gradebook, *, has_team_work: bool) -> None:
-    """Give each student their row where there is no doubt of it, and each other row a student."""
+    """Give each student their row if it is unambiguous, and add a student for each unused row."""
     found = {
         student: next(filter(None, map(book.rows_of, [*student.known_as, student.person])), [])
         for student in roster.students

@@ -28,7 +28,7 @@ class Student:
 
     @property
     def submissions(self) -> list[Submission]:
-        """All that could count for them, in the order they were given."""
+        """Return every submission that could count for them, in the order they were given."""
         sources = self.partners if self.pools_work else [self]
         found = {id(each): each for s in sources for each in (*s.own_work, *s.team_work)}
         return sorted(found.values(), key=lambda submission: submission.runs[0])

@@ -23,7 +23,10 @@ def team_names(people: Sequence[Person], sheets: Sequence[Sheet]) -> set[str]:
 def form_teams(
     roster: Roster, team_work: Sequence[Submission], book: Gradebook | None, sheets: Sequence[Sheet]
 ) -> None:
-    """`team_work` is what was handed in under the name of a team."""
+    """Give each student their team, partners and share of `team_work`.
+
+    `team_work` is what was handed in under the name of a team.
+    """
     by_row = {student.row: student for student in roster.students}
     groups = [book.group_of(each.people[0]) if book else [] for each in team_work]
     for submission, rows in zip(team_work, groups, strict=True):
@@ -56,7 +59,7 @@ def form_teams(
 
 
 def _follow_sheet(roster: Roster, sheet: Sheet, *, has_everyone: bool) -> None:
-    """A later sheet moves a student out of the team that an earlier one gave them."""
+    """Put students in the teams that a sheet names, moving them out of any earlier team."""
     found: list[Student | None] = []
     for row in sheet.decisions:
         with at_row(sheet, row):
@@ -80,7 +83,7 @@ def _follow_sheet(roster: Roster, sheet: Sheet, *, has_everyone: bool) -> None:
 def _check_new_name(
     sheet: Sheet, row: Decision, others: list[Student], *, has_everyone: bool
 ) -> None:
-    """Stop unless the name can be taken for a partner who has handed in nothing."""
+    """Raise `UsageError` unless an unknown name can be a partner who has handed in nothing."""
     question = near_matches(row.student, others)
     is_misread = "?" in row.student or (sheet.guessed_encoding and not row.student.isascii())
     if has_everyone:

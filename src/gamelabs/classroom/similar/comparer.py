@@ -39,7 +39,7 @@ class Comparer:
         self._holders: defaultdict[int, list[int]] = defaultdict(list)
 
     def add(self, who: int, text: str) -> None:
-        """Call once for each piece of work, so once for a team. The text is not kept."""
+        """Add one piece of work to the comparison, once for a team. The text is not kept."""
         lines = lines_of(text)
         weights: dict[TraitKind, dict[int, int]] = {kind: {} for kind in TraitKind}
         for trait in self._reader.traits(lines):
@@ -55,7 +55,7 @@ class Comparer:
             self._holders[key].append(who)
 
     def pairs(self) -> list[tuple[int, int]]:
-        """The most striking first, and no more pairs than there are pieces of work."""
+        """Return the look-alike pairs, most striking first, and at most one per piece of work."""
         rare = {who: self._rare_part(work) for who, work in self._works.items()}
         # Only a few hold any rare trait, so the candidates grow with the class, not its square.
         keys = {key for work in rare.values() for key in (*work.code, *work.comments)}
@@ -68,7 +68,7 @@ class Comparer:
         return [pair for _, pair in found[: len(self._works)]]
 
     def passages(self, one: str, other: str, most_rows: int) -> list[Passage]:
-        """The texts of a pair, side by side."""
+        """Return the texts of a pair side by side, in passages."""
         return side_by_side(self._reader, one, other, self._is_rare, most_rows)
 
     @property
@@ -92,7 +92,7 @@ class Comparer:
 
 
 def most_holders(kind: TraitKind, size: int) -> int:
-    """How many in a class may have a trait that still counts as rare."""
+    """Return how many students in a class of `size` may share a trait that counts as rare."""
     few = 3 + size.bit_length() // 2  # 5 of 30, 7 of 300, 8 of 1,000.
     # A task leads to its natural code and strings, and only a sizeable class shows which those
     # are. It leads to no particular comment.
@@ -102,7 +102,7 @@ def most_holders(kind: TraitKind, size: int) -> int:
 def evidence(
     one: Fingerprint, other: Fingerprint, rare_one: Fingerprint, rare_other: Fingerprint
 ) -> float:
-    """The weight of all that is rare and shared, or 0 if that is too little to list the pair."""
+    """Return the weight of the rare traits that two share, or 0 if too little to list the pair."""
     if 2 * shared(one.code, other.code) < LEAST_LIKENESS * (weigh(one) + weigh(other)):
         return 0
     code = shared(rare_one.code, rare_other.code)

@@ -31,7 +31,7 @@ class LinePair(NamedTuple):
         return self.left.text != self.right.text or not (self.left.number and self.right.number)
 
     def pieces(self) -> list[tuple[bool, str, str]]:
-        """Return the two lines in pieces, each after whether it differs."""
+        """Return the two lines in pieces, each as (whether it differs, left text, right text)."""
         one, other = (shorten(printable(line.text), MOST_COLUMNS) for line in self)
         if one == other:
             return [(False, one, other)]

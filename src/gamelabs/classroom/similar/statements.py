@@ -44,7 +44,7 @@ class LogicalLine:
 
 
 def lines_of(text: str) -> list[str]:
-    """As much of a text as is compared."""
+    """Return the lines of a text, up to the limits of what is compared."""
     return re.split(r"\r\n?|\n", text[:MOST_CHARACTERS])[:MOST_LINES]
 
 
@@ -57,7 +57,10 @@ def ends_a_heading(tokens: list[str]) -> bool:
 
 
 def statements(lines: list[str]) -> list[LogicalLine]:
-    """Read a function at a time, so that one which many students have is read only once."""
+    """Return the logical lines and the comments of a file.
+
+    Each function is read separately and cached, since many students have the same one.
+    """
     found, start = [], 0
     for part in BEFORE_A_FUNCTION.split("\n".join(lines)):
         found += [

@@ -45,7 +45,7 @@ class Trait:
 
 
 class TraitReader:
-    """Finds the traits of a file that are not its stubs'."""
+    """A reader that finds a file's traits, leaving out those of the lab's stubs."""
 
     def __init__(self, stubs: Sequence[str]) -> None:
         self._lines: set[str] = set()
@@ -116,7 +116,10 @@ class TraitReader:
 
 
 def shape_of(tokens: list[str], defined: set[str]) -> list[str]:
-    """Names stay only where a student cannot change them: keywords, methods and built-in calls."""
+    """Return a statement's shape: its tokens without layout or values, and with names marked.
+
+    Only names that a student cannot change stay unmarked: keywords, methods and built-in calls.
+    """
     if not tokens or tokens[0] in DEFINERS:
         return tokens[:1]
     if tokens[1:2] == [":"] and tokens[0] not in KEYWORDS and "=" in tokens:
@@ -141,6 +144,6 @@ def shape_of(tokens: list[str], defined: set[str]) -> list[str]:
 
 
 def digest(text: str) -> int:
-    """Unlike `hash`, the same in every process."""
+    """Return a hash of `text` that, unlike `hash`, is the same in every process."""
     data = text.encode(errors="surrogatepass")
     return int.from_bytes(blake2b(data, digest_size=7).digest(), "big")

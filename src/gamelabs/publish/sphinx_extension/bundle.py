@@ -29,7 +29,7 @@ BUNDLES = {
 
 
 def packages(env: BuildEnvironment) -> Path | None:
-    """The folder of npm packages, if they are installed."""
+    """Return the folder of npm packages, or None if they are not installed."""
     folder: Path = folders.ROOT / env.config.workbench_packages
     return folder if (folder / "pyodide").is_dir() else None
 
@@ -57,7 +57,7 @@ def write(app: Sphinx, failure: Exception | None) -> None:
 
 
 def _library_files() -> dict[str, Path]:
-    """The pure Python of the installed libraries, with chardet's models and all the licences."""
+    """Return the Python files of `LIBRARIES`, with chardet's models and all the licences."""
     files = {}
     for name in LIBRARIES:
         for file in metadata.files(name) or ():

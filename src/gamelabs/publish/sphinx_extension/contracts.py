@@ -22,9 +22,9 @@ class Contract:
 
 
 def read_contracts(stub: str) -> dict[str, Contract]:
-    """The contract of each function, class and constant at the top level, by name.
+    """Return the contract of each top-level function, class and constant, by name.
 
-    Those of a class's methods follow its own, under names such as "Tally.add".
+    A class's methods follow the class, under names such as "Tally.add".
     """
     contracts = {}
     for statement, following in pairwise([*ast.parse(stub).body, ast.Pass()]):

@@ -29,7 +29,11 @@ class AllExercises(LabDirective):
         return section
 
     def contracts(self, exercise: ExerciseSpec) -> list[Contract]:
-        """Its own. The first exercise that is named after no definition gets all that are left."""
+        """Return the contracts to show under an exercise.
+
+        An exercise named after a definition gets that one's. The first of the other exercises gets
+        those of all the remaining definitions.
+        """
         named = [each.name for each in self.spec.exercises if each.is_definition]
         names = [exercise.name]
         if not exercise.is_definition:
@@ -46,7 +50,7 @@ class AllExercises(LabDirective):
         return folded("What is checked", [nodes.bullet_list("", *items)])
 
     def paragraph(self, text: str) -> nodes.paragraph:
-        """Plain text with `code` in it. As Markdown, a hint's `*` or `<` would be lost."""
+        """Return a paragraph in which only `code` is markup. Markdown would lose `*` or `<`."""
         pieces = [
             nodes.literal(text=piece) if index % 2 else nodes.Text(piece)
             for index, piece in enumerate(text.split("`"))

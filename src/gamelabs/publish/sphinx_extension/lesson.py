@@ -37,7 +37,7 @@ def add_to_lesson(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def fingerprint(spec: LabSpec) -> str:
-    """A score that was kept under another is no longer shown."""
+    """Hash what decides a lab's score, so that a score saved under another hash is not shown."""
     points = [exercise.points for exercise in spec.exercises]
     scoring = (
         __version__,
@@ -55,7 +55,7 @@ def last_score(spec: LabSpec) -> nodes.raw:
 
 
 def _set_up(entries: list[str], earlier: list[str]) -> Iterator[str]:
-    """The earlier examples that give these their variables."""
+    """Return the `earlier` examples that define the variables which `entries` use."""
     needed, chosen = set[str](), set[int]()
     for number, code in reversed([*enumerate([*earlier, *entries])]):
         for statement in reversed(Names(Source(code)).statements):
@@ -74,7 +74,7 @@ def _examples(text: str) -> list[str]:
 
 
 def _button(label: str, attributes: dict[str, str] | None = None) -> str:
-    """It is hidden until a script has given it something to do."""
+    """Return the HTML of a button, which is hidden until a script gives it something to do."""
     written = "".join(f' {name}="{escape(text)}"' for name, text in (attributes or {}).items())
     return f'<button class="to-the-bench"{written} hidden>{label}</button>'
 

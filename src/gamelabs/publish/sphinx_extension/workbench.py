@@ -52,7 +52,7 @@ class Workbench(LabDirective):
         return [nodes.raw("", markup, format="html"), self.hand_in("**Download** gives it to you.")]
 
     def hand_in(self, get: str) -> nodes.container:
-        """The workbench shows these words again at full marks."""
+        """Return the instructions for handing in. The workbench repeats them at full marks."""
         names = [spec.name for spec in self.course.labs()]
         later = names[names.index(self.spec.name) + 1 :]
         after = f"**Next lab:** {{doc}}`/labs/{later[0]}`" if later else "This is the last lab."
