@@ -49,3 +49,11 @@ def test_a_call_has_the_time_that_its_lab_allows(toy, score):
     assert suite.limits.call_seconds == 1
     assert score(suite, PROGRAM).score == 1
     assert "time limit" in score(suite, PROGRAM, call_seconds=0.1).exercises[0].checks[0].message
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_nested_endless_loops_are_named_wherever_they_are_stopped(toy_of, score, number):
+    """On some Pythons, the jump at the end of the inner loop has no line."""
+    program = f"def f(a):\n while a:\n  for n in a:\n   if n > {number + 5}:\n    b = n"
+    result = score(toy_of("f([1, 2]) == 0"), program, call_seconds=0.1, search_steps=0)
+    assert (result.exercises[0].line, result.doubts) == (2, [])
