@@ -189,7 +189,10 @@ BLOCKS = {
     "line between if and else": ["if a:\n    b = 1\n☞print(b)\nelse:\n    b = 2"],
     "else without if": ["x = 1\n☞else:", "if a:\n    b\nelse:\n    c\n☞elif d:"],
     "except without try": ["x = 1\n☞except ValueError:"],
-    "try without except": ["try:\n    x = 1\nprint(x)"],
+    "try without except": [
+        "try:\n    x = 1\nprint(x)",
+        "try:\n    try:\n        a()\n    except E:\n        b()\n",
+    ],
     "case outside match": ["x = 1\n☞case 1:"],
     "return outside a function": ["x = 1\n☞return x", "def f():\n    return 1\n☞return 2"],
     "break outside a loop": ["if x:\n☞    break", "for a in b:\n    def f():\n☞        continue"],

@@ -391,3 +391,9 @@ def test_nothing_to_trace(write, run, lab, changes, call, words, status):
 def test_a_syntax_error_comes_first(typed, failed):
     for trace in (typed("def f(:\n pass", "f()"), failed(ANY_SUITE, "def f(:\n pass")):
         assert (trace.message.startswith("toy.py:1: "), trace.steps) == (True, [])
+
+
+def test_a_global_is_watched_in_a_function_with_very_many_names(typed):
+    unused = "; ".join(f"n.a{number}" for number in range(300))
+    program = f"total = 0\ndef f(n):\n global total\n if n: {unused}\n total += 1"
+    assert {"total": "1"} in [step.changed for step in typed(program, "f(0)").steps]

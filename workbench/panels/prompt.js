@@ -107,7 +107,7 @@ export class Prompt {
       this.#setWaiting(turn);
       return false;
     }
-    const errors = [outcome.error, ...outcome.flaws].filter(Boolean);
+    const errors = [outcome.error, ...outcome.syntax_errors].filter(Boolean);
     turn.node.append(...errors.map((each) => error(this.#bench, each)));
     if (outcome.has_steps) this.#offerSteps(turn.node, turn.request);
     if (outcome.is_kept) this.#session.entries = turn.request.entries;

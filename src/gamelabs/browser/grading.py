@@ -56,11 +56,11 @@ def step_check(
 def _building(spec: LabSpec, source: str, name: str) -> Trace:
     """Trace the top-level statements that give the variable `name` its value."""
     session = Session(spec, source, 0)
-    names = session.work.names
+    names = session.program.names
     lines = {each.line for each in names.builders.get(name, ()) if not each.is_definition}
 
     def build() -> None:
-        for node, code in compiler.statements(session.work.source.text, session.filename):
+        for node, code in compiler.statements(session.program.source.text, session.filename):
             if node.lineno in lines:
                 exec(code, session.namespace)
 

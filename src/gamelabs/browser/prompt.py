@@ -31,9 +31,7 @@ class PromptEntry(TypedDict):
 class PromptReply(RunOutcome):
     is_kept: bool = False  # It has run to an end of its own, so later entries build on it.
     has_steps: bool = False
-    flaws: list[ShownFeedback] = field(
-        default_factory=list
-    )  # The file's syntax errors. The rest of the file can still be used.
+    syntax_errors: list[ShownFeedback] = field(default_factory=list)  # The file's own.
 
 
 _at_hand: list[tuple[object, Session]] = []  # The latest session, paired with its history.
@@ -57,11 +55,11 @@ def enter(
     errors = (
         []
         if earlier
-        else [*map(shown_feedback, describe_syntax_errors(session.work.syntax_errors))]
+        else [*map(shown_feedback, describe_syntax_errors(session.program.syntax_errors))]
     )
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
-    return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, flaws=errors)
+    return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, syntax_errors=errors)
 
 
 def step_entry(

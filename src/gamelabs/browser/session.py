@@ -55,11 +55,11 @@ class Session:
     def __init__(self, spec: LabSpec, source: str, seed: int) -> None:
         self.filename = f"{spec.name}.py"
         self.source = Source(source)
-        self.work = interactive.valid_part(spec, source)
+        self.program = interactive.valid_part(spec, source)
         self.seeded_random = SeededRandom()
         self.seeded_random.start(str(seed))
         with FakeConsole(Screen(CpuTimer()), lambda: None, ignore, self.seeded_random.changes):
-            self.dispatcher = interactive.load(spec, self.work, self.filename)
+            self.dispatcher = interactive.load(spec, self.program, self.filename)
         self.draws = random.getstate()
         self.namespace = self.dispatcher.loader.namespace
         # The file has builtins of its own, which an example's patch of `input` would not reach.
@@ -93,7 +93,7 @@ class Session:
         sys.modules[STUDENT_MODULE] = dispatcher.loader.module
         random.setstate(self.draws)
         with around:
-            interactive.import_again(self.work, dispatcher)
+            interactive.import_again(self.program, dispatcher)
             supervise = dispatcher.timer.supervise if timed else with_deep_stack
             _, problem = supervise(lambda: dispatcher.run(attempt))
         self.draws = random.getstate()

@@ -34,8 +34,8 @@ class InvalidFile:
     """A file that Python refuses."""
 
     written: str = ""
-    sound: str = ""  # With blank lines in place of its invalid statements.
-    flaws: tuple[range, ...] = ()  # The lines of each.
+    valid_text: str = ""  # With blank lines in place of its invalid statements.
+    error_lines: tuple[range, ...] = ()  # The lines of each.
 
 
 @dataclass(kw_only=True)
@@ -81,16 +81,16 @@ def set_aside(text: str, expected: Collection[str] = ()) -> tuple[str, list[Synt
     sorter = StatementSorter(text.split("\n"), expected)
     sorter.sort(0, len(sorter.lines), 0, "")
     sorter.sort_whole()
-    errors = sorted(sorter.flaws, key=lambda error: error.line)
+    errors = sorted(sorter.errors, key=lambda error: error.line)
     file = InvalidFile(text, "\n".join(sorter.lines), tuple(error.lines for error in errors))
-    return file.sound, [replace(error, file=file) for error in errors]
+    return file.valid_text, [replace(error, file=file) for error in errors]
 
 
 class StatementSorter:
     def __init__(self, lines: list[str], expected: Collection[str]) -> None:
         self.written, self.lines, self.expected = lines, [*lines], expected
-        self.flaws: list[SyntaxProblem] = []
-        self.sound: list[StatementSpan] = []  # At the top level.
+        self.errors: list[SyntaxProblem] = []
+        self.valid: list[StatementSpan] = []  # At the top level.
         self.defined: dict[
             str, list[StatementSpan]
         ] = {}  # Those of them that are functions or classes.
@@ -115,13 +115,13 @@ class StatementSorter:
 
     def sort_whole(self) -> None:
         """Set aside the statements that are invalid only after others, such as a late `global`."""
-        while self.sound and (error := self._refusal(0, len(self.lines))):
-            before = [piece for piece in self.sound if piece.start < error.line] or self.sound
-            first = self.sound[0] if self.room < 0 else before[-1]
-            last = self.sound[-1] if self.room < 0 else before[-1]
-            self.sound = [p for p in self.sound if not first.start <= p.start <= last.start]
+        while self.valid and (error := self._refusal(0, len(self.lines))):
+            before = [piece for piece in self.valid if piece.start < error.line] or self.valid
+            first = self.valid[0] if self.room < 0 else before[-1]
+            last = self.valid[-1] if self.room < 0 else before[-1]
+            self.valid = [p for p in self.valid if not first.start <= p.start <= last.start]
             self._set_aside(error, first.start, last.end)
-            self.flaws.append(error)
+            self.errors.append(error)
 
     def _sort_one(self, piece: StatementSpan, owner: str) -> int:
         """Keep a statement or set it aside, and return the line where the next may begin."""
@@ -141,8 +141,8 @@ class StatementSorter:
         if error:
             self._drop(error, start, end, owner)
         elif not owner:
-            self.sound.append(StatementSpan(start, end, end))
-            self.defined.setdefault(name, []).append(self.sound[-1])
+            self.valid.append(StatementSpan(start, end, end))
+            self.defined.setdefault(name, []).append(self.valid[-1])
         if (name := error.inside if error else name) and not owner:
             self.latest, self.latest_end = name, end
         return end
@@ -169,12 +169,12 @@ class StatementSorter:
         heads = [self.lines[body[0]], *filter(METHOD.match, self.lines[body[0] : end])]
         self.margin = Counter(line[: -len(line.lstrip())] for line in heads).most_common(1)[0][0]
         margin = indent_of(self.margin)
-        before = len(self.flaws)
+        before = len(self.errors)
         self.sort(body[0], end, margin, name)
         if not any(map(is_code, self.lines[body[0] : end])):
             self.lines[body[0]] = f"{self.margin}pass"
         if self._refusal(start, end):
-            del self.flaws[before:]
+            del self.errors[before:]
             return error
         return None
 
@@ -192,7 +192,7 @@ class StatementSorter:
         error = SyntaxProblem(line=number + 1, kind="SyntaxError", text="this line is not Python")
         error.code = error.statement = self.written[number].strip()
         error.lines, self.lines[number] = range(number + 1, number + 2), ""
-        self.flaws.append(error)
+        self.errors.append(error)
 
     def _set_aside(self, error: SyntaxProblem, start: int, end: int) -> str:
         """Blank these lines and record them in `error`. Return the name that they would define."""
@@ -219,15 +219,15 @@ class StatementSorter:
             for earlier in self.defined.pop(name, []):  # This one was to replace them.
                 self.lines[earlier.start : earlier.end] = [""] * (earlier.end - earlier.start)
         if owner or (name and not is_inner) or not self._absorb(error, is_indented):
-            self.flaws.append(error)
+            self.errors.append(error)
 
     def _follows_a_slip(self, start: int) -> bool:
         """Whether just one statement at the margin lies between the latest function and `start`."""
-        return any((last.start, last.end) == (self.latest_end, start) for last in self.sound[-1:])
+        return any((last.start, last.end) == (self.latest_end, start) for last in self.valid[-1:])
 
     def _absorb(self, error: SyntaxProblem, is_indented: bool) -> bool:
         """Merge `error` into the previous one if it likely follows from it. Return whether so."""
-        first = self.flaws[-1] if self.flaws else None
+        first = self.errors[-1] if self.errors else None
         if first is None or first.is_foreign or error.lines.start > first.lines.stop:
             return False
         if not (is_indented or error.inside or not (first.inside or error.names)):

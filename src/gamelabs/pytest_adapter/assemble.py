@@ -33,7 +33,7 @@ def read_spec(file: SuiteFile) -> LabSpec:
     exercises = [replace(e, is_definition=_is_definition(e, stub, imported)) for e in exercises]
     faults += [*_misnamed_tests(suite, modules.values()), *_faults_of(exercises)]
     if faults:
-        raise GraderFault(f"The suite {file.path} is not sound: {'; '.join(faults)}.")
+        raise GraderFault(f"The suite {file.path} cannot be used: {'; '.join(faults)}.")
     return LabSpec(
         name=name,
         title=suite.title,

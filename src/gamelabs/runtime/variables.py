@@ -134,7 +134,10 @@ def _locals(frame: FrameType) -> dict[str, Any]:
 
 def _names(code: CodeType) -> Iterator[str]:
     """Yield the globals that this code mentions. `co_names` has attributes too."""
-    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+    carried = 0  # An argument above 255 has its high bytes in the instructions before it.
+    for operation, low_byte in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        argument = carried | low_byte
+        carried = argument << 8 if operation == opmap["EXTENDED_ARG"] else 0
         if operation in BY_NAME:
             yield code.co_names[argument >> BY_NAME[operation]]
     for inner in code.co_consts:

@@ -109,8 +109,8 @@ def _clues(load: LoadReport, suspects: list[EditableCode], failure: FailureRecor
         defined={*vars(builtins), *load.program.names.builders},
         texts=[*dict.fromkeys(text for text in texts if type(text) is str)],
         got=call.value if call else None,
-        due=_literal(expected.example) if expected and expected.kind == "value" else (),
-        due_error=expected.what.partition(" or ")[0]
+        expected=_literal(expected.example) if expected and expected.kind == "value" else (),
+        expected_error=expected.what.partition(" or ")[0]
         if expected and expected.kind == "error"
         else "",
         raised=bool(call and call.problem and call.problem.kind == "error"),

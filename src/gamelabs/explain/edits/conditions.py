@@ -65,7 +65,7 @@ def _other_logic(node: ast.AST, clues: Clues) -> Iterator[Edit]:
             yield from _negated(test)
         case ast.comprehension(ifs=tests):
             yield from (edit for test in tests for edit in _negated(test))
-        case ast.Return(value=ast.expr() as value) if [*map(type, clues.due)] == [bool]:
+        case ast.Return(value=ast.expr() as value) if [*map(type, clues.expected)] == [bool]:
             yield from _negated(value)
         case ast.Constant(value=True | False as value):
             yield replacing(kinds.TRUTH, 8, node, ast.Constant(not value))

@@ -147,7 +147,7 @@ class Clues:
     defined: set[str]  # The built-in names and all the file's globals.
     texts: Sequence[str]  # The strings of the student's code.
     got: Any = None  # What the failing call returned.
-    due: tuple[Any, ...] = ()  # The expected value, if it is known and is a simple literal.
-    due_error: str = ""  # The name of the expected exception, if any.
+    expected: tuple[Any, ...] = ()  # The expected value, if it is known and is a simple literal.
+    expected_error: str = ""  # The name of the expected exception, if any.
     raised: bool = False
     changed_argument: bool = False

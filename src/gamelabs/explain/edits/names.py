@@ -76,8 +76,12 @@ def _other_functions(
     for other, odds in others.items():
         if other != name:
             yield replacing(kinds.FUNCTION, odds, node, altered(node, **{field: other}))
-    if clues.due_error and isinstance(piece.statement(node), ast.Raise) and name.endswith("Error"):
-        yield replacing(kinds.EXCEPTION, 9, node, ast.Name(clues.due_error))
+    if (
+        clues.expected_error
+        and isinstance(piece.statement(node), ast.Raise)
+        and name.endswith("Error")
+    ):
+        yield replacing(kinds.EXCEPTION, 9, node, ast.Name(clues.expected_error))
 
 
 def _other_calls(node: ast.Call, clues: Clues) -> Iterator[Edit]:
@@ -129,7 +133,7 @@ def _conversions(parent: ast.AST, field: str, clues: Clues) -> dict[str, float]:
     if isinstance(parent, ast.Return) and not clues.raised:
         expected_kinds = [
             type(expected).__name__
-            for expected in clues.due
+            for expected in clues.expected
             if type(expected) is not type(clues.got)
         ]
         return (

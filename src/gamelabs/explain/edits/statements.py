@@ -29,12 +29,12 @@ def _last_returns(piece: EditableCode, function: ast.FunctionDef, clues: Clues) 
     last, names = function.body[-1], piece.variables(function)
     if isinstance(last, Ending | ast.Pass) or clues.got is not None or clues.raised:
         return
-    values: list[ast.expr] = [*map(ast.Constant, clues.due), *map(ast.Name, reversed(names))]
-    if [*map(type, clues.due)] == [int]:
+    values: list[ast.expr] = [*map(ast.Constant, clues.expected), *map(ast.Name, reversed(names))]
+    if [*map(type, clues.expected)] == [int]:
         values += [call("len", ast.Name(each.arg)) for each in function.args.args]
     endings: list[ast.stmt] = [*map(ast.Return, values)]
-    if clues.due_error:
-        endings = [ast.Raise(ast.Name(clues.due_error))]
+    if clues.expected_error:
+        endings = [ast.Raise(ast.Name(clues.expected_error))]
     for ending in endings:
         yield Edit(kinds.LAST_RETURN, 6, last, {last: [last, ending]}, last.end_lineno or 0)
 
@@ -64,7 +64,7 @@ def _other_effects(piece: EditableCode, node: ast.stmt, clues: Clues) -> Iterato
                 yield replacing(kinds.UPDATE, odds, node, ast.AugAssign(target, ast.Add(), value))
         case ast.AugAssign(target, _, value):
             yield replacing(kinds.UPDATE, 2, node, _assignment(node, target, value))
-    if (error := clues.due_error) and (
+    if (error := clues.expected_error) and (
         isinstance(node, ast.Return) or _calls(node, "print", error)
     ):
         yield replacing(kinds.NOT_RAISED, 7, node, ast.Raise(ast.Name(error)))

@@ -34,7 +34,7 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
             case ast.Constant(value=str(text)) if len(text) <= MOST_TEXT:
                 yield from _other_texts(piece, node, text, clues)
             case ast.Return(value=ast.Constant() | ast.List(elts=[]) | ast.Tuple(elts=[]) | None):
-                for expected in clues.due:
+                for expected in clues.expected:
                     yield replacing(kinds.CONSTANT, 4, node, ast.Return(ast.Constant(expected)))
 
 
@@ -138,7 +138,7 @@ def _other_texts(piece: EditableCode, node: ast.AST, text: str, clues: Clues) ->
 
 def _as_expected(text: str, clues: Clues) -> Iterator[str]:
     """Yield what `text`, a part of the returned string, must become to give the expected one."""
-    got, expected = clues.got, next(iter(clues.due), None)
+    got, expected = clues.got, next(iter(clues.expected), None)
     if text and type(got) is type(expected) is str and text in got and len(got) <= MOST_TEXT:
         before, _, after = map(re.escape, got.partition(text))
         if found := re.fullmatch(f"{before}(.*){after}", str(expected), re.DOTALL):

@@ -142,9 +142,17 @@ def of_blocks(text: str, lines: Sequence[Line], reader: LimitedCompiler) -> Synt
         cause = _cause_of(move, steps, fault)
         return cause.at(moved.number, mended, word=moved.word, refused=line.number, **details)
     if fault.cause is LONE_TRY:
-        tries = [each for each in lines[: fault.step] if each.word == "try"]
-        return LONE_TRY.at(tries[-1].number)
+        return LONE_TRY.at(_unanswered_try(lines[: fault.step]).number)
     return fault.cause.at(line.number, word=line.word, above=above.word, opened=above.number)
+
+
+def _unanswered_try(lines: Sequence[Line]) -> Line:
+    """Return the last `try` that has no `except` or `finally` lined up below it."""
+    tries = waiting = [line for line in lines if line.word == "try"]
+    for line in lines:
+        if line.word in ("except", "finally"):
+            waiting = [t for t in waiting if t.number > line.number or t.indent != line.indent]
+    return (waiting or tries)[-1]
 
 
 def _step(line: Line) -> LineShape:

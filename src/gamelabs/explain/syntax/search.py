@@ -24,11 +24,11 @@ from gamelabs.program.portability import syntax_needs
 from gamelabs.program.statement_spans import DEFINITION, FOREIGN
 from gamelabs.program.syntax_errors import InvalidFile
 
-MOST_FLAWS = 20
+MOST_ERRORS = 20
 LONGEST_FILE = 200_000
 LONGEST_LINE = 10_000
 # Each matches in few places, so several may be combined. If two fix a line, the first is reported.
-MENDINGS = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pasted.TEXT]
+FIXES = [*pasted.CHARACTERS, *HABITS, *everyday.QUOTES, *everyday.SLIPS, *pasted.TEXT]
 # These match in many places. The first that fixes the line is reported, so narrow ones come first.
 GUESSES = [*names.GUESSES, *forms.GUESSES, *gaps.GUESSES]
 
@@ -37,18 +37,18 @@ GUESSES = [*names.GUESSES, *forms.GUESSES, *gaps.GUESSES]
 def findings(file: InvalidFile) -> dict[range, SyntaxFinding]:
     """Map the lines of each syntax error to its cause. Errors with one cause share a finding."""
     if whole := pasted.of_whole_file(file.written[:LONGEST_FILE]):
-        return dict.fromkeys(file.flaws, whole)
+        return dict.fromkeys(file.error_lines, whole)
     if len(file.written) > LONGEST_FILE:
         return {}
     found: dict[range, SyntaxFinding] = {}
     blameless: list[range] = []  # Valid by themselves, but set aside because of a mistake below.
     reader, latest = LimitedCompiler(), None
     with suppress(SearchLimitReached):
-        if len(file.flaws) > 1:
+        if len(file.error_lines) > 1:
             first = _of_lines(file.written, reader) or _of_structure(file.written, reader)
             if first and first.mended and reader.compiles(first.mended):
-                return dict.fromkeys(file.flaws, first)
-        for lines in file.flaws[:MOST_FLAWS]:
+                return dict.fromkeys(file.error_lines, first)
+        for lines in file.error_lines[:MOST_ERRORS]:
             if not (latest and lines.start <= latest.last):
                 latest = _of_error(file, lines, reader)
             if latest:
@@ -61,8 +61,8 @@ def findings(file: InvalidFile) -> dict[range, SyntaxFinding]:
 
 def _of_error(file: InvalidFile, lines: range, reader: LimitedCompiler) -> SyntaxFinding | None:
     """Return the cause of the syntax error in `lines`, or None if they are valid by themselves."""
-    written, valid = file.written.split("\n"), file.sound.split("\n")
-    for other in file.flaws:
+    written, valid = file.written.split("\n"), file.valid_text.split("\n")
+    for other in file.error_lines:
         if len(other) == 1 and other != lines and FOREIGN.match(written[other.start - 1]):
             written[other.start - 1] = ""
         elif other.start == lines.stop and not DEFINITION.match(written[other.start - 1]):
@@ -113,9 +113,9 @@ def _of_line(line: Line, lines: list[Line], reader: LimitedCompiler) -> SyntaxFi
     return (
         search.by_sight(pasted.FOREIGN)
         or _of_split(line, lines, reader)
-        or search.by_several(MENDINGS)
+        or search.by_several(FIXES)
         or pairs.of_quotes(line)
-        or search.by_sight(MENDINGS)
+        or search.by_sight(FIXES)
         or pairs.of_strings(line, reader)
         or pairs.of_brackets(line, reader)
         or search.by_one([*GUESSES, *gaps.LAST_RESORTS])
