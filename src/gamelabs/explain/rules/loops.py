@@ -9,7 +9,7 @@ from gamelabs.explain.evidence.evaluate import UNKNOWN, as_literal
 from gamelabs.explain.evidence.function_runs import FunctionRun, StatementRun, TracedCall
 from gamelabs.explain.evidence.functions import Loop, called_name, head, looped_over, parts
 from gamelabs.explain.phrases import code, listed
-from gamelabs.explain.rules.lookups import CHANGED_IN_LOOP
+from gamelabs.explain.rules.bad_values import CHANGED_IN_LOOP
 from gamelabs.program.names import REMOVING, changed_by
 from gamelabs.program.source import names_in, spans
 from gamelabs.remote.values import show

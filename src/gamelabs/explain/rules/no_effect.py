@@ -9,8 +9,8 @@ from gamelabs.explain.evidence.evaluate import UNKNOWN
 from gamelabs.explain.evidence.function_runs import FunctionRun, StatementRun, TracedCall
 from gamelabs.explain.evidence.functions import called_name, head, parts, same
 from gamelabs.explain.phrases import code, noun
+from gamelabs.explain.rules.bad_values import ONE_EMPTY
 from gamelabs.explain.rules.calls import NOT_CALLED
-from gamelabs.explain.rules.lookups import ONE_EMPTY
 from gamelabs.remote.values import show
 from gamelabs.results import Mistake
 
