@@ -16,7 +16,7 @@ def worked_out(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["a[n - 1]", "d['k'][1:]", "s.split()[0]", "len(big) + 1", "max(a) in a", "-n % 3"]
+    "text", ["a[n - 1]", "d['k'][1:]", "s.split()[0]", "len(big) + 1", "max(a) in a", "-n**3 % 3"]
 )
 def test_plain_expressions_have_pythons_value(text):
     assert worked_out(text) == (eval(text, dict(VALUES)), "")

@@ -1,7 +1,8 @@
 """The general rules: each fires on a program that has its mistake, and not on a near miss.
 
 A case is a call with what it should give, a program, the diagnosis, and words of the feedback.
-The program marks the line that is to be blamed with `#!`.
+The program marks the line that is to be blamed with `#!`. A near miss has "" for the diagnosis
+and the words, and marks the line that raises, or else the `def`. The edit search is off.
 """
 
 import importlib
@@ -17,6 +18,8 @@ from gamelabs.suite import Mistake
 
 # fmt: off
 ERRORS = [
+    ("f(0, 0) == 0", "def f(a, b):\n return divmod(1, a)[0] + b #!", "", ""),
+    ("f(0) == 0", "def f(a):\n return 1 / a**2 #!", "divides by zero", "`a ** 2`, which is 0"),
     # Items and keys
     ("f([1, 2]) == 0", "def f(a):\n i = 1\n return a[0] + a[i + 1] #!", "index past the end",
      "`a[i + 1]` asks for position 2, but `a` has 2 items: [1, 2]"),

@@ -15,7 +15,9 @@ class Diagnosis:
 
     mistake: Mistake | None  # It gives the hint. None if `message` is true, but shows no cause.
     line: int | None = None  # Where to look. Without one, the failure's own line is used.
-    fact: str = ""  # The evidence, in whole sentences. It goes in front of the mistake's hint.
+    # The evidence, in whole sentences. It goes in front of the mistake's hint.
+    # For a rule about an exception, `rule_list.with_fact_in_message` makes it the `message`.
+    fact: str = ""
     message: str = ""  # It goes below the check's own message,
     stands_alone: bool = False  # or in its place, if the failed call is beside the point.
 

@@ -52,7 +52,7 @@ def diagnose(evidence: Evidence) -> Diagnosis:
     return replace(found, line=found.line or evidence.line, message=message)
 
 
-def about_error(rule: Rule) -> Rule:
+def with_fact_in_message(rule: Rule) -> Rule:
     """Have a rule's fact join the message, and let a mistake that the suite names stand."""
 
     def applied(evidence: Evidence) -> Iterator[Diagnosis]:
@@ -73,15 +73,15 @@ def at_error(rule: Callable[[RaiseSite], Iterator[Diagnosis]]) -> Rule:
             for found in rule(site):
                 yield replace(found, mistake=None) if is_meant else found
 
-    return about_error(applied)
+    return with_fact_in_message(applied)
 
 
 def on_result(
-    rule: Callable[[TracedCall], Iterator[Diagnosis]], *, error_due: bool = False
+    rule: Callable[[TracedCall], Iterator[Diagnosis]], *, error_expected: bool = False
 ) -> Rule:
     def applied(evidence: Evidence) -> Iterator[Diagnosis]:
         due = evidence.failure.expected
-        fits = evidence.has_wrong_result and bool(due and due.kind == "error") == error_due
+        fits = evidence.has_wrong_result and bool(due and due.kind == "error") == error_expected
         if fits and (traced := evidence.traced_call):
             yield from rule(traced)
 
@@ -112,7 +112,7 @@ RULES: tuple[Rule, ...] = (
     missing.lacking_name,
     missing.unfinished_part,
     # The student's code raised.
-    about_error(errors.bad_argument),
+    with_fact_in_message(errors.bad_argument),
     at_error(unset.unknown_name),
     at_error(unset.unset_variable),
     at_error(misuse.none_used),
@@ -135,18 +135,18 @@ RULES: tuple[Rule, ...] = (
     at_error(bad_values.zero_divisor),
     at_error(bad_values.changed_size),
     at_error(errors.misspelt_module),
-    about_error(errors.other_error),
+    with_fact_in_message(errors.other_error),
     # The text of the function, the suite's own diagnoses, and the outcome of the call.
     parameters.thrown_away,
     named_by_suite,
     errors.refused_arguments,
-    general.exact,
+    general.from_outcome,
     results.no_code,
     # These make the call again. That is done for an exercise's first failure only.
     state.depends_on_earlier_call,
     on_runaway(loops.stands_still),
     on_runaway(loops.same_call, too_deep=True),
-    on_result(endings.no_error, error_due=True),
+    on_result(endings.no_error, error_expected=True),
     on_result(endings.maker_calls),
     on_result(endings.wrong_form),
     on_result(endings.lost_result),
@@ -164,5 +164,5 @@ RULES: tuple[Rule, ...] = (
     on_result(results.by_whole_items),
     on_result(no_effect.idle_branch),
     cases.only_one_case,
-    general.vague,
+    general.last_resort,
 )

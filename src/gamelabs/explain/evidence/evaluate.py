@@ -35,7 +35,7 @@ METHODS = {"count", "get", "index", "join", "lower", "split", "strip", "upper"}
 CHANGING_METHODS = {"add", "append", "extend", "insert", "pop", "popleft", "remove", "sort"}
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Mod: operator.mod,
-    ast.Div: operator.truediv, ast.FloorDiv: operator.floordiv,
+    ast.Div: operator.truediv, ast.FloorDiv: operator.floordiv, ast.Pow: operator.pow,
     ast.USub: operator.neg, ast.Not: operator.not_, ast.Eq: operator.eq, ast.NotEq: operator.ne,
     ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
     ast.In: lambda item, items: item in items, ast.NotIn: lambda item, items: item not in items,
@@ -185,8 +185,8 @@ def _item(owner: Any, index: Any) -> Any:
 def _operate(op: ast.AST, *operands: Any) -> Any:
     is_large = any(type(each) is int and each > LARGEST_FACTOR for each in operands)
     is_format = isinstance(op, ast.Mod) and type(operands[0]) is str and "%" in operands[0]
-    if type(op) not in OPERATORS or is_format or (isinstance(op, ast.Mult) and is_large):
-        raise CannotEvaluate  # The last two could fill the memory.
+    if type(op) not in OPERATORS or is_format or (isinstance(op, ast.Mult | ast.Pow) and is_large):
+        raise CannotEvaluate  # A format, a product or a power could fill the memory.
     return OPERATORS[type(op)](*_plain(*operands))
 
 

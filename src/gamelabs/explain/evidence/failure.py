@@ -99,7 +99,7 @@ class Evidence:
             return None
         parameters = site.function.parameters
         names = [n for n in site.nodes if isinstance(n, ast.Name) and n.id in parameters]
-        is_suspect = any(site.seen(name).kind in ("NoneType", "function") for name in names)
+        is_suspect = any(site.evaluate(name).kind in ("NoneType", "function") for name in names)
         return RaiseSite(self.failure, self.own_frames[-2][0]) if is_suspect else None
 
     @cached_property

@@ -58,7 +58,7 @@ class FunctionRun:
     function: Function
     arguments: dict[str, Any]
     variables: dict[str, Any]
-    visits: list[StatementRun] = field(default_factory=list)
+    visits: list[StatementRun] = field(default_factory=list)  # Each statement that ran, in order.
     has_returned: bool = False  # If not, it raised or was still running when the trace ended.
     result: Any = UNKNOWN
 

@@ -82,29 +82,29 @@ class RaiseSite:
         # Even where its value is not known, a name of the student's is not Python's own.
         own = [*self.source.definitions, *(self.function.variables if self.function else ())]
         self._variables = dict.fromkeys(own, UNKNOWN) | kept | dict.fromkeys(lost, UNKNOWN)
-        self._seen: dict[ast.expr, Operand] = {}
+        self._operands: dict[ast.expr, Operand] = {}
         self.nodes = [node for root in roots for node in self._reached(root)]
 
-    def seen(self, node: ast.expr) -> Operand:
+    def evaluate(self, node: ast.expr) -> Operand:
         """Evaluate an expression with the values that the variables had at the error."""
-        if node not in self._seen:
-            has_room = len(self._seen) < MOST_EXPRESSIONS
+        if node not in self._operands:
+            has_room = len(self._operands) < MOST_EXPRESSIONS
             value, error = evaluate(node, self._variables) if has_room else (UNKNOWN, "")
             operand = Operand(node, kind_of(value), size_of(value), as_literal(value), error)
-            self._seen[node] = operand
-        return self._seen[node]
+            self._operands[node] = operand
+        return self._operands[node]
 
     def _reached(self, node: ast.AST) -> Iterator[ast.expr]:
         """Yield expressions in evaluation order, except those that a condition is known to skip."""
         children = [*ast.iter_child_nodes(node)]
-        if isinstance(node, ast.IfExp) and (test := self.seen(node.test).value) is not UNKNOWN:
+        if isinstance(node, ast.IfExp) and (test := self.evaluate(node.test).value) is not UNKNOWN:
             children = [node.test, node.body if test else node.orelse]
         elif isinstance(node, ast.BoolOp):
             children = [*node.values]
         for child in children:
             yield from self._reached(child)
             if isinstance(node, ast.BoolOp) and isinstance(child, ast.expr):
-                value = self.seen(child).value
+                value = self.evaluate(child).value
                 if value is not UNKNOWN and bool(value) == isinstance(node.op, ast.Or):
                     break
         if isinstance(node, ast.expr) and spans(node, self.line):
@@ -119,7 +119,7 @@ class RaiseSite:
 
         That is the first to raise the same error again, or else the only one with an unknown value.
         """
-        found = [self.seen(node) for node in self.nodes if isinstance(node, form)]
+        found = [self.evaluate(node) for node in self.nodes if isinstance(node, form)]
         sure = [each.node for each in found if _gist(each.error) == _gist(self.error)]
         possible = [each.node for each in found if not each.kind]
         return sure[0] if sure else possible[0] if len(possible) == 1 else None
@@ -127,11 +127,11 @@ class RaiseSite:
     def of_kind(self, kind: str, nodes: list[ast.expr]) -> Operand | None:
         """Return the first of `nodes` whose value has the type named `kind`."""
         kind = "function" if kind in ("method", "builtin_function_or_method") else kind
-        return next((seen for seen in map(self.seen, nodes) if seen.kind == kind), None)
+        return next((seen for seen in map(self.evaluate, nodes) if seen.kind == kind), None)
 
-    def diagnosis(self, mistake: Mistake | None, clause: str, *, mend_at: int = 0) -> Diagnosis:
-        """Say "On line N, `clause`." `mend_at` is the line to blame, if it is not this one."""
-        return Diagnosis(mistake, mend_at or self.line, f"On line {self.line}, {clause}.")
+    def diagnosis(self, mistake: Mistake | None, clause: str, *, blame_line: int = 0) -> Diagnosis:
+        """Say "On line N, `clause`." `blame_line` is the line to blame, if it is not this one."""
+        return Diagnosis(mistake, blame_line or self.line, f"On line {self.line}, {clause}.")
 
 
 def _operations(statement: ast.stmt) -> list[ast.AST]:

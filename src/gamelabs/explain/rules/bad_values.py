@@ -73,7 +73,7 @@ def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
     node = site.culprit(ast.Subscript) if site.says(r"IndexError: (?!pop).*out of range") else None
     if node is None:
         return
-    items, index = site.seen(node.value), site.seen(node.slice)
+    items, index = site.evaluate(node.value), site.evaluate(node.slice)
     if items.kind not in SEQUENCES or items.size is None:
         return
     if type(index.value) is not int or -items.size <= index.value < items.size:
@@ -86,7 +86,7 @@ def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
     is_fixed = isinstance(node.slice, ast.Constant | ast.UnaryOp)
     if not is_fixed and (line := _shrinking_loop(site, node.value, only_ranges=True)):
         fact = f"{fact}. Line {line} takes items out of it during the loop"
-        yield site.diagnosis(CHANGED_IN_LOOP, fact, mend_at=line)
+        yield site.diagnosis(CHANGED_IN_LOOP, fact, blame_line=line)
     if isinstance(node.ctx, ast.Store) and not items.size:
         yield site.diagnosis(NO_SUCH_POSITION, fact)
     if not items.size:
@@ -107,7 +107,7 @@ def _of_empty(site: RaiseSite, items: Operand, fact: str) -> Diagnosis:
     other = guards.get({"list": "()", "tuple": "[]"}.get(items.kind, ""))
     if other and repr(items.value) not in guards and isinstance(other.ops[0], ast.Eq | ast.NotEq):
         fact += f". It is {items.shown}, which {code(other)} on line {other.lineno} does not catch"
-        return site.diagnosis(ONE_EMPTY, fact, mend_at=other.lineno)
+        return site.diagnosis(ONE_EMPTY, fact, blame_line=other.lineno)
     if line := _shrinking_loop(site, items.node, only_ranges=False):
         return site.diagnosis(
             RUNS_OUT, f"{fact}. Line {line} takes items out of it during the loop"
@@ -125,21 +125,21 @@ def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
         return
     for call in (node for node in site.nodes if isinstance(node, ast.Call)):
         if called_name(call) in ("pop", "popleft") and isinstance(call.func, ast.Attribute):
-            items = site.seen(call.func.value)
+            items = site.evaluate(call.func.value)
             in_loop = site.function and site.function.loops_around(site.line)
             if items.size == 0 and "pop" in site.error:
                 fact = f"{code(call)} finds {items.code} empty"
                 yield site.diagnosis(RUNS_OUT if in_loop else ASSUMES_AN_ITEM, fact)
         is_choice = called_name(call) in ("max", "min", "choice") and len(call.args) == 1
-        if is_choice and (items := site.seen(call.args[0])).size == 0:
+        if is_choice and (items := site.evaluate(call.args[0])).size == 0:
             yield _of_empty(site, items, f"{code(call)} finds {items.code} empty")
 
 
 def missing_key(site: RaiseSite) -> Iterator[Diagnosis]:
     """Explain a KeyError from a dictionary, such as a key of the wrong type."""
     node = site.culprit(ast.Subscript) if site.says("KeyError") else None
-    if node and (table := site.seen(node.value)).kind == "dict":
-        key = site.seen(node.slice)
+    if node and (table := site.evaluate(node.value)).kind == "dict":
+        key = site.evaluate(node.slice)
         fact = f"{table.code} has no key {key.shown}"
         if key.kind and repr(key.value) == site.problem.text:
             yield from _not_found(site, table, key, fact)
@@ -156,7 +156,7 @@ def missing_item(site: RaiseSite) -> Iterator[Diagnosis]:
     )
     match call:
         case ast.Call(func=ast.Attribute(value=owner, attr="index" | "remove" as how), args=[arg]):
-            items, item = site.seen(owner), site.seen(arg)
+            items, item = site.evaluate(owner), site.evaluate(arg)
             if items.kind and item.kind:
                 fact = f"{code(call)} looks for {item.shown} in {items.shown}"
                 yield from _not_found(site, items, item, fact)
@@ -196,16 +196,17 @@ def not_a_number(site: RaiseSite) -> Iterator[Diagnosis]:
     """Show the text that `int` or `float` could not convert."""
     if site.says(r"ValueError: (invalid literal for int|could not convert string)"):
         call = site.culprit(ast.Call)
-        if called_name(call) in ("int", "float") and call.args and site.seen(call.args[0]).kind:
-            yield site.diagnosis(None, f"{code(call)} is given {site.seen(call.args[0]).shown}")
+        if called_name(call) in ("int", "float") and call.args and site.evaluate(call.args[0]).kind:
+            yield site.diagnosis(None, f"{code(call)} is given {site.evaluate(call.args[0]).shown}")
 
 
 def zero_divisor(site: RaiseSite) -> Iterator[Diagnosis]:
     node = site.culprit(ast.BinOp) if site.says("ZeroDivisionError") else None
-    if node and site.seen(node.right).value == 0:
-        yield site.diagnosis(
-            DIVIDES_BY_ZERO, f"{code(node)} divides by {code(node.right)}, which is 0"
-        )
+    if node is None or not isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod):
+        return
+    if site.evaluate(node.right).value == 0:
+        fact = f"{code(node)} divides by {code(node.right)}, which is 0"
+        yield site.diagnosis(DIVIDES_BY_ZERO, fact)
 
 
 def changed_size(site: RaiseSite) -> Iterator[Diagnosis]:

@@ -55,7 +55,7 @@ def not_called(site: RaiseSite, used: Operand) -> Diagnosis:
     match site.function.setters(ast.unparse(used.node)) if site.function else []:
         case [ast.Assign(value=ast.Name() | ast.Attribute() as value, lineno=line)]:
             fact = f"{used.code} is a function, as line {line} does not call {code(value)}"
-            return site.diagnosis(NOT_CALLED, fact, mend_at=line)
+            return site.diagnosis(NOT_CALLED, fact, blame_line=line)
     return site.diagnosis(NOT_CALLED, f"{used.code} is a function, and is not called")
 
 
@@ -89,7 +89,7 @@ def not_callable(site: RaiseSite) -> Iterator[Diagnosis]:
             lines += [each.lineno for each in [*local, *definitions[-1:]]]
             if lines:
                 fact = f"{used}, and not the function of that name: line {lines[0]} makes it so"
-                yield site.diagnosis(HIDES_FUNCTION, fact, mend_at=lines[0])
+                yield site.diagnosis(HIDES_FUNCTION, fact, blame_line=lines[0])
         yield site.diagnosis(NO_FUNCTION, f"{used}, but is called like a function")
 
 
@@ -102,7 +102,7 @@ def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
         return
     name = found[1]
     calls = [n for n in site.nodes if isinstance(n, ast.Call) and called_name(n) == name]
-    calls = [call for call in calls if not site.seen(call).kind]
+    calls = [call for call in calls if not site.evaluate(call).kind]
     own = site.source.definition(name) or site.source.nested(name)
     if len(calls) != 1 or any(isinstance(arg, ast.Starred) for arg in calls[0].args):
         if own is None and calls:

@@ -29,7 +29,7 @@ def bad_argument(evidence: Evidence) -> Iterator[Diagnosis]:
         if callee is None:
             continue
         called = {called_name(node) for node in ast.walk(callee.node)}
-        for parameter, arg in zip(callee.parameters, map(site.seen, call.args), strict=False):
+        for parameter, arg in zip(callee.parameters, map(site.evaluate, call.args), strict=False):
             if arg.kind == "function" and "function" in said and parameter not in called:
                 yield calls.not_called(site, arg)
             if "None" in said and arg.kind in ("NoneType", ""):

@@ -50,13 +50,13 @@ ERRORS = {
 }
 
 
-def exact(evidence: Evidence) -> Iterator[Diagnosis]:
+def from_outcome(evidence: Evidence) -> Iterator[Diagnosis]:
     """Name the mistake that the call's outcome shows, unless it is one of the `VAGUE` ones."""
     if (mistake := behind_failure(evidence)) and mistake not in VAGUE:
         yield Diagnosis(mistake)
 
 
-def vague(evidence: Evidence) -> Iterator[Diagnosis]:
+def last_resort(evidence: Evidence) -> Iterator[Diagnosis]:
     """Name the mistake that the call's outcome shows, as a last resort after the other rules."""
     mistake, problem = behind_failure(evidence), evidence.failure.problem
     # A recursion that branches is slow without being endless.

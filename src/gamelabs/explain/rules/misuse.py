@@ -78,7 +78,7 @@ def none_used(site: RaiseSite) -> Iterator[Diagnosis]:
     if names_kind(site, "NoneType"):
         suspects = misused(site, "NoneType")
         for node in suspects:
-            is_sure = site.seen(node).kind == "NoneType"
+            is_sure = site.evaluate(node).kind == "NoneType"
             cause = nones.origin(site.source, site.function, node)
             if cause and isinstance(node, ast.Call):
                 yield cause
@@ -95,7 +95,7 @@ def mixed_types(site: RaiseSite) -> Iterator[Diagnosis]:
     """Detect an operator between types that do not go together, as in `"1" + 1`."""
     if not site.says(r"TypeError: .*(operand|not supported between|concatenate|multiply|as left)"):
         return
-    operands = [*map(site.seen, operands_of(site.culprit(ast.BinOp | ast.Compare)))]
+    operands = [*map(site.evaluate, operands_of(site.culprit(ast.BinOp | ast.Compare)))]
     for left, right in pairwise(operands):
         kinds, both = {left.kind, right.kind}, f"{left}, and {right}"
         wholes = kinds.intersection(COLLECTIONS)
@@ -139,7 +139,7 @@ def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
         if (
             is_its
             and isinstance(loop, ast.For)
-            and site.seen(loop.iter).kind in ("list", "tuple", "str")
+            and site.evaluate(loop.iter).kind in ("list", "tuple", "str")
         ):
             return loop
     return None
@@ -151,7 +151,9 @@ def no_whole_number(site: RaiseSite) -> Iterator[Diagnosis]:
     found = found or site.says(r"TypeError: \w+ indices must be integers.*?(?:not '?(\w+)'?)?$")
     if found is None:
         return
-    kinds = [found[1]] if found[1] else [site.seen(index).kind for index in indexes_in(site.nodes)]
+    kinds = (
+        [found[1]] if found[1] else [site.evaluate(index).kind for index in indexes_in(site.nodes)]
+    )
     for kind in (kind for kind in kinds if kind not in ("", "int", "NoneType")):
         if used := site.of_kind(kind, misused(site, kind)):
             if loop := loop_over_items(site, used.node):
@@ -187,7 +189,7 @@ def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
     name = found[2]
     uses = [n for n in site.nodes if isinstance(n, ast.Attribute) and n.attr == name]
     kinds = {found[1].rpartition(".")[2], "module", "type", "function"} - {"NoneType"}
-    for owner in (site.seen(use.value) for use in uses if not site.seen(use).kind):
+    for owner in (site.evaluate(use.value) for use in uses if not site.evaluate(use).kind):
         if owner.kind not in kinds:
             continue
         if owner.kind == "function":
@@ -208,16 +210,16 @@ def unpacking(site: RaiseSite) -> Iterator[Diagnosis]:
         return
     match site.statement:
         case ast.Assign(targets=[ast.Tuple(elts=names) | ast.List(elts=names)], value=value):
-            seen = site.seen(value)
+            seen = site.evaluate(value)
             if seen.size != len(names):
                 fact = str(seen) if seen.kind else f"{seen.code} gives another number of values"
                 yield site.diagnosis(
                     UNPACKING, f"there are {counted(len(names), 'name')}, but {fact}"
                 )
         case ast.For(target=ast.Tuple(elts=names), iter=items) if _has_misfit(
-            site.seen(items), names
+            site.evaluate(items), names
         ):
-            fact = f"each item is to fill {counted(len(names), 'name')}, but {site.seen(items)}"
+            fact = f"each item is to fill {counted(len(names), 'name')}, but {site.evaluate(items)}"
             yield site.diagnosis(UNPACKING, fact)
 
 

@@ -47,7 +47,7 @@ def misused(site: RaiseSite, kind: str) -> list[ast.expr]:
     elif site.says(r".* is not callable"):
         used = [node.func for node in site.nodes if isinstance(node, ast.Call)]
     else:
-        failing = [node for node in site.nodes if not site.seen(node).kind]
+        failing = [node for node in site.nodes if not site.evaluate(node).kind]
         calls = [node for node in failing if isinstance(node, ast.Call)]
         used = _iterated(site) if "iterable" in site.error else []
         used += [arg for call in calls if not _is_students(site, call) for arg in call.args]
@@ -58,7 +58,7 @@ def misused(site: RaiseSite, kind: str) -> list[ast.expr]:
             used = indexes_in(failing)
     if sure := site.of_kind(kind, used):
         return [sure.node]
-    return [node for node in used if not site.seen(node).kind]
+    return [node for node in used if not site.evaluate(node).kind]
 
 
 def _is_students(site: RaiseSite, call: ast.Call) -> bool:

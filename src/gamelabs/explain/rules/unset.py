@@ -156,7 +156,7 @@ def _texts(site: RaiseSite) -> set[object]:
     nodes = [*ast.walk(site.source.tree), *ast.walk(site.load.spec.stub.tree)]
     texts: set[object] = {node.value for node in nodes if isinstance(node, ast.Constant)}
     for parameter in site.function.parameters if site.function else ():
-        if type(value := site.seen(ast.Name(parameter)).value) is str:
+        if type(value := site.evaluate(ast.Name(parameter)).value) is str:
             texts.add(value)
     return texts
 
@@ -204,7 +204,7 @@ def unset_variable(site: RaiseSite) -> Iterator[Diagnosis]:
         isinstance(n, ast.Call) and getattr(n.func, "id", "") == name for n in site.nodes
     )
     if is_called and (name in site.source.definitions or hasattr(builtins, name)):
-        yield site.diagnosis(HIDES_FUNCTION, f"{own}, and not the function", mend_at=line)
+        yield site.diagnosis(HIDES_FUNCTION, f"{own}, and not the function", blame_line=line)
     for outer in site.functions[1:]:
         if name in outer.variables:
             yield site.diagnosis(NO_NONLOCAL, f"{own}, apart from the one in {outer.name}")
@@ -230,7 +230,7 @@ def _passed_over(
     for loop in holders[0]:
         is_shared = all(loop in each for each in holders) and not spans(loop, site.line)
         items = looped_over(loop) if is_shared and isinstance(loop, ast.For) else None
-        if items and site.seen(items).size == 0:
+        if items and site.evaluate(items).size == 0:
             fact = f"the loop on line {loop.lineno} would set it, but {code(items)} is empty"
             yield site.diagnosis(LOOP_NEVER_RAN, f"`{name}` has no value: {fact}")
     lines = listed([str(each.lineno) for each in setters[:6]])
