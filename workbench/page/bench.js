@@ -1,10 +1,11 @@
 // What the jobs (check, run, play and so on) share: the code, Python, and a place for the answer.
+
+import { Stepper } from "../panels/stepper.js";
+import { Crashed, NotLoaded, Stopped } from "../python/python.js";
+import { Work } from "../storage/work.js";
 import { button, element } from "./dom.js";
 import { Lesson } from "./lesson.js";
-import { Crashed, NotLoaded, Stopped } from "../python/python.js";
 import { keepScore, lastScore, showScores } from "./scores.js";
-import { Stepper } from "../panels/stepper.js";
-import { Work } from "../storage/work.js";
 
 export const STARTING = "Starting Python. The first time, this takes a little while…";
 export const STILL_RUNNING = "Still running. If it should have ended by now, press Stop.";

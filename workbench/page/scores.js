@@ -1,7 +1,8 @@
 // Each lab's last score: keeping it, and showing it on any page without starting Python.
+
+import { Store } from "../storage/storage.js";
 import { element } from "./dom.js";
 import { storageKey } from "./site.js";
-import { Store } from "../storage/storage.js";
 
 const FORMAT = 1;
 

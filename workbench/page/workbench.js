@@ -1,13 +1,14 @@
 // Connects the buttons of workbench.html, and those in the lesson, to what they do.
-import { Bench } from "./bench.js";
+
+import { markSyntaxErrors } from "../editor/syntax.js";
+import { upload } from "../editor/upload.js";
 import { chart } from "../panels/chart.js";
 import { check } from "../panels/check.js";
 import { examples } from "../panels/examples.js";
 import { play, run } from "../panels/program.js";
 import { Prompt } from "../panels/prompt.js";
 import { Python } from "../python/python.js";
-import { markSyntaxErrors } from "../editor/syntax.js";
-import { upload } from "../editor/upload.js";
+import { Bench } from "./bench.js";
 
 const JOBS = {
   check: ["Checking…", check],

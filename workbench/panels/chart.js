@@ -1,7 +1,7 @@
 // Drawing the student's chart with Graphviz, which is fetched only when it is first needed.
 import { element } from "../page/dom.js";
-import { error } from "./feedback.js";
 import { graded } from "../python/grading.js";
+import { error } from "./feedback.js";
 
 const MOST_CHARACTERS = 10_000; // Graphviz runs on the page, which a huge chart would freeze.
 const LOOK = {

@@ -1,9 +1,10 @@
 // Checking the code, and showing the result.
-import { chart, pathIn } from "./chart.js";
+
 import { button, element } from "../page/dom.js";
-import { advice, error, jump, part, row, tick, withCode } from "./feedback.js";
-import { graded } from "../python/grading.js";
 import { keepScore } from "../page/scores.js";
+import { graded } from "../python/grading.js";
+import { chart, pathIn } from "./chart.js";
+import { advice, error, jump, part, row, tick, withCode } from "./feedback.js";
 
 export async function check(bench) {
   const source = bench.editor.text;

@@ -1,9 +1,9 @@
 // The >>> prompt: running entries on the student's code, and showing what came of each.
 import { interruption, STARTING, STILL_RUNNING } from "../page/bench.js";
 import { button, element } from "../page/dom.js";
+import { NotLoaded } from "../python/python.js";
 import { EntryLine } from "./entry-line.js";
 import { error } from "./feedback.js";
-import { NotLoaded } from "../python/python.js";
 import { CHANGED_COURSE, newSeed, Screen } from "./screen.js";
 
 const MOST_SHOWN = 100; // Entries.

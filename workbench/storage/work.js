@@ -1,6 +1,7 @@
 // Keeping the student's code safe: saving it, sharing it between tabs, and replacing it.
-import { download } from "../page/dom.js";
+
 import { Editor } from "../editor/editor.js";
+import { download } from "../page/dom.js";
 import { storageKey } from "../page/site.js";
 import { Store, Unreadable } from "./storage.js";
 import { versionRow, when } from "./versions.js";
