@@ -16,8 +16,8 @@ from cosmic_ray.work_item import TestOutcome, WorkerOutcome, WorkResult
 from gamelabs.course import folders
 from gamelabs.course.course import installed_course
 from gamelabs.course.lab_files import read_work
+from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
-from gamelabs.suite import Suite
 
 course = installed_course()
 
@@ -31,7 +31,7 @@ distributor.name = "local"
 """
 
 
-def graded_lines(suite: Suite, text: str) -> set[int]:
+def graded_lines(suite: LabSpec, text: str) -> set[int]:
     """The lines of each exercise, less a function's signature."""
     lines: set[int] = set()
     for exercise in suite.exercises:
@@ -40,7 +40,7 @@ def graded_lines(suite: Suite, text: str) -> set[int]:
     return lines
 
 
-def mutate(suite: Suite, folder: Path) -> None:
+def mutate(suite: LabSpec, folder: Path) -> None:
     def cosmic_ray(command: str) -> None:
         arguments = [sys.executable, "-m", "cosmic_ray.cli", command, "config.toml", "session.db"]
         subprocess.run(arguments, cwd=folder, check=True)

@@ -80,8 +80,9 @@ def on_result(
     rule: Callable[[TracedCall], Iterator[Diagnosis]], *, error_expected: bool = False
 ) -> Rule:
     def applied(evidence: Evidence) -> Iterator[Diagnosis]:
-        due = evidence.failure.expected
-        fits = evidence.has_wrong_result and bool(due and due.kind == "error") == error_expected
+        expected = evidence.failure.expected
+        should_raise = bool(expected and expected.kind == "error")
+        fits = evidence.has_wrong_result and should_raise == error_expected
         if fits and (traced := evidence.traced_call):
             yield from rule(traced)
 

@@ -91,9 +91,7 @@ class StatementSorter:
         self.written, self.lines, self.expected = lines, [*lines], expected
         self.errors: list[SyntaxProblem] = []
         self.valid: list[StatementSpan] = []  # At the top level.
-        self.defined: dict[
-            str, list[StatementSpan]
-        ] = {}  # Those of them that are functions or classes.
+        self.defined: dict[str, list[StatementSpan]] = {}  # Its functions and classes, by name.
         self.latest = ""  # The last function or class so far, valid or not,
         self.latest_end = 0  # and the line after it.
         self.margin = ""  # The indentation of the members of the class that is being sorted.

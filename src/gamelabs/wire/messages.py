@@ -262,9 +262,8 @@ class CallResults:
 class PostMortem:
     """The variables at an exception. It is empty if they are no longer kept."""
 
-    variables: list[tuple[int, dict[str, Wire]]] = field(
-        default_factory=list
-    )  # Snapshots, by line.
+    # For each line of the traceback, a snapshot of each variable.
+    variables: list[tuple[int, dict[str, Wire]]] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)  # Of the object of an AttributeError.
 
 
