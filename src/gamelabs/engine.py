@@ -1,7 +1,7 @@
-"""The one grading path: score a lab, then explain the score. Every front end comes here."""
+"""Grading one lab: score it, and then explain the score."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -10,9 +10,7 @@ from gamelabs.explain.lab import ExplainedLab, explain_lab
 from gamelabs.grading.runner import open_runner
 from gamelabs.grading.score import score_lab
 from gamelabs.lab_spec import LabSpec
-from gamelabs.progress import UNWATCHED, Progress
 from gamelabs.results import Feedback, LabResult
-from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.folder import working_in
 
 
@@ -24,29 +22,19 @@ def grade_lab(spec: LabSpec, source: str, filename: str, **options: Any) -> LabR
 
 @contextmanager
 def graded(
-    spec: LabSpec,
-    source: str,
-    filename: str,
-    *,
-    launcher: Launcher,
-    modules: Mapping[str, str] | None = None,
-    seed: int = 0,
-    progress: Progress = UNWATCHED,
-    quick: bool = False,
+    spec: LabSpec, source: str, filename: str, *, quick: bool = False, **options: Any
 ) -> Iterator[ExplainedLab]:
     """Grade a lab, and keep the student's process for as long as failed calls may be traced.
 
-    `modules` are the student's other files, by path. Raises `GraderFault` rather than give a
-    doubtful score.
+    The `options` are those of `open_runner`, and `quick` is that of `explain_lab`.
+    Raises `GraderFault` rather than give a doubtful score.
     """
     unread = io.StringIO()  # What the suite itself prints.
     with (
         working_in(spec.suite.root),  # A test's relative paths mean the same from anywhere.
         redirect_stdout(unread),
         redirect_stderr(unread),
-        open_runner(
-            spec, source, filename, launcher=launcher, modules=modules, seed=seed, progress=progress
-        ) as runner,
+        open_runner(spec, source, filename, **options) as runner,
     ):
         yield explain_lab(runner, score_lab(runner), quick=quick)
 

@@ -4,7 +4,7 @@ import hashlib
 import platform
 import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from importlib import metadata
 
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile
@@ -21,7 +21,7 @@ def grader_key(run: RunSettings) -> str:
     """Hash everything that decides a result, except the student's files."""
     files = package_files(run.course, run.course.labs(run.labs))
     files.pop(f"gamelabs/data/{STORED_SETTINGS}", None)  # Its points are in `run.suites`.
-    installed = sorted(each.name for entry in sys.path for each in Path(entry).glob("*.*-info"))
+    installed = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
     return _hash(run.labs, run.seed, run.suites, files, installed, sys.version, platform.system())
 
 

@@ -28,7 +28,7 @@ SHOWN_FRAMES = 6
 class ExplainedExercise:
     result: ExerciseResult
     feedback: Mapping[ItemId, Feedback]  # For each item that has not passed.
-    failed_calls: Mapping[str, FailedCall]  # By check. None, if there is no code to check.
+    failed_calls: Mapping[str, FailedCall]  # By check. Empty if there is no code to check.
     untried: Collection[str] = ()  # The checks that earlier failures have ruled out.
     edit: Edit | None = None  # One that makes every check pass.
 
@@ -52,7 +52,7 @@ def explain_exercise(
     for check in attempt.checks:
         for failure in filter(None, (item.failure for item in check.items)):
             call, may_rerun = FailedCall(runner, attempt, failure), bool(search) and not evidence
-            evidence.append(Evidence(failure, attempt, named[failure.item], call, may_rerun))
+            evidence.append(Evidence(call, named[failure.item], may_rerun))
             calls.setdefault(check.spec.name, call)
     diagnoses = [*map(diagnose, evidence)]
     edit = search.find(evidence[0], diagnoses[0]) if search and evidence else None
@@ -98,10 +98,10 @@ def _feedback(evidence: Evidence, diagnosis: Diagnosis) -> Feedback:
         for line, name in evidence.frames[-SHOWN_FRAMES:]
     ]
     worded = as_feedback(diagnosis, evidence.failure.message)
-    return replace(worded, traceback=traceback, printed=excerpt(evidence.failure.printed))
+    return replace(worded, traceback=traceback, printed=_excerpt(evidence.failure.printed))
 
 
-def excerpt(printed: str) -> str:
+def _excerpt(printed: str) -> str:
     """Return the start of what was printed. Where endless output stops is chance."""
     start = TERMINAL_CODES.sub("", printed[: 2 * PRINTED_CHARACTERS])
     text = printable(start.replace("\r\n", "\n"))
@@ -134,7 +134,7 @@ def _check_result(check: CheckScore, feedback: Mapping[ItemId, Feedback]) -> Che
     spec = check.spec
     printed = next((item.printed for item in check.items if item.printed), "")
     failures = (feedback[item] for item in spec.items if item in feedback)
-    why = next(failures, None) or Feedback(printed=excerpt(printed))
+    why = next(failures, None) or Feedback(printed=_excerpt(printed))
     return CheckResult(
         name=spec.name,
         description=spec.description,

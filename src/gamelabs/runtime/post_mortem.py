@@ -8,6 +8,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from gamelabs.runtime.codec import label_suite_object
+from gamelabs.runtime.library import MISSING
 from gamelabs.wire import plain
 from gamelabs.wire.messages import PostMortem, RunError, Wire
 from gamelabs.wire.snapshot import Snapshotter, encode_snapshot
@@ -16,7 +17,6 @@ KEPT_ERRORS = 12  # One request can have ten.
 KEPT_FRAMES = 6
 MOST_VARIABLES = 200  # Of one frame.
 MOST_ATTRIBUTES = 500
-MISSING = object()
 
 
 class KeptFrame(NamedTuple):

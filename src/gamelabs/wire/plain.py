@@ -17,7 +17,7 @@ from typing import Any
 
 from gamelabs.limits import VALUE_UNITS
 
-ATOMS = frozenset({str, int, float, bool, type(None)})
+ATOMS: frozenset[type] = frozenset({str, int, float, bool, type(None)})
 MAPPINGS = (dict, Counter, OrderedDict, defaultdict)
 CONTAINERS = (list, set, deque, bytearray, *MAPPINGS)  # They can change.
 ROUTINES = (FunctionType, MethodType, BuiltinFunctionType)  # A mock only claims to be one.

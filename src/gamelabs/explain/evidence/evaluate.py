@@ -8,7 +8,7 @@ import ast
 import builtins
 import operator
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -16,6 +16,7 @@ from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 from gamelabs.wire.messages import Wire
+from gamelabs.wire.plain import ATOMS
 from gamelabs.wire.snapshot import Snapshot, decode_snapshot
 
 UNKNOWN: Any = object()
@@ -25,7 +26,6 @@ MOST_CHARACTERS = 3000
 MOST_BITS = 1000
 LARGEST_FACTOR = 1000
 
-ATOMS = {type(None), bool, int, float, str}
 LITERALS = {*ATOMS, list, tuple, set, dict}
 COLLECTIONS = {list, tuple, set, frozenset, dict, range, deque}
 ROUTINES = {FunctionType, BuiltinFunctionType}
@@ -104,7 +104,7 @@ def as_literal(value: Any) -> Any:
     return value if _is_made_of(value, LITERALS) else UNKNOWN
 
 
-def _is_made_of(value: Any, kinds: set[type]) -> bool:
+def _is_made_of(value: Any, kinds: Collection[type]) -> bool:
     parts = [*islice(_parts(value), MOST_PARTS + 1)]
     characters = sum(len(part) for part in parts if type(part) is str)
     bits = max((part.bit_length() for part in parts if type(part) is int), default=0)

@@ -9,7 +9,7 @@ from gamelabs.explain.evidence.failed_call import FailedCall
 from gamelabs.explain.evidence.function_runs import TracedCall, runs_of
 from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.grading.records import Attempt, FailureRecord
-from gamelabs.program.source import Source, is_given
+from gamelabs.program.source import Source, is_given, spans
 from gamelabs.remote.call import Call
 from gamelabs.results import Mistake
 from gamelabs.sandbox.student_process import LoadReport
@@ -21,11 +21,17 @@ UNEXPLAINED = ("NotImplementedError", "RecursionError", "SystemExit")  # The lin
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    failure: FailureRecord
-    attempt: Attempt
+    failed_call: FailedCall
     named_by_suite: Mistake | None
-    failed_call: FailedCall  # For making the call again,
-    may_rerun: bool  # which a rule does only if this is set.
+    may_rerun: bool  # Whether a rule may make the call again.
+
+    @property
+    def failure(self) -> FailureRecord:
+        return self.failed_call.failure
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.failed_call.attempt
 
     @property
     def call(self) -> Call | None:
@@ -51,7 +57,7 @@ class Evidence:
             loops = [node for node in ast.walk(self.source.tree) if isinstance(node, kind)]
             for depth, (line, name) in reversed([*enumerate(problem.frames)]):
                 for loop in loops:
-                    if loop.lineno <= line <= (loop.end_lineno or 0):
+                    if spans(loop, line):
                         return [*problem.frames[:depth], (loop.lineno, name)]
         return []
 
