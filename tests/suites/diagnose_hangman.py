@@ -178,7 +178,7 @@ def message_unnamed(call):
     return call.raised(ValueError) and not is_maker(call)
 
 
-# ---- hangman_guess_sim: `state` is the word, the guesses and the misses that are due ----
+# ---- hangman_guess_sim: `turn` has the answer and the state that are due ----
 
 OUTCOMES = checks.test_player2_wins_on_the_last_letter, checks.test_player1_wins_on_the_sixth_miss
 
@@ -190,9 +190,9 @@ def answers(lab, word, letters):
 
 
 @guess_sim.mistake("starts a new game itself")
-def restarts(call, word):
+def restarts(call, turn):
     """Starting games is player 1's job."""
-    is_new = call.state[0] != word or call.state[1:] == (set(), 0)
+    is_new = call.state[0] != turn.word or call.state[1:] == (set(), 0)
     return is_new and mentions("hangman_guess_sim", "new_game")
 
 
@@ -203,18 +203,18 @@ def not_recorded(name):
 
 
 @guess_sim.mistake("a right guess costs a miss")
-def hit_costs_miss(call, word, letters, state):
+def hit_costs_miss(call, turn):
     """This letter is new, and in the word. Follow your test for a miss: what does it ask, and has
     the letter already joined game.guessed by then?
     """
-    is_hit = call.args[0] in word and letters.count(call.args[0]) == 1
-    return is_hit and call.state == (*state[:2], state[2] + 1)
+    is_hit = call.args[0] in turn.word and turn.letters.count(call.args[0]) == 1
+    return is_hit and call.state == (*turn.state[:2], turn.state[2] + 1)
 
 
 @guess_sim.mistake("a repeat is free")
-def free_repeat(lab, call, letters, state):
+def free_repeat(lab, call, turn):
     """A letter that was tried before reveals nothing new."""
-    if call.state[2] != state[2] - 1 or letters.count(call.args[0]) == 1:
+    if call.state[2] != turn.state[2] - 1 or turn.letters.count(call.args[0]) == 1:
         return False
     answers(lab, "ab", "xy")
     return lab.read("game.misses").value == 2
@@ -231,34 +231,35 @@ def answers_in_words(call):
 
 
 @guess_sim.mistake("winners swapped", *OUTCOMES)
-def winners_swapped(lab, call, outcome):
+def winners_swapped(lab, call, turn):
     """Player 1 picks the word, and player 2 guesses it."""
-    return {answer(call), outcome} == {1, 2} and answers(lab, "abc", "axb") == [0, 0, 0]
+    return {answer(call), turn.outcome} == {1, 2} and answers(lab, "abc", "axb") == [0, 0, 0]
 
 
 @guess_sim.mistake("wins on part of the word", *OUTCOMES)
-def wins_too_soon(lab, call, outcome):
+def wins_too_soon(lab, call, turn):
     """Some letters of the word are still hidden. Does your test for a win ask for every one of
     them? If you loop over the word, when may you return?
     """
-    return (answer(call), outcome) == (2, 0) and answers(lab, "abc", "x") == [0]
+    return (answer(call), turn.outcome) == (2, 0) and answers(lab, "abc", "x") == [0]
 
 
 @guess_sim.mistake("lost at the wrong miss", *OUTCOMES)
-def wrong_last_miss(lab, call, outcome):
+def wrong_last_miss(lab, call, turn):
     """The sixth miss loses. Do you compare before or after counting this one, and with > or >=?"""
-    return {answer(call), outcome} == {0, 1} and answers(lab, "ab", "cdefghi").index(1) in (4, 6)
+    is_about_losing = {answer(call), turn.outcome} == {0, 1}
+    return is_about_losing and answers(lab, "ab", "cdefghi").index(1) in (4, 6)
 
 
 @guess_sim.mistake("a doubled letter is never complete", *OUTCOMES)
-def doubled_letter(lab, call, word, outcome):
+def doubled_letter(lab, call, turn):
     """One guess reveals every copy of a letter. Does your test for a win allow for that?"""
-    is_doubled = (answer(call), outcome) == (0, 2) and len(set(word)) < len(word)
+    is_doubled = (answer(call), turn.outcome) == (0, 2) and len(set(turn.word)) < len(turn.word)
     return is_doubled and answers(lab, "aa", "a") == [0]
 
 
 @guess_sim.mistake("a miss prevents the win", *OUTCOMES)
-def misses_spoil_win(lab, call, word, outcome):
+def misses_spoil_win(lab, call, turn):
     """game.guessed holds the misses too, so it may have more letters than the word."""
-    has_missed = (answer(call), outcome) == (0, 2) and call.state[1] > set(word)
+    has_missed = (answer(call), turn.outcome) == (0, 2) and call.state[1] > set(turn.word)
     return has_missed and answers(lab, "ab", "xab") == [0, 0, 0]

@@ -97,9 +97,11 @@ index_of = suite.exercise(
 def test_every_position(lab):
     """An item is found wherever it stands."""
     lists = [["10♥"], ["A♠", "K♠"], list(SUITS), list(VALUES), ["10♥", "10", "1"], CARDS, [7, 0]]
-    for items in [*lists, random.sample(CARDS, random.randint(5, 12))]:
-        for position, call in enumerate(lab.call_each("index_of", [(it, items) for it in items])):
-            assert call.value == exactly(position)
+    lists.append(random.sample(CARDS, random.randint(5, 12)))
+    positions = [position for items in lists for position in range(len(items))]
+    calls = lab.call_each("index_of", [(item, items) for items in lists for item in items])
+    for position, call in zip(positions, calls, strict=True):
+        assert call.value == exactly(position)
 
 
 @index_of.check(points=1, after=[test_every_position])

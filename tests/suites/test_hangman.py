@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from itertools import takewhile, zip_longest
+from typing import NamedTuple
 
 from gamelabs.suite import Failure, Suite, exactly, expect_no_cycle, show, tail_chance
 
@@ -15,6 +16,7 @@ suite = Suite("A hangman simulation", order=4, given=GIVEN, diagnoses="diagnose_
 
 GAME = ("game.word", "game.guessed", "game.misses")
 UNDER_WAY = ("quiz", {"q", "z", "e"}, 1)
+SET_UNDER_WAY = dict(zip(GAME, UNDER_WAY, strict=True))  # A step for `lab.call_in_turn`.
 TOTALS = {0: [1, 4], 1: [3, 1, 8, 1000], 2: [3, 2, 7], 3: [8, 3, 7, 9999]}  # By number of wins.
 
 # ---- player1_maker ----
@@ -46,8 +48,7 @@ def test_player1_starts_a_game(lab):
     usual = [call.state for call in lab.call_each("new_game", [()] * 10, then_read=GAME)]
     pinned = usual[0][:1] if all(state[:1] == usual[0][:1] for state in usual) else ()
     for _ in range(2):
-        set_game(lab, UNDER_WAY)
-        call = lab.call(player, "pick-new!", then_read=GAME)
+        [call] = lab.call_in_turn([SET_UNDER_WAY, (player, "pick-new!")], then_read=GAME)
         call.finishes()
         word, guessed, misses = call.state
         is_reset = (guessed, misses) in [(set(), 0), usual[0][1:]]
@@ -218,30 +219,28 @@ def test_guesses_update_the_game(lab):
     """Each guess is recorded, and one that reveals nothing new is a miss."""
     words = random.sample(WORDS, 3)
     chance = [(word, "".join(random.choices(word + ALPHABET[:6], k=20))) for word in words]
-    for word, letters in [*SIMPLEST, *WON, *LOST, *chance, *drawn_games()]:
-        for call, _, state in guesses(lab, word, letters):
-            call.finishes()
-            for name, have, due in zip(GAME, call.state, state, strict=True):
-                is_right = have == due and not isinstance(have, bool | float)
-                assert is_right, f"It left {name} as {show(have)}, but that should be {show(due)}."
+    games = [*SIMPLEST, *WON, *LOST, *chance, *drawn_games()]
+    for call, turn in guesses(lab, games):
+        call.finishes()
+        for name, have, due in zip(GAME, call.state, turn.state, strict=True):
+            is_right = have == due and not isinstance(have, bool | float)
+            assert is_right, f"It left {name} as {show(have)}, but that should be {show(due)}."
 
 
 @guess_sim.check(points=2)
 def test_player2_wins_on_the_last_letter(lab):
     """The answer is 0 until the word is complete, and then 2."""
     won, _ = drawn_games()
-    for word, letters in [*WON, won]:
-        for call, outcome, _ in guesses(lab, word, letters):
-            assert call.value == exactly(outcome)
+    for call, turn in guesses(lab, [*WON, won]):
+        assert call.value == exactly(turn.outcome)
 
 
 @guess_sim.check(points=2)
 def test_player1_wins_on_the_sixth_miss(lab):
     """The answer is 0 until the sixth miss, and then 1."""
     _, lost = drawn_games()
-    for word, letters in [*LOST, lost]:
-        for call, outcome, _ in guesses(lab, word, letters):
-            assert call.value == exactly(outcome)
+    for call, turn in guesses(lab, [*LOST, lost]):
+        assert call.value == exactly(turn.outcome)
 
 
 # ---- How the checks play. A broken count costs one check, so none relies on another's part. ----
@@ -253,20 +252,18 @@ def make(lab, number):
     return player
 
 
-def set_game(lab, state):
-    for name, value in zip(GAME, state, strict=True):
-        lab.set(name, value)
-
-
 def each_leaving_game(lab, target, rows, whens=()):
     """A call for each row of arguments. None may change the game under way."""
-    if lab.read(*GAME).value != UNDER_WAY:
-        set_game(lab, UNDER_WAY)
-    for call, when in zip_longest(lab.call_each(target, rows, then_read=GAME), whens):
+    steps = [SET_UNDER_WAY, *([target, *row] for row in rows)]
+    for call, when in zip_longest(lab.call_in_turn(steps, then_read=GAME), whens):
         call.when = when or call.when
-        touches_game = not call.problem and call.state != UNDER_WAY
-        assert not touches_game, "It changed `game`, but should leave it alone."
+        assert_game_is_left(call)
         yield call
+
+
+def assert_game_is_left(call):
+    touches_game = not call.problem and call.state != UNDER_WAY
+    assert not touches_game, "It changed `game`, but should leave it alone."
 
 
 def leaving_game(lab, target, *args, when=""):
@@ -308,9 +305,13 @@ def count(lab, player):
     """The wins that a player owns up to, by "show" or else as a percentage of 100."""
     for message in (["show"], ["show-percent", 100]):
         value = lab.call(player, *message).value
-        if type(value) in (int, float) and 0 <= value < 10**6:
+        if is_count(value):
             return value
     return None
+
+
+def is_count(value):
+    return type(value) in (int, float) and 0 <= value < 10**6
 
 
 def after(wins):
@@ -325,10 +326,9 @@ def winner(lab, number, wins):
 
 
 def assert_count_is_kept(lab, number, *message):
-    player = winner(lab, number, 2)
-    before = count(lab, player)
-    lab.call(player, *message)
-    if count(lab, player) == before:
+    rows = [["you-win!"], ["you-win!"], ["show"], message, ["show"]]
+    *_, first, _, second = (call.value for call in lab.call_each(make(lab, number), rows))
+    if is_count(first) and first == second:
         return
     # Another fault of the count may be why, so read each count only once, on a fresh file.
     lab.reload()
@@ -384,30 +384,50 @@ def percentages(lab, number):
     """Calls of "show-percent" that gave a number, each with what it should be."""
     drawn = {random.randint(4, 30): [random.randint(31, 99), random.randint(101, 999)]}
     for wins, totals in (TOTALS | drawn).items():
-        player, rows = winner(lab, number, wins), [["show-percent", total] for total in totals]
-        calls = list(each_leaving_game(lab, player, rows, [after(wins)] * len(rows)))
-        shown = lab.call(player, "show").value
-        own_count = shown if type(shown) is int and 0 <= shown < 10**6 else wins
+        player = make(lab, number)
+        steps = [(player, "you-win!")] * wins + [SET_UNDER_WAY]
+        steps += [(player, "show-percent", total) for total in totals] + [(player, "show")]
+        *calls, shown = list(lab.call_in_turn(steps, then_read=GAME))[wins:]
+        own_count = shown.value if type(shown.value) is int and is_count(shown.value) else wins
         for total, call in zip(totals, calls, strict=True):
+            call.when = after(wins)
+            assert_game_is_left(call)
             call.value = call.returns_a(float)
             yield call, Percentage(wins, own_count, total, is_repeat=call is not calls[0])
 
 
-def guesses(lab, word, letters):
-    """Each guess of a game, until its end: the call, the outcome due and the state due."""
-    due, hits, misses = [], 0, 0
-    for turn, letter in enumerate(letters):
-        fresh = word.count(letter) * (letter not in letters[:turn])
+class Turn(NamedTuple):
+    """One guess of a game, with the answer and the state that are due after it."""
+
+    word: str
+    letters: str  # All that have been guessed, of which this turn's is the last.
+    outcome: int
+    state: tuple
+
+
+def turns(word, letters):
+    """Each turn of a game, until its end."""
+    hits, misses = 0, 0
+    for number, letter in enumerate(letters):
+        fresh, so_far = word.count(letter) * (letter not in letters[:number]), letters[: number + 1]
         hits, misses = hits + fresh, misses + (not fresh)
         outcome = {(True, False): 2, (False, True): 1}.get((hits == len(word), misses == 6), 0)
-        due.append((outcome, (word, set(letters[: turn + 1]), misses)))
+        yield Turn(word, so_far, outcome, (word, set(so_far), misses))
         if outcome:
             break
-    start = (word, set(), 0)
-    if lab.call("new_game", word, then_read=GAME).state != start:  # The student has edited it.
-        set_game(lab, start)
-    calls = lab.call_each("hangman_guess_sim", letters[: len(due)], then_read=GAME)
-    for turn, call in enumerate(calls):
-        earlier = f" after guessing {', '.join(letters[:turn])}" if turn else ""
-        call.when = f"on the word {show(word)}{earlier}"
-        yield call, *due[turn]
+
+
+def guesses(lab, games):
+    """Each guess of these games: the call, and its turn."""
+    steps, due = [], []
+    for word, letters in games:
+        played = list(turns(word, letters))
+        # The student may have edited new_game, so the state is set as well.
+        steps += [("new_game", word), dict(zip(GAME, (word, set(), 0), strict=True))]
+        steps += [("hangman_guess_sim", turn.letters[-1]) for turn in played]
+        due += played
+    calls = (call for call in lab.call_in_turn(steps, then_read=GAME) if call.name != "new_game")
+    for call, turn in zip(calls, due, strict=True):
+        earlier = f" after guessing {', '.join(turn.letters[:-1])}" if turn.letters[1:] else ""
+        call.when = f"on the word {show(turn.word)}{earlier}"
+        yield call, turn

@@ -258,6 +258,12 @@ def retries():
     yield [*random.choices(BAD_KEYS + drawn, k=random.randint(26, 40)), random.choice("0123")]
 
 
+def retried_calls(lab):
+    """Each of those runs, with the call of read_shape that has it typed."""
+    runs = list(retries())
+    return zip(runs, lab.call_each("read_shape", [()] * len(runs), typed=runs), strict=True)
+
+
 @read_shape.check(points=1)
 @pytest.mark.parametrize("key", KEYS)
 def test_a_key_is_returned(lab, key):
@@ -269,8 +275,7 @@ def test_a_key_is_returned(lab, key):
 @read_shape.check(points=1, after=[test_a_key_is_returned])
 def test_bad_entries_get_another_try(lab):
     """Anything else gets another try, as often as it takes."""
-    for entries in retries():
-        call = lab.call("read_shape", typed=entries)
+    for entries, call in retried_calls(lab):
         read = call.stand_ins_called.count("input")
         assert call.value == exactly(int(entries[-1]))
         assert read == len(entries), f"It should have asked again after {show(entries[read - 1])}."
@@ -280,8 +285,8 @@ def test_bad_entries_get_another_try(lab):
 def test_bad_entries_get_a_message(lab):
     """Each bad entry gets an error message."""
     valid = {"4": lab.call("read_shape", typed=["4"])}
-    for entries in retries():
-        missed = unremarked(lab.call("read_shape", typed=entries), entries, valid)
+    for entries, call in retried_calls(lab):
+        missed = unremarked(call, entries, valid)
         assert not missed, f"It gave no error message after {show(missed[0])}."
 
 

@@ -101,23 +101,31 @@ class Caller:
                     f"{calls.name} is so slow that a check made only some of its calls."
                 )
                 return
-            batch = self._exchange(
-                calls, calls.record((number, done)), self._next_count(calls, done)
-            )
+            size = min(calls.count - done, self._most_calls(number, done))
+            batch = self._exchange(calls, calls.record((number, done)), size)
             done += len(batch.values)
             self.printed = self.printed or batch.printed
             if batch.last.problem and batch.last.problem.kind != "error":
                 self.calls.append(batch.last)
-            self._raise_if_stopped(batch.last)
+            try:
+                self._raise_if_stopped(batch.last)
+            except Failure:
+                # The test may find fault with an earlier call, as it would have one at a time.
+                if batch.last.stopped_by and len(batch.values) > 1:
+                    batch.drop_last()
+                    self._got_value = True
+                    yield batch
+                raise
             self._got_value = True
             yield batch
 
-    def _next_count(self, calls: Calls, done: int) -> int:
+    def _most_calls(self, number: int, done: int) -> int:
         """Return how many calls to ask for. Edited code gets few at first, as most soon fails."""
-        left = calls.count - done
-        if edited := self.process.variant.edited:
-            return min(left, 1 + done // 2 if edited.by_line else 4 + 3 * done)
-        return left
+        variant = self.process.variant
+        lone_request, lone_call = variant.lone_call or (None, 0)
+        if lone_request == number and lone_call >= done:
+            return max(lone_call - done, 1)
+        return 4 + 3 * done if variant.edited else sys.maxsize
 
     # ---- Live calls, on proxies and imported names ----
 
@@ -210,7 +218,7 @@ class Caller:
         if self._trace_target and first.index:
             count, order = self._trace_target.plan(first, count)
         batch = CallBatch(calls, first)
-        self.operations.add(calls.operation)
+        self.operations.update(step.operation for step in calls.steps or [calls])
         try:
             results = self._request(calls, first.index[1] if first.index else 0, count, order)
             batch.read(results, self.codec, count)

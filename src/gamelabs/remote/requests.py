@@ -6,6 +6,7 @@ from typing import Any
 
 from gamelabs.remote.call import Call, CallIndex
 from gamelabs.remote.codec import GraderCodec
+from gamelabs.remote.values import show
 from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire.messages import CallRequest, CallResults, RunError
 
@@ -28,6 +29,9 @@ class Calls:
     giving: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     enough: int | None = None  # So many will do, if all would take too long.
     is_live: bool = False
+    # If these are given, they have an entry for each row.
+    steps: Sequence["Calls"] = ()  # Each with the operation, target and name to use instead.
+    typed: Sequence[Sequence[str]] = ()
 
     def request(self, codec: GraderCodec, done: int, count: int) -> CallRequest:
         """Return the request for `count` of the calls, after the first `done`."""
@@ -44,6 +48,8 @@ class Calls:
             keywords={name: encode(arg, live) for name, arg in self.keywords.items()},
             count=count,
             is_live=live,
+            steps=[(s.operation, encode(s.target), s.name) for s in self.steps[done:end]],
+            typed=[encode([*entries]) for entries in self.typed[done:end]],
             giving={name: [*map(encode, each[done:end])] for name, each in self.giving.items()},
             watch=[*self.watch],
             read=[*self.read],
@@ -52,13 +58,22 @@ class Calls:
 
     def record(self, index: CallIndex | None) -> Call:
         """Return the record of one of the calls, without its outcome."""
-        call = Call(self.name, self.rows[index[1] % len(self.rows) if index else 0], None)
+        number = index[1] if index else 0
+        step = self.steps[number] if self.steps else self
+        call = Call(step.name, self.rows[number % len(self.rows)], None)
         call.index = index
-        if self.operation != "invoke" and (self.is_live or self.target is None):
-            call.operation = self.operation
+        if step.operation != "invoke" and (self.is_live or step.target is None):
+            call.operation = step.operation
         if self.keywords or self.when:
             call.keywords, call.when = self.keywords, self.when
+        if self.typed:
+            call.when = with_typed(self.typed[number])
         return call
+
+
+def with_typed(entries: Sequence[str]) -> str:
+    """Return the circumstances of a call that has these entries typed, for messages."""
+    return f"with {' then '.join(map(show, entries)) or 'nothing'} typed"
 
 
 class CallBatch:
@@ -99,6 +114,10 @@ class CallBatch:
                 (function, {name: codec.read(arg) for name, arg in args.items()})
                 for function, args in results.library_calls
             ]
+
+    def drop_last(self) -> None:
+        self.values = self.values[:-1]
+        self.last = self._kept(len(self.values) - 1)
 
     def note_crash(self, problem: RunError, count: int) -> None:
         """Blame the loss of the process on the first call, though any may have caused it."""

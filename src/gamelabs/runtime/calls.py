@@ -61,6 +61,7 @@ class CallRunner:
         decode = executor.codec.decode
         self._ahead = {name: decode(answers) for name, answers in ahead.items() if answers}
         self._giving = {name: decode(answers) for name, answers in request.giving.items()}
+        self._typed = decode(request.typed)
         self._readers = [operator.attrgetter(name) for name in request.read]
         self._deadline = monotonic() + MOST_SECONDS
         self._function: Callable[..., Any] | None = None  # Once the request is decoded.
@@ -99,7 +100,7 @@ class CallRunner:
         function = self._function = self._function or self._decode(tracer)
         codec, screen, timer = executor.codec, executor.screen, executor.timer
         needs_care = request.is_live or self._copies_args
-        needs_care = needs_care or bool(self._ahead or self._giving or self._readers)
+        needs_care = needs_care or bool(self._ahead or self._giving or self._typed or self._readers)
         full, step = codec.units + MOST_UNITS, int(not executor.waiting)
         for row in islice(cycle(self._rows), self._number, request.count):
             timer.call += step
@@ -119,22 +120,30 @@ class CallRunner:
         """Read the request's values, which may run student code. Return the function to call."""
         request, codec = self.request, self.executor.codec
         try:
-            target, self._rows = codec.decode(request.target), codec.decode(request.rows)
+            steps = request.steps or [(request.operation, request.target, request.name)]
+            functions = [
+                self._operation(operation, codec.decode(target), name)
+                for operation, target, name in steps
+            ]
+            self._rows = codec.decode(request.rows)
             keywords = {name: codec.decode(arg) for name, arg in request.keywords.items()}
         finally:
             codec.apply(request.side_effects)  # Even if an argument cannot be built.
         if not request.is_live:
             self._copies_args = any(type(arg) not in ATOMS for row in self._rows for arg in row)
-        function = self._operation(self.loader.module if target is None else target)
+        function = partial(self._next_step, functions) if request.steps else functions[0]
         if keywords:
             function = partial(function, **keywords)
         if request.watch:
             function = partial(self._watched, function)
         return tracer.following(function) if tracer else function
 
-    def _operation(self, target: Any) -> Callable[..., Any]:
-        name = self.request.name
-        match self.request.operation:
+    def _next_step(self, functions: list[Callable[..., Any]], *args: Any) -> Any:
+        return functions[self._number](*args)
+
+    def _operation(self, operation: str, target: Any, name: str) -> Callable[..., Any]:
+        target = self.loader.module if target is None else target
+        match operation:
             case "invoke":  # The name is looked up each time, since a call may rebind it.
                 return lambda *args, **keywords: getattr(target, name)(*args, **keywords)
             case "__call__":
@@ -143,9 +152,9 @@ class CallRunner:
                 return self.loader.run_as_script
             case "assign":
                 return partial(self.loader.assign, name)
-            case operation if operation in BY_NAME:
+            case _ if operation in BY_NAME:
                 return partial(FUNCTIONS[operation], target, name)
-            case operation if operation in FUNCTIONS:
+            case _ if operation in FUNCTIONS:
                 return partial(FUNCTIONS[operation], target)
             case method:
                 return lambda *args, **named: getattr(type(target), method)(target, *args, **named)
@@ -156,6 +165,8 @@ class CallRunner:
             executor.answers_ahead = {name: iter(each) for name, each in self._ahead.items()}
         for name, answers in self._giving.items():
             executor.answers_ahead[name] = repeat(answers[self._number])
+        if self._typed:
+            executor.answers_ahead["input"] = iter(self._typed[self._number])
         if self.request.is_live:
             return self._call_live(function, row)
         args = [*map(deep_copy, row)] if self._copies_args else row

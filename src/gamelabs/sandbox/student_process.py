@@ -48,6 +48,8 @@ class Variant:
     replacements: Mapping[str, Any] = field(default_factory=dict)  # Functions and constants.
     skipped: frozenset[int] = frozenset()  # Top-level statements, by line.
     edited: EditedCode | None = None  # Only in the edit search, which earns no points.
+    # The index of a call to send by itself, so that the edit search can tell which lines it ran.
+    lone_call: tuple[int, int] | None = None
 
     @cached_property
     def functions(self) -> dict[str, Callable[..., Any]]:

@@ -11,8 +11,7 @@ from gamelabs.remote.call import Call
 from gamelabs.remote.callbacks import ASKED_FOR_MORE, KEEPS_ASKING, StandIn, nothing_left
 from gamelabs.remote.caller import Caller, current_caller
 from gamelabs.remote.lazy_import import Deferred, read_name
-from gamelabs.remote.requests import Calls, Rows
-from gamelabs.remote.values import show
+from gamelabs.remote.requests import Calls, Rows, with_typed
 from gamelabs.wire import plain
 
 END_OF_INPUT = [...] * 3  # A script may read to the end, but not go on asking there for ever.
@@ -99,7 +98,7 @@ class Lab:
         if typed is None:
             return self._caller.one(calls)
         self.stand_in("input", nothing_left, first=[*typed, *then])
-        calls.when = calls.when or f"with {' then '.join(map(show, typed)) or 'nothing'} typed"
+        calls.when = calls.when or with_typed(typed)
         try:
             return self._caller.one(calls)
         finally:
@@ -111,21 +110,51 @@ class Lab:
         rows: Iterable[Sequence[Any]],
         *,
         then_read: Sequence[str] = (),
+        typed: Sequence[Sequence[str]] = (),
         giving: Mapping[str, Sequence[Any]] | None = None,
         enough: int | None = None,
     ) -> Iterator[Call]:
         """Make one call for each row of arguments, in far less time than separate calls take.
 
-        `giving` has, for each function to stand in for, its answer throughout each call in turn.
+        `typed` has the answers to `input()` for each call in turn. `giving` has, for each function
+        to stand in for, its answer throughout each call in turn. Both leave a stand-in in place.
         Of slow code, only `enough` calls or a few more are made.
         """
         rows, giving = list(rows), giving or {}
+        if typed:
+            if len(typed) != len(rows):
+                raise GraderFault("`typed` needs one list of entries for each row")
+            self.stand_in("input", nothing_left)
         for name, answers in giving.items():
             if len(answers) != len(rows):
                 raise GraderFault(f"`giving` needs one answer of {name} for each row")
             self.stand_in(name, lambda: None)  # It is asked only with arguments that do not fit.
-        options: dict[str, Any] = {"read": then_read, "giving": giving, "enough": enough}
-        return self._caller.each(self._calls(target, rows, len(rows), **options))
+        calls = self._calls(
+            target, rows, len(rows), read=then_read, typed=typed, giving=giving, enough=enough
+        )
+        return self._caller.each(calls)
+
+    def call_in_turn(
+        self, steps: Iterable[Sequence[Any] | dict[str, Any]], *, then_read: Sequence[str] = ()
+    ) -> Iterator[Call]:
+        """Make calls of different functions, as quickly as `call_each` makes those of one.
+
+        A step is a function followed by its arguments. A dict among the steps sets variables, as
+        `set` does, and gives no `Call`.
+        """
+        singles: list[Calls] = []
+        for step in steps:
+            if isinstance(step, dict):
+                singles += [Calls("assign", name, [[value]]) for name, value in step.items()]
+            else:
+                singles.append(self._calls(step[0], [step[1:]], 1))
+        rows = [each.rows[0] for each in singles]
+        calls = Calls("invoke", "", rows, len(rows), read=then_read, steps=singles)
+        for call in self._caller.each(calls):
+            if call.operation == "assign":
+                call.finishes()
+            else:
+                yield call
 
     def repeat(
         self, times: int, target: Any, *args: Any, enough: int | None = None

@@ -131,7 +131,10 @@ class CallRequest:
     keywords: dict[str, Wire] = field(default_factory=dict)
     count: int = 1
     is_live: bool = False
-    giving: dict[str, Wire] = field(default_factory=dict)  # A stand-in's one answer for each call.
+    # If these three are given, they have an entry for each call.
+    steps: list[tuple[str, Wire, str]] = field(default_factory=list)  # Operation, target and name.
+    typed: list[Wire] = field(default_factory=list)  # The answers to its `input()` calls.
+    giving: dict[str, Wire] = field(default_factory=dict)  # A stand-in's one answer throughout it.
     watch: list[str] = field(default_factory=list)  # Library functions whose calls are listed.
     read: list[str] = field(default_factory=list)  # Variables to copy after each call.
     side_effects: SideEffects | None = None

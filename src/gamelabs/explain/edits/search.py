@@ -74,6 +74,7 @@ class EditSearch:
         never_ended = problem and (problem.kind != "error" or problem.is_a("RecursionError"))
         patience = SHORT_CALL if never_ended else LONG_CALL
         unedited = self._edited(variant, written, patience, most, by_line=True)
+        unedited = replace(unedited, lone_call=failure.call.index if failure.call else None)
         if self._passes(unedited, [failure.item]):
             return None  # It fails only after other tests, so any edit would seem to fix it.
         ran = self._step_count()
