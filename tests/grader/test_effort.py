@@ -5,13 +5,14 @@ import pytest
 from gamelabs.wire.messages import Load
 
 # The most exchanges with the student's process, and the most loads, for a lab's solution.
-BUDGETS = {"rpsls": (21, 4), "cards": (535, 8), "rpssl": (135, 23), "hangman": (335, 5)}
+# A slow machine may split a long batch of calls, so the two labs that have those get a few spare.
+BUDGETS = {"rpsls": (21, 4), "cards": (75, 8), "rpssl": (88, 23), "hangman": (120, 5)}
 
 
 @pytest.mark.one_python
 @pytest.mark.parametrize("lab", BUDGETS)
 def test_a_solution_takes_few_exchanges(grade, watched, lab):
-    result = grade(lab, launcher=watched)
+    result = grade(lab, limits={"call_seconds": 60}, launcher=watched)
     most_exchanges, most_loads = BUDGETS[lab]
     assert result.score == result.max_score
     assert len(watched.log) + len(watched.questions) <= most_exchanges

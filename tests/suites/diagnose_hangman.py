@@ -80,10 +80,11 @@ def uneven_words(favours_words):
     return favours_words
 
 
-@player2.mistake("player 2 picks letters its own way")
-def own_letter(call, supply):
+@player2.mistake("player 2 picks letters its own way", checks.test_player2_picks_a_letter)
+def own_letter(call):
     """Player 2 remembers nothing about letters. It passes on whatever get_new_letter() gives."""
-    return call.stopped_by == "get_new_letter" or (type(call.value) is str and supply)
+    drew_none = "get_new_letter" not in call.stand_ins_called
+    return call.stopped_by == "get_new_letter" or (type(call.value) is str and drew_none)
 
 
 @suite.mistake("global in place of nonlocal", *COUNTING)

@@ -573,8 +573,8 @@ def own_container(lab):
 
 
 def follow_game(lab, referee):
-    lab.stand_in("deal", referee.deal)
-    lab.stand_in("battle", referee.battle, progress=True)
+    lab.stand_in("deal", referee.deal, predict=lambda cards, n, hands=referee.dealt: hands)
+    lab.stand_in("battle", referee.battle, progress=True, predict=highest)
     tops = [" ".join([*hand][:3]) + " ..." for hand in referee.dealt[:3]]
     call = lab.call("war", len(referee.dealt), when=f"on the deal {show(tops)}")
     call.finishes()
@@ -582,6 +582,11 @@ def follow_game(lab, referee):
     left = len(referee.playing())
     assert left == 1, f"It stopped after trick {referee.tricks}, when {left} players had cards."
     return call
+
+
+def highest(cards, place=PLACE):
+    places = [place[card] for card in cards]
+    return places.index(min(places))
 
 
 class Referee:
@@ -635,8 +640,7 @@ class Referee:
         return best
 
     def decide(self, cards):
-        places = [PLACE[card] for card in cards]
-        return places.index(min(places))
+        return highest(cards)
 
     def stop_if_due(self, playing):
         position = tuple(map(tuple, self.hands))

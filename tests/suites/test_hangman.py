@@ -47,8 +47,9 @@ def test_player1_starts_a_game(lab):
     # A student may have pinned the given new_game to one word while testing.
     usual = [call.state for call in lab.call_each("new_game", [()] * 10, then_read=GAME)]
     pinned = usual[0][:1] if all(state[:1] == usual[0][:1] for state in usual) else ()
-    for _ in range(2):
-        [call] = lab.call_in_turn([SET_UNDER_WAY, (player, "pick-new!")], then_read=GAME)
+    one_game = [SET_UNDER_WAY, (player, "pick-new!"), (player, "you-win!")]
+    first_pick, _, second_pick, _ = lab.call_in_turn(one_game * 2, then_read=GAME)
+    for call in (first_pick, second_pick):
         call.finishes()
         word, guessed, misses = call.state
         is_reset = (guessed, misses) in [(set(), 0), usual[0][1:]]
@@ -57,7 +58,6 @@ def test_player1_starts_a_game(lab):
             f"It should start a new game, but left the word {show(word)}, "
             f"guesses {show(guessed)} and misses {show(misses)}."
         )
-        lab.call(player, "you-win!")  # As between the games of a simulation.
     seed, picked = random.random(), []
     random.seed(seed)
     for call in lab.call_each(player, [["pick-new!"]] * 150, then_read=["game.word"], enough=100):
@@ -132,22 +132,15 @@ def test_player2_type(lab):
 @player2.check(points=2)
 def test_player2_picks_a_letter(lab):
     """Player 2 returns a letter from get_new_letter() on "pick-new!", repeats and all."""
-    supply = ["k"] * 100  # For a maker that draws a letter, which it must not then keep using.
-
-    def draw():
-        if not supply:
-            raise Failure("called get_new_letter() again, but should take its first letter.")
-        return supply.pop()
-
-    lab.stand_in("get_new_letter", draw)
+    give_letters(lab, ["k"] * 100)  # A maker may draw a letter, but must not then keep using it.
     leaving_game(lab, "player2_maker")
     player = make(lab, 2)
     for letter in ["a", "z", "z", *random.sample(ALPHABET[1:10] + ALPHABET[11:], 4)]:
-        supply[:] = [letter]
+        give_letters(lab, [letter])
         when = f"with get_new_letter() giving {show(letter)}"
         call = leaving_game(lab, player, "pick-new!", when=when)
         assert call.value == letter
-    supply[:] = ["k"] * 100
+    give_letters(lab, ["k"] * 100)
     assert_count_is_kept(lab, 2, "pick-new!")
 
 
@@ -250,6 +243,15 @@ def make(lab, number):
     player = lab.call(f"player{number}_maker").returns_a(Callable)
     player.name = f"player{number}"
     return player
+
+
+def give_letters(lab, letters):
+    """Have get_new_letter() give these letters in each call, and no more."""
+
+    def refuse():
+        raise Failure("called get_new_letter() again, but should take its first letter.")
+
+    lab.stand_in("get_new_letter", refuse, first=letters)
 
 
 def each_leaving_game(lab, target, rows, whens=()):

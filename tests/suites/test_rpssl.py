@@ -265,11 +265,11 @@ def retried_calls(lab):
 
 
 @read_shape.check(points=1)
-@pytest.mark.parametrize("key", KEYS)
-def test_a_key_is_returned(lab, key):
+def test_a_key_is_returned(lab):
     """A typed key comes back as a number."""
-    call = lab.call("read_shape", typed=[str(key)])
-    assert call.value == exactly(key)
+    calls = lab.call_each("read_shape", [()] * len(KEYS), typed=[[str(key)] for key in KEYS])
+    for key, call in zip(KEYS, calls, strict=True):
+        assert call.value == exactly(key)
 
 
 @read_shape.check(points=1, after=[test_a_key_is_returned])

@@ -39,6 +39,10 @@ T = TypeVar("T")
 MOST_MACHINE_ERRORS = 5  # For one lab.
 
 
+class Mispredicted(Exception):
+    """Student code has run on with a wrong prediction of a stand-in's answer. That run is void."""
+
+
 @dataclass(frozen=True)
 class ItemRun:
     """An item that has just been run. Its caller can still reach the student's objects."""
@@ -90,12 +94,17 @@ class Runner:
         self._machine_errors = 0
 
     def retrying(self, work: Callable[[], T]) -> T:
-        """Do `work`, and start it again whenever the machine has ended the student's process."""
+        """Do `work`, and start it again whenever the machine has ended the student's process.
+
+        It also starts again after a wrong prediction, which happens at most once in a lab.
+        """
         while True:
             try:
                 result = work()
                 if (error := self.process.machine_error) is None:
                     return result
+            except Mispredicted:
+                continue
             except InfrastructureError as raised:
                 error = raised
             self._machine_errors += 1
@@ -123,6 +132,7 @@ class Runner:
         """Run an item. Raises `GraderFault` if the test went wrong for a reason of its own."""
         self._prepare(variant)
         item, outcomes = self.collected.items[which], list[ItemRun | Exception]()
+        could_predict = self.module.may_predict
 
         def on_error(error: BaseException, compared: running.Compared | None) -> None:
             try:
@@ -146,6 +156,8 @@ class Runner:
         self._note_what_is_left(item, caller, has_failed=bool(outcomes))
         if self.process.machine_error:
             raise self.process.machine_error
+        if could_predict and not self.module.may_predict:
+            raise Mispredicted
         outcome = outcomes[0] if outcomes else ItemRun(which, caller, None, None)
         if isinstance(outcome, Exception):
             raise outcome

@@ -22,6 +22,7 @@ from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire.messages import (
     Answer,
     ObjectUse,
+    Predictions,
     Question,
     StandInCall,
     StatementStarting,
@@ -46,6 +47,7 @@ class StandIn:
     scripted: bool = False  # Part of one check, rather than a prerequisite's replacement.
     first: Sequence[Any] = ()  # Answers that are sent ahead, to save asking.
     progress: bool = False  # Each call of it restarts the student's time limit.
+    predict: Callable[..., Any] | None = None  # The likely answer, in the student's process.
 
     @cached_property
     def arity(self) -> range:
@@ -111,6 +113,8 @@ class Callbacks:
     def _answer(self, question: Question) -> Answer:
         if isinstance(question, StatementStarting):
             return Answer()
+        if isinstance(question, Predictions):
+            return self._check(question)
         if isinstance(question, TracedSteps):
             if self._trace_target is None:
                 raise StudentCrash("crash")
@@ -128,6 +132,17 @@ class Callbacks:
             return Answer(stop="stopped")
         finally:
             self._depth -= 1
+
+    def _check(self, predictions: Predictions) -> Answer:
+        """Put each call to the real stand-in. If that disagrees, nothing more is predicted."""
+        answer = Answer()
+        for call, predicted in predictions.calls:
+            answer = self(call)
+            # By `repr`, since `==` takes 1 for the same as True.
+            if answer.stop or answer.raises or repr(answer.value) != repr(predicted):
+                self.module.may_predict = False
+                return Answer(stop="stopped")
+        return Answer(progress=answer.progress)
 
     def _stand_in(self, question: StandInCall) -> Answer:
         name, args = question.name, self.codec.read(question.args)

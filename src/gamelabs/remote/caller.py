@@ -236,11 +236,15 @@ class Caller:
         try:
             self.load()
             request = calls.request(self.codec, done, count)
-            ahead = {name: [*each.first] for name, each in self.callbacks.stand_ins.items()}
-            request.context = self.module.context(ahead, echo=self._streams.listening)
+            stand_ins = self.callbacks.stand_ins.items()
+            ahead = {name: [*each.first] for name, each in stand_ins}
+            predictors = {name: each.predict for name, each in stand_ins if each.predict}
+            request.context = self.module.context(ahead, predictors, echo=self._streams.listening)
             request.seed, request.starts_test = self.codec.encode(self._seed), self._starts_test
             request.trace, self._seed, self._starts_test = order, None, False
             results = self.process.call(request, self.callbacks)
+            if results.predictions:
+                self.callbacks(results.predictions)
         except Exception as error:
             is_students = isinstance(error, StudentCrash | Unloadable | Failure)
             if not (is_students or self.module.origin(error)):

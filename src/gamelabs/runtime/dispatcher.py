@@ -11,6 +11,7 @@ from gamelabs.runtime.console import FakeConsole
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.library import Change, ModuleChanges, SeededRandom
 from gamelabs.runtime.loader import Loader
+from gamelabs.runtime.predictions import Predictor
 from gamelabs.runtime.step_budget import StepBudget
 from gamelabs.runtime.timer import THREADS, clock
 from gamelabs.runtime.tracer import Tracer
@@ -44,7 +45,7 @@ class Dispatcher(Executor):
 
     def handle(self, request: Message) -> str:
         if not self.waiting:
-            self.known_answers, self.answers_ahead = {}, {}
+            self.known_answers, self.answers_ahead, self.predictor = {}, {}, None
         match request:
             case CallRequest():
                 return messages.write(self._call(request))
@@ -88,9 +89,15 @@ class Dispatcher(Executor):
 
     def _make_calls(self, request: CallRequest) -> CallResults:
         tracer = Tracer(self, self.loader.request, request.trace) if request.trace else None
+        if self._context.predictors and not self.waiting:
+            # Only the grader's answer restarts the time limit, so leave most of it unused.
+            seconds = self.timer.limits.call_seconds / 4
+            self.predictor = Predictor(self.codec, self._context.predictors, seconds)
         reply = CallRunner(self, self.loader, request, self._context.stand_ins).run(tracer)
         if tracer:
             tracer.finish()
+        if self.predictor:
+            reply.predictions = self.predictor.take_unchecked()
         if self.codec.links.by_number or self.screen.echo:
             reply.side_effects, problem = self.run(self.side_effects)
             if problem:  # The two sides no longer agree about their containers.

@@ -11,6 +11,7 @@ from typing import Any
 from gamelabs.runtime.codec import StudentCodec
 from gamelabs.runtime.console import Screen
 from gamelabs.runtime.post_mortem import RecentErrors
+from gamelabs.runtime.predictions import Predictor
 from gamelabs.runtime.step_budget import EXCHANGE, StepBudget
 from gamelabs.runtime.timer import CpuTimer, Stop, clock
 from gamelabs.wire import messages
@@ -49,6 +50,7 @@ class Executor:
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
         self.answers_ahead: dict[str, Iterator[Any]] = {}  # By the name of a stand-in.
         self.known_answers: dict[str, Answer] = {}  # Answers that the grader says will not change.
+        self.predictor: Predictor | None = None
         self.refused: tuple[Any, str] = None, ""  # The latest error of a stand-in, with its words.
         self.overran: dict[tuple[str, int], RunError] = {}  # Statements of the student's modules.
         self.budget: StepBudget | None = None
@@ -135,7 +137,10 @@ class Executor:
         self.screen.mark(name)
         for scripted in self.answers_ahead.get(name, ()) if fits or not args else ():
             return deep_copy(scripted)
-        question = messages.write(StandInCall(name, [*map(self.codec.encode, args)], fits))
+        call = StandInCall(name, [*map(self.codec.encode, args)], fits)
+        if self.predictor and (answer := self.predictor.predict(call, args)):
+            return deep_copy(self._obey(answer))
+        question = messages.write(call)
         if (answer := self.known_answers.get(question)) is None:
             answer = self._exchange(question)
             self.timer.seconds_elsewhere += STAND_IN_SECONDS
@@ -175,6 +180,8 @@ class Executor:
         return value
 
     def _exchange(self, question: str) -> Answer:
+        if self.predictor and (unchecked := self.predictor.take_unchecked()):
+            self._obey(self._exchange(messages.write(unchecked)))
         if self.budget:
             self.budget.step(EXCHANGE)
         # Neither the timer nor the end of the stack may cut an exchange in two.

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from types import FunctionType
 from typing import Any
 
 from gamelabs.errors import GraderFault
@@ -180,14 +181,20 @@ class Lab:
         *,
         first: Sequence[Any] = (),
         progress: bool = False,
+        predict: Callable[..., Any] | None = None,
     ) -> None:
         """Replace the student's function, or "input", for the rest of this check.
 
         In each call of student code, the answers in `first` are given before `function` is asked.
         With `progress`, each use restarts the time limit, so `function` must end a run that
         goes on too long, by raising `Failure`.
+
+        `predict` runs in the student's process, and gives the answer that `function` is likely to.
+        That saves time and changes no result: `function` still sees every call, only later.
         """
-        self._caller.callbacks.stand_ins[name] = StandIn(function, True, first, progress)
+        if predict is not None and (not isinstance(predict, FunctionType) or predict.__closure__):
+            raise GraderFault("`predict` must be a function that uses only its parameters")
+        self._caller.callbacks.stand_ins[name] = StandIn(function, True, first, progress, predict)
 
     def reload(self, **constants: Any) -> None:
         """Load the file afresh, with other values for given constants, and no stand-ins."""

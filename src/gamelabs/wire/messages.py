@@ -68,6 +68,8 @@ class CallContext:
 
     epoch: int = 0  # When this changes, the grader has let go of all the student's objects.
     stand_ins: dict[str, Wire] = field(default_factory=dict)  # Each with its answers sent ahead.
+    # For some of those, a function that predicts their answers: its bytecode and its defaults.
+    predictors: dict[str, Wire] = field(default_factory=dict)
     patches: list[tuple[str, str, Wire]] = field(default_factory=list)  # Module, name, new value.
     folder: str = ""  # The current folder, or empty for the usual one.
     echo: bool = False  # The test captures what is printed.
@@ -246,6 +248,25 @@ class Loaded:
 
 
 @dataclass
+class StandInCall:
+    """Student code has called a stand-in. This is a question, unless its answer was predicted."""
+
+    name: str
+    args: list[Wire]
+    fits: bool  # The arguments suit the signature of the student's own version.
+
+
+@dataclass
+class Predictions:
+    """Calls of stand-ins, each with the predicted answer that student code has been given.
+
+    They come with the reply, or as a question of their own before any other.
+    """
+
+    calls: list[tuple[StandInCall, Wire]]
+
+
+@dataclass
 class CallResults:
     """The calls that were made. Any problem but an exception ends a request early."""
 
@@ -256,6 +277,7 @@ class CallResults:
     states: list[tuple[int, list[Wire]]] = field(default_factory=list)
     problems: list[tuple[int, RunError]] = field(default_factory=list)
     library_calls: list[tuple[str, dict[str, Wire]]] = field(default_factory=list)
+    predictions: Predictions | None = None
     cpu: float = 0.0
     side_effects: SideEffects | None = None
     process: ProcessState | None = None
@@ -278,13 +300,6 @@ class StatementStarting:
     """This top-level statement is next, in case it takes the process down."""
 
     line: int
-
-
-@dataclass
-class StandInCall:
-    name: str
-    args: list[Wire]
-    fits: bool  # The arguments suit the signature of the student's own version.
 
 
 @dataclass
@@ -354,7 +369,7 @@ class Answer:
 
 Request = Load | CallRequest | PostMortemRequest
 Reply = Loaded | CompileError | CallResults | PostMortem
-Question = StatementStarting | StandInCall | ObjectUse | TracedSteps
+Question = StatementStarting | StandInCall | Predictions | ObjectUse | TracedSteps
 Message = Hello | Request | Reply | Question | Answer
 
 # ---- Writing and reading ----
