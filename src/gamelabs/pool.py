@@ -54,6 +54,7 @@ class Pool(Generic[Job, Output]):
         self._workers: dict[Any, multiprocessing.process.BaseProcess] = {}  # By their pipe.
 
     def __enter__(self) -> "Pool[Job, Output]":
+        gc.freeze()  # A collection writes to every object, and forks would then not share them.
         try:
             pipes = [self._start() for _ in range(self._size)]
             self._pin_to_cores()
@@ -69,6 +70,7 @@ class Pool(Generic[Job, Output]):
             _send(pipe, None)
         for pipe in [*self._workers]:
             self._stop(pipe, 0 if error else STOP_SECONDS)
+        gc.unfreeze()
 
     def map(
         self, jobs: Iterable[Job], failed: Callable[[Job, Exception], Output] = _raise
@@ -158,10 +160,11 @@ def _serve(open_worker: OpenWorker[Job, Output], number: int, pipe: Any) -> None
     try:
         with open_worker(number) as work:
             gc.freeze()  # What is loaded by now stays, so collections need not go through it.
-            gc.set_threshold(20_000)  # About once a job, and not dozens of times.
+            gc.set_threshold(20_000)  # Seldom within a job, and not dozens of times.
             pipe.send((None, None))
             while message := pipe.recv():
                 pipe.send((work(*message), None))
+                gc.collect()  # Python would let the garbage of dozens of jobs pile up.
     except (GraderFault, UsageError) as error:
         _send(pipe, (None, error))
     except Exception as error:  # It may be one that cannot be pickled.

@@ -9,7 +9,7 @@ import pytest
 
 from gamelabs.classroom import schema
 from gamelabs.classroom.migrations import open_store
-from gamelabs.classroom.store import STORE_FILE
+from gamelabs.classroom.store import STORE_FILE, Store
 from gamelabs.errors import UsageError
 
 TESTS = Path(__file__).parents[1]
@@ -42,6 +42,14 @@ def test_the_stored_keys_are_those_of_format_2():
         if record.__module__ == schema.__name__
     }
     assert (schema.FORMAT, keys) == (2, FORMAT_2)
+
+
+@pytest.mark.parametrize("text", ["", "x = '♠🦎'\n" * 1000, "half = '\ud83d'\r\n\0"], ids=len)
+def test_any_code_is_stored_as_plain_text_and_comes_back_whole(tmp_path, text):
+    files = {"cards": schema.LabFile("cards.py", text)}
+    Store(submissions=[schema.Submission((), files)]).save(tmp_path / STORE_FILE)
+    assert json.dumps(text) in (tmp_path / STORE_FILE).read_text("ascii")
+    assert open_store(tmp_path).submissions[0].files["cards"].text == text
 
 
 def test_a_later_format_is_refused(tmp_path):

@@ -5,9 +5,10 @@ migration. Any text may be a student's or a marker's, so escape it before showin
 """
 
 import hashlib
+import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
 from gamelabs import __version__
 from gamelabs.results import PYTHON, LabResult
@@ -55,10 +56,23 @@ class Remark:
     lab: str = ""  # Set if it is about the file for one lab.
 
 
+class CompressedText:
+    """A dataclass field that reads as a `str`, but is kept compressed. It has no default."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._key = f"_compressed_{name}"
+
+    def __get__(self, record: object, owner: type) -> str:
+        return zlib.decompress(getattr(record, self._key)).decode(errors="surrogatepass")
+
+    def __set__(self, record: object, text: str) -> None:
+        vars(record)[self._key] = zlib.compress(text.encode(errors="surrogatepass"), level=1)
+
+
 @dataclass(frozen=True)
 class LabFile:
     name: str  # The path within the student's folder, through any archives.
-    text: str
+    text: str = cast(str, CompressedText())  # A run holds the code of the whole class.
     modules: dict[str, str] = field(default_factory=dict)  # The student's own that it imports.
     saved: float = field(default=0, compare=False)  # When, in seconds.
 

@@ -55,8 +55,8 @@ def is_same_code(text: str, others: Iterable[str]) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _words_of_code(text: str) -> list[str]:
-    return re.sub(r"(?m)#.*|^(import|from) .*", "", text).split()
+def _words_of_code(text: str) -> str:
+    return " ".join(re.sub(r"(?m)#.*|^(import|from) .*", "", text).split())
 
 
 def read_course_text(path: Path) -> str:

@@ -1,5 +1,7 @@
 """Getting a result for each student's work: a stored one if it is still valid, or a new one."""
 
+import pickle
+import zlib
 from collections.abc import Generator, Mapping
 from functools import partial
 
@@ -54,12 +56,15 @@ class Checking:
         run, options = self._plan.run, self._plan.options
         jobs: list[Files] = [self._plan.work[s[0]].findings.files for s in self.waiting.values()]
         size = min(len(jobs), options.jobs or usual_size())
+        packed = []  # Until the workers have gone, and their memory is free.
         with Pool(partial(open_worker, run, unconfined=options.unconfined), size) as pool:
-            results = pool.map(jobs, lambda _, error: failed_result(run, str(error)))
-            for (key, students), result in zip(self.waiting.items(), results, strict=True):
-                result.files_key, result.grader_key = key, self._grader
-                self.results.update(dict.fromkeys(students, result))
+            for result in pool.map(jobs, lambda _, error: failed_result(run, str(error))):
+                packed.append(zlib.compress(pickle.dumps(result), level=1))
                 yield
+        for (key, students), data in zip(self.waiting.items(), packed, strict=True):
+            result = pickle.loads(zlib.decompress(data))
+            result.files_key, result.grader_key = key, self._grader
+            self.results.update(dict.fromkeys(students, result))
 
 
 def _has_todays_points(course: Course, result: Result) -> bool:
