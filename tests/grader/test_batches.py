@@ -14,6 +14,12 @@ COUNTER = """
         return lambda: count + n
     def ask():
         return int(input())
+    def remember(n):
+        global last
+        last = n
+    def crash():
+        import os
+        os._exit(0)
 """
 
 
@@ -41,12 +47,22 @@ def test_steps_run_in_turn_in_one_request(toy, score, watched):
     ("steps", "message"),
     [
         ('[("adder", 1), ("add", 1)]', "add(1) returned None, but should return 7."),
+        ('[{"count": 1}, ("add", 1), ("crash",)]', "crash() "),
         ('[{"board.size": 3}, ("add", 1)]', "board.size = 3 raised AttributeError"),
     ],
 )
 def test_a_failure_names_its_own_step(toy, score, steps, message):
     tests = f"def test_a(lab):\n    *_, call = lab.call_in_turn({steps})\n    call.returns(7)"
     assert only_check(score(toy(tests), COUNTER)).message.startswith(message)
+
+
+def test_variables_are_read_only_after_calls(toy, score):
+    tests = """
+        def test_a(lab):
+            [call] = lab.call_in_turn([{"count": 5}, ("remember", 3)], then_read=["last"])
+            assert call.state == (3,)
+    """
+    assert only_check(score(toy(tests), COUNTER)).passed
 
 
 def test_what_a_step_sets_is_undone_for_the_next_test(toy, score):
@@ -79,7 +95,14 @@ def test_each_row_has_its_own_entries(toy, score, typed, message):
     assert only_check(score(toy(tests), COUNTER)).message == message
 
 
-def test_entries_must_match_the_rows(toy, score):
-    tests = "def test_a(lab):\n    lab.call_each('ask', [(), ()], typed=[['1']])"
-    with pytest.raises(GraderFault, match="one list of entries for each row"):
-        score(toy(tests), COUNTER)
+@pytest.mark.parametrize(
+    ("use", "fault"),
+    [
+        ("call_each('ask', [(), ()], typed=[['1']])", "one list of entries for each row"),
+        ("call_each('ask', [(), ()], typed=['12', '34'])", "one list of entries for each row"),
+        ("call_in_turn([('add', 1), ('ask')])", "a step is a dict, or a tuple"),
+    ],
+)
+def test_a_slip_of_the_suite_is_no_students_fault(toy, score, use, fault):
+    with pytest.raises(GraderFault, match=fault):
+        score(toy(f"def test_a(lab):\n    list(lab.{use})"), COUNTER)

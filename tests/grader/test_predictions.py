@@ -6,6 +6,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.wire.messages import StandInCall
 
 SUITE = """
+    from functools import partial
     from gamelabs.suite import Failure
 
     def test_total(lab):
@@ -28,7 +29,7 @@ SUITE = """
         assert len(seen) == {size}
 """
 RIGHT = "def total(size): return sum(double(n) for n in range(size))"
-DOUBLING = "lambda n, factor=2: factor * n"
+DOUBLING = "partial(lambda factor, n, extra=0: factor * n + extra, 2)"
 
 PROGRAMS = {
     "right": (RIGHT, 1),
@@ -37,6 +38,7 @@ PROGRAMS = {
     "refused": ("def total(size):\n for n in [0, 1, 5, 6]:\n  print(n)\n  double(n)", 0),
     "refused before an error": ("def total(size):\n double(3)\n return 1 / 0", 0),
     "refused, and never stops": ("def total(size):\n while True:\n  double(0)", 0),
+    "refused before a crash": ("import os\ndef total(size):\n double(3)\n os._exit(0)", 0),
     "passes what cannot be predicted": ("def total(size):\n double(0)\n double(None)", 0),
     "raises": ("def total(size):\n double(0)\n return 1 / 0", 0),
 }
@@ -68,6 +70,19 @@ def test_only_calls_beyond_the_limit_are_asked(graded, watched, size, asked):
     assert sum(isinstance(each, StandInCall) for each in watched.questions) == asked
 
 
+def test_a_stand_in_that_looks_at_the_program_sees_it_as_it_was(toy, score):
+    tests = """
+        def test_a(lab):
+            seen = []
+            lab.stand_in("tick", lambda: seen.append(lab.count), predict=lambda: None)
+            lab.call("run").finishes()
+            assert seen == [2, 2, 2]
+    """
+    program = "def run():\n global count\n for count in range(3):\n  tick()"
+    assert score(toy(tests), program).score == 0
+    assert score(toy(tests.replace("2, 2, 2", "0, 1, 2")), program).score == 1
+
+
 def test_slow_code_that_makes_progress_still_has_time(graded):
     program = """
         import time
@@ -83,7 +98,7 @@ def test_slow_code_that_makes_progress_still_has_time(graded):
     assert graded(program, DOUBLING, size=40, call_seconds=0.4).score == 1
 
 
-@pytest.mark.parametrize("predict", ["lambda n: len(seen)", "abs"])
+@pytest.mark.parametrize("predict", ["lambda n: len(seen)", "lambda n: Failure", "abs"])
 def test_a_function_that_cannot_be_sent_is_refused(graded, predict):
     with pytest.raises(GraderFault, match="uses only its parameters"):
         graded(RIGHT, predict)

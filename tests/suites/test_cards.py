@@ -573,8 +573,8 @@ def own_container(lab):
 
 
 def follow_game(lab, referee):
-    lab.stand_in("deal", referee.deal, predict=lambda cards, n, hands=referee.dealt: hands)
-    lab.stand_in("battle", referee.battle, progress=True, predict=highest)
+    lab.stand_in("deal", referee.deal, predict=partial(lambda hands, *_: hands, referee.dealt))
+    lab.stand_in("battle", referee.battle, progress=True, predict=partial(lowest_in, PLACE))
     tops = [" ".join([*hand][:3]) + " ..." for hand in referee.dealt[:3]]
     call = lab.call("war", len(referee.dealt), when=f"on the deal {show(tops)}")
     call.finishes()
@@ -584,9 +584,10 @@ def follow_game(lab, referee):
     return call
 
 
-def highest(cards, place=PLACE):
-    places = [place[card] for card in cards]
-    return places.index(min(places))
+def lowest_in(table, keys):
+    """The position of the key that has the lowest number in a table."""
+    numbers = [table[key] for key in keys]
+    return numbers.index(min(numbers))
 
 
 class Referee:
@@ -640,7 +641,7 @@ class Referee:
         return best
 
     def decide(self, cards):
-        return highest(cards)
+        return lowest_in(PLACE, cards)
 
     def stop_if_due(self, playing):
         position = tuple(map(tuple, self.hands))

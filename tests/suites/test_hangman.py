@@ -402,7 +402,7 @@ class Turn(NamedTuple):
     """One guess of a game, with the answer and the state that are due after it."""
 
     word: str
-    letters: str  # All that have been guessed, of which this turn's is the last.
+    letters: str  # The guesses so far. The last is this turn's.
     outcome: int
     state: tuple
 
@@ -419,17 +419,21 @@ def turns(word, letters):
             break
 
 
-def guesses(lab, games):
+def guesses(lab, games, *, set_state=False):
     """Each guess of these games: the call, and its turn."""
-    steps, due = [], []
+    steps = []
     for word, letters in games:
-        played = list(turns(word, letters))
-        # The student may have edited new_game, so the state is set as well.
-        steps += [("new_game", word), dict(zip(GAME, (word, set(), 0), strict=True))]
-        steps += [("hangman_guess_sim", turn.letters[-1]) for turn in played]
-        due += played
-    calls = (call for call in lab.call_in_turn(steps, then_read=GAME) if call.name != "new_game")
-    for call, turn in zip(calls, due, strict=True):
-        earlier = f" after guessing {', '.join(turn.letters[:-1])}" if turn.letters[1:] else ""
-        call.when = f"on the word {show(turn.word)}{earlier}"
-        yield call, turn
+        steps.append(("new_game", word))
+        if set_state:
+            steps.append(dict(zip(GAME, (word, set(), 0), strict=True)))
+        steps += [("hangman_guess_sim", turn.letters[-1]) for turn in turns(word, letters)]
+    calls = lab.call_in_turn(steps, then_read=GAME)
+    for number, (word, letters) in enumerate(games):
+        is_started = next(calls).state == (word, set(), 0)
+        if not (is_started or set_state):  # The student has edited new_game.
+            yield from guesses(lab, games[number:], set_state=True)
+            return
+        for turn in turns(word, letters):
+            call, earlier = next(calls), ", ".join(turn.letters[:-1])
+            call.when = f"on the word {show(word)}" + (earlier and f" after guessing {earlier}")
+            yield call, turn

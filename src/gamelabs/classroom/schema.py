@@ -57,12 +57,14 @@ class Remark:
 
 
 class CompressedText:
-    """A dataclass field that reads as a `str`, but is kept compressed. It has no default."""
+    """A dataclass field that reads as a `str`, but is kept compressed."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._key = f"_compressed_{name}"
 
     def __get__(self, record: object, owner: type) -> str:
+        if record is None:
+            raise AttributeError("The field has no default.")  # `dataclass` asks the class for one.
         return zlib.decompress(getattr(record, self._key)).decode(errors="surrogatepass")
 
     def __set__(self, record: object, text: str) -> None:

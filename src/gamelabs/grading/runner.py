@@ -39,8 +39,12 @@ T = TypeVar("T")
 MOST_MACHINE_ERRORS = 5  # For one lab.
 
 
-class Mispredicted(Exception):
-    """Student code has run on with a wrong prediction of a stand-in's answer. That run is void."""
+class ShortcutFailed(Exception):
+    """A test has gone wrong in a shortcut, so the lab must go on without shortcuts.
+
+    Predicted answers and scenarios let student code run on before the test has seen what it did.
+    Only a run without them can tell what went wrong first.
+    """
 
 
 @dataclass(frozen=True)
@@ -96,14 +100,14 @@ class Runner:
     def retrying(self, work: Callable[[], T]) -> T:
         """Do `work`, and start it again whenever the machine has ended the student's process.
 
-        It also starts again after a wrong prediction, which happens at most once in a lab.
+        It also starts again after `ShortcutFailed`, which happens at most once in a lab.
         """
         while True:
             try:
                 result = work()
                 if (error := self.process.machine_error) is None:
                     return result
-            except Mispredicted:
+            except ShortcutFailed:
                 continue
             except InfrastructureError as raised:
                 error = raised
@@ -132,7 +136,7 @@ class Runner:
         """Run an item. Raises `GraderFault` if the test went wrong for a reason of its own."""
         self._prepare(variant)
         item, outcomes = self.collected.items[which], list[ItemRun | Exception]()
-        could_predict = self.module.may_predict
+        took_shortcuts = self.module.takes_shortcuts
 
         def on_error(error: BaseException, compared: running.Compared | None) -> None:
             try:
@@ -156,8 +160,10 @@ class Runner:
         self._note_what_is_left(item, caller, has_failed=bool(outcomes))
         if self.process.machine_error:
             raise self.process.machine_error
-        if could_predict and not self.module.may_predict:
-            raise Mispredicted
+        if outcomes and caller.has_predicted:
+            self.module.takes_shortcuts = False
+        if took_shortcuts and not self.module.takes_shortcuts:
+            raise ShortcutFailed
         outcome = outcomes[0] if outcomes else ItemRun(which, caller, None, None)
         if isinstance(outcome, Exception):
             raise outcome

@@ -22,6 +22,7 @@ from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.wire.messages import (
     Answer,
     ObjectUse,
+    PackedFunction,
     Predictions,
     Question,
     StandInCall,
@@ -47,7 +48,7 @@ class StandIn:
     scripted: bool = False  # Part of one check, rather than a prerequisite's replacement.
     first: Sequence[Any] = ()  # Answers that are sent ahead, to save asking.
     progress: bool = False  # Each call of it restarts the student's time limit.
-    predict: Callable[..., Any] | None = None  # The likely answer, in the student's process.
+    predictor: PackedFunction | None = None  # It runs in the student's process.
 
     @cached_property
     def arity(self) -> range:
@@ -77,6 +78,7 @@ class Callbacks:
         self.got_value = False  # Student code has passed a value to one of the test's functions.
         self.refused: tuple[Exception, str] | None = None  # A scripted stand-in's error, in words.
         self.withheld = ""  # What student code asked of a suite's object, and was refused.
+        self.is_checking = False  # Stand-ins are getting calls whose answers were predicted.
         self._interruption: tuple[BaseException, str] | None = None
         self._depth = 0
         self.reset()
@@ -134,14 +136,17 @@ class Callbacks:
             self._depth -= 1
 
     def _check(self, predictions: Predictions) -> Answer:
-        """Put each call to the real stand-in. If that disagrees, nothing more is predicted."""
-        answer = Answer()
-        for call, predicted in predictions.calls:
-            answer = self(call)
-            # By `repr`, since `==` takes 1 for the same as True.
-            if answer.stop or answer.raises or repr(answer.value) != repr(predicted):
-                self.module.may_predict = False
-                return Answer(stop="stopped")
+        """Put each call to the real stand-in, and stop student code if that disagrees."""
+        answer, self.is_checking = Answer(), True
+        try:
+            for call, predicted in predictions.calls:
+                answer = self(call)
+                # By `repr`, since `==` takes 1 for the same as True.
+                if answer.stop or answer.raises or repr(answer.value) != repr(predicted):
+                    self.module.takes_shortcuts = False
+                    return Answer(stop="stopped")
+        finally:
+            self.is_checking = False
         return Answer(progress=answer.progress)
 
     def _stand_in(self, question: StandInCall) -> Answer:

@@ -22,7 +22,7 @@ from gamelabs.remote.requests import CallBatch, Calls
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.sandbox.student_process import LoadReport, Unloadable
-from gamelabs.wire.messages import BY_NAME, CallResults, RunError, TraceOrder
+from gamelabs.wire.messages import BY_NAME, CallResults, PackedFunction, RunError, TraceOrder
 from gamelabs.wire.plain import deep_copy
 
 KEPT_CALLS = 50
@@ -56,6 +56,7 @@ class Caller:
         self.stopped: list[Call] = []  # Those that ended in anything but a value or an exception.
         self.operations: set[str] = set()
         self.printed = ""  # The first thing that any call printed.
+        self.has_predicted = False  # Student code was allowed to predict a stand-in's answers.
         self.notes: list[str] = []
         self.doubts: list[str] = []
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
@@ -101,7 +102,7 @@ class Caller:
                     f"{calls.name} is so slow that a check made only some of its calls."
                 )
                 return
-            size = min(calls.count - done, self._most_calls(number, done))
+            size = min(calls.count - done, self._most_calls(calls, number, done))
             batch = self._exchange(calls, calls.record((number, done)), size)
             done += len(batch.values)
             self.printed = self.printed or batch.printed
@@ -110,22 +111,22 @@ class Caller:
             try:
                 self._raise_if_stopped(batch.last)
             except Failure:
-                # The test may find fault with an earlier call, as it would have one at a time.
-                if batch.last.stopped_by and len(batch.values) > 1:
-                    batch.drop_last()
-                    self._got_value = True
-                    yield batch
+                # The test has not seen the earlier calls, and a crash may be any call's doing.
+                if calls.is_scenario and size > 1 and not self.process.variant.edited:
+                    self.module.takes_shortcuts = False
                 raise
             self._got_value = True
             yield batch
 
-    def _most_calls(self, number: int, done: int) -> int:
-        """Return how many calls to ask for. Edited code gets few at first, as most soon fails."""
+    def _most_calls(self, calls: Calls, number: int, done: int) -> int:
+        """Return how many calls to ask for next, when `done` have been made."""
         variant = self.process.variant
-        lone_request, lone_call = variant.lone_call or (None, 0)
-        if lone_request == number and lone_call >= done:
-            return max(lone_call - done, 1)
-        return 4 + 3 * done if variant.edited else sys.maxsize
+        if calls.is_scenario and not self.module.takes_shortcuts:
+            return 1
+        lone_number, lone_position = variant.lone_call or (None, 0)
+        if lone_number == number and lone_position >= done:
+            return max(lone_position - done, 1)  # Those before it, and then that call by itself.
+        return 4 + 3 * done if variant.edited else sys.maxsize  # Most edited code soon fails.
 
     # ---- Live calls, on proxies and imported names ----
 
@@ -233,12 +234,14 @@ class Caller:
     ) -> CallResults:
         if self._cpu > self.spec.limits.check_seconds:
             raise StudentCrash("slow")
+        if self.callbacks.is_checking:  # The stand-in would see a later state than it should.
+            self.module.takes_shortcuts = False
         try:
             self.load()
             request = calls.request(self.codec, done, count)
-            stand_ins = self.callbacks.stand_ins.items()
-            ahead = {name: [*each.first] for name, each in stand_ins}
-            predictors = {name: each.predict for name, each in stand_ins if each.predict}
+            ahead = {name: [*each.first] for name, each in self.callbacks.stand_ins.items()}
+            predictors = self._predictors()
+            self.has_predicted |= bool(predictors)
             request.context = self.module.context(ahead, predictors, echo=self._streams.listening)
             request.seed, request.starts_test = self.codec.encode(self._seed), self._starts_test
             request.trace, self._seed, self._starts_test = order, None, False
@@ -254,6 +257,13 @@ class Caller:
         self._cpu += results.cpu
         self._streams.echo(results.side_effects)
         return results
+
+    def _predictors(self) -> dict[str, PackedFunction]:
+        """Return the stand-ins' predictors. Edited code gets none, so that it is stopped sooner."""
+        if self.process.variant.edited or not self.module.takes_shortcuts:
+            return {}
+        stand_ins = self.callbacks.stand_ins
+        return {name: each.predictor for name, each in stand_ins.items() if each.predictor}
 
     def _suite_lines(self) -> list[tuple[CodeType, int]]:
         """Return the lines of the suite that are running, innermost first."""

@@ -1,8 +1,7 @@
 """`RemoteModule`: a student's file in its process, as all the tests of one lab share it."""
 
-import marshal
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from gamelabs.lab_spec import LabSpec
@@ -15,7 +14,7 @@ from gamelabs.remote.patches import LibraryPatches, current_folder
 from gamelabs.remote.stand_in_log import StandInLog
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.student_process import StudentProcess
-from gamelabs.wire.messages import CallContext
+from gamelabs.wire.messages import CallContext, PackedFunction
 
 KEPT_ERRORS = 50
 
@@ -31,7 +30,8 @@ class RemoteModule:
         self.codec = GraderCodec()
         self.stand_in_log = StandInLog()
         self.endless_generators: set[str] = set()  # By the name of the function that made one.
-        self.may_predict = True  # Until a stand-in disagrees with a prediction of its answer.
+        # Predicting answers, and sending a whole scenario at once. See `runner.ShortcutFailed`.
+        self.takes_shortcuts = True
         self._library = LibraryPatches()
         self._last_context: CallContext | None = None
         # The rest lasts only as long as the student's objects do.
@@ -55,22 +55,16 @@ class RemoteModule:
     def context(
         self,
         answers_ahead: Mapping[str, list[Any]],
-        predictors: Mapping[str, Callable[..., Any]],
+        predictors: Mapping[str, PackedFunction],
         *,
         echo: bool,
     ) -> CallContext | None:
         """Return the context for the next request, or None if the process has it already."""
         encode = self.codec.encode
-        # Most edits are wrong, and then the stand-in should stop them at once.
-        if self.process.variant.edited or not self.may_predict:
-            predictors = {}
         context = CallContext(
             epoch=self.codec.epoch,
             stand_ins={name: encode(answers) for name, answers in answers_ahead.items()},
-            predictors={
-                name: encode([marshal.dumps(function.__code__), function.__defaults__])
-                for name, function in predictors.items()
-            },
+            predictors={name: encode(function) for name, function in predictors.items()},
             patches=[(module, name, encode(new)) for module, name, new in self._library.patches()],
             folder=current_folder(self.process.folder),
             echo=echo,

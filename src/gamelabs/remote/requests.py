@@ -30,8 +30,17 @@ class Calls:
     enough: int | None = None  # So many will do, if all would take too long.
     is_live: bool = False
     # If these are given, they have an entry for each row.
-    steps: Sequence["Calls"] = ()  # Each with the operation, target and name to use instead.
+    steps: Sequence["Calls"] = ()  # Each row's own operation, target and name.
     typed: Sequence[Sequence[str]] = ()
+
+    @property
+    def is_scenario(self) -> bool:
+        """Whether the calls differ in more than their arguments."""
+        return bool(self.steps or self.typed)
+
+    def step(self, number: int) -> "Calls":
+        """Return what has the operation, the target and the name of one call."""
+        return self.steps[number] if self.steps else self
 
     def request(self, codec: GraderCodec, done: int, count: int) -> CallRequest:
         """Return the request for `count` of the calls, after the first `done`."""
@@ -59,7 +68,7 @@ class Calls:
     def record(self, index: CallIndex | None) -> Call:
         """Return the record of one of the calls, without its outcome."""
         number = index[1] if index else 0
-        step = self.steps[number] if self.steps else self
+        step = self.step(number)
         call = Call(step.name, self.rows[number % len(self.rows)], None)
         call.index = index
         if step.operation != "invoke" and (self.is_live or step.target is None):
@@ -115,10 +124,6 @@ class CallBatch:
                 for function, args in results.library_calls
             ]
 
-    def drop_last(self) -> None:
-        self.values = self.values[:-1]
-        self.last = self._kept(len(self.values) - 1)
-
     def note_crash(self, problem: RunError, count: int) -> None:
         """Blame the loss of the process on the first call, though any may have caused it."""
         self.values, self.last = [None], self._records[0]
@@ -133,7 +138,9 @@ class CallBatch:
         if not self._calls.read:
             return True
         stated = {number for number, state in results.states if len(state) == len(self._calls.read)}
-        return len(stated | {number for number, _ in results.problems}) == made
+        stated |= {number for number, _ in results.problems}
+        unstated = (self._index[1] + number for number in range(made) if number not in stated)
+        return all(self._calls.step(number).operation == "assign" for number in unstated)
 
     def _kept(self, number: int) -> Call:
         if number not in self._records:

@@ -173,7 +173,8 @@ class CallRunner:
         value = encode(function(*args))
         if not _is_untouched(args, row) and (after := encode(args)) != encode(row):
             self.results.changed_args.append((self._number, after))
-        if self._readers:
+        steps = self.request.steps
+        if self._readers and not (steps and steps[self._number][0] == "assign"):
             state = [encode(read(self.loader.module)) for read in self._readers]
             self.results.states.append((self._number, state))
         return value

@@ -4,14 +4,15 @@ The grader checks every prediction against the real stand-in afterwards.
 """
 
 import marshal
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from types import FunctionType
 from typing import Any
 
 from gamelabs.wire.codec import Codec
-from gamelabs.wire.messages import Answer, Predictions, StandInCall, Wire
+from gamelabs.wire.messages import Answer, PackedFunction, Predictions, StandInCall, Wire
 from gamelabs.wire.plain import deep_copy
 
 MOST_PREDICTIONS = 1000
@@ -22,10 +23,7 @@ class Predictor:
 
     def __init__(self, codec: Codec, functions: Mapping[str, Wire], seconds: float) -> None:
         self._codec = codec
-        self._functions: dict[str, FunctionType] = {}
-        for name, wire in functions.items():
-            code, defaults = codec.decode(wire)
-            self._functions[name] = FunctionType(marshal.loads(code), {}, name, defaults)
+        self._functions = {name: _unpacked(codec.decode(each)) for name, each in functions.items()}
         self._deadline, self._left = monotonic() + seconds, MOST_PREDICTIONS
         self._unchecked: list[tuple[StandInCall, Wire]] = []
 
@@ -43,3 +41,8 @@ class Predictor:
     def take_unchecked(self) -> Predictions | None:
         unchecked, self._unchecked = self._unchecked, []
         return Predictions(unchecked) if unchecked else None
+
+
+def _unpacked(packed: PackedFunction) -> Callable[..., Any]:
+    code, defaults, args, keywords = packed
+    return partial(FunctionType(marshal.loads(code), {}, argdefs=defaults), *args, **keywords)

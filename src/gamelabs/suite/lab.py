@@ -1,9 +1,12 @@
 """The `lab` fixture: a student's file, with ways to script and to watch a call of it."""
 
 import ast
+import inspect
+import marshal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -14,6 +17,7 @@ from gamelabs.remote.caller import Caller, current_caller
 from gamelabs.remote.lazy_import import Deferred, read_name
 from gamelabs.remote.requests import Calls, Rows, with_typed
 from gamelabs.wire import plain
+from gamelabs.wire.messages import PackedFunction
 
 END_OF_INPUT = [...] * 3  # A script may read to the end, but not go on asking there for ever.
 
@@ -111,19 +115,19 @@ class Lab:
         rows: Iterable[Sequence[Any]],
         *,
         then_read: Sequence[str] = (),
-        typed: Sequence[Sequence[str]] = (),
+        typed: Sequence[Sequence[str]] | None = None,
         giving: Mapping[str, Sequence[Any]] | None = None,
         enough: int | None = None,
     ) -> Iterator[Call]:
         """Make one call for each row of arguments, in far less time than separate calls take.
 
         `typed` has the answers to `input()` for each call in turn. `giving` has, for each function
-        to stand in for, its answer throughout each call in turn. Both leave a stand-in in place.
-        Of slow code, only `enough` calls or a few more are made.
+        to stand in for, its answer throughout each call in turn. Their stand-ins last for the rest
+        of the test. Of slow code, only `enough` calls or a few more are made.
         """
-        rows, giving = list(rows), giving or {}
+        rows, giving, typed = list(rows), giving or {}, typed or ()
         if typed:
-            if len(typed) != len(rows):
+            if len(typed) != len(rows) or any(isinstance(entries, str) for entries in typed):
                 raise GraderFault("`typed` needs one list of entries for each row")
             self.stand_in("input", nothing_left)
         for name, answers in giving.items():
@@ -147,8 +151,10 @@ class Lab:
         for step in steps:
             if isinstance(step, dict):
                 singles += [Calls("assign", name, [[value]]) for name, value in step.items()]
-            else:
+            elif isinstance(step, list | tuple) and step:
                 singles.append(self._calls(step[0], [step[1:]], 1))
+            else:
+                raise GraderFault(f'a step is a dict, or a tuple such as ("f",), and not {step!r}')
         rows = [each.rows[0] for each in singles]
         calls = Calls("invoke", "", rows, len(rows), read=then_read, steps=singles)
         for call in self._caller.each(calls):
@@ -189,12 +195,11 @@ class Lab:
         With `progress`, each use restarts the time limit, so `function` must end a run that
         goes on too long, by raising `Failure`.
 
-        `predict` runs in the student's process, and gives the answer that `function` is likely to.
-        That saves time and changes no result: `function` still sees every call, only later.
+        `predict` saves time: it runs in the student's process, and should give the same answers.
+        `function` still gets every call, only later.
         """
-        if predict is not None and (not isinstance(predict, FunctionType) or predict.__closure__):
-            raise GraderFault("`predict` must be a function that uses only its parameters")
-        self._caller.callbacks.stand_ins[name] = StandIn(function, True, first, progress, predict)
+        predictor = None if predict is None else _packed(partial(predict))
+        self._caller.callbacks.stand_ins[name] = StandIn(function, True, first, progress, predictor)
 
     def reload(self, **constants: Any) -> None:
         """Load the file afresh, with other values for given constants, and no stand-ins."""
@@ -214,6 +219,17 @@ class Lab:
             found = (source.definition(name) for source in sources)
             return next(filter(None, found), ast.Module([], []))
         return ast.Module([node for source in sources for node in source.tree.body], [])
+
+
+def _packed(predict: "partial[Any]") -> PackedFunction:
+    """Return a function as plain data, so that it can run in the student's process."""
+    function = predict.func
+    if isinstance(function, FunctionType):
+        variables = inspect.getclosurevars(function)
+        if not (variables.nonlocals or variables.globals):
+            code = marshal.dumps(function.__code__)
+            return code, function.__defaults__, predict.args, predict.keywords
+    raise GraderFault("`predict` must be a function that uses only its parameters")
 
 
 class LabFunction(Deferred):

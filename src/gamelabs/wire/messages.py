@@ -14,6 +14,8 @@ from typing import Any, Literal, get_args, get_origin
 from gamelabs.limits import Limits
 
 Wire = Any  # A value, as `codec` writes it.
+# A `functools.partial`: its function's bytecode and defaults, then its own arguments and keywords.
+PackedFunction = tuple[bytes, tuple[Any, ...] | None, tuple[Any, ...], dict[str, Any]]
 
 ErrorKind = Literal[
     "error", "time", "output", "memory", "slow", "idle", "os._exit", "crash", "huge",
@@ -68,7 +70,7 @@ class CallContext:
 
     epoch: int = 0  # When this changes, the grader has let go of all the student's objects.
     stand_ins: dict[str, Wire] = field(default_factory=dict)  # Each with its answers sent ahead.
-    # For some of those, a function that predicts their answers: its bytecode and its defaults.
+    # For some of those, a `PackedFunction` that predicts their answers.
     predictors: dict[str, Wire] = field(default_factory=dict)
     patches: list[tuple[str, str, Wire]] = field(default_factory=list)  # Module, name, new value.
     folder: str = ""  # The current folder, or empty for the usual one.

@@ -56,7 +56,7 @@ class Checking:
         run, options = self._plan.run, self._plan.options
         jobs: list[Files] = [self._plan.work[s[0]].findings.files for s in self.waiting.values()]
         size = min(len(jobs), options.jobs or usual_size())
-        packed = []  # Until the workers have gone, and their memory is free.
+        packed = []  # Results stay compressed for as long as the workers need memory too.
         with Pool(partial(open_worker, run, unconfined=options.unconfined), size) as pool:
             for result in pool.map(jobs, lambda _, error: failed_result(run, str(error))):
                 packed.append(zlib.compress(pickle.dumps(result), level=1))

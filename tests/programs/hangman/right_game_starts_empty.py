@@ -1,0 +1,5 @@
+class Game:
+    pass
+
+
+game = Game()
