@@ -124,6 +124,20 @@ def test_a_suites_own_diagnosis_gains_its_line(grade, submission):
     assert f"Line {why.line}: " in why.hint
 
 
+def test_a_slip_is_found_when_its_call_is_one_of_a_long_batch(grade, submission):
+    program = """
+        def hangman_guess_sim(letter):
+            if letter in game.guessed or letter not in game.word:
+                game.misses += 1
+            game.guessed.add(letter)
+            if game.misses >= MAX_MISSES - 1:
+                return 1
+            return 2 if set(game.word) <= game.guessed else 0
+    """
+    line = grade("hangman", program).exercises[-1].line
+    assert "MAX_MISSES - 1" in submission("hangman", program).split("\n")[line - 1]
+
+
 def test_an_exercise_that_passed_is_not_edited(grade, submission):
     program = "def number_to_name(number):\n    return [*map(str, range(6))][number]"
     lines = submission("rpsls", program).split("\n")

@@ -136,7 +136,7 @@ class Runner:
         """Run an item. Raises `GraderFault` if the test went wrong for a reason of its own."""
         self._prepare(variant)
         item, outcomes = self.collected.items[which], list[ItemRun | Exception]()
-        took_shortcuts = self.module.takes_shortcuts
+        could_take_shortcuts = self.module.takes_shortcuts
 
         def on_error(error: BaseException, compared: running.Compared | None) -> None:
             try:
@@ -160,9 +160,9 @@ class Runner:
         self._note_what_is_left(item, caller, has_failed=bool(outcomes))
         if self.process.machine_error:
             raise self.process.machine_error
-        if outcomes and caller.has_predicted:
+        if outcomes and caller.has_sent_predictors:
             self.module.takes_shortcuts = False
-        if took_shortcuts and not self.module.takes_shortcuts:
+        if could_take_shortcuts and not self.module.takes_shortcuts:
             raise ShortcutFailed
         outcome = outcomes[0] if outcomes else ItemRun(which, caller, None, None)
         if isinstance(outcome, Exception):

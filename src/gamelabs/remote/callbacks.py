@@ -78,7 +78,7 @@ class Callbacks:
         self.got_value = False  # Student code has passed a value to one of the test's functions.
         self.refused: tuple[Exception, str] | None = None  # A scripted stand-in's error, in words.
         self.withheld = ""  # What student code asked of a suite's object, and was refused.
-        self.is_checking = False  # Stand-ins are getting calls whose answers were predicted.
+        self.is_checking_predictions = False
         self._interruption: tuple[BaseException, str] | None = None
         self._depth = 0
         self.reset()
@@ -116,7 +116,7 @@ class Callbacks:
         if isinstance(question, StatementStarting):
             return Answer()
         if isinstance(question, Predictions):
-            return self._check(question)
+            return self._check_predictions(question)
         if isinstance(question, TracedSteps):
             if self._trace_target is None:
                 raise StudentCrash("crash")
@@ -135,9 +135,9 @@ class Callbacks:
         finally:
             self._depth -= 1
 
-    def _check(self, predictions: Predictions) -> Answer:
+    def _check_predictions(self, predictions: Predictions) -> Answer:
         """Put each call to the real stand-in, and stop student code if that disagrees."""
-        answer, self.is_checking = Answer(), True
+        answer, self.is_checking_predictions = Answer(), True
         try:
             for call, predicted in predictions.calls:
                 answer = self(call)
@@ -146,7 +146,7 @@ class Callbacks:
                     self.module.takes_shortcuts = False
                     return Answer(stop="stopped")
         finally:
-            self.is_checking = False
+            self.is_checking_predictions = False
         return Answer(progress=answer.progress)
 
     def _stand_in(self, question: StandInCall) -> Answer:

@@ -56,7 +56,7 @@ class Caller:
         self.stopped: list[Call] = []  # Those that ended in anything but a value or an exception.
         self.operations: set[str] = set()
         self.printed = ""  # The first thing that any call printed.
-        self.has_predicted = False  # Student code was allowed to predict a stand-in's answers.
+        self.has_sent_predictors = False  # Then a stand-in's answers may have been predicted.
         self.notes: list[str] = []
         self.doubts: list[str] = []
         self.ending: Failure | GraderFault | None = None  # It stands, even if the test catches it.
@@ -234,14 +234,15 @@ class Caller:
     ) -> CallResults:
         if self._cpu > self.spec.limits.check_seconds:
             raise StudentCrash("slow")
-        if self.callbacks.is_checking:  # The stand-in would see a later state than it should.
+        if self.callbacks.is_checking_predictions:
+            # A stand-in is using the program, which has run on since the call that it is answering.
             self.module.takes_shortcuts = False
         try:
             self.load()
             request = calls.request(self.codec, done, count)
             ahead = {name: [*each.first] for name, each in self.callbacks.stand_ins.items()}
             predictors = self._predictors()
-            self.has_predicted |= bool(predictors)
+            self.has_sent_predictors |= bool(predictors)
             request.context = self.module.context(ahead, predictors, echo=self._streams.listening)
             request.seed, request.starts_test = self.codec.encode(self._seed), self._starts_test
             request.trace, self._seed, self._starts_test = order, None, False

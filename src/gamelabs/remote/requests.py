@@ -39,7 +39,7 @@ class Calls:
         return bool(self.steps or self.typed)
 
     def step(self, number: int) -> "Calls":
-        """Return what has the operation, the target and the name of one call."""
+        """Return one call's own step, or `self` if all the calls do the same thing."""
         return self.steps[number] if self.steps else self
 
     def request(self, codec: GraderCodec, done: int, count: int) -> CallRequest:
@@ -137,10 +137,11 @@ class CallBatch:
             return False
         if not self._calls.read:
             return True
-        stated = {number for number, state in results.states if len(state) == len(self._calls.read)}
-        stated |= {number for number, _ in results.problems}
-        unstated = (self._index[1] + number for number in range(made) if number not in stated)
-        return all(self._calls.step(number).operation == "assign" for number in unstated)
+        # Variables are read after each call, unless it went wrong or was an assignment.
+        read = {number for number, state in results.states if len(state) == len(self._calls.read)}
+        failed = {number for number, _ in results.problems}
+        others = set(range(made)) - read - failed
+        return all(self._calls.step(self._index[1] + n).operation == "assign" for n in others)
 
     def _kept(self, number: int) -> Call:
         if number not in self._records:

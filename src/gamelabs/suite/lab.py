@@ -221,7 +221,7 @@ class Lab:
         return ast.Module([node for source in sources for node in source.tree.body], [])
 
 
-def _packed(predict: "partial[Any]") -> PackedFunction:
+def _packed(predict: partial[Any]) -> PackedFunction:
     """Return a function as plain data, so that it can run in the student's process."""
     function = predict.func
     if isinstance(function, FunctionType):
