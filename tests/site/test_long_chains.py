@@ -66,7 +66,7 @@ def name_to_number(name):
         drop()
     return right(name)
 """
-    assert "Score: 20 of 20." in check(bench, change)
+    assert "Score: 20 of 20." in check(bench, change), bench.part("output").text_content()
 
 
 @pytest.mark.parametrize(
