@@ -17,6 +17,7 @@ from gamelabs.program.source import Source
 from gamelabs.program.syntax_errors import refusal
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
+from gamelabs.sandbox.packages import packages_for
 from gamelabs.wire import messages
 from gamelabs.wire.messages import Answer, Load
 from gamelabs.wire.plain import ATOMS
@@ -64,6 +65,7 @@ def _loaded(spec: LabSpec, program: Program, filename: str, skip: list[int]) -> 
     text, given, names = program.source.text, dispatcher.codec.encode({}), [*spec.definitions]
     request = Load(text, filename, given, names, [], skip, False, program.module_texts, spec.name)
     request.limits, request.folder = spec.limits, str(Path.cwd()) if spec.files else ""
+    request.packages = [*packages_for(spec.setup).modules]
     dispatcher.timer.supervise(lambda: dispatcher.handle(request))
     for name in asked_for(program.names, dispatcher.loader.reports, names):
         dispatcher.loader.namespace.setdefault(name, "")

@@ -78,6 +78,18 @@ class SuiteFile:
         return f"{self.path.parent}{os.sep}"
 
 
+@dataclass(frozen=True)
+class ProcessSetup:
+    """What a student's process has besides the standard library."""
+
+    packages: tuple[str, ...] = ()  # As pip takes them.
+    imports: tuple[str, ...] = ()  # The modules that the stub imports. Theirs are loaded ahead.
+    has_pytest: bool = False
+
+
+BARE = ProcessSetup()
+
+
 @dataclass(frozen=True, eq=False)
 class LabSpec:
     name: str
@@ -92,6 +104,7 @@ class LabSpec:
     seed: int = 0  # The seed for which the checks' `items` are listed.
     limits: Limits = field(default_factory=Limits)
     files: Mapping[str, bytes] = field(default_factory=dict)  # Beside the student's code, by path.
+    setup: ProcessSetup = BARE
     hidden: "LabSpec | None" = None  # Only an instructor has the hidden checks,
     hidden_points: float = 0  # but everyone knows what they are worth.
 

@@ -14,6 +14,8 @@ NESTED_CALLS = 200  # Student code calls the suite's function, which calls stude
 FRAMES = 20_000
 STACK_BYTES = 64 * 2**20  # Enough for that many frames on Python 3.10, where each uses C stack.
 
+IMPORT_SECONDS = 60.0  # In one load and its calls, for importing parts of a lab's packages.
+
 TRACE_STEPS = 5_000  # Recorded of one call, for `gamelabs trace` and the workbench.
 
 LEAST_CALL_SECONDS, MOST_CALL_SECONDS = 0.1, 60.0  # What a course may choose between.

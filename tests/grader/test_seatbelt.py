@@ -40,7 +40,7 @@ from gamelabs.runtime import confine
 del sys.path[-2:]
 confine._filter()
 """
-HOLDS = LAYERS + FAKE.format("confine._files(); confine._system_calls(); return 0")
+HOLDS = LAYERS + FAKE.format("confine._files(()); confine._system_calls(); return 0")
 TOO_TIGHT = HOLDS + "confine.SCRATCH_ACCESS = confine.READING"
 
 

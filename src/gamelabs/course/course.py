@@ -1,6 +1,7 @@
 """`Course`: the settings and the labs that a command works with."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -12,11 +13,12 @@ from gamelabs.course import folders
 from gamelabs.course.settings import Settings
 from gamelabs.course.settings_file import SettingsFile
 from gamelabs.errors import GraderFault, UsageError
-from gamelabs.lab_spec import ExerciseSpec, LabSpec, SuiteFile
+from gamelabs.lab_spec import BARE, ExerciseSpec, LabSpec, ProcessSetup, SuiteFile
 from gamelabs.program.files import is_blank, is_same_code, read_course_text
 from gamelabs.results import HIDDEN
 
 STORED_SETTINGS = "course.json"  # What `course.toml` becomes in a handout, a site or an autograder.
+IMPORTED = re.compile(r"^(?:from|import) +([\w.]+)", re.M)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +88,14 @@ class Course:
         """
         paths = folders.suite_files(self.root)
         paths += folders.files_in(self.root / "tests" / "hidden") if hidden else []
-        settings = []
+        settings: list[tuple[object, ...]] = []
         for name, lab in self.settings.labs.items():
             paths += [self.root / "labs" / file for file in lab.files]
             points = lab.points if hidden else lab.shown_points
             if points or lab.seconds or lab.files:
                 settings.append((name, points, lab.seconds, lab.files))
+            if lab.same_process or lab.packages or lab.modules:
+                settings.append((name, lab.same_process, lab.packages, lab.modules))
         found = [path for path in paths if path.is_file()]
         files = [(path.relative_to(self.root).as_posix(), path.read_bytes()) for path in found]
         return hashlib.sha256(ascii((files, settings)).encode()).hexdigest()[:16]
@@ -127,8 +131,9 @@ class Course:
 
     def read_lab(self, path: Path) -> LabSpec:
         """Collect a test file, and give it the course's order, points, files and time limit."""
+        order, lab = self.settings.order, self.settings.of(folders.lab_name(path))
+        setup = self._setup(folders.lab_name(path))  # First, since the suite may import a package.
         spec = self._read_spec(path)
-        order, lab = self.settings.order, self.settings.of(spec.name)
         return replace(
             spec,
             order=order.index(spec.name) if spec.name in order else spec.order,
@@ -137,8 +142,23 @@ class Course:
                 spec.limits, call_seconds=float(lab.seconds or spec.limits.call_seconds)
             ),
             files={name: self._data_file(spec.name, name) for name in lab.files},
+            setup=setup,
             hidden_points=lab.hidden_points,
         )
+
+    def packages(self, lab: str) -> list[str]:
+        """Return what pip must install for a lab. One in which students write tests has pytest."""
+        return [*self.settings.of(lab).packages, *["pytest"] * lab.startswith("test_")]
+
+    def _setup(self, lab: str) -> ProcessSetup:
+        """Return what a lab's process is to have. Raises `GraderFault` if a package is missing."""
+        if not (packages := self.packages(lab)):
+            return BARE
+        from gamelabs.sandbox.packages import packages_for
+
+        imports = IMPORTED.findall(read_course_text(self.stub_path(lab)))
+        packages_for(setup := ProcessSetup(tuple(packages), tuple(imports)))
+        return setup
 
     @cached_property
     def _labs(self) -> dict[str, LabSpec]:
@@ -177,6 +197,7 @@ class Course:
                 given={**spec.given, **hidden.given},
                 files=spec.files,
                 limits=spec.limits,
+                setup=spec.setup,
             )
             spec = replace(spec, hidden=hidden, hidden_points=hidden.max_score)
         known = spec.all_exercises

@@ -33,10 +33,14 @@ def earlier_stubs(root: Path, lab: str) -> list[Path]:
     return sorted((root / "labs" / "earlier").glob(f"{lab}.*.txt"))
 
 
+def lab_name(suite: Path) -> str:
+    return suite.stem.removeprefix("test_")
+
+
 def labs_in(folder: Path) -> list[str]:
     """Return the labs that have a test file in a folder."""
     paths = [path for path in sorted(folder.glob("test_*.py")) if not LITTER.search(path.name)]
-    return [path.stem.removeprefix("test_") for path in paths]
+    return [*map(lab_name, paths)]
 
 
 def suite_files(root: Path) -> list[Path]:

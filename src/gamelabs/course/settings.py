@@ -15,6 +15,9 @@ class LabSettings:
     seconds: float | None = None
     hidden_points: float = 0  # Filled in for a copy that goes out without the hidden checks.
     manual: dict[str, float] = field(default_factory=dict)  # A marker's points, by criterion.
+    same_process: bool = False  # Its tests run under plain pytest, beside the student's code.
+    packages: list[str] = field(default_factory=list)  # As pip takes them.
+    modules: list[str] = field(default_factory=list)  # Further stubs in `labs/`.
 
     @property
     def manual_points(self) -> float:

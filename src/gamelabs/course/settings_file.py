@@ -12,6 +12,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from packaging.requirements import InvalidRequirement, Requirement
+
 from gamelabs import limits
 from gamelabs.course.settings import LabSettings, Settings
 from gamelabs.errors import UsageError
@@ -26,7 +28,7 @@ Keys = tuple[str, ...]  # The path to a value, such as ("labs", "cards", "due").
 
 COURSE_KEYS = ("title", "timezone", "hand_in", "late", "labs")
 LATE_KEYS = ("percent_per_day", "grace_minutes")
-LAB_KEYS = ("due", "points", "manual", "files", "seconds")
+LAB_KEYS = ("due", "points", "manual", "files", "seconds", "same_process", "packages", "modules")
 HOMES = {
     **dict.fromkeys(COURSE_KEYS, "at the top, above the first [table]"),
     **dict.fromkeys(LATE_KEYS, "under [late]"),
@@ -82,13 +84,52 @@ class SettingsFile:
         if "seconds" in table:
             least, most = limits.LEAST_CALL_SECONDS, limits.MOST_CALL_SECONDS
             seconds = self._number((*keys, "seconds"), table["seconds"], least, most)
+        if not isinstance(same_process := table.get("same_process", False), bool):
+            raise self.error((*keys, "same_process"), "this must be true or false, unquoted.")
+        files = self._files((*keys, "files"), table.get("files", []))
         return LabSettings(
             due=due,
             points={name: self._points((*keys, "points", name), n) for name, n in points.items()},
             manual=self._manual((*keys, "manual"), table.get("manual", {})),
-            files=self._files((*keys, "files"), table.get("files", [])),
+            files=files,
             seconds=seconds,
+            same_process=same_process,
+            packages=self._packages((*keys, "packages"), table.get("packages", [])),
+            modules=self._modules((*keys, "modules"), table.get("modules", []), files),
         )
+
+    def _modules(self, keys: Keys, value: Any, files: list[str]) -> list[str]:
+        for name in (names := self._names(keys, value, "table.py")):
+            stem = name.removesuffix(".py")
+            if stem == name or not stem.isidentifier():
+                raise self.error(keys, f'"{name}" must be a file in labs/, such as "table.py".')
+            if stem == keys[1]:
+                raise self.error(keys, f"{name} is the lab's own file. List only further ones.")
+            if stem in sys.stdlib_module_names:
+                raise self.error(keys, f"Python has a module called {stem}. Choose another name.")
+            if name in files:
+                why = f"{name} is in `files` too. Those are given, and students write these."
+                raise self.error(keys, why)
+        return [*dict.fromkeys(names)]
+
+    def _packages(self, keys: Keys, value: Any) -> list[str]:
+        packages = []
+        for text in self._names(keys, value, "numpy"):
+            try:
+                wanted = Requirement(text)
+            except InvalidRequirement:
+                wanted = None
+            if wanted is None or wanted.url or wanted.marker:
+                raise self.error(keys, f'"{text}" must be a name for pip, such as "numpy>=2".')
+            if wanted.name in sys.stdlib_module_names:
+                raise self.error(keys, f"{wanted.name} comes with Python, so leave it out.")
+            packages.append(str(wanted))
+        return packages
+
+    def _names(self, keys: Keys, value: Any, example: str) -> list[str]:
+        if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
+            raise self.error(keys, f'this must be a list of names, as in ["{example}"].')
+        return value
 
     def _manual(self, keys: Keys, value: Any) -> dict[str, float]:
         if not isinstance(value, dict):
@@ -140,10 +181,9 @@ class SettingsFile:
         return due.isoformat(timespec="seconds")
 
     def _files(self, keys: Keys, value: Any) -> list[str]:
-        if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
-            raise self.error(keys, 'this must be a list of names, as in ["scores.txt"].')
-        paths = [PureWindowsPath(name) for name in value]  # It knows both kinds of slash.
-        for name, path in zip(value, paths, strict=True):
+        names = self._names(keys, value, "scores.txt")
+        paths = [PureWindowsPath(name) for name in names]  # It knows both kinds of slash.
+        for name, path in zip(names, paths, strict=True):
             if path.anchor or ".." in path.parts or not path.parts:
                 raise self.error(keys, f'"{name}" must be a path within labs/.')
         return [*dict.fromkeys(path.as_posix() for path in paths)]

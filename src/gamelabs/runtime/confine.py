@@ -7,14 +7,16 @@ import fcntl
 import os
 import resource
 import signal
+import socket
 import stat
 import sys
 import tempfile
-from collections.abc import Callable
+import termios
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from py_landlock import AccessFs, Landlock
 
@@ -37,9 +39,10 @@ CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 FILTER_MODE = 2
 INSTRUCTION_BYTES = 8
+SOCKET_TYPE = 0xF  # The bits that are no flags.
 LOCKING = (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
-PUBLIC_TABLES = ("/usr/share/zoneinfo", "/etc/mime.types")  # The library reads these too.
+PUBLIC_FILES = ("/usr/share/zoneinfo", "/etc/mime.types", "/usr/share/fonts")
 
 # What Python needs in order to compute, import, start threads and use files. All else is refused.
 SYSTEM_CALLS = """
@@ -51,7 +54,8 @@ SYSTEM_CALLS = """
     futex set_robust_list rseq sched_yield sched_getaffinity exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack poll ppoll select pselect6
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
-    getpid getppid gettid getuid geteuid getgid getegid getrandom uname
+    getpid getppid gettid getuid geteuid getgid getegid getrandom uname alarm setitimer getitimer
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname recvfrom
 """
 
 prctl = ctypes.CDLL(None, use_errno=True).prctl
@@ -62,15 +66,29 @@ WRITING = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.MAKE_REG | AccessFs
 SCRATCH_ACCESS = READING | WRITING | AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR | AccessFs.REFER
 
 
-def _files() -> None:
-    _library_rules().add_path_rule(".", access=SCRATCH_ACCESS).apply()
+class Held(NamedTuple):
+    """Bytes of memory, as the two limits on it count them."""
+
+    mapped: int
+    data: int
+
+
+def held_memory() -> Held:
+    pages = Path("/proc/self/statm").read_bytes().split()
+    return Held(int(pages[0]) * resource.getpagesize(), int(pages[5]) * resource.getpagesize())
+
+
+def _files(packages: tuple[str, ...]) -> None:
+    _library_rules(packages).add_path_rule(".", access=SCRATCH_ACCESS).apply()
 
 
 @cache
-def _library_rules() -> Landlock:
-    """Allow Python's own library, and the shared libraries that its modules load."""
+def _library_rules(packages: tuple[str, ...]) -> Landlock:
+    """Allow Python's own library, the packages' files, and the shared libraries that they load."""
     rules = Landlock(strict=False)
-    paths = map(Path, [*sys.path, f"{sys.base_prefix}/lib", *SYSTEM_FILES, *PUBLIC_TABLES])
+    paths = map(
+        Path, [*sys.path, f"{sys.base_prefix}/lib", *packages, *SYSTEM_FILES, *PUBLIC_FILES]
+    )
     found = {path.resolve() for path in paths if path.exists()}
     for path in (path for path in found if found.isdisjoint(path.parents)):
         listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
@@ -78,14 +96,16 @@ def _library_rules() -> Landlock:
     return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
 
 
-def _user() -> None:
+def _user(packages: tuple[str, ...]) -> None:
     if os.geteuid() == 0:
         os.chown(".", NOBODY, NOBODY)
         os.setgroups([])
         os.setgid(NOBODY)
         os.setuid(NOBODY)
         # If this user cannot read the library, right programs would fail at `import`.
-        Path(os.__file__).open().close()
+        for path in (os.__file__, *packages):
+            if not os.access(path, os.R_OK):
+                raise PermissionError(f"the user nobody cannot read {path}")
 
 
 def _system_calls() -> None:
@@ -140,6 +160,13 @@ def _filter_rules() -> Any:
     allow("umask", 0, pyseccomp.MASKED_EQ, stat.S_IRWXU, 0)
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *LOCKING):
         allow("fcntl", 1, pyseccomp.EQ, command)  # Others can have signals sent.
+    # asyncio wakes itself through a pair of streams, which can reach nothing but each other.
+    with suppress(OSError):
+        is_local = pyseccomp.Arg(0, pyseccomp.EQ, socket.AF_UNIX)
+        is_stream = pyseccomp.Arg(1, pyseccomp.MASKED_EQ, SOCKET_TYPE, socket.SOCK_STREAM)
+        rules.add_rule(pyseccomp.ALLOW, "socketpair", is_local, is_stream)
+    allow("sendto", 4, pyseccomp.EQ, 0)  # With no address.
+    allow("ioctl", 1, pyseccomp.EQ, termios.FIONBIO)
     allow("clone", 0, pyseccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")  # The C library then uses `clone`.
     rules.add_rule(pyseccomp.ERRNO(errno.ENOTSUP), "listxattr")  # `shutil.copy2` accepts this.
@@ -148,11 +175,11 @@ def _filter_rules() -> Any:
     return rules
 
 
-def _resources() -> None:
+def _resources(packages: Held) -> None:
     python = 30_000_000
     for kind, most in {
-        resource.RLIMIT_DATA: limits.MEMORY_BYTES + limits.STACK_BYTES + python,
-        resource.RLIMIT_AS: 4 * limits.MEMORY_BYTES,
+        resource.RLIMIT_DATA: limits.MEMORY_BYTES + limits.STACK_BYTES + python + packages.data,
+        resource.RLIMIT_AS: 4 * limits.MEMORY_BYTES + packages.mapped,
         resource.RLIMIT_FSIZE: limits.OUTPUT_BYTES,
         resource.RLIMIT_CORE: 0,
     }.items():
@@ -161,22 +188,25 @@ def _resources() -> None:
         resource.setrlimit(kind, (most, most))
 
 
-# In the order in which they must be applied, each with the words for its absence.
-LAYERS = {
-    _files: "no reading or changing files outside a scratch folder (needs Landlock: {})",
-    _user: "giving up root ({})",
-    _system_calls: "no network, signals, new processes or file modes (needs seccomp: {})",
-}
-
-
-def try_layers() -> tuple[list[Layer], list[str]]:
+def try_layers(package_files: Sequence[str] = ()) -> tuple[list[Layer], list[str]]:
     """Return the layers that work on this system, and what the others leave unenforced and why."""
-    for prepare in (_library_rules, _filter):  # Once here, and not in every child.
+    packages = tuple(package_files)
+    for prepare in (
+        partial(_library_rules, packages),
+        _filter,
+    ):  # Once here, and not in each child.
         with suppress(Exception):  # It fails again in the trial.
             prepare()
-    causes = {layer: cause for layer in LAYERS if (cause := _trial(layer))}
-    gaps = [LAYERS[layer].format(cause) for layer, cause in causes.items()]
-    return [layer for layer in LAYERS if layer not in causes], [AS_ROOT] * (_user in causes) + gaps
+    files, user = partial(_files, packages), partial(_user, packages)
+    # In the order in which they must be applied, each with the words for its absence.
+    layers: dict[Layer, str] = {
+        files: "no reading or changing files outside a scratch folder (needs Landlock: {})",
+        user: "giving up root ({})",
+        _system_calls: "no network, signals, new processes or file modes (needs seccomp: {})",
+    }
+    causes = {layer: cause for layer in layers if (cause := _trial(layer))}
+    gaps = [layers[layer].format(cause) for layer, cause in causes.items()]
+    return [layer for layer in layers if layer not in causes], [AS_ROOT] * (user in causes) + gaps
 
 
 def _trial(layer: Layer) -> str:
@@ -203,8 +233,8 @@ def allow_processes(layers: list[Layer]) -> bool:
     return _system_calls not in layers
 
 
-def apply(layers: list[Layer], server: int) -> None:
-    _resources()
+def apply(layers: list[Layer], server: int, packages: Held) -> None:
+    _resources(packages)
     for layer in layers:
         if layer is not _system_calls:
             layer()

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from gamelabs.runtime.calls import CallRunner
@@ -41,6 +42,7 @@ class Dispatcher(Executor):
         self._context = CallContext()
         self._home: Path | None = None  # The usual folder, once a test has left it.
         self._breakpoints: set[int] = set()
+        self.debug: Callable[[FrameType], None] | None = None  # It stops at a `breakpoint()`.
         self.consoles: list[FakeConsole] = []  # One for each request that is under way.
 
     def handle(self, request: Message) -> str:
@@ -56,7 +58,10 @@ class Dispatcher(Executor):
         raise messages.BadMessage
 
     def on_breakpoint(self, *_: Any, **__: Any) -> None:
-        self._breakpoints.add(sys._getframe(1).f_lineno)
+        if self.debug:
+            self.debug(sys._getframe(1))
+        else:
+            self._breakpoints.add(sys._getframe(1).f_lineno)
 
     def _load(self, request: Load) -> Loaded | CompileError:
         if not (self.budget and self.budget.edited == request.edited):

@@ -89,7 +89,7 @@ class Executor:
             kind = "huge"
         running, link = [], sys.exc_info()[2]
         while link:
-            if link.tb_frame.f_code.co_filename == self.timer.filename:
+            if self.timer.path_of(link.tb_frame) == "":
                 running.append((_line_of(link), link.tb_frame))
             link = link.tb_next
         if len(running) > 1 and not _has_begun(running[-1][1]):

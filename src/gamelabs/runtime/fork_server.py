@@ -20,6 +20,7 @@ from os import setsid  # Student code gets one that does nothing.
 from gamelabs.runtime import confine, file_calls
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process
+from gamelabs.runtime.packages import FONT_CACHE, PackageError, Packages
 from gamelabs.runtime.serve import prepare, serve
 from gamelabs.wire import messages
 from gamelabs.wire.messages import Answer, CallContext, CallRequest, Load, Request
@@ -42,15 +43,31 @@ def _rehearse() -> None:
     messages.read(messages.write(Answer()))
 
 
-def main(library: list[str]) -> None:
+def _import(packages: Packages) -> tuple[Dispatcher, confine.Held]:
+    """Import the packages. Return a dispatcher, and the memory that they have taken."""
+    if not packages.modules:
+        return Dispatcher(str), confine.Held(0, 0)
+    before = confine.held_memory()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ[FONT_CACHE] = cache
+        dispatcher = packages.install()()
+    after = confine.held_memory()
+    return dispatcher, confine.Held(after.mapped - before.mapped, after.data - before.data)
+
+
+def main(library: list[str], packages: Packages) -> None:
     sys.path[:] = library
     grader = socket.socket(fileno=os.dup(0))
     tempfile.tempdir = os.fsdecode(grader.recv(4096))
-    layers, gaps = confine.try_layers()
+    layers, gaps = confine.try_layers(packages.files)
     prepare()
     file_calls.install()
     _rehearse()
-    dispatcher = Dispatcher(str)
+    try:
+        dispatcher, held = _import(packages)
+    except PackageError as error:
+        grader.send(json.dumps(str(error)).encode())
+        return
     gc.freeze()  # A child's collections would otherwise copy every page.
     grader.send(json.dumps([gaps, confine.allow_processes(layers)]).encode())
     server = os.getpid()
@@ -65,7 +82,7 @@ def main(library: list[str]) -> None:
                 grader.close()
                 setsid()
                 os.chdir(scratch)
-                confine.apply(layers, server)
+                confine.apply(layers, server, held)
                 serve(dispatcher, *files)
             finally:
                 end_process(CRASHED)

@@ -1,4 +1,4 @@
-"""What `import` gives student code: the standard library, and the student's own modules.
+"""What `import` gives student code: the standard library, the lab's packages, and their own files.
 
 A score must not depend on what is installed. The student's modules live in a package of their
 own, so that none can take the place of a module that the grader uses.
@@ -6,7 +6,7 @@ own, so that none can take the place of a module that the grader uses.
 
 import builtins
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -26,10 +26,11 @@ class Importer:
     def __init__(
         self,
         files: Mapping[str, str],
+        packages: Collection[str],
         module_changes: ModuleChanges,
         run: Callable[[ModuleType, str], None],
     ) -> None:
-        self.module_changes, self.run = module_changes, run
+        self.packages, self.module_changes, self.run = packages, module_changes, run
         self.paths: dict[str, str] = {STUDENT_PACKAGE: ""}  # By full name. A bare folder has none.
         for path in files:
             parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
@@ -45,15 +46,17 @@ class Importer:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if not level and top in sys.stdlib_module_names:
+        is_own = f"{STUDENT_PACKAGE}.{top}" in self.paths  # A course may give its own turtle.py.
+        if not (level or is_own) and (top in sys.stdlib_module_names or top in self.packages):
             self.module_changes.needs_restart |= top not in PLAIN
             module = real_import(name, globals, locals, fromlist)
             self.module_changes.watch(module)
             return module
         if not level and name in self.labs:
             return self.labs[name]
-        if not level and f"{STUDENT_PACKAGE}.{top}" not in self.paths:
-            raise ModuleNotFoundError(f"{name!r} is not in Python's standard library", name=name)
+        if not (level or is_own):
+            known = "Python's standard library" + " or this lab's packages" * bool(self.packages)
+            raise ModuleNotFoundError(f"{name!r} is not in {known}", name=name)
         sys.meta_path.insert(0, self)
         try:
             where = globals if level else {"__package__": STUDENT_PACKAGE}

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from gamelabs import limits
 from gamelabs.runtime import compiler
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.importer import Importer
@@ -22,7 +23,9 @@ class Loader:
         self.executor = executor
         self.request = request
         self.module_changes = ModuleChanges()
-        importer = Importer(request.modules, self.module_changes, self._run_own_module)
+        importer = Importer(
+            request.modules, request.packages, self.module_changes, self._run_own_module
+        )
         self.module = compiler.new_module(request.filename, __import__=importer, open=self._open)
         importer.labs[request.name] = self.module
         self.namespace = vars(self.module)
@@ -42,8 +45,10 @@ class Loader:
 
     def load(self) -> Loaded | CompileError:
         request = self.request
-        self.executor.timer.filename = request.filename
-        self.executor.timer.limits = request.limits
+        timer = self.executor.timer
+        timer.paths = {path: path for path in request.modules} | {request.filename: ""}
+        timer.limits = request.limits
+        timer.import_seconds = limits.IMPORT_SECONDS if request.packages else 0
         try:
             statements = self._statements()
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

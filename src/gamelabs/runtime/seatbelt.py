@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
-from gamelabs.runtime.dispatcher import Dispatcher
-from gamelabs.runtime.exit_status import CRASHED, end_process
-from gamelabs.runtime.serve import prepare, serve
+from gamelabs.runtime import serve
+from gamelabs.runtime.packages import Packages
 
 # Not all of /System, since /System/Volumes/Data leads to everyone's files.
 SYSTEM_FILES = (
@@ -58,18 +57,15 @@ def _subpath(path: str) -> str:
 def apply(text: str) -> None:
     """Confine this process by a profile, for good."""
     cause, flags = ctypes.c_char_p(), ctypes.c_uint64(0)  # No flags: the profile is text.
-    if ctypes.CDLL(None).sandbox_init(os.fsencode(text), flags, ctypes.byref(cause)):
+    try:
+        sandbox_init = ctypes.CDLL(None).sandbox_init
+    except AttributeError as error:  # Apple has deprecated the function.
+        raise OSError(str(error)) from error
+    if sandbox_init(os.fsencode(text), flags, ctypes.byref(cause)):
         raise OSError(f"Seatbelt refused the profile: {os.fsdecode(cause.value or b'no cause')}")
 
 
-def main(library: list[str]) -> NoReturn:
-    """Serve on stdin and stdout once confined. If that fails, say why in place of a greeting."""
-    sys.path[:] = library
-    requests, replies = os.dup(0), os.dup(1)
-    prepare()
-    try:
-        apply(profile([*library, f"{sys.base_prefix}/lib"], str(Path.cwd())))
-    except (AttributeError, OSError) as error:  # Apple has deprecated the function.
-        os.write(replies, os.fsencode(" ".join(str(error).split()) + "\n"))
-        end_process(CRASHED)
-    serve(Dispatcher(str), requests, replies)
+def main(library: list[str], packages: Packages) -> NoReturn:
+    """Serve on stdin and stdout, once confined."""
+    readable = [*library, f"{sys.base_prefix}/lib", *packages.files]
+    serve.main(library, packages, lambda: apply(profile(readable, str(Path.cwd()))))

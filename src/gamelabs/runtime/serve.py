@@ -2,11 +2,14 @@
 
 import os
 import sys
+import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.exit_status import CRASHED, end_process, own_up_to_signals
+from gamelabs.runtime.packages import PackageError, Packages
 from gamelabs.wire import messages
 
 USER = "student"
@@ -14,23 +17,30 @@ USER = "student"
 
 def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
     """Answer on these file descriptors until the grader hangs up."""
-    home = str(Path.cwd())
+    home, speaking = str(Path.cwd()), threading.Lock()
     move_in(home)
     if hasattr(os, "register_at_fork"):  # A fork by student code must not answer too.
         os.register_at_fork(after_in_child=lambda: _silence(requests, replies))
     with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
 
         def tell(line: str) -> str:
-            outgoing.write(line.encode() + b"\n")
-            outgoing.flush()
-            return incoming.readline().decode() or end_process(0)
+            with speaking:
+                outgoing.write(line.encode() + b"\n")
+                outgoing.flush()
+                return incoming.readline().decode() or end_process(0)
+
+        def beat() -> None:
+            if speaking.acquire(blocking=False):
+                outgoing.write(messages.HEARTBEAT.encode())
+                outgoing.flush()
+                speaking.release()
 
         def answer_requests() -> None:
             line = messages.write(messages.Hello(os.getpid(), home))
             while True:
                 line = dispatcher.handle(messages.read(tell(line)))
 
-        dispatcher.tell = tell
+        dispatcher.tell, dispatcher.timer.beat = tell, beat
         try:
             dispatcher.timer.supervise(answer_requests)
         finally:
@@ -53,12 +63,23 @@ def _silence(*files: int) -> None:
     os.close(nothing)
 
 
-def main(library: list[str]) -> NoReturn:
-    """Serve on stdin and stdout, using nothing that Windows lacks."""
+def main(
+    library: list[str], packages: Packages, confine: Callable[[], None] = lambda: None
+) -> NoReturn:
+    """Serve on stdin and stdout, using nothing that Windows lacks.
+
+    If it cannot begin, it says why in place of a greeting.
+    """
     sys.path[:] = library
     requests, replies = os.dup(0), os.dup(1)
     prepare()
-    serve(Dispatcher(str), requests, replies)
+    try:
+        new_dispatcher = packages.install()
+        confine()
+    except (PackageError, OSError) as error:
+        os.write(replies, " ".join(str(error).split()).encode(errors="replace") + b"\n")
+        end_process(CRASHED)
+    serve(new_dispatcher(), requests, replies)
 
 
 def log_in() -> None:

@@ -16,6 +16,7 @@ T = TypeVar("T")
 THREADS = sys.platform != "emscripten"
 TICK_SECONDS = 0.025
 JUMP_SECONDS = 0.5  # Between two looks. A clock that moves further may have run through a pause.
+IMPORT_SYSTEM = "<frozen importlib._bootstrap>"
 TOOL = 3  # An id of `sys.monitoring` that Python has not set aside for anything.
 clock = time.process_time if THREADS else time.monotonic
 
@@ -31,7 +32,9 @@ class CpuTimer:
     """Times one call after another, by polling it."""
 
     def __init__(self) -> None:
-        self.filename = ""
+        self.paths: dict[str, str] = {}  # The student's files, by the name that their code has.
+        self.beat: Callable[[], None] = lambda: None  # Tells the grader that we are in control.
+        self.import_seconds = 0.0  # Still free for importing a lab's packages.
         self.limits = Limits()
         self.reason: ErrorKind | None = None  # Why the current call is being stopped.
         self.interruptible = False
@@ -41,7 +44,7 @@ class CpuTimer:
         self._endless: set[str] = set()
         self.call = 0  # Raising this gives the next call its own time.
         self._timed_call = -1
-        self._since = 0.0
+        self._since = self._ticked = 0.0
         self._looked: float | None = None  # None once the call has been forgiven a jump.
 
     def start(self) -> None:
@@ -65,6 +68,7 @@ class CpuTimer:
             self._timed_call, self._since, self.stuck_frames = self.call, self._now(), []
             self._looked = clock()
         self._forgive_jump()
+        self._forgive_import(frame)
         spent = self._now() - self._since
         if self.paused or spent < limits.LEAST_CALL_SECONDS / 2:
             return False
@@ -89,10 +93,25 @@ class CpuTimer:
             if (step := self._looked - before) > JUMP_SECONDS:
                 self._since, self._looked = self._since + step, None
 
+    def _forgive_import(self, frame: FrameType | None) -> None:
+        """Leave the time since the last look out of a call's, if it is importing a library."""
+        before, self._ticked = self._ticked, clock()
+        while self.import_seconds > 0 and frame and self.path_of(frame) is None:
+            if frame.f_code.co_filename == IMPORT_SYSTEM:
+                self.import_seconds -= self._ticked - before
+                self._since = min(self._since + self._ticked - before, self._now())
+                self.beat()
+                return
+            frame = frame.f_back
+
+    def path_of(self, frame: FrameType) -> str | None:
+        """Return the student's file that a frame runs, which is "" for the lab's, or else None."""
+        return self.paths.get(frame.f_code.co_filename)
+
     def _student_frames(self, frame: FrameType | None) -> list[FrameType]:
         frames = []
         while frame:
-            if frame.f_code.co_filename == self.filename:
+            if self.path_of(frame) == "":
                 frames.append(frame)
             frame = frame.f_back
         return frames[::-1]

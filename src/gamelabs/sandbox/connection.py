@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from gamelabs.errors import GraderFault
+from gamelabs.lab_spec import ProcessSetup
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.wire.messages import Answer, ErrorKind, Message, Question, Request, RunError
 
@@ -44,3 +45,6 @@ class Launcher(Protocol):
         """The promises of confinement that do not hold here."""
 
     def connect(self) -> Connection: ...
+
+    def with_setup(self, setup: ProcessSetup) -> "Launcher":
+        """Return a launcher whose processes have these packages. It is closed with this one."""

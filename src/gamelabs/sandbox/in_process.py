@@ -3,15 +3,21 @@
 import random
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from types import FrameType
 from typing import Any, TextIO
 
+from gamelabs.errors import GraderFault
+from gamelabs.lab_spec import ProcessSetup
 from gamelabs.runtime.dispatcher import Dispatcher
+from gamelabs.runtime.packages import PackageError
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
+from gamelabs.sandbox.packages import packages_for
 from gamelabs.wire import messages
 from gamelabs.wire.messages import CallRequest, Message, Question, Request
 
@@ -21,16 +27,30 @@ class InProcess:
         self.unenforced = ["any confinement, or the limit on memory"]
         self.terminal = (sys.stdin, sys.stdout) if debug else None
         self.temp, self.home = tempfile.gettempdir(), Path.cwd()
+        self.new_dispatcher: Callable[[], Dispatcher] = lambda: Dispatcher(str)
+
+    def with_setup(self, setup: ProcessSetup) -> "InProcess":
+        other = copy(self)
+        try:
+            other.new_dispatcher = packages_for(setup).preload()
+        except PackageError as error:
+            raise GraderFault(str(error)) from error
+        return other
 
     def connect(self) -> "LocalConnection":
-        return LocalConnection(self.temp, self.home, self.terminal)
+        return LocalConnection(self.new_dispatcher(), self.temp, self.home, self.terminal)
 
 
 class LocalConnection:
     memory_growing = False
 
-    def __init__(self, temp: str, home: Path, terminal: tuple[TextIO, TextIO] | None) -> None:
-        self.dispatcher = DebuggedHost(terminal) if terminal else Dispatcher(str)
+    def __init__(
+        self, dispatcher: Dispatcher, temp: str, home: Path, terminal: tuple[TextIO, TextIO] | None
+    ) -> None:
+        self.dispatcher, self.terminal = dispatcher, terminal
+        self.debugger: Any = None
+        if terminal:
+            dispatcher.debug = self._debug
         self.home = home  # Where a debugger finds the student's file.
         self.scratch = temporary_folder(temp)
         self.folder = ScratchFolder(Path(self.scratch.name).resolve())
@@ -61,13 +81,17 @@ class LocalConnection:
             outer_tell,
             dispatcher.timer.paused and bool(dispatcher.waiting),
         )
-        if (
-            isinstance(dispatcher, DebuggedHost)
-            and dispatcher.debugger
-            and dispatcher.debugger.quit_asked
-        ):
+        if self.debugger and self.debugger.quit_asked:
             raise KeyboardInterrupt
         return messages.read(reply)
+
+    def _debug(self, frame: FrameType) -> None:
+        from gamelabs.sandbox.debugger import Debugger
+
+        assert self.terminal
+        self.dispatcher.timer.paused = True
+        self.debugger = self.debugger or Debugger(self.dispatcher.screen, *self.terminal)
+        self.debugger.set_trace(frame)
 
     def _workplace(self) -> Path | None:
         """Return the folder to run student code in, or None to stay where the test has gone."""
@@ -92,17 +116,3 @@ class LocalConnection:
 
     def close(self) -> None:
         self.scratch.cleanup()
-
-
-class DebuggedHost(Dispatcher):
-    def __init__(self, terminal: tuple[TextIO, TextIO]) -> None:
-        super().__init__(tell=str)
-        self.terminal = terminal
-        self.debugger: Any = None
-
-    def on_breakpoint(self, *_: Any, **__: Any) -> None:
-        from gamelabs.sandbox.debugger import Debugger
-
-        self.timer.paused = True
-        self.debugger = self.debugger or Debugger(self.screen, *self.terminal)
-        self.debugger.set_trace(sys._getframe(1))

@@ -11,15 +11,20 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from copy import copy
+from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from gamelabs.errors import GraderFault
+from gamelabs.lab_spec import BARE, ProcessSetup
+from gamelabs.runtime.packages import FONT_CACHE
 from gamelabs.sandbox.canary import broken_promises
 from gamelabs.sandbox.connection import InfrastructureError, Launcher
 from gamelabs.sandbox.folder import temporary_folder
 from gamelabs.sandbox.killing import kill, kill_with_parent
+from gamelabs.sandbox.packages import packages_for
 from gamelabs.sandbox.process import PipeConnection
 
 T = TypeVar("T")
@@ -27,10 +32,12 @@ T = TypeVar("T")
 BOOTSTRAP = """
 import sys
 library = [path for path in sys.path if path]
-sys.path[:] = library + sys.argv[1:]
-del sys.argv[1:]
+sys.path[:] = library + sys.argv[2:]
+from gamelabs.runtime.packages import Packages
 from gamelabs.runtime.{} import main
-main(library)
+packages = Packages.from_json(sys.argv[1])
+del sys.argv[1:]
+main(library, packages)
 """
 NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
 STARTS = 3  # Tries at starting a process, which the machine may end before it has said a word.
@@ -72,14 +79,20 @@ def _seatbelt_if_it_holds() -> Launcher:
     return launcher
 
 
-def _start(module: str, packages: list[str], home: dict[str, str], **options: Any) -> Any:
-    """Start a Python that sees no site-packages, no current folder and none of our environment."""
-    specs = [find_spec(package) for package in packages]
+def _start(
+    module: str, ours: list[str], setup: ProcessSetup, home: dict[str, str], **options: Any
+) -> Any:
+    """Start a Python that sees no site-packages, no current folder and none of our environment.
+
+    It can import the packages that are `ours` as it starts, and those of the `setup` at any time.
+    """
+    specs = [find_spec(package) for package in ours]
     origins = [Path(spec.origin) for spec in specs if spec and spec.origin]
     roots = [str(origin.parents[origin.stem == "__init__"]) for origin in origins]
     environment = {name: os.environ[name] for name in NEEDED_VARIABLES if name in os.environ}
     environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1", **home}
-    command = [sys.executable, "-S", "-c", BOOTSTRAP.format(module), *roots]
+    packages = json.dumps(asdict(packages_for(setup)))
+    command = [sys.executable, "-S", "-c", BOOTSTRAP.format(module), packages, *roots]
     try:
         return subprocess.Popen(command, env=environment, start_new_session=True, **options)
     except OSError as error:
@@ -112,10 +125,18 @@ class Spawner:
     """Starts a new Python for each process, and confines nothing."""
 
     module = "serve"
+    setup = BARE
+    _cache: tempfile.TemporaryDirectory[str] | None = None  # It is removed with the launcher.
 
     def __init__(self, needs: str = "Linux or macOS") -> None:
         self.unenforced = [NO_CONFINEMENT.format(needs)]
         self.temp = tempfile.gettempdir()
+
+    def with_setup(self, setup: ProcessSetup) -> "Spawner":
+        self._cache = self._cache or temporary_folder(self.temp)
+        other = copy(self)
+        other.setup = setup
+        return other
 
     def connect(self) -> PipeConnection:
         return _persist(self._connect)
@@ -124,7 +145,8 @@ class Spawner:
         ending = ExitStack()
         scratch = ending.enter_context(temporary_folder(self.temp))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        child = _start(self.module, ["gamelabs"], {}, cwd=scratch, **pipes)
+        home = {FONT_CACHE: self._cache.name} if self._cache else {}
+        child = _start(self.module, ["gamelabs"], self.setup, home, cwd=scratch, **pipes)
 
         @ending.callback
         def end() -> None:
@@ -132,7 +154,7 @@ class Spawner:
                 kill(child.pid)
             child.wait()
 
-        process = PipeConnection(child.stdin, child.stdout, ending.close, child.poll)
+        process = PipeConnection(child.stdin, child.stdout, ending.close, child.poll, self.setup)
         _tie(process, ending)
         return process
 
@@ -153,12 +175,18 @@ class ForkServer:
     A new server must enforce all that the last one did, so that a trial of the first still holds.
     """
 
-    def __init__(self) -> None:
-        self.temp = tempfile.gettempdir()
+    def __init__(self, setup: ProcessSetup = BARE) -> None:
+        self.setup, self.temp = setup, tempfile.gettempdir()
+        self._others: dict[ProcessSetup, ForkServer] = {}
         if os.geteuid() == 0 and _is_private(Path(self.temp, "scratch")):
             self.temp = "/tmp"  # Student code must be able to follow a path into its folder.
         self._gaps: list[str] | None = None
         self._start()
+
+    def with_setup(self, setup: ProcessSetup) -> "ForkServer":
+        if setup != self.setup and setup not in self._others:
+            self._others[setup] = ForkServer(setup)
+        return self._others.get(setup, self)
 
     def _start(self) -> None:
         self.socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -170,9 +198,9 @@ class ForkServer:
                 files = [os.open(sys.base_prefix, os.O_PATH)]
                 stack.callback(os.close, files[0])
                 home = {"PYTHONHOME": f"/proc/self/fd/{files[0]}"}
-            packages = ["gamelabs", "py_landlock", "pyseccomp"]
+            ours = ["gamelabs", "py_landlock", "pyseccomp"]
             self.server = _start(
-                "fork_server", packages, home, stdin=theirs, pass_fds=files, cwd="/"
+                "fork_server", ours, self.setup, home, stdin=theirs, pass_fds=files, cwd="/"
             )
         self._state: Literal["starting", "ready", "gone"] = "starting"
 
@@ -186,14 +214,17 @@ class ForkServer:
         This is put off until it is needed, so that the server starts while pytest does.
         """
         if self._state == "gone":
-            self.close()
+            self._stop()
             self._start()
         if self._state == "starting":
             if not (greeting := self._hear()):
                 raise InfrastructureError(
                     "The server that starts processes for students' code has stopped."
                 )
-            gaps, self._allows_processes = json.loads(greeting)
+            if isinstance(said := json.loads(greeting), str):
+                self._state = "gone"
+                raise GraderFault(said)
+            gaps, self._allows_processes = said
             if self._gaps is not None and _without_causes(gaps) - _without_causes(self._gaps):
                 self._state = "gone"
                 raise GraderFault(f"No longer enforced on this system: {', '.join(gaps)}.")
@@ -213,7 +244,7 @@ class ForkServer:
         ending, scratch = ExitStack(), list[Path]()
         ending.callback(self._end_child, scratch)
         pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
-        process = PipeConnection(*pipes, ending.close, self._status)
+        process = PipeConnection(*pipes, ending.close, self._status, self.setup)
         scratch.append(process.folder.path)
         if self._allows_processes:  # Unlike the child itself, they would not die with the server.
             _tie(process, ending)
@@ -243,6 +274,10 @@ class ForkServer:
         return b""
 
     def close(self) -> None:
+        for each in (*self._others.values(), self):
+            each._stop()
+
+    def _stop(self) -> None:
         self.socket.close()
         self.server.wait()
 

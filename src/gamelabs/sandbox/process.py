@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from gamelabs.errors import GraderFault
+from gamelabs.lab_spec import BARE, ProcessSetup
 from gamelabs.runtime.exit_status import is_own_ending
 from gamelabs.sandbox.connection import Answerer, InfrastructureError, StudentCrash
 from gamelabs.sandbox.folder import ScratchFolder
@@ -14,6 +15,7 @@ from gamelabs.sandbox.killing import kill
 from gamelabs.sandbox.watchdog import POLL_SECONDS, ProcessSampler, Watchdog
 from gamelabs.wire import messages
 from gamelabs.wire.messages import (
+    HEARTBEAT,
     Answer,
     BadMessage,
     ErrorKind,
@@ -40,6 +42,7 @@ class PipeConnection:
         replies: IO[bytes],
         end: Callable[[], None],
         status: Callable[[], int | None],
+        setup: ProcessSetup = BARE,
     ) -> None:
         self.requests, self.replies, self.end, self.status = requests, replies, end, status
         self.turn = 0  # Odd while it is the student's turn to speak.
@@ -57,6 +60,8 @@ class PipeConnection:
                 raise InfrastructureError(self.machine_error)
             raise GraderFault(f"The process for the student's code did not start. {line}".strip())
         self.pid, self.folder = hello.pid, ScratchFolder(Path(hello.folder))
+        if setup.packages and (reading := ProcessSampler(self.pid).read()):
+            self.watchdog.package_bytes = reading.memory
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
@@ -82,6 +87,8 @@ class PipeConnection:
             try:
                 self.folder.hand_over()
                 reply = self._turn(line)
+                while reply == HEARTBEAT:
+                    reply = self._turn(b"")
                 if not (self.cause or self.machine_error):
                     self.folder.sweep()
                     return messages.read(reply)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from gamelabs.lab_spec import LabSpec
+from gamelabs.lab_spec import BARE, LabSpec
 from gamelabs.program.program import Program
 from gamelabs.program.source import Source
 from gamelabs.progress import Progress, Step
@@ -17,6 +17,7 @@ from gamelabs.sandbox.connection import (
     StudentCrash,
 )
 from gamelabs.sandbox.folder import ScratchFolder
+from gamelabs.sandbox.packages import packages_for
 from gamelabs.wire.codec import Codec
 from gamelabs.wire.messages import (
     Answer,
@@ -101,7 +102,8 @@ class StudentProcess:
         on_close: Callable[[], None],
     ) -> None:
         self.spec, self.program, self.filename = spec, program, filename
-        self.launcher, self.progress, self._on_close = launcher, progress, on_close
+        self.launcher = launcher if spec.setup == BARE else launcher.with_setup(spec.setup)
+        self.progress, self._on_close = progress, on_close
         self.variant = Variant()
         self.loads = 0  # How often the file has been loaded.
         self.is_loaded = False  # If not, the next request must load it first.
@@ -244,6 +246,7 @@ class StudentProcess:
             edited=variant.edited,
             limits=spec.limits,
             folder=str(self.folder.path) if spec.files else "",
+            packages=[*packages_for(spec.setup).modules],
         )
 
     def _note(self, statement: StatementReport) -> None:

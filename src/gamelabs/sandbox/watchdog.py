@@ -70,6 +70,7 @@ class Watchdog:
     def __init__(self) -> None:
         self.memory_growing = False
         self.limits = Limits()
+        self.package_bytes = 0  # What the process held before any student code ran.
         self._all_asleep = 0
         self.new_request()
         self.new_turn()
@@ -99,7 +100,7 @@ class Watchdog:
             self._all_asleep += asleep
         self.memory_growing |= reading.memory - self._first_memory > GROWING_BYTES
         passed: dict[ErrorKind, bool] = {
-            "memory": reading.memory > limits.MEMORY_BYTES + OVERHEAD_BYTES,
+            "memory": reading.memory - self.package_bytes > limits.MEMORY_BYTES + OVERHEAD_BYTES,
             "time": self._cpu > self.limits.kill_seconds,
             "idle": self._asleep * POLL_SECONDS >= self.limits.idle_seconds,
             "slow": self._all_asleep * POLL_SECONDS >= self.limits.total_idle_seconds,

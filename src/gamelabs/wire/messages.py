@@ -119,6 +119,7 @@ class Load:
     edited: EditedCode | None = None
     limits: Limits = field(default_factory=Limits)
     folder: str = ""  # Where the lab's data files are. Its code is to seem to be there too.
+    packages: list[str] = field(default_factory=list)  # The top-level modules that it may import.
 
 
 @dataclass
@@ -373,6 +374,9 @@ Request = Load | CallRequest | PostMortemRequest
 Reply = Loaded | CompileError | CallResults | PostMortem
 Question = StatementStarting | StandInCall | Predictions | ObjectUse | TracedSteps
 Message = Hello | Request | Reply | Question | Answer
+
+# A line that needs no answer. It says that a long turn can still be stopped from within.
+HEARTBEAT = "still running\n"
 
 # ---- Writing and reading ----
 
