@@ -27,7 +27,7 @@ ENTRY = "play_lab"  # The given function that plays a lab's game.
 
 def valid_part(spec: LabSpec, source: str, modules: Mapping[str, str] | None = None) -> Program:
     """Return the program without its invalid statements, which `syntax_errors` then lists."""
-    program = Program.of(source, {**(modules or {}), **spec.given_modules})
+    program = Program.of(source, spec.with_own(modules or {}))
     return (
         program.without_syntax_errors(spec.stub, spec.definitions) if refusal(source) else program
     )

@@ -66,6 +66,20 @@ class SuiteFile:
 
     path: Path
     lab_names: tuple[str, ...]
+    modules: tuple[str, ...] = ()  # Its lab's further stubs, by the names that import them.
+    same_process: bool = False  # Its tests are only listed here, and run somewhere else.
+    stubs: Path | None = None  # If listing them takes real values, the folder to import those from.
+    stub: Source | None = None  # Its lab's, where that cannot be read from the course's folder.
+
+    @property
+    def lab_name(self) -> str:
+        return self.path.stem.removeprefix("test_")
+
+    @property
+    def advice(self) -> str:
+        """What to tell an author whose test needs more than can cross to the student's process."""
+        line = f"add `same_process = true` under [labs.{self.lab_name}] in course.toml"
+        return f"To have plain pytest run these tests beside the student's code, {line}."
 
     @property
     def root(self) -> Path:
@@ -105,8 +119,23 @@ class LabSpec:
     limits: Limits = field(default_factory=Limits)
     files: Mapping[str, bytes] = field(default_factory=dict)  # Beside the student's code, by path.
     setup: ProcessSetup = BARE
+    module_stubs: Mapping[str, str] = field(default_factory=dict)  # Its further files, by path.
+    module_definitions: tuple[str, ...] = ()  # What a student is to define there, as "item.price".
+    suite_imports: frozenset[str] = frozenset()  # The top-level modules that its suite imports.
+    has_lab_fixture: bool = False
+    suite_files: Mapping[str, bytes] = field(default_factory=dict)  # If `same_process`, by path.
     hidden: "LabSpec | None" = None  # Only an instructor has the hidden checks,
     hidden_points: float = 0  # but everyone knows what they are worth.
+
+    @property
+    def same_process(self) -> bool:
+        """Whether its tests run in the student's process."""
+        return self.setup.has_pytest
+
+    @property
+    def needs_only_marks(self) -> bool:
+        """Whether plain pytest could run its suite, were it told of our marks."""
+        return not (self.has_lab_fixture or "gamelabs" in self.suite_imports)
 
     @property
     def max_score(self) -> float:
@@ -126,6 +155,10 @@ class LabSpec:
     @property
     def items(self) -> list[ItemId]:
         return [item for exercise in self.exercises for item in exercise.items]
+
+    def with_own(self, modules: Mapping[str, str]) -> dict[str, str]:
+        """Return all the modules to load, given the student's. A stub stands for one they lack."""
+        return {**self.module_stubs, **modules, **self.given_modules}
 
     @cached_property
     def given_modules(self) -> dict[str, str]:

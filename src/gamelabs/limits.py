@@ -46,6 +46,11 @@ class Limits:
         return 0.1 * max(1, self.call_seconds)
 
     @property
+    def test_seconds(self) -> float:
+        """The CPU time for one test that runs in the student's process. It may wait as long."""
+        return 10 * max(1, self.call_seconds)
+
+    @property
     def kill_seconds(self) -> float:
         """The CPU time without a reply after which the student's process is killed."""
         return self.silent_seconds * max(1, self.call_seconds)

@@ -7,7 +7,7 @@ import of its own, since it may have to wait for another check, or be run again 
 import io
 import textwrap
 from collections.abc import Collection, Generator
-from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +25,7 @@ from gamelabs.explain.exercise import NOT_TRIED
 from gamelabs.explain.lab import ExplainedLab, explain_lab
 from gamelabs.grading.runner import open_runner
 from gamelabs.grading.score import score_lab
-from gamelabs.lab_spec import ItemId, LabSpec
+from gamelabs.lab_spec import ItemId, LabSpec, SuiteFile
 from gamelabs.pytest_adapter.assemble import on_seed
 from gamelabs.pytest_adapter.hooks import SuiteHooks, id_of
 from gamelabs.pytest_adapter.importing import SuiteModules
@@ -34,6 +34,8 @@ from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import launcher_for
 from gamelabs.text import printable
+
+FRONT_END = "gamelabs-front-end"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -46,7 +48,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None]:
-    modules = _modules(early_config.rootpath / "tests" / "suites", early_config)
+    conftest = early_config.rootpath / "tests" / "suites" / "conftest.py"
+    modules = SuiteModules(installed_course().suite_file(conftest), early_config)
     with modules.importing(early_config.known_args_namespace.seed):
         return (yield)
 
@@ -59,16 +62,13 @@ def pytest_make_collect_report(
     folder = collector.path if isinstance(collector, pytest.Directory) else collector.path.parent
     if folder.name != "suites":
         return (yield)
-    modules = _modules(folder, collector.config)
+    front_end: Any = collector.config.pluginmanager.get_plugin(FRONT_END)
+    path = folder / "conftest.py" if isinstance(collector, pytest.Directory) else collector.path
+    modules = SuiteModules(front_end.suite_file(path), collector.config)
     with modules.importing(collector.config.getoption("seed")):
         if isinstance(collector, pytest.Module):
             modules.load_conftest()  # It may draw random numbers, or set the seed.
         return (yield)
-
-
-def _modules(folder: Path, config: pytest.Config) -> SuiteModules:
-    labs = installed_course().suite_file(folder / "conftest.py").lab_names
-    return SuiteModules(folder, labs, config)
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
@@ -77,7 +77,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(SuiteHooks(config.getoption("seed")), "gamelabs-suites")
-    config.pluginmanager.register(FrontEnd(config), "gamelabs-front-end")
+    config.pluginmanager.register(FrontEnd(config), FRONT_END)
 
 
 @dataclass
@@ -136,7 +136,25 @@ class FrontEnd:
         self.config = config
         self.runs: dict[pytest.Item, LabRun] = {}
         self.open = ExitStack()
-        self.course = installed_course()
+        self._specs: dict[Path, LabSpec] = {}
+
+    @cached_property
+    def course(self) -> Course:
+        top = self.config.rootpath
+        told = self.config.getoption("course") or (top if (top / SETTINGS).is_file() else None)
+        return self.open.enter_context(open_course(told))
+
+    def _spec(self, path: Path) -> LabSpec:
+        if path not in self._specs:
+            self._specs[path] = self.course.read_lab(path)
+        return self._specs[path]
+
+    def suite_file(self, path: Path) -> SuiteFile:
+        """Return how a file is imported. Whatever is wrong with it is told after collecting."""
+        with suppress(UsageError, GraderFault):
+            file = self.course.suite_file(path)
+            return self._spec(path).suite if file.same_process else file
+        return installed_course().suite_file(path)
 
     @cached_property
     def folder(self) -> Path:
@@ -169,11 +187,9 @@ class FrontEnd:
             ) from None
 
     def _suites(self, paths: list[Path]) -> list[LabSpec]:
-        top = self.config.rootpath
-        told = self.config.getoption("course") or (top if (top / SETTINGS).is_file() else None)
-        course = self.course = self.open.enter_context(open_course(told))
+        course = self.course
         handout = require_fresh_grader(course, self.folder)
-        specs = [on_seed(course.read_lab(path), self.config.getoption("seed")) for path in paths]
+        specs = [on_seed(self._spec(path), self.config.getoption("seed")) for path in paths]
         for spec in specs:
             if handout and spec.suite.path.is_relative_to(handout):
                 _require_current(course, spec)

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 
 class Step(NamedTuple):
-    kind: Literal["line", "exercise", "hints"]
-    name: str | int  # The line of a top-level statement, an exercise's name, or words for the page.
+    kind: Literal["line", "exercise", "check", "hints"]
+    name: str | int  # The line of a top-level statement, a name, or words for the page.
 
 
 SUITE_RULES = Step("hints", "for mistakes")  # Running the suite's own diagnoses.

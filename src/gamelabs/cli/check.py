@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from gamelabs.course.course import Course
 from gamelabs.course.lab_files import find_work, notes_on_notebooks, read_lab
@@ -39,11 +40,17 @@ def read_labs(course: Course, names: Sequence[str], path: Path | None) -> Work:
     return {s.name: (s, files[s.name], *read_lab(files[s.name])) for s in course.labs([*files])}
 
 
-def grade_one(work: Work, options: Options, launcher: Launcher, name: str) -> LabResult:
+def grade_one(
+    course: Course, work: Work, options: Options, launcher: Launcher, name: str
+) -> LabResult:
     from gamelabs.engine import grade_lab
+    from gamelabs.grading.second_opinion import with_second_opinion
 
     spec, file, text, modules = work[name]
-    result = grade_lab(spec, text, str(file), modules=modules, seed=options.seed, launcher=launcher)
+    how: dict[str, Any] = {"modules": modules, "seed": options.seed, "launcher": launcher}
+    result = grade_lab(spec, text, str(file), **how)
+    if course.is_chosen and not options.in_process:  # It is an instructor who asks.
+        result = with_second_opinion(result, course.for_second_opinion(spec), text, **how)
     notes = [*result.notes, *notes_on_notebooks(spec, file, text, result)]
     return with_cell_numbers(replace(result, notes=notes), text)
 
@@ -59,13 +66,13 @@ def grade_labs(
         launchers = [stack.enter_context(launcher_for(options.in_process)) for _ in range(size)]
         work = read_labs(course, names, path)
         if size == 1 or len(work) == 1:
-            return [grade_one(work, options, launchers[0], name) for name in work]
+            return [grade_one(course, work, options, launchers[0], name) for name in work]
 
         @contextmanager
         def open_worker(number: int) -> Iterator[Callable[[str], LabResult]]:
             is_replacement = number >= size
             with open_launcher() if is_replacement else nullcontext(launchers[number]) as launcher:
-                yield partial(grade_one, work, options, launcher)
+                yield partial(grade_one, course, work, options, launcher)
 
         import_module("gamelabs.engine")  # Once here, and not in each fork.
         with Pool(open_worker, size) as pool:
@@ -92,7 +99,7 @@ def watch(course: Course, names: Sequence[str], path: Path | None, options: Opti
     while True:
         changed = {name: lab for name, lab in work.items() if graded.get(name) != lab}
         with launcher_for(options.in_process) as launcher:
-            results |= {name: grade_one(work, options, launcher, name) for name in changed}
+            results |= {name: grade_one(course, work, options, launcher, name) for name in changed}
         clear(out)
         focus = next(iter(changed)) if len(changed) == 1 else ""
         _show(

@@ -26,7 +26,8 @@ def all_files(
 def shown_files(course: Course, labs: Sequence[str]) -> dict[str, Path]:
     """Return what students get of these labs, by path from the course's root."""
     root, settings = course.root, course.settings
-    return _by_name(used_by(course, labs) + _in_labs_folder(root, labs, settings), root)
+    suites = used_by(root, labs, course.lab_names(), course.home)
+    return _by_name(suites + _in_labs_folder(root, labs, settings), root)
 
 
 def _in_labs_folder(root: Path, labs: Sequence[str], settings: Settings) -> list[Path]:
@@ -34,7 +35,9 @@ def _in_labs_folder(root: Path, labs: Sequence[str], settings: Settings) -> list
     for lab in labs:
         earlier = [p for p in folders.earlier_stubs(root, lab) if not folders.is_litter(p.name)]
         paths += [folders.stub_path(root, lab), *earlier]
-        paths += [root / "labs" / name for name in settings.of(lab).files]
+        paths += [
+            root / "labs" / name for name in (*settings.of(lab).files, *settings.of(lab).modules)
+        ]
     return paths
 
 

@@ -16,6 +16,7 @@ from gamelabs.errors import GraderFault, UsageError
 from gamelabs.lab_spec import BARE, ExerciseSpec, LabSpec, ProcessSetup, SuiteFile
 from gamelabs.program.files import is_blank, is_same_code, read_course_text
 from gamelabs.results import HIDDEN
+from gamelabs.text import decode_source
 
 STORED_SETTINGS = "course.json"  # What `course.toml` becomes in a handout, a site or an autograder.
 IMPORTED = re.compile(r"^(?:from|import) +([\w.]+)", re.M)
@@ -127,24 +128,51 @@ class Course:
 
     def suite_file(self, path: Path) -> SuiteFile:
         # A shared `conftest.py` may import a lab that is not in use, or was not handed out.
-        return SuiteFile(path, (*folders.labs_in(path.parent), *self.settings.shared_imports))
+        labs = (*folders.labs_in(path.parent), *self.settings.shared_imports)
+        lab = self.settings.of(folders.lab_name(path))
+        modules = tuple(name.removesuffix(".py") for name in lab.modules)
+        return SuiteFile(path, labs, modules, lab.same_process)
 
     def read_lab(self, path: Path) -> LabSpec:
         """Collect a test file, and give it the course's order, points, files and time limit."""
         order, lab = self.settings.order, self.settings.of(folders.lab_name(path))
         setup = self._setup(folders.lab_name(path))  # First, since the suite may import a package.
         spec = self._read_spec(path)
-        return replace(
+        stubs = {
+            name: decode_source(self._file(spec.name, "modules", name)) for name in lab.modules
+        }
+        spec = replace(
             spec,
             order=order.index(spec.name) if spec.name in order else spec.order,
             exercises=tuple(self._scaled(e, spec.name, e.name) for e in spec.exercises),
             limits=replace(
                 spec.limits, call_seconds=float(lab.seconds or spec.limits.call_seconds)
             ),
-            files={name: self._data_file(spec.name, name) for name in lab.files},
+            files={name: self._file(spec.name, "files", name) for name in lab.files},
             setup=setup,
+            module_stubs=stubs,
             hidden_points=lab.hidden_points,
         )
+        return self._in_same_process(spec) if lab.same_process else spec
+
+    def for_second_opinion(self, spec: LabSpec) -> LabSpec | None:
+        """Return the lab as plain pytest would run it, if it is not run so, and could be."""
+        if spec.same_process or not spec.needs_only_marks:
+            return None
+        if spec not in self._plain:
+            self._plain[spec] = self._in_same_process(spec)
+        return self._plain[spec]
+
+    def _in_same_process(self, spec: LabSpec) -> LabSpec:
+        from gamelabs.course.same_process import in_same_process, unlisted_packages
+
+        unlisted = unlisted_packages(spec)
+        if unlisted and spec.suite.same_process:
+            why = (
+                f"{spec.suite.path.name} imports {unlisted[0]}, so add it to the lab's `packages`."
+            )
+            raise self._error((spec.name, "same_process"), why)
+        return in_same_process(spec, unlisted, self.lab_names(), self.home)
 
     def packages(self, lab: str) -> list[str]:
         """Return what pip must install for a lab. One in which students write tests has pytest."""
@@ -165,18 +193,22 @@ class Course:
         return {}
 
     @cached_property
+    def _plain(self) -> dict[LabSpec, LabSpec]:
+        return {}
+
+    @cached_property
     def _stubs(self) -> dict[str, list[str]]:
         return {}
 
     def _read_spec(self, path: Path) -> LabSpec:
         from gamelabs.pytest_adapter.assemble import read_spec  # pytest takes long to import.
 
-        return read_spec(self.suite_file(path))
+        return read_spec(self.suite_file(path), self.root / "labs")
 
-    def _data_file(self, lab: str, name: str) -> bytes:
+    def _file(self, lab: str, key: str, name: str) -> bytes:
         if not (path := self.root / "labs" / name).is_file():
             why = f"there is no file labs/{name}. Name each file, and not its folder."
-            raise self._error((lab, "files"), why)
+            raise self._error((lab, key), why)
         return path.read_bytes()
 
     def _with_hidden(self, spec: LabSpec) -> LabSpec:
@@ -198,7 +230,9 @@ class Course:
                 files=spec.files,
                 limits=spec.limits,
                 setup=spec.setup,
+                module_stubs=spec.module_stubs,
             )
+            hidden = self._in_same_process(hidden) if spec.same_process else hidden
             spec = replace(spec, hidden=hidden, hidden_points=hidden.max_score)
         known = spec.all_exercises
         for name in self.settings.of(spec.name).points:

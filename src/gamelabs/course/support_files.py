@@ -9,7 +9,6 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from gamelabs.course import folders
-from gamelabs.course.course import Course
 from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source
 
@@ -17,17 +16,33 @@ LOADED_BY_PYTEST = ("conftest.py", "__init__.py")
 FIELD = re.compile(r"\{[^{}]*\}")  # Of an f-string.
 
 
-def used_by(course: Course, labs: Collection[str]) -> list[Path]:
-    """Return the suites of these labs, and the files beside them that they use."""
-    root, home = course.root, course.home
-    own_suites = home / "tests" / "suites"  # Unlike `root`, it has the suites of unlisted labs too.
-    ours = _names(root, [*LOADED_BY_PYTEST, *(f"test_{lab}.py" for lab in labs)])
-    others = {*course.lab_names(), *folders.labs_in(own_suites)}.difference(labs)
+def used_by(root: Path, labs: Collection[str], known: Collection[str], home: Path) -> list[Path]:
+    """Return the suites of these labs, and the files beside them that they use.
+
+    `known` are all the labs of the course in `root`, and `home` is the instructor's folder.
+    """
+    folder, hidden_checks = root / "tests" / "suites", (home / "tests" / "hidden").glob("*.py")
+    hidden = _names(folder, [name for path in hidden_checks for name in _names_in(path)])
+    return _used_in(folder, labs, known, home, hidden)
+
+
+def of_suite(suite: Path, known: Collection[str], home: Path) -> list[Path]:
+    """Return one suite, which may be a hidden one, and the files beside it that it uses."""
+    labs = [folders.lab_name(suite)]
+    if suite.parent.name == "suites":
+        return used_by(suite.parents[2], labs, known, home)
+    return _used_in(suite.parent, labs, known, home, set())
+
+
+def _used_in(
+    folder: Path, labs: Collection[str], known: Collection[str], home: Path, theirs: set[str]
+) -> list[Path]:
+    """Return the files of a folder of suites that these labs use. Others use the names `theirs`."""
+    own_suites = home / "tests" / folder.name  # It has the suites of unlisted labs too.
+    ours = _names(folder, [*LOADED_BY_PYTEST, *(f"test_{lab}.py" for lab in labs)])
+    others = {*known, *folders.labs_in(own_suites)}.difference(labs)
     other_suites = [f"test_{lab}.py" for lab in others]
-    hidden_checks = (home / "tests" / "hidden").glob("*.py")
-    theirs = _names(root, other_suites) | _names(home, other_suites)
-    theirs |= _names(root, [name for path in hidden_checks for name in _names_in(path)])
-    theirs -= ours
+    theirs = (theirs | _names(folder, other_suites) | _names(own_suites, other_suites)) - ours
     # A name may be put together, as in f"case{n}.txt" or glob("*.txt").
     patterns = [each for each in (FIELD.sub("*", name) for name in ours) if re.search(r"\w", each)]
 
@@ -42,14 +57,13 @@ def used_by(course: Course, labs: Collection[str]) -> list[Path]:
             return True
         return path.suffix != ".py" and any(fnmatchcase(path.name, each) for each in patterns)
 
-    folder = root / "tests" / "suites"
-    return [path for path in folders.suite_files(root) if is_used(path.relative_to(folder))]
+    return [path for path in folders.files_in(folder) if is_used(path.relative_to(folder))]
 
 
-def _names(root: Path, start: Iterable[str]) -> set[str]:
+def _names(folder: Path, start: Iterable[str]) -> set[str]:
     """Return `start`, and every name reachable from it through the suites' Python files."""
-    folder, names = root / "tests" / "suites", set(start)
-    unread = {path for path in folders.suite_files(root) if path.suffix == ".py"}
+    names = set(start)
+    unread = {path for path in folders.files_in(folder) if path.suffix == ".py"}
     while found := {path for path in unread if path.relative_to(folder).parts[0] in names}:
         unread -= found
         names.update(*map(_names_in, found))

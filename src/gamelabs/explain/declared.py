@@ -5,7 +5,7 @@ failed tests, once the scores are final.
 """
 
 import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -19,6 +19,7 @@ from gamelabs.grading.runner import ItemRun, Runner
 from gamelabs.lab_spec import ItemId
 from gamelabs.progress import SUITE_RULES
 from gamelabs.pytest_adapter.assemble import mistake_rules
+from gamelabs.pytest_adapter.collect import Collected
 from gamelabs.remote import active
 from gamelabs.remote.call import Call, first_true
 from gamelabs.remote.run_errors import is_language_error
@@ -34,14 +35,11 @@ def named_by_suite(runner: Runner, attempt: Attempt) -> dict[ItemId, Mistake | N
     if not waiting or SUITE_RULES in runner.progress.fatal:
         return named
     runner.progress.report(SUITE_RULES)
-    checks = {item: check.name for check in attempt.exercise.checks for item in check.items}
 
     def look(items: list[ItemId]) -> None:
-        for run in rerun(runner, attempt.variant, items):
+        for run, find in _reruns(runner, attempt, items):
             if run.item in waiting and failure_message(run) == waiting[run.item].message:
-                with active.running(run.caller):
-                    where = (checks[run.item], attempt.exercise.name)
-                    named[run.item] = _first_seen(runner, run, waiting[run.item], where)
+                named[run.item] = find()
                 del waiting[run.item]
             if not waiting:
                 break
@@ -53,29 +51,56 @@ def named_by_suite(runner: Runner, attempt: Attempt) -> dict[ItemId, Mistake | N
     return named
 
 
+def _reruns(
+    runner: Runner, attempt: Attempt, items: list[ItemId]
+) -> Iterator[tuple[ItemRun, Callable[[], Mistake | None]]]:
+    """Run the items again, and yield each run with what looks for its mistake."""
+    exercise = attempt.exercise
+    where = {item: (c.name, exercise.name) for c in exercise.checks for item in c.items}
+    if runner.spec.same_process:
+        runner.start_afresh(items)
+        for item in items:
+            run = runner.run_there(item, attempt.variant, where[item])
+            yield run, partial(_named, run)
+    else:
+        for run in rerun(runner, attempt.variant, items):
+            yield run, partial(first_seen, runner.collected, run, where[run.item])
+
+
+def _named(run: ItemRun) -> Mistake | None:
+    return (
+        run.failure.mistakes if run.failure and isinstance(run.failure.mistakes, Mistake) else None
+    )
+
+
 def _may_be_named(failure: FailureRecord) -> bool:
     has_rules = failure.load.spec.has_mistake_rules
-    return failure.has_mistake_function or (has_rules and _is_for_rules(failure))
+    return failure.has_mistake_function or (
+        has_rules and _is_for_rules(failure.mistake, failure.problem)
+    )
 
 
-def _is_for_rules(failure: FailureRecord) -> bool:
+def _is_for_rules(mistake: Mistake | None, problem: RunError | None) -> bool:
     """Whether the declared rules get a say. Code that overran would only take as long again."""
-    problem = failure.problem
     is_settled = problem and (problem.refusal or problem.kind not in ("error", "stopped"))
-    return not (failure.mistake or is_settled)
+    return not (mistake or is_settled)
 
 
-def _first_seen(
-    runner: Runner, run: ItemRun, record: FailureRecord, where: Collection[str]
-) -> Mistake | None:
+def first_seen(collected: Collected, run: ItemRun, where: Collection[str]) -> Mistake | None:
     """Return the first mistake whose symptom shows. `where` names the check and its exercise."""
+    with active.running(run.caller):
+        return _first_seen(collected, run, where)
+
+
+def _first_seen(collected: Collected, run: ItemRun, where: Collection[str]) -> Mistake | None:
     assert run.failure
     if callable(run.failure.mistakes):
         with suppress(Exception, SystemExit):
             if mistake := first_true(run.failure.mistakes()):
                 return mistake
-    variables = _variables(run)
-    for rule in mistake_rules(runner.collected) if _is_for_rules(record) else ():
+    variables, call = _variables(run), run.failure.call
+    is_for_rules = _is_for_rules(_named(run), call.problem if call else None)
+    for rule in mistake_rules(collected) if is_for_rules else ():
         if rule.where and {*rule.where}.isdisjoint(where):
             continue
         wanted = inspect.signature(rule.symptom).parameters.values()

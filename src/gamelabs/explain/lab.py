@@ -12,10 +12,13 @@ from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.grading.records import Attempt, LabScore
 from gamelabs.grading.runner import Runner
 from gamelabs.program.loops import is_in_endless_loop
+from gamelabs.program.meddling import meddling
+from gamelabs.program.source import Source
 from gamelabs.progress import SEARCH
 from gamelabs.remote.run_errors import what_happened
 from gamelabs.results import ExerciseResult, Feedback, LabResult
 from gamelabs.sandbox.student_process import Unloadable
+from gamelabs.text import printable, shorten
 from gamelabs.wire.messages import CompileError
 
 
@@ -41,6 +44,7 @@ def explain_lab(runner: Runner, score: LabScore, *, quick: bool = False) -> Expl
         for attempt, each in zip(score.best, exercises, strict=True):
             doubts += _doubts(attempt, each.result)
         doubts += [doubt for each in score.attempts for item in each.items for doubt in item.doubts]
+    doubts += _about_files(score, runner.own_modules)
     result = LabResult(
         name=score.spec.name,
         file=runner.process.filename,
@@ -60,6 +64,23 @@ def describe_load_error(error: Unloadable) -> Feedback:
     elif error.cause:
         what = what_happened(error.cause)
     return as_feedback(Diagnosis(None, error.line), f"Loading the file failed: it {what}.")
+
+
+def _about_files(score: LabScore, handed_in: Mapping[str, str]) -> Iterator[str]:
+    """Yield a doubt for each of the lab's files that is missing, and for code that may meddle."""
+    spec = score.spec
+    for path in sorted(spec.module_stubs.keys() - handed_in.keys()):
+        yield f"There is no {path} beside the lab's file, so its stub was used."
+    allowed = ["pytest"] if "pytest" in spec.setup.packages else []
+    for path, source in score.load.program.sources.items() if spec.same_process else ():
+        given = Source(spec.with_own({}).get(path, "")) if path else spec.stub
+        given_lines = {line.strip() for line in given.lines}
+        found = sorted(meddling(source, spec.suite.path.stem, allowed))
+        for line, what in [each for each in found if source.line(each[0]) not in given_lines][:1]:
+            place = f"Line {line} of {path}" if path else f"Line {line}"
+            yield printable(
+                f"{place} uses {shorten(what, 80)}, which could reach pytest or the grader."
+            )
 
 
 def _doubts(attempt: Attempt, result: ExerciseResult) -> Iterator[str]:

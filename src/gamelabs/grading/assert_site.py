@@ -75,6 +75,15 @@ class AssertSite:
                 return args[:2] if re.match("assert[A-Z]", last_name(function)) else []
         return []
 
+    @property
+    def asks_for_equality(self) -> bool:
+        match self.statement:
+            case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
+                return True
+            case ast.Expr(value=ast.Call(func=ast.Attribute(attr="assertEqual" | "assertIs"))):
+                return True
+        return False
+
     def variable(self, name: str) -> Any:
         return self.frame.f_locals.get(name, self.frame.f_globals.get(name, UNKNOWN))
 

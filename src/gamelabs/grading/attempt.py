@@ -40,6 +40,7 @@ def make_attempt(
             problem = result.failure.problem if result.failure else None
             # Code that has to be killed takes seconds each time, so the rest is not tried.
             was_killed = bool(problem and problem.lost and result.overran)
+            was_killed &= not runner.spec.same_process  # pytest would go on to the next test.
             if was_killed or (result.failure and not every_item):
                 break
         checks.append(CheckScore(check, tuple(results)))
@@ -91,6 +92,7 @@ def _failure_record(run: ItemRun) -> FailureRecord | None:
         message=failure_message(run),
         call=call,
         expected=failure.expected,
+        line=failure.line,
         printed=reworded(call.printed) if call else "",
         makers=tuple(entry.call.name for key, entry in makers.items() if key in subjects),
         post_mortem=caller.process.post_mortem(call.problem)

@@ -83,13 +83,8 @@ def expectation(call: Call, site: AssertSite, caller: Caller) -> Expected | None
     """Return what the statement expected of a call that raised or was stopped, if that is clear."""
     if error := site.awaited_error():
         return Expected("error", error)
-    match site.statement:
-        case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
-            pass
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="assertEqual" | "assertIs"))):
-            pass
-        case _:
-            return None
+    if not site.asks_for_equality:
+        return None
     for node, other in zip(site.operands, site.operands[::-1], strict=True):
         if call_behind(node, site, caller) is call and not _is_students(other, site, caller):
             value = site.evaluate(other)

@@ -29,6 +29,7 @@ OPERATORS = {
 }
 LONG_LINE = 140
 NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
+NOT_HEARD = re.compile(r"DID NOT WARN|\S+ not triggered|no logs of level")
 
 
 def as_failure(error: BaseException, caller: Caller, comparison: Comparison | None) -> Failure:
@@ -45,7 +46,9 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
         raise GraderFault(f"cannot be graded{where}: {str(cause).rstrip('.')}")
     if isinstance(cause, Failure) or caller.module.origin(cause):
         failure = _from_student(cause, sites, caller)
-    elif sites and _is_assertion(cause):
+    elif missed := _missed(cause, caller):
+        raise GraderFault(f"cannot be graded{where}: {missed}")
+    elif sites and is_assertion(cause):
         failure = _from_assertion(cause, sites, caller, comparison)
     elif not (unusable := _from_unusable_value(cause, sites, caller)):
         raise GraderFault(f"raised {tidy(repr(cause))}{where}")
@@ -62,7 +65,20 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
     return failure
 
 
-def _is_assertion(error: BaseException) -> bool:
+def _missed(error: BaseException, caller: Caller) -> str:
+    """Describe what a test has looked for in vain, only because it is in another process."""
+    if caller.spec.suite.same_process:
+        return ""
+    if is_assertion(error) and NOT_HEARD.match(str(error)):
+        return "it listens for warnings or log records, which cannot cross from the student's code"
+    if isinstance(error, FileNotFoundError) and caller.process.is_loaded:
+        name = Path(os.fsdecode(error.filename or ""))
+        if not name.is_absolute() and (caller.process.folder.path / name).is_file():
+            return f"{name} is in the student's folder, so open it as `student_folder() / NAME`"
+    return ""
+
+
+def is_assertion(error: BaseException) -> bool:
     failed = isinstance(error, AssertionError | pytest.fail.Exception)
     return failed and not isinstance(error, pytest.xfail.Exception)
 
@@ -93,7 +109,7 @@ def _from_assertion(
         remark = "" if statement.msg is None else (remark or text).strip()
         comparison = comparison if "assert " in text else None
     elif site.operands:
-        comparison, remark, values = _in_unittest(error, site)
+        comparison, remark, values = in_unittest(error, site)
     else:
         return _after(latest, text or "The check failed.")
     if found := directed(comparison, site, caller, latest) if comparison else _truth(site, caller):
@@ -113,7 +129,7 @@ def _from_assertion(
     return _after(latest, f"The check expects: {expects}\nHere, that is: {values}")
 
 
-def _in_unittest(error: BaseException, site: AssertSite) -> tuple[Comparison | None, str, str]:
+def in_unittest(error: BaseException, site: AssertSite) -> tuple[Comparison | None, str, str]:
     """Return what a method such as `assertEqual` compared, the test's message, and unittest's."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     method = next(iter(frames[frames.index(site.frame) + 1 :]), site.frame)

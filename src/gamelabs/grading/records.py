@@ -18,6 +18,7 @@ class FailureRecord:
     message: str  # The call, what came back, and what was expected.
     call: Call | None  # The one that the message is about, if any.
     expected: Expected | None
+    line: int  # Of the student's file, if the test itself has named one.
     printed: str  # By that call.
     makers: tuple[str, ...]  # The functions or classes that made the objects in that call.
     post_mortem: PostMortem  # The variables where that call raised, if it did.

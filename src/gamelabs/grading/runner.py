@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import pytest
 
 from gamelabs.errors import GraderFault
+from gamelabs.grading import same_process
 from gamelabs.grading.comparisons import Comparison
 from gamelabs.grading.failures import as_failure
 from gamelabs.lab_spec import ItemId, LabSpec
@@ -25,11 +26,13 @@ from gamelabs.pytest_adapter.collect import Collected
 from gamelabs.remote import active
 from gamelabs.remote.call import Failure
 from gamelabs.remote.caller import Caller
-from gamelabs.remote.lazy_import import deferred_values, put_in_place, resolve
+from gamelabs.remote.lazy_import import deferred_values, put_in_place, require_names, resolve
+from gamelabs.remote.lost_changes import Namespaces, Surroundings, patched_by
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import seeded
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.connection import InfrastructureError, Launcher
+from gamelabs.sandbox.packages import packages_for
 from gamelabs.sandbox.student_process import LoadReport, Unloadable, Variant
 from gamelabs.text import printable
 from gamelabs.wire.messages import CompileError
@@ -69,7 +72,7 @@ def open_runner(
     progress: Progress = UNWATCHED,
 ) -> Iterator["Runner"]:
     """Yield a runner for the text of a lab file, with the student's other `modules` by path."""
-    program = Program.of(source, {**(modules or {}), **spec.given_modules})
+    program = Program.of(source, spec.with_own(modules or {}))
     module = RemoteModule(on_seed(spec, seed), program, printable(filename), launcher, progress)
     runner = Runner(module, modules or {})
     try:
@@ -95,7 +98,9 @@ class Runner:
         self._needs_load = False  # A test has left changes in the program that cannot be undone.
         self._imported_for = 0  # The load that the latest import goes with, or 0 if it is stale.
         self._fixture_had_value = False  # One that outlives its test got it from student code.
+        self._patched: Namespaces = {}  # The parts of the library that the suite may patch.
         self._machine_errors = 0
+        self._endless: set[str] = set()  # Functions that have overrun, in processes that are gone.
 
     def retrying(self, work: Callable[[], T]) -> T:
         """Do `work`, and start it again whenever the machine has ended the student's process.
@@ -134,6 +139,8 @@ class Runner:
 
     def run(self, which: ItemId, variant: Variant, target: TraceTarget | None = None) -> ItemRun:
         """Run an item. Raises `GraderFault` if the test went wrong for a reason of its own."""
+        if self.spec.same_process:
+            return self.run_there(which, variant)
         self._prepare(variant)
         item, outcomes = self.collected.items[which], list[ItemRun | Exception]()
         could_take_shortcuts = self.module.takes_shortcuts
@@ -144,17 +151,22 @@ class Runner:
                 failure = None if variant.edited else as_failure(error, caller, comparison)
                 outcomes.append(ItemRun(which, caller, error, failure))
             except GraderFault as fault:
-                outcomes.append(GraderFault(f"The check {item.name} {fault}."))
+                advice = "" if isinstance(error, NameError) else f" {self.spec.suite.advice}"
+                outcomes.append(GraderFault(f"The check {item.name} {fault}.{advice}"))
             except (Unloadable, OSError) as fault:
                 outcomes.append(fault)
 
         with self.collected.modules.importable():
             self.tear_down(but_for=item)
-            caller = self.test_caller(f"student {item.name}", target)
+            caller = self.test_caller(f"student {item.name}", target, Surroundings(self._patched))
+            if running.listens_for_warnings(item):
+                caller.refuse("warnings")
             if self._fixture_had_value and running.has_wide_fixture(item):
                 caller.note_value()
             with seeded(f"{self.spec.seed} suite {item.name}"), active.running(caller):
                 running.run_item(item, on_error, lambda: self.process.folder.share())
+                if not outcomes:
+                    require_names(item.function)
                 if caller.ending and not outcomes:
                     on_error(caller.ending, None)
         self._note_what_is_left(item, caller, has_failed=bool(outcomes))
@@ -169,12 +181,24 @@ class Runner:
             raise outcome
         return outcome
 
-    def test_caller(self, name: str, target: TraceTarget | None = None) -> Caller:
+    def run_there(self, which: ItemId, variant: Variant, diagnosed: Sequence[str] = ()) -> ItemRun:
+        """Have the student's process run an item, and any diagnoses for what is `diagnosed`."""
+        self.process.choose(variant)
+        with active.running(caller := self._caller()):
+            failure = same_process.run_item(caller, which, self._endless, diagnosed)
+        for problem in (call.problem for call in caller.stopped):
+            if problem and problem.kind == "time":
+                self._endless.update(name for _, name in problem.frames[-1:])
+        return ItemRun(which, caller, failure, failure)
+
+    def test_caller(
+        self, name: str, target: TraceTarget | None = None, around: Surroundings | None = None
+    ) -> Caller:
         """Return a caller for a new test. `name` goes into the seed of student code's `random`."""
         self.module.call_log.begin_test()
         # Student code must not learn the run's seed from its own. Everyone knows 0.
         seed = hashlib.sha256(str(self.spec.seed).encode()).hexdigest() if self.spec.seed else "0"
-        return self._caller(f"{seed} {name}", target)
+        return self._caller(f"{seed} {name}", target, around)
 
     def tear_down(self, but_for: pytest.Item | None = None) -> None:
         """Tear down the fixtures of the last item, but for those that this one shares."""
@@ -182,10 +206,12 @@ class Runner:
             with active.running(self._caller()):
                 running.tear_down(self._session, but_for)
 
-    def _caller(self, seed: str = "", target: TraceTarget | None = None) -> Caller:
+    def _caller(
+        self, seed: str = "", target: TraceTarget | None = None, around: Surroundings | None = None
+    ) -> Caller:
         functions = self.process.variant.functions
         stand_ins = {name: self._stand_ins.get(name, functions[name]) for name in functions}
-        return Caller(self.module, stand_ins, seed, target)
+        return Caller(self.module, stand_ins, seed, target, around)
 
     def _note_what_is_left(self, item: pytest.Function, caller: Caller, has_failed: bool) -> None:
         """Decide what must be renewed before the next item."""
@@ -206,6 +232,7 @@ class Runner:
             self.spec, self._items, variant.functions
         )
         self._session = self.collected.session
+        self._patched = patched_by(self._suite_files(), packages_for(self.spec.setup).modules)
         with self.collected.modules.importable(), seeded(f"{self.spec.seed} load"):
             self._bind_imported_names()
         self._imported_for, self._fixture_had_value = self.process.loads, False
@@ -213,7 +240,8 @@ class Runner:
     def _bind_imported_names(self) -> None:
         """Load the program, and give the names that the suite imports the student's values."""
         modules = self.collected.modules.by_name
-        waiting = [*deferred_values(modules.get(self.spec.name))]
+        names = (self.spec.name, *self.spec.suite.modules)
+        waiting = [value for name in names for value in deferred_values(modules.get(name))]
         while True:
             self._caller().load()
             self.module.forget_objects()
@@ -221,12 +249,16 @@ class Runner:
                 break
             del waiting[fatal]
         if self.module.resolved:
-            files = [module for module in modules.values() if type(module) is ModuleType]
-            items = self.collected.items.values()
+            files, items = self._suite_files(), self.collected.items.values()
             roots = [vars(module) for module in files]
             roots += [item.callspec.params for item in items if hasattr(item, "callspec")]
             with active.running(self._caller()):
                 put_in_place(self.module.resolved, roots, [module.__name__ for module in files])
+
+    def _suite_files(self) -> list[ModuleType]:
+        return [
+            each for each in self.collected.modules.by_name.values() if type(each) is ModuleType
+        ]
 
     def _resolve_each(self, values: list[Any]) -> int | None:
         """Work out deferred values, and return the position of one that ends the process, if any.

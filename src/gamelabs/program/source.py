@@ -176,5 +176,14 @@ def names_in(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> Iterator
         )
 
 
+def imports_in(tree: ast.AST) -> Iterator[str]:
+    """Yield the top-level name of each module that is imported anywhere in a tree."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module.partition(".")[0]
+
+
 def spans(node: ast.AST, line: int) -> bool:
     return getattr(node, "lineno", 0) <= line <= getattr(node, "end_lineno", -1)

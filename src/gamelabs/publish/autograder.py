@@ -77,7 +77,8 @@ def run(root: Path, labs: Sequence[str]) -> None:
 def _grade(file: LabFile | None, spec: LabSpec, seed: int) -> LabResult:
     if file is None:
         return missing_lab(spec, f"No file of yours holds this lab. Hand in {spec.name}.py.")
-    with open_launcher() as launcher:
+    with open_launcher() as opened:
+        launcher = opened.with_setup(spec.setup)
         if AS_ROOT in launcher.unenforced:
             raise GraderFault("Student code would run as root.")
         if launcher.unenforced:

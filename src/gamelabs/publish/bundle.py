@@ -4,7 +4,7 @@ import base64
 import hashlib
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -32,8 +32,8 @@ def instructors_folder(name: str) -> Path:
     return folders.ROOT / name
 
 
-def grader(package: Files) -> Files:
-    """Return a wheel of the `package` files, and the `requirements.txt` that installs it."""
+def grader(package: Files, others: Iterable[str] = ()) -> Files:
+    """Return a wheel of the `package` files, and a `requirements.txt` for it and the `others`."""
     files, version = dict(package), version_of(package)
     info, installed = f"gamelabs-{version}.dist-info", metadata.distribution("gamelabs")
     fields = ["Metadata-Version: 2.1", "Name: gamelabs", f"Version: {version}"]
@@ -47,7 +47,8 @@ def grader(package: Files) -> Files:
     record = [f"{name},sha256={_digest(data)},{len(data)}" for name, data in files.items()]
     files[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
     wheel = f"grader/gamelabs-{version}-py3-none-any.whl"
-    return {wheel: zipped(files), "requirements.txt": f"./{wheel}\n".encode()}
+    listing = "".join(f"{line}\n" for line in dict.fromkeys([f"./{wheel}", *others]))
+    return {wheel: zipped(files), "requirements.txt": listing.encode()}
 
 
 def _digest(data: bytes) -> str:

@@ -26,7 +26,7 @@ def make_autograder(course: Course, dest: Path, labs: Sequence[str], seed: int) 
         "setup.sh": template("setup.sh"),
         "run_autograder": template("run_autograder").replace(b"@LABS@", names),
         SEED: f"{seed}\n".encode(),
-        **grader(grader_files()),
+        **grader(grader_files(), [package for spec in shipped for package in spec.setup.packages]),
     }
     files["requirements.txt"] += template("pins.txt")
     # Student code can read the installed wheel, so the course lies beside it.

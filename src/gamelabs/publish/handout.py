@@ -20,11 +20,12 @@ def make_handout(
     """Write the handout, and return its labs and the earlier ones that only its grader has."""
     specs, shipped = labs_to_ship(course, labs)
     require_all_files(course, shipped)
+    packages = [package for spec in shipped for package in spec.setup.packages]
     files = {
         "README.md": _read_me(course, specs),
         "check.py": template("check.py"),
         "pytest.ini": template("pytest.ini.txt"),
-        **grader(package_files(course, shipped)),
+        **grader(package_files(course, shipped), packages),
     }
     names = [spec.name for spec in specs]
     withheld = [path for name in names for path in folders.earlier_stubs(course.root, name)]

@@ -17,6 +17,7 @@ from gamelabs.course.load import SETTINGS
 from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.grading.hidden import with_hidden
+from gamelabs.grading.second_opinion import disagreement
 from gamelabs.lab_spec import LabSpec
 from gamelabs.pool import Pool, usual_size
 from gamelabs.program.source import Source
@@ -103,6 +104,12 @@ def solution_of(course: Course, lab: str) -> str | None:
     return read_work(path) if path.exists() else None
 
 
+def solved_modules(course: Course, spec: LabSpec) -> dict[str, str]:
+    """Return the solutions of a lab's further stubs, by path."""
+    found = {path: solution_of(course, path.removesuffix(".py")) for path in spec.module_stubs}
+    return {path: text for path, text in found.items() if text is not None}
+
+
 def _checkout() -> Path:
     for root in (Path.cwd(), *Path.cwd().parents, folders.ROOT):
         has_all = (root / "solutions").is_dir() and (root / "tests" / "suites").is_dir()
@@ -140,7 +147,7 @@ def solution_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list
     if (solution := solution_of(course, spec.name)) is None:
         return []
     name = f"solutions/{spec.name}.py"
-    result = _grade(spec, solution, name, launcher=launcher)
+    result = _grade(spec, solution, name, launcher=launcher, modules=solved_modules(course, spec))
     scores = f"{name} scores only {result.score:g} of {result.max_score:g}. Run `gamelabs verify`."
     return [scores] if result.score < result.max_score else []
 
@@ -155,6 +162,8 @@ def _file_problems(course: Course, spec: LabSpec) -> list[str]:
     require_same_checks_on(range(SEEDS_TO_COLLECT), spec)
     with open_launcher() as launcher:
         found = stub_problems(course, spec, launcher) + _repeat_problems(course, spec, launcher)
+        stub, name = spec.stub.text, f"labs/{spec.name}.py"
+        found += _disagreements(course, spec, stub, name, launcher=launcher)
     defined = Source(read_work(course.stub_path(spec.name))).definitions
     found += [f"labs/{spec.name}.py lacks the given {n}" for n in spec.given if n not in defined]
     return found + [
@@ -197,5 +206,20 @@ def _try(course: Course, launcher: Launcher, trial: Trial) -> list[str]:
     spec, program = course.lab(trial.lab), trial.program
     grade = grade_lab if "loses" in program.labels else _grade
     text = program.submission(trial.solution)
-    result = grade(spec, text, f"{trial.lab}.py", seed=trial.seed, launcher=launcher)
-    return [f"{trial.name} {mismatch}" for mismatch in program.mismatches(result, spec)]
+    options = {"seed": trial.seed, "launcher": launcher, "modules": solved_modules(course, spec)}
+    result = grade(spec, text, f"{trial.lab}.py", **options)
+    found = [f"{trial.name} {mismatch}" for mismatch in program.mismatches(result, spec)]
+    return found + _disagreements(course, spec, text, trial.name, **options)
+
+
+def _disagreements(
+    course: Course, spec: LabSpec, text: str, name: str, **options: Any
+) -> list[str]:
+    """Return a problem for each of a lab's suites on which plain pytest gives other verdicts."""
+    found = []
+    for part in filter(None, (spec, spec.hidden)):
+        if plain := course.for_second_opinion(part):
+            result = grade_lab(part, text, name, quick=True, **options)
+            if differs := disagreement(result, plain, text, **options):
+                found.append(f"On {name}, {differs}. {part.suite.advice}")
+    return found

@@ -1,10 +1,12 @@
 """Reading a `LabSpec` from a collected test file, and refusing one that would score wrongly."""
 
+import ast
 import inspect
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -13,9 +15,9 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from gamelabs.errors import GraderFault
 from gamelabs.lab_spec import CheckSpec, ExerciseSpec, ItemId, LabSpec, StandInSpec, SuiteFile
-from gamelabs.program.source import Source, to_write
-from gamelabs.pytest_adapter.collect import Collected, collect, loading
-from gamelabs.pytest_adapter.hooks import id_of, lab_name
+from gamelabs.program.source import Source, imports_in, parsed_file, to_write
+from gamelabs.pytest_adapter.collect import Collected, OpenSession, collect, loading
+from gamelabs.pytest_adapter.hooks import id_of
 from gamelabs.pytest_adapter.importing import read_stub
 from gamelabs.remote.lazy_import import imported_names
 from gamelabs.results import Mistake
@@ -23,9 +25,19 @@ from gamelabs.suite import Suite
 from gamelabs.suite.declaration import MistakeRule, check_name
 
 
-def read_spec(file: SuiteFile) -> LabSpec:
-    """Return what a test file declares. No test of this import is ever run."""
-    collected, name = collect(file, seed=0), lab_name(file.path)
+def read_spec(file: SuiteFile, stubs: Path) -> LabSpec:
+    """Return what a test file declares. No test of this import is ever run.
+
+    The lab's stub is imported from the folder `stubs` only if the suite cannot do without.
+    """
+    try:
+        collected = collect(file, seed=0)
+    except GraderFault:
+        if not file.same_process:
+            raise
+        file = replace(file, stubs=stubs)  # Its top-level code needs real values.
+        collected = collect(file, seed=0)
+    name = file.lab_name
     suite = _declared_in(collected.module) or Suite(name)
     stub, modules = read_stub(file.path.parent, name), collected.modules.by_name
     imported = imported_names(modules.get(name))
@@ -44,7 +56,29 @@ def read_spec(file: SuiteFile) -> LabSpec:
         definitions=_definitions(exercises, stub, imported),
         given=suite.given,
         has_mistake_rules=bool(suite.mistake_rules or suite.diagnoses_file),
+        module_definitions=tuple(_module_definitions(collected)),
+        suite_imports=frozenset(name for tree in _trees(collected) for name in imports_in(tree)),
+        has_lab_fixture=any("lab" in item.fixturenames for item in collected.items.values()),
     )
+
+
+def _trees(collected: Collected) -> list[ast.Module]:
+    """Return the syntax trees of the suite's own files."""
+    modules = [each for each in collected.modules.by_name.values() if type(each) is ModuleType]
+    files = {getattr(each, "__file__", None) or "" for each in modules}
+    return [parsed_file(file) for file in files if file.startswith(collected.modules.file.prefix)]
+
+
+def _module_definitions(collected: Collected) -> Iterator[str]:
+    modules = collected.modules
+    for module in modules.file.modules:
+        names = _to_write(read_stub(modules.folder, module))
+        for name in [*names, *imported_names(modules.by_name.get(module))]:
+            yield f"{module}.{name}"
+
+
+def _to_write(stub: Source) -> list[str]:
+    return [name for name, nodes in stub.definitions.items() if to_write(nodes[-1])]
 
 
 def _declared_in(module: ModuleType) -> Suite | None:
@@ -70,8 +104,9 @@ def _read_exercises(suite: Suite, collected: Collected) -> tuple[list[ExerciseSp
             exercises[exercise.name] = replace(exercise, checks=(*exercise.checks, check))
         except (TypeError, AttributeError) as error:
             faults.append(f"{test} has a mark with the wrong arguments ({error})")
-        if inspect.iscoroutinefunction(items[0].obj):
-            faults.append(f"{test} is async, and no coroutine can cross")
+        file = collected.modules.file
+        if inspect.iscoroutinefunction(items[0].obj) and not file.same_process:
+            faults.append(f"{test} is async, and no coroutine can cross. {file.advice[:-1]}")
     return [*exercises.values()], faults
 
 
@@ -109,7 +144,9 @@ def _marked_exercise(
             is_definition=so_far.is_definition and mark is not None,
         )
 
-    return exercise(*mark.args, **mark.kwargs) if mark else exercise(lab_name(collected.path))
+    return (
+        exercise(*mark.args, **mark.kwargs) if mark else exercise(collected.modules.file.lab_name)
+    )
 
 
 def _as_tuple(texts: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -150,7 +187,7 @@ def _definitions(
 ) -> tuple[str, ...]:
     names = [exercise.name for exercise in exercises if exercise.is_definition]
     if len(names) < len(exercises):
-        names += [name for name, nodes in stub.definitions.items() if to_write(nodes[-1])]
+        names += _to_write(stub)
     return tuple(dict.fromkeys([*names, *imported]))
 
 
@@ -208,7 +245,10 @@ def on_seed(spec: LabSpec, seed: int) -> LabSpec:
 
 
 def collect_with_stand_ins(
-    spec: LabSpec, items: Sequence[ItemId], replaced: Iterable[str]
+    spec: LabSpec,
+    items: Sequence[ItemId],
+    replaced: Iterable[str],
+    session: OpenSession | None = None,
 ) -> tuple[Collected, dict[str, Any]]:
     """Import a suite for these items, and return it with its stand-ins for the `replaced` names.
 
@@ -219,7 +259,7 @@ def collect_with_stand_ins(
     for each in stand_ins.values():
         wanted.setdefault(each.file, []).extend([each.item] if each.item else [])
     imports = {
-        path: collect(replace(spec.suite, path=path), spec.seed, only)
+        path: collect(replace(spec.suite, path=path), spec.seed, only, session)
         for path, only in wanted.items()
     }
     fresh = {name: _stand_in(name, at.item, imports[at.file]) for name, at in stand_ins.items()}

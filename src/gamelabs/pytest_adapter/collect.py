@@ -8,7 +8,7 @@ import io
 import sys
 import traceback
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import cache, partial
@@ -27,7 +27,7 @@ from gamelabs.sandbox.folder import working_in
 
 # They report, or act on a whole run. Each would cost time at every start or every test.
 NEEDLESS_PLUGINS = """
-    cacheprovider debugging doctest faulthandler junitxml logging pastebin setuponly setupplan
+    cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan
     stepwise terminal threadexception unraisableexception
 """
 # The machine's own set-up of pytest must not change a grade.
@@ -47,13 +47,21 @@ class Collected:
     items: dict[ItemId, pytest.Function]
 
 
-def collect(file: SuiteFile, seed: int, only: Collection[ItemId] | None = None) -> Collected:
+def collect(
+    file: SuiteFile,
+    seed: int,
+    only: Collection[ItemId] | None = None,
+    session: "OpenSession | None" = None,
+) -> Collected:
     """Import a test file afresh, and collect its tests, or `only` those that have these items.
 
-    Tests of an earlier import from the same folder cannot be run afterwards.
+    Unless a `session` is given, each folder has one. Its earlier tests cannot be run afterwards.
     """
     names = None if only is None else {item.names[0] for item in only}
-    collected = _session_for(file.path.parent).collect(file, seed, names)
+    session = session or _session_for(file.path.parent)
+    modules = SuiteModules(file, session.config)
+    with loading(file.path), modules.importing(seed):
+        collected = session.collect(modules, seed, names)
     for item in only or ():
         if item not in collected.items:
             name = ".".join(item.names)
@@ -74,7 +82,9 @@ def loading(path: Path) -> Iterator[None]:
             redirect_stdout(unread),
             redirect_stderr(unread),
             warnings.catch_warnings(),
+            pytest.MonkeyPatch.context() as patch,
         ):
+            patch.setattr(sys, "stdin", io.StringIO())
             warnings.simplefilter("ignore")
             yield
     except (Exception, SystemExit, pytest.fail.Exception, pytest.skip.Exception) as error:
@@ -88,10 +98,13 @@ def loading(path: Path) -> Iterator[None]:
 class OpenSession:
     """A pytest session for one folder, which has collected nothing and stays open."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, plugins: Sequence[str] = (), *, with_logging: bool = False
+    ) -> None:
         self.hooks = SuiteHooks()
         options = [*OPTIONS, f"--rootdir={folder}", "-c", str(SETTINGS), str(folder)]
         options += [f"-pno:{name}" for name in NEEDLESS_PLUGINS.split()]
+        options += [f"-p{name}" for name in plugins] + ["-pno:logging"] * (not with_logging)
         # A test may go to a folder that student code writes to, and imports must not follow it.
         sys.path[:] = [str(Path(entry).absolute()) for entry in sys.path]
         with pytest.MonkeyPatch.context() as patch:
@@ -116,27 +129,25 @@ class OpenSession:
         capture: Any = self.config.pluginmanager.get_plugin("capturemanager")
         capture.start_global_capturing()
 
-    def collect(self, suite_file: SuiteFile, seed: int, names: Collection[str] | None) -> Collected:
+    def collect(
+        self, modules: SuiteModules, seed: int, names: Collection[str] | None = None
+    ) -> Collected:
+        """Import a suite, and collect the tests with these names. Use it within `importing()`."""
         self._forget_last_import()
-        self.hooks.seed, path = seed, suite_file.path
-        modules = SuiteModules(path.parent, suite_file.lab_names, self.config)
-        hooks = self.config.hook
-        with loading(path), modules.importing(seed):
-            with self._adding_plugins():
-                if conftest := modules.load_conftest():
-                    self.config.pluginmanager.register(conftest)
-                module = modules.load(path)
-                self.config.pluginmanager.consider_module(module)
-            names = None if self.added else names  # A plugin's hooks may look for any test.
-            file = TestFile.from_parent(self.session, path=path, module=module, names=names)
-            items = [*_items_in(file)]
-            for item in items:
-                hooks.pytest_itemcollected(item=item)
-            self.session.items = [*items]
-            hooks.pytest_collection_modifyitems(
-                session=self.session, config=self.config, items=items
-            )
-            hooks.pytest_collection_finish(session=self.session)
+        self.hooks.seed, path, hooks = seed, modules.file.path, self.config.hook
+        with self._adding_plugins():
+            if conftest := modules.load_conftest():
+                self.config.pluginmanager.register(conftest)
+            module = modules.load(path)
+            self.config.pluginmanager.consider_module(module)
+        names = None if self.added else names  # A plugin's hooks may look for any test.
+        file = TestFile.from_parent(self.session, path=path, module=module, names=names)
+        items = [*_items_in(file)]
+        for item in items:
+            hooks.pytest_itemcollected(item=item)
+        self.session.items = [*items]
+        hooks.pytest_collection_modifyitems(session=self.session, config=self.config, items=items)
+        hooks.pytest_collection_finish(session=self.session)
         return Collected(path, self.session, modules, module, {id_of(item): item for item in items})
 
     def _forget_last_import(self) -> None:

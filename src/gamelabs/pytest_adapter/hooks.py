@@ -1,7 +1,6 @@
 """What pytest must be told in order to collect a suite, whoever has started it."""
 
 from collections.abc import Generator
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -12,10 +11,6 @@ from gamelabs.suite import Lab
 from gamelabs.suite.declaration import MARKS
 
 PLACE = pytest.StashKey[tuple[int, int]]()  # An item's number in its function, and out of how many.
-
-
-def lab_name(suite: Path) -> str:
-    return suite.stem.removeprefix("test_")
 
 
 def id_of(item: pytest.Function) -> ItemId:

@@ -1,7 +1,7 @@
 """Importing the files of a folder of suites, so that no two imports share any data."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -12,9 +12,10 @@ from types import CodeType, ModuleType
 import pytest
 from _pytest.assertion import AssertionState, rewrite
 
+from gamelabs.lab_spec import SuiteFile
 from gamelabs.program.files import read_course_text
 from gamelabs.program.source import Source
-from gamelabs.remote.lazy_import import LabModule
+from gamelabs.remote.lazy_import import Deferred, LabModule, Placeholder, read_name
 from gamelabs.remote.patches import seeded
 
 COMPILED = pytest.StashKey[dict[str, CodeType]]()  # By file.
@@ -29,21 +30,39 @@ class SuiteModules:
     """One import of a folder's files, and of the labs as its tests see them.
 
     They are in `sys.modules` only within `importable()`, so each instance runs every file anew.
+    The `real` names are left to a subclass to import.
     """
 
-    def __init__(self, folder: Path, labs: Iterable[str], config: pytest.Config) -> None:
-        self.folder, self.config = folder, config
+    def __init__(self, file: SuiteFile, config: pytest.Config, real: Collection[str] = ()) -> None:
+        self.file, self.folder, self.config = file, file.path.parent, config
+        self._search_path = [str(self.folder), *sys.path]
+        if file.stubs and not real:
+            real = (file.lab_name, *file.modules)
+            self._search_path.insert(1, str(file.stubs))
         self.by_name: dict[str, ModuleType] = {
-            lab: LabModule(lab, lambda lab=lab: read_stub(folder, lab))  # type: ignore[misc]
-            for lab in labs
-            if not _has_module(folder, lab)
+            name: self._lab_module(name)
+            for name in (*file.lab_names, *file.modules)
+            if name not in real and not _has_module(self.folder, name)
         }
-        self._search_path = [str(folder), *sys.path]
-        self._names = set(self.by_name)  # With those that are being imported.
+        self._names = {*self.by_name, *real}  # With those that are being imported.
+
+    def _lab_module(self, name: str) -> LabModule:
+        file = self.file
+
+        def stub() -> Source:
+            return (
+                file.stub if file.stub and name == file.lab_name else read_stub(self.folder, name)
+            )
+
+        kind = Placeholder if file.same_process else Deferred
+        return LabModule(name, stub, kind, further=name if name in file.modules else "")
 
     @contextmanager
     def importable(self) -> Iterator[None]:
         """Have `import` give these modules, and add to them what it finds in the folder."""
+        if self in sys.meta_path:
+            yield
+            return
         self._displaced = {
             name: sys.modules.pop(name) for name in self._names if name in sys.modules
         }
@@ -54,7 +73,7 @@ class SuiteModules:
             yield
         finally:
             sys.meta_path.remove(self)
-            sys.path = usual_path
+            self._search_path, sys.path = sys.path, usual_path
             self.by_name = {n: sys.modules.pop(n) for n in self._names if n in sys.modules}
             sys.modules.update(self._displaced)
 
@@ -94,7 +113,7 @@ class SuiteModules:
         if spec is None:
             return None
         places = [spec.origin] if spec.origin else spec.submodule_search_locations or []
-        own = (self.folder, self.folder.parent.parent / "labs")
+        own = (self.folder, self.file.root / "labs", self.file.stubs or self.folder)
         if not any(Path(place).absolute().is_relative_to(top) for place in places for top in own):
             return None
         self._names.add(name)
@@ -111,8 +130,16 @@ class SuiteModules:
         if is_first:
             compiled[file] = _compile(Path(file), self.config)
         exec(compiled[file], vars(module))
+        if Path(file).parent == self.file.stubs:  # A student may define what the stub lacks.
+            vars(module).setdefault("__getattr__", _placeholder)
         if not is_first:  # pytest refuses to have the same options added twice.
             vars(module).pop("pytest_addoption", None)
+
+
+def _placeholder(name: str) -> Placeholder:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return Placeholder([], read_name, name)
 
 
 @cache

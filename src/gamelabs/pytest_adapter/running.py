@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import pytest
 from _pytest.assertion import util as assertion
 from _pytest.runner import runtestprotocol
+from _pytest.warnings import catch_warnings_for_item
 
 from gamelabs import limits
 
@@ -73,6 +74,21 @@ def run_item(item: pytest.Function, on_error: OnError, temp_folder: Callable[[],
 
     `temp_folder` gives the place for `tmp_path` and `tempfile`, if the test asks for one.
     """
+    depth = sys.getrecursionlimit()  # Calls may nest across both sides.
+    sys.setrecursionlimit(depth + FRAMES_A_NESTED_CALL * limits.NESTED_CALLS)
+    try:
+        _run(item, on_error, temp_folder)
+    finally:
+        sys.setrecursionlimit(depth)
+
+
+def run_plainly(item: pytest.Function, on_error: OnError, temp_folder: Callable[[], Path]) -> None:
+    """As `run_item`, for a test that calls student code directly, and so may hear its warnings."""
+    with catch_warnings_for_item(item.config, item.ihook, "runtest", item):
+        _run(item, on_error, temp_folder)
+
+
+def _run(item: pytest.Function, on_error: OnError, temp_folder: Callable[[], Path]) -> None:
     running, plugins = RunningItem(on_error), item.config.pluginmanager
 
     def note_comparison(operator: str, left: Any, right: Any) -> None:
@@ -93,10 +109,8 @@ def run_item(item: pytest.Function, on_error: OnError, temp_folder: Callable[[],
 
 @contextmanager
 def _patched(*changes: tuple[Any, str, Any]) -> Iterator[None]:
-    """Set these attributes, and leave room on the stack for calls that nest across both sides."""
+    """Set these attributes for the length of a `with` block."""
     usual = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]
-    depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(depth + FRAMES_A_NESTED_CALL * limits.NESTED_CALLS)
     for change in changes:
         setattr(*change)
     try:
@@ -104,7 +118,6 @@ def _patched(*changes: tuple[Any, str, Any]) -> Iterator[None]:
     finally:
         for change in usual:
             setattr(*change)
-        sys.setrecursionlimit(depth)
 
 
 def tear_down(session: pytest.Session, but_for: pytest.Item | None) -> None:
@@ -119,6 +132,11 @@ def tear_down(session: pytest.Session, but_for: pytest.Item | None) -> None:
 def needs_tear_down(session: pytest.Session, but_for: pytest.Item | None) -> bool:
     stack = [*session._setupstate.stack]
     return stack != (but_for.listchain() if but_for else [])[: len(stack)]
+
+
+def listens_for_warnings(item: pytest.Function) -> bool:
+    filters = [text for mark in item.iter_markers("filterwarnings") for text in mark.args]
+    return "recwarn" in item.fixturenames or any(text.startswith("error") for text in filters)
 
 
 def has_wide_fixture(item: pytest.Function) -> bool:

@@ -33,6 +33,9 @@ class ActiveTest(Protocol):
     def refuse(self, what: str) -> Exception:
         """Return the error for a test that uses something which cannot cross."""
 
+    def own_module(self, name: str) -> Any:
+        """Return one of the lab's further modules, as the student has written it."""
+
     def knows(self, proxy: Any) -> bool:
         """Whether a proxy's object is still there."""
 

@@ -11,7 +11,7 @@ from gamelabs.remote.run_errors import is_language_error, what_happened
 from gamelabs.remote.values import Namer, conform, hidden_difference, noun, same, show
 from gamelabs.results import Mistake
 from gamelabs.text import TERMINAL_CODES
-from gamelabs.wire.messages import OPERATIONS, RunError
+from gamelabs.wire.messages import OPERATIONS, Piece, RunError
 
 # Finds the same call in any run of a test: the number of its request, and its number within that.
 CallIndex = tuple[int, int]
@@ -52,9 +52,10 @@ class Failure(AssertionError):
         mistakes: Mistakes = None,
         call: "Call | None" = None,
         expected: Expected | None = None,
+        line: int = 0,
     ) -> None:
         super().__init__(message)
-        self.message, self.call, self.expected = message, call, expected
+        self.message, self.call, self.expected, self.line = message, call, expected, line
         self.mistakes = first_true(mistakes) if isinstance(mistakes, Mapping) else mistakes
 
 
@@ -68,7 +69,7 @@ class Call:
     problem: RunError | None = None
     when = ""  # The circumstances, for messages: "with 3 typed".
     keywords: Mapping[str, Any] = {}
-    pieces: Sequence[tuple[str, str]] = ()  # What it printed, each with the stand-in called next.
+    pieces: Sequence[Piece] = ()  # What it printed.
     changed_args: Any = None  # The arguments after the call, if it changed them.
     state: tuple[Any, ...] = ()  # The variables that were read after it.
     library_calls: Sequence[tuple[str, dict[str, Any]]] = ()
@@ -117,12 +118,12 @@ class Call:
 
     @property
     def printed(self) -> str:
-        return TERMINAL_CODES.sub("", "".join([text for text, _ in self.pieces]))
+        return TERMINAL_CODES.sub("", "".join([text for text, _, _ in self.pieces]))
 
     def printed_between(self, stand_in: str) -> list[str]:
         """Return what was printed, without colours, cut at each use of a stand-in or of "input"."""
         texts = [""]
-        for text, ended_by in self.pieces:
+        for text, ended_by, _ in self.pieces:
             texts[-1] += text
             if ended_by and ended_by == stand_in:
                 texts.append("")
@@ -131,7 +132,7 @@ class Call:
     @property
     def stand_ins_called(self) -> list[str]:
         """The first 1,000 uses of stand-ins and of "input" during this call, in order."""
-        return [ended_by for _, ended_by in self.pieces if ended_by]
+        return [ended_by for _, ended_by, _ in self.pieces if ended_by]
 
     def raised(self, error: type[BaseException]) -> bool:
         return self.problem is not None and self.problem.is_a(error.__name__)

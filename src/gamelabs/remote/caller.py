@@ -15,6 +15,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.remote import active
 from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.callbacks import Callbacks
+from gamelabs.remote.lost_changes import Surroundings
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import Streams
 from gamelabs.remote.proxies import ProxyClass
@@ -46,10 +47,12 @@ class Caller:
         stand_ins: Mapping[str, Callable[..., Any]],
         seed: str = "",
         trace_target: TraceTarget | None = None,
+        surroundings: Surroundings | None = None,
     ) -> None:
         self.module, self.spec = module, module.spec
         self.process, self.codec = module.process, module.codec
         self._streams, self._trace_target = Streams(), trace_target
+        self._surroundings = surroundings
         self.callbacks = Callbacks(module, stand_ins, self._streams, trace_target)
         # What has happened so far.
         self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)  # The latest.
@@ -76,6 +79,14 @@ class Caller:
 
     def load(self) -> LoadReport:
         return self.process.load(self.codec, self.callbacks.while_loading)
+
+    def end(self, reason: Failure | GraderFault) -> Failure | GraderFault:
+        """End the test for this reason, unless it has an earlier one. Return what to raise."""
+        self.ending = self.ending or reason
+        return self.ending
+
+    def put_stand_ins_in_place(self) -> None:
+        """Do nothing, since they go with the next request."""
 
     def take_ending(self) -> Failure | GraderFault | None:
         ending, self.ending = self.ending, None
@@ -205,6 +216,8 @@ class Caller:
         if not isinstance(error, BaseException) or isinstance(error, KeyboardInterrupt):
             return call.failure(Expected("finish"))
         is_required = call.target is None and call.name in self.spec.definitions
+        module = self.module.call_log.names.get(id(call.target))
+        is_required = is_required or f"{module}.{call.name}" in self.spec.module_definitions
         if is_required and call.operation == "get" and call.index:
             # Otherwise an empty file would pass `pytest.raises(Exception)`.
             self.ending = call.failure(Expected("finish"))
@@ -234,6 +247,8 @@ class Caller:
     ) -> CallResults:
         if self._cpu > self.spec.limits.check_seconds:
             raise StudentCrash("slow")
+        if self._surroundings and (change := self._surroundings.lost_change()):
+            raise self.refuse(change)
         if self.callbacks.is_checking_predictions:
             # A stand-in is using the program, which has run on since the call that it is answering.
             self.module.takes_shortcuts = False
@@ -256,6 +271,8 @@ class Caller:
                 self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
             raise
         self._cpu += results.cpu
+        if self._surroundings and self._surroundings.lost_change():
+            self._surroundings.accept()
         self._streams.echo(results.side_effects)
         return results
 
@@ -312,9 +329,12 @@ class Caller:
     def refuse(self, what: str) -> Failure | GraderFault:
         if any(call.problem and call.problem.lost for call in self.stopped):
             return Failure("The check could not go on after Python had to be stopped.")
-        if not self.ending:
-            self.ending = GraderFault(f"it uses {what}, which cannot cross to the student's code")
-        return self.ending
+        return self.end(GraderFault(f"it uses {what}, which cannot cross to the student's code"))
+
+    def own_module(self, name: str) -> Any:
+        module = self.operate("import", None, name, logged=False)
+        self.module.call_log.names[id(module)] = name
+        return module
 
     def knows(self, proxy: Any) -> bool:
         return id(proxy) in self.codec.foreign.numbers

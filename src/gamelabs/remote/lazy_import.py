@@ -4,9 +4,12 @@ No student's code runs while the file is imported, where one missing name would 
 So each name that it takes from the lab is at first `Deferred`, and is looked up afterwards.
 """
 
+import dis
+import inspect
 import operator
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -59,6 +62,13 @@ class Deferred:
             return action(resolve(self), *args, **keywords)
         self._made.append(later := Deferred(self._made, action, self, *args, **keywords))
         return later
+
+
+class Placeholder(Deferred):
+    """Stands for a name in a suite whose tests are only listed here, and run somewhere else."""
+
+    def __mro_entries__(self, bases: Any) -> Any:
+        return ()
 
 
 def _call(function: Any, /, *args: Any, **keywords: Any) -> Any:
@@ -143,8 +153,27 @@ def put_in_place(
         replaced(root)
 
 
-def read_name(name: str) -> Any:
-    value = active.test().operate("get", None, name)
+def require_names(test: Callable[..., Any]) -> None:
+    """End the running test if it uses an imported name that the student's file lacks.
+
+    Otherwise `assert f is not None` would pass on an empty file.
+    """
+    function = inspect.unwrap(test)
+    code, names = function.__code__, function.__globals__
+    if missing := {name for name in code.co_names if deferred_name(names.get(name))}:
+        used = {each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"}
+        for name in sorted(missing & used):
+            with suppress(Exception):
+                resolve(names[name])
+
+
+def _owner(module: str) -> Any:
+    """Return the target of an operation on one of the lab's further modules, or on its file."""
+    return active.test().own_module(module) if module else None
+
+
+def read_name(name: str, module: str = "") -> Any:
+    value = active.test().operate("get", _owner(module), name)
     return sys.modules[name] if name in SHARED_MODULES and _is_module(value) else value
 
 
@@ -153,36 +182,48 @@ def _is_module(value: Any) -> bool:
 
 
 class LabModule(ModuleType):
-    """The student's file. Whatever a test reads from it or sets in it is read or set there."""
+    """The student's file. Whatever a test reads from it or sets in it is read or set there.
 
-    def __init__(self, name: str, read_stub: Callable[[], Source]) -> None:
+    With `further`, it is the lab's further module of that name.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        read_stub: Callable[[], Source],
+        kind: type[Deferred] = Deferred,
+        further: str = "",
+    ) -> None:
         super().__init__(name)
-        super().__setattr__("__stub__", read_stub)
-        super().__setattr__("__deferred__", [])
+        own = {"__stub__": read_stub, "__deferred__": [], "__kind__": kind, "__further__": further}
+        super().__getattribute__("__dict__").update(own)
 
     def __getattribute__(self, name: str) -> Any:
         if name == "__all__":
             return [each for each in self.__stub__().definitions if not each.startswith("_")]
         if active.current() and name == "__dict__":
-            return active.test().operate("vars", None, logged=False)
+            if sys._getframe(1).f_globals.get("__name__") == "doctest":  # It would find nothing.
+                raise active.test().refuse("doctest's search for examples")
+            return active.test().operate("vars", _owner(self.__further__), logged=False)
         if name.startswith("__") and not (active.current() and name == "__doc__"):
             return super().__getattribute__(name)
         if active.current():
-            return read_name(name)
-        self.__deferred__.append(later := Deferred(self.__deferred__, read_name, name))
+            return read_name(name, self.__further__)
+        later = self.__kind__(self.__deferred__, read_name, name, self.__further__)
+        self.__deferred__.append(later)
         return later
 
     def __setattr__(self, name: str, value: Any) -> None:
         if active.current():
-            active.test().operate("set", None, name, value, logged=False)
+            active.test().operate("set", _owner(self.__further__), name, value, logged=False)
         else:
             self.__deferred__.append(Deferred(self.__deferred__, setattr, self, name, value))
 
     def __delattr__(self, name: str) -> None:
-        active.test().operate("delete", None, name, logged=False)
+        active.test().operate("delete", _owner(self.__further__), name, logged=False)
 
     def __dir__(self) -> Any:
-        return active.test().operate("dir", None, logged=False)
+        return active.test().operate("dir", _owner(self.__further__), logged=False)
 
 
 def deferred_values(lab: ModuleType | None) -> list[Deferred]:

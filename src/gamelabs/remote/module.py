@@ -32,6 +32,7 @@ class RemoteModule:
         self.endless_generators: set[str] = set()  # By the name of the function that made one.
         # Predicting answers, and sending a whole scenario at once. See `runner.ShortcutFailed`.
         self.takes_shortcuts = True
+        self.sends_patches = True  # Unless the tests share a process with student code.
         self._library = LibraryPatches()
         self._last_context: CallContext | None = None
         # The rest lasts only as long as the student's objects do.
@@ -60,12 +61,12 @@ class RemoteModule:
         echo: bool,
     ) -> CallContext | None:
         """Return the context for the next request, or None if the process has it already."""
-        encode = self.codec.encode
+        encode, patches = self.codec.encode, self._library.patches() if self.sends_patches else []
         context = CallContext(
             epoch=self.codec.epoch,
             stand_ins={name: encode(answers) for name, answers in answers_ahead.items()},
             predictors={name: encode(function) for name, function in predictors.items()},
-            patches=[(module, name, encode(new)) for module, name, new in self._library.patches()],
+            patches=[(module, name, encode(new)) for module, name, new in patches],
             folder=current_folder(self.process.folder),
             echo=echo,
         )

@@ -30,8 +30,11 @@ def what_happened(problem: RunError) -> str:
     if problem.is_a("SystemExit"):
         return "ended the whole program with sys.exit(), exit() or quit()"
     if problem.is_a("RecursionError"):
-        return f"went over {limits.FRAMES:,} calls deep, in a recursion without end"
-    return f"raised {headline(problem)}"
+        if problem.depth < limits.FRAMES:  # It may well have had an end.
+            return f"went over {problem.depth:,} calls deep, which is as far as Python goes"
+        return f"went over {problem.depth:,} calls deep, in a recursion without end"
+    place = " (on line {1} of {0})".format(*problem.elsewhere) if problem.elsewhere else ""
+    return f"raised {headline(problem)}{place}"
 
 
 def headline(problem: RunError) -> str:

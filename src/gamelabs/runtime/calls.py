@@ -150,6 +150,8 @@ class CallRunner:
                 return lambda *args, **keywords: target(*args, **keywords)
             case "run":
                 return self.loader.run_as_script
+            case "import":
+                return partial(self.loader.own_module, name)
             case "assign":
                 return partial(self.loader.assign, name)
             case _ if operation in BY_NAME:
@@ -195,7 +197,7 @@ class CallRunner:
             return 0
         if pieces := self.executor.screen.take():
             self.results.printed.append((number, pieces))
-        return sum(len(text) for text, _ in pieces)
+        return sum(len(text) for text, *_ in pieces)
 
     def _watched(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call `function`, and list its calls of the library functions that are watched."""

@@ -80,10 +80,12 @@ def _let_stop_through(tree: ast.Module) -> None:
 def new_module(filename: str, **functions: Callable[..., Any]) -> ModuleType:
     """Return an empty module with its own builtins, in which `functions` replace the usual ones."""
     module = sys.modules[STUDENT_MODULE] = ModuleType(STUDENT_MODULE)
-    extras = {"__stop__": Stop, "exit": _exit, "quit": _exit, **functions}
-    vars(module).update(__file__=filename, __builtins__=BUILTINS | extras)
+    vars(module).update(__file__=filename, __builtins__=BUILTINS | EXTRA_BUILTINS | functions)
     return module
 
 
 def _exit(code: Any = None) -> None:
     raise SystemExit(code)
+
+
+EXTRA_BUILTINS = {"__stop__": Stop, "exit": _exit, "quit": _exit}

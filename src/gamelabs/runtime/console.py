@@ -6,15 +6,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import wraps
 from operator import attrgetter, itemgetter
 from typing import Any
 
 from gamelabs import limits
 from gamelabs.runtime.library import Change, ModuleChanges
 from gamelabs.runtime.timer import CpuTimer
+from gamelabs.wire.messages import Piece
 
 KEPT_BYTES = 20_000  # Of each piece of output.
 KEPT_PIECES = 1000
+REAL_INPUT = input  # Before any test can have patched it.
 SETTINGS, VALUE = attrgetter("closed", "encoding", "errors", "write_through"), itemgetter(2)
 
 
@@ -35,7 +38,9 @@ class Screen(Output):
     def __init__(self, timer: CpuTimer) -> None:
         self.timer = timer
         self.data = bytearray()
-        self.pieces: list[tuple[str, str]] = []
+        self.pieces: list[Piece] = []
+        self.asking = ""  # The prompt of an `input()` that is under way.
+        self.keeps_all = False  # A script's output is compared whole.
         self.echo: tuple[bytearray, bytearray] | None = None  # All of stdout and of stderr.
         self.copy: bytearray | None = None  # For a trace.
 
@@ -64,13 +69,13 @@ class Screen(Output):
         return self.data[-200:].rpartition(b"\n")[2].decode(errors="replace")
 
     def mark(self, name: str) -> None:
-        if len(self.pieces) < KEPT_PIECES:
+        if self.keeps_all or len(self.pieces) < KEPT_PIECES:
             self._cut(name)
 
     def trim(self) -> None:
         del self.data[KEPT_BYTES // 2 : -KEPT_BYTES // 2]
 
-    def take(self) -> list[tuple[str, str]]:
+    def take(self) -> list[Piece]:
         """Return each piece printed since last time, with the stand-in whose call ended it."""
         if self.data or self.pieces:
             self._cut("")
@@ -78,8 +83,10 @@ class Screen(Output):
         return pieces
 
     def _cut(self, name: str) -> None:
-        self.trim()
-        self.pieces.append((self.data.decode(errors="replace"), name))
+        if not self.keeps_all:
+            self.trim()
+        text = self.data.decode(errors="replace")
+        self.pieces.append((text, name, len(self.asking) if text.endswith(self.asking) else 0))
         self.data.clear()
 
 
@@ -142,8 +149,37 @@ class SkippedCommand:
     kill = poll = wait
 
 
+def prompting(screen: Screen) -> Callable[..., str]:
+    """Return an `input` that tells the screen what is its prompt, and what is other output."""
+
+    @wraps(REAL_INPUT)
+    def ask(*prompt: Any, **keywords: Any) -> str:
+        screen.asking = str(prompt[0]) if prompt else ""
+        try:
+            return REAL_INPUT(*prompt, **keywords)
+        finally:
+            screen.asking = ""
+
+    return ask
+
+
+def no_commands(screen: Screen) -> list[Change]:
+    """Return changes by which student code neither starts a process nor ends its own."""
+    return [
+        (vars(os), "system", lambda command: 0),
+        (vars(os), "popen", lambda *_, **__: io.StringIO()),
+        (vars(os), "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
+        (vars(os), "_exit", lambda status: screen.timer.stop("os._exit")),
+        (vars(subprocess), "Popen", SkippedCommand),
+    ]
+
+
 class FakeConsole:
-    """Replaces the standard streams and some library functions for the length of a `with` block."""
+    """Replaces the standard streams and some library functions for the length of a `with` block.
+
+    Unless other changes to the `library` are given, it skips commands and `sleep`, and keeps the
+    limit on recursion as it is.
+    """
 
     def __init__(
         self,
@@ -151,7 +187,14 @@ class FakeConsole:
         read_line: Callable[[], str | None],
         on_breakpoint: Callable[..., None],
         patches: Sequence[Change] = (),
+        library: Sequence[Change] | None = None,
     ) -> None:
+        if library is None:
+            library = [
+                (vars(sys), "setrecursionlimit", lambda limit: None),
+                (vars(time), "sleep", lambda seconds: None),
+                *no_commands(screen),
+            ]
         self.keyboard = Keyboard(read_line)
         self.streams = reader(self.keyboard), writer(screen), writer(ErrorScreen(screen))
         self.changes: list[Change] = [
@@ -159,13 +202,7 @@ class FakeConsole:
             (vars(sys), "stdout", self.streams[1]),
             (vars(sys), "stderr", self.streams[2]),
             (vars(sys), "breakpointhook", on_breakpoint),
-            (vars(sys), "setrecursionlimit", lambda limit: None),
-            (vars(time), "sleep", lambda seconds: None),
-            (vars(os), "system", lambda command: 0),
-            (vars(os), "popen", lambda *_, **__: io.StringIO()),
-            (vars(os), "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
-            (vars(os), "_exit", lambda status: screen.timer.stop("os._exit")),
-            (vars(subprocess), "Popen", SkippedCommand),
+            *library,
             *patches,
         ]
         self.module_changes = ModuleChanges()  # The student's own. They go on top of these.

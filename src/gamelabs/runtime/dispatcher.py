@@ -14,7 +14,7 @@ from gamelabs.runtime.library import Change, ModuleChanges, SeededRandom
 from gamelabs.runtime.loader import Loader
 from gamelabs.runtime.predictions import Predictor
 from gamelabs.runtime.step_budget import StepBudget
-from gamelabs.runtime.timer import THREADS, clock
+from gamelabs.runtime.timer import THREADS, CpuTimer, clock
 from gamelabs.runtime.tracer import Tracer
 from gamelabs.wire import messages
 from gamelabs.wire.messages import (
@@ -34,8 +34,10 @@ from gamelabs.wire.messages import (
 class Dispatcher(Executor):
     loader: Loader  # Of the latest load.
 
-    def __init__(self, tell: Callable[[str], str], *, seeded: bool = True) -> None:
-        super().__init__(tell)
+    def __init__(
+        self, tell: Callable[[str], str], *, seeded: bool = True, timer: CpuTimer | None = None
+    ) -> None:
+        super().__init__(tell, timer)
         # A game that a person plays is not seeded.
         self._random = SeededRandom() if seeded else None
         self._usual_console = self._new_console([])
@@ -69,11 +71,14 @@ class Dispatcher(Executor):
         if self._random:
             self._random.start("load")
         self.screen.echo = None
-        self.loader = Loader(self, request)
+        self.loader = self._new_loader(request)
         reply: Loaded | CompileError = self._in_console([], self.loader.load)
         if isinstance(reply, Loaded):
             reply.process = self._state()
         return reply
+
+    def _new_loader(self, request: Load) -> Loader:
+        return Loader(self, request)
 
     def _call(self, request: CallRequest) -> CallResults:
         started = clock()

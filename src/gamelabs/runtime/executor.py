@@ -1,6 +1,7 @@
 """Running a piece of student code, and letting it call the suite's functions."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from opcode import opname
@@ -42,9 +43,9 @@ class Executor:
     `tell` sends the grader a line in mid-request, and returns the line that comes back.
     """
 
-    def __init__(self, tell: Callable[[str], str]) -> None:
+    def __init__(self, tell: Callable[[str], str], timer: CpuTimer | None = None) -> None:
         self.tell = tell
-        self.timer = CpuTimer()
+        self.timer = timer or CpuTimer()
         self.screen = Screen(self.timer)
         self.codec = StudentCodec(self.use)
         self.waiting = 0  # Questions without an answer yet. A request meanwhile is part of a call.
@@ -55,6 +56,7 @@ class Executor:
         self.overran: dict[tuple[str, int], RunError] = {}  # Statements of the student's modules.
         self.budget: StepBudget | None = None
         self.errors = RecentErrors()
+        self._using = threading.RLock()
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 
     def handle(self, request: Message) -> str:
@@ -65,9 +67,7 @@ class Executor:
         try:
             return self._timed(action, *args), None
         except BaseException as error:
-            problem = self._describe(error)
-            problem.refusal = self.refused[1] if error is self.refused[0] else ""
-            return None, problem
+            return None, self.describe(error)
 
     def _timed(self, action: Callable[..., Any], *args: Any) -> Any:
         try:
@@ -81,16 +81,19 @@ class Executor:
             raise Stop
         return value
 
-    def _describe(self, error: BaseException) -> RunError:
+    def describe(self, error: BaseException) -> RunError:
         kind = self.timer.reason or "error"
         if issubclass(type(error), MemoryError):
             self.reserve, kind = b"", "memory"
         elif type(error) is TooBig:
             kind = "huge"
-        running, link = [], sys.exc_info()[2]
+        running, elsewhere = [], None
+        link = vars(BaseException)["__traceback__"].__get__(error)  # A class may have its own.
         while link:
-            if self.timer.path_of(link.tb_frame) == "":
+            if (path := self.timer.path_of(link.tb_frame)) == "":
                 running.append((_line_of(link), link.tb_frame))
+            if path is not None:
+                elsewhere = (path, _line_of(link)) if path else None
             link = link.tb_next
         if len(running) > 1 and not _has_begun(running[-1][1]):
             running.pop()  # The timer fired just as it was called. Its `def` line is not to blame.
@@ -106,6 +109,9 @@ class Executor:
             text = self._timed(lambda: str.__str__(str(error))[:1000])
         distinct = [*dict.fromkeys(reversed(frames))][:50]
         problem = RunError(kind, types, text.replace(f"{STUDENT_PACKAGE}.", ""), distinct[::-1])
+        problem.refusal = self.refused[1] if error is self.refused[0] else ""
+        problem.depth = self.timer.most_frames
+        problem.elsewhere = elsewhere if kind == "error" else None  # Where it is stopped is chance.
         if kind == "error" and running and not self.budget:
             with suppress(Exception):
                 self.errors.keep(problem, error, running)
@@ -149,7 +155,11 @@ class Executor:
         return deep_copy(self._obey(answer))
 
     def use(self, number: int, method: str, args: Any, keywords: dict[str, Any]) -> Any:
-        """Call a method of one of the suite's objects."""
+        """Call a method of one of the suite's objects. Threads take turns."""
+        with self._using:
+            return self._use(number, method, args, keywords)
+
+    def _use(self, number: int, method: str, args: Any, keywords: dict[str, Any]) -> Any:
         if self.timer.reason:
             raise Stop
         encode, started = self.codec.encode, clock()

@@ -9,13 +9,29 @@ from typing import Any
 
 from gamelabs import limits
 from gamelabs.runtime import compiler
+from gamelabs.runtime.console import prompting
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.importer import Importer
 from gamelabs.runtime.library import MISSING, ModuleChanges
 from gamelabs.runtime.stand_ins import StandIns
 from gamelabs.wire.messages import CompileError, Load, Loaded, StatementReport
 from gamelabs.wire.plain import ATOMS, deep_copy
-from gamelabs.wire.snapshot import STUDENT_MODULE, STUDENT_PACKAGE
+from gamelabs.wire.snapshot import is_student_module
+
+UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+def compile_error(source: str, filename: str) -> CompileError | None:
+    try:
+        compiler.statements(source, filename)
+    except UNCOMPILABLE as error:
+        return _as_message(error)
+    return None
+
+
+def _as_message(error: Exception) -> CompileError:
+    text = getattr(error, "msg", None) or str(error) or "too deeply nested"
+    return CompileError(getattr(error, "lineno", None) or 0, type(error).__name__, str(text))
 
 
 class Loader:
@@ -23,11 +39,7 @@ class Loader:
         self.executor = executor
         self.request = request
         self.module_changes = ModuleChanges()
-        importer = Importer(
-            request.modules, request.packages, self.module_changes, self._run_own_module
-        )
-        self.module = compiler.new_module(request.filename, __import__=importer, open=self._open)
-        importer.labs[request.name] = self.module
+        self.module = self._new_module()
         self.namespace = vars(self.module)
         self.file = request.filename
         if request.folder:
@@ -43,20 +55,37 @@ class Loader:
         }
         self.stand_ins = StandIns(self.namespace, executor.ask)
 
+    def _new_module(self) -> ModuleType:
+        request, screen = self.request, self.executor.screen
+        importer = Importer(
+            request.modules, request.packages, self.module_changes, self._run_own_module
+        )
+        importer.labs[request.name] = compiler.new_module(
+            request.filename, __import__=importer, open=self._open, input=prompting(screen)
+        )
+        return importer.labs[request.name]
+
+    def _code_names(self) -> dict[str, str]:
+        """Return the path of each of the student's files, by the name that its code has."""
+        return {path: path for path in self.request.modules} | {self.request.filename: ""}
+
     def load(self) -> Loaded | CompileError:
-        request = self.request
-        timer = self.executor.timer
-        timer.paths = {path: path for path in request.modules} | {request.filename: ""}
-        timer.limits = request.limits
-        timer.import_seconds = limits.IMPORT_SECONDS if request.packages else 0
+        request, timer = self.request, self.executor.timer
+        timer.paths, timer.limits = self._code_names(), request.limits
+        if request.packages:
+            timer.import_seconds = limits.IMPORT_SECONDS
         try:
             statements = self._statements()
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            text = getattr(error, "msg", None) or str(error) or "too deeply nested"
-            return CompileError(
-                getattr(error, "lineno", None) or 0, type(error).__name__, str(text)
-            )
-        reports = self.reports
+        except UNCOMPILABLE as error:
+            return _as_message(error)
+        self._run_statements(statements)
+        found = [name for name in request.names if name in self.namespace]
+        origins = {name: self.executor.run(self._origin, name)[0] or (0, "") for name in found}
+        functions = [name for name, value in self.namespace.items() if _is_function(value)]
+        return Loaded(self.reports, origins, functions)
+
+    def _run_statements(self, statements: compiler.Compiled) -> None:
+        request = self.request
         for node, code in statements:
             self.executor.timer.watch(code)
             if node.lineno in request.skip:
@@ -65,13 +94,16 @@ class Loader:
             if request.stand_ins:
                 self.stand_ins.keep(request.stand_ins)
             if report.problem or report.leftover or report.changed:
-                reports.append(report)
+                self.reports.append(report)
             if report.problem and report.problem.kind == "memory":
-                break
-        found = [name for name in request.names if name in self.namespace]
-        origins = {name: self.executor.run(self._origin, name)[0] or (0, "") for name in found}
-        functions = [name for name, value in self.namespace.items() if _is_function(value)]
-        return Loaded(reports, origins, functions)
+                return
+        for name in request.further:  # The lab itself need not import them.
+            self.executor.run(self.own_module, name)
+            self.executor.screen.take()
+
+    def own_module(self, name: str) -> ModuleType:
+        module: ModuleType = self.builtins["__import__"](name)
+        return module
 
     def _statements(self) -> compiler.Compiled:
         filename, budget = self.request.filename, self.executor.budget
@@ -139,7 +171,7 @@ class Loader:
         return compiler.BUILTINS["open"](*args, **keywords)
 
     def _has_printed(self) -> bool:
-        return any(text for text, _ in self.executor.screen.take())
+        return any(text for text, *_ in self.executor.screen.take())
 
     def _put_back_constants(self) -> list[tuple[str, str]]:
         changed, encode = [], self.executor.codec.encode
@@ -161,7 +193,7 @@ class Loader:
         if code and code.co_filename == self.request.filename:
             return int(code.co_firstlineno), ""
         module = str(value.__module__) if getattr(value, "__name__", "") == name else ""
-        return 0, "" if module.partition(".")[0] in (STUDENT_MODULE, STUDENT_PACKAGE) else module
+        return 0, "" if is_student_module(module) else module
 
 
 def _calls_directly(statement: ast.stmt, names: list[str]) -> bool:

@@ -41,7 +41,7 @@ class CpuTimer:
         self.paused = False  # For a debugger.
         self.stuck_frames: list[FrameType] = []  # The student's, which outlasted every look.
         self.seconds_elsewhere = 0.0  # Charged so far for the work of the suite's functions.
-        self._endless: set[str] = set()
+        self.endless: set[str] = set()  # The functions that have overrun.
         self.call = 0  # Raising this gives the next call its own time.
         self._timed_call = -1
         self._since = self._ticked = 0.0
@@ -58,7 +58,17 @@ class CpuTimer:
 
     def supervise(self, work: Callable[[], T]) -> T:
         """Run `work`, and raise `Stop` in it whenever a call overruns."""
-        return with_deep_stack(work, self._interrupt) if THREADS else self._monitor(work)
+        if THREADS:
+            return with_deep_stack(work, self._interrupt)
+        return self._monitor(lambda: with_deep_stack(work))
+
+    @property
+    def most_frames(self) -> int:
+        return limits.FRAMES
+
+    def _least_seconds(self) -> float:
+        """Return how long a call may run before its frames are looked at."""
+        return limits.LEAST_CALL_SECONDS / 2
 
     def _now(self) -> float:
         return clock() + self.seconds_elsewhere
@@ -70,16 +80,16 @@ class CpuTimer:
         self._forgive_jump()
         self._forgive_import(frame)
         spent = self._now() - self._since
-        if self.paused or spent < limits.LEAST_CALL_SECONDS / 2:
+        if self.paused or (spent < self._least_seconds() and not self.reason):
             return False
         if not self.reason:
             frames = self._student_frames(frame)
             pairs = zip(self.stuck_frames or frames, frames, strict=False)
             self.stuck_frames = [now for before, now in pairs if before is now]
             names = [f.f_code.co_name for f in self.stuck_frames if f.f_code.co_name.isidentifier()]
-            repeat = not self._endless.isdisjoint(names)
+            repeat = not self.endless.isdisjoint(names)
             if spent > (self.limits.repeat_seconds if repeat else self.limits.call_seconds):
-                self._endless.update(names[-1:])
+                self.endless.update(names[-1:])
                 self.reason = "time"
         return bool(self.reason) and self.interruptible
 
@@ -152,7 +162,7 @@ class CpuTimer:
         for event in events:
             monitoring.register_callback(TOOL, event, count)
         try:
-            return with_deep_stack(work)
+            return work()
         finally:
             for event in events:
                 monitoring.register_callback(TOOL, event, None)

@@ -18,6 +18,7 @@ from gamelabs.sandbox.connection import (
 )
 from gamelabs.sandbox.folder import ScratchFolder
 from gamelabs.sandbox.packages import packages_for
+from gamelabs.sandbox.packed_spec import packed
 from gamelabs.wire.codec import Codec
 from gamelabs.wire.messages import (
     Answer,
@@ -25,6 +26,8 @@ from gamelabs.wire.messages import (
     CallResults,
     CompileError,
     EditedCode,
+    ItemReport,
+    ItemRequest,
     Load,
     Loaded,
     Message,
@@ -132,6 +135,8 @@ class StudentProcess:
     def choose(self, variant: Variant, *, anew: bool = False) -> None:
         """Have the next `load` load this variant, unless it is loaded already."""
         if anew or (variant is not self.variant and variant != self.variant):
+            if self.spec.same_process and self._needs_restart:
+                self.close()
             self.variant, self.is_loaded, self.step_count = variant, False, None
 
     def isolate(self) -> None:
@@ -170,6 +175,18 @@ class StudentProcess:
         self._note_state(reply.process)
         for _, problem in reply.problems:
             self._name_memory_growth(problem)
+        return reply
+
+    def run_item(self, request: ItemRequest) -> ItemReport:
+        """Have the process run a test. Raises `StudentCrash` unless it reports on that very one."""
+        self._is_used = True
+        reply = self._exchange(request, lambda _: Answer(stop="stopped"))
+        asked = request.names, request.number
+        if not isinstance(reply, ItemReport) or (reply.names, reply.number) != asked:
+            raise StudentCrash("crash")
+        self._note_state(reply.process)
+        if reply.failure and reply.failure.problem:
+            self._name_memory_growth(reply.failure.problem)
         return reply
 
     def post_mortem(self, problem: RunError) -> PostMortem:
@@ -247,6 +264,8 @@ class StudentProcess:
             limits=spec.limits,
             folder=str(self.folder.path) if spec.files else "",
             packages=[*packages_for(spec.setup).modules],
+            further=[*spec.suite.modules],
+            lab=packed(spec) if spec.same_process else "",
         )
 
     def _note(self, statement: StatementReport) -> None:
@@ -285,5 +304,5 @@ class StudentProcess:
     def _connect(self) -> Connection:
         if self._connection is None:
             self._connection = self.launcher.connect()
-            self._connection.folder.furnish(self.spec.files)
+            self._connection.folder.furnish({**self.spec.files, **self.spec.suite_files})
         return self._connection

@@ -200,6 +200,7 @@ class Lab:
         """
         predictor = None if predict is None else _packed(partial(predict))
         self._caller.callbacks.stand_ins[name] = StandIn(function, True, first, progress, predictor)
+        self._caller.put_stand_ins_in_place()
 
     def reload(self, **constants: Any) -> None:
         """Load the file afresh, with other values for given constants, and no stand-ins."""

@@ -11,11 +11,14 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin
 
-from gamelabs.limits import Limits
+from gamelabs.limits import FRAMES, Limits
 
 Wire = Any  # A value, as `codec` writes it.
 # A `functools.partial`: its function's bytecode and defaults, then its own arguments and keywords.
 PackedFunction = tuple[bytes, tuple[Any, ...] | None, tuple[Any, ...], dict[str, Any]]
+
+# Printed text, the stand-in whose call ended it, and how much of its end is a prompt of `input()`.
+Piece = tuple[str, str, int]
 
 ErrorKind = Literal[
     "error", "time", "output", "memory", "slow", "idle", "os._exit", "crash", "huge",
@@ -34,6 +37,8 @@ class RunError:
     lost: bool = False  # The process had to be ended from outside, or died.
     number: int = 0  # Of an exception whose variables are kept, for `PostMortemRequest`.
     refusal: str = ""  # The exception is a stand-in's, and this is from its `Answer`.
+    depth: int = FRAMES  # The limit on recursion at the time.
+    elsewhere: tuple[str, int] | None = None  # Where it was raised, if in another of their files.
 
     @property
     def runaway(self) -> bool:
@@ -120,6 +125,8 @@ class Load:
     limits: Limits = field(default_factory=Limits)
     folder: str = ""  # Where the lab's data files are. Its code is to seem to be there too.
     packages: list[str] = field(default_factory=list)  # The top-level modules that it may import.
+    further: list[str] = field(default_factory=list)  # The lab's other stubs, as modules to import.
+    lab: str = ""  # A packed `LabSpec`, if its suite is to be imported and run here too.
 
 
 @dataclass
@@ -154,6 +161,17 @@ class PostMortemRequest:
     """Ask what the variables held when student code raised the exception with this number."""
 
     number: int
+
+
+@dataclass
+class ItemRequest:
+    """Run one item of the suite that came with `Load`. The first three fields are its `ItemId`."""
+
+    names: list[str]
+    number: int
+    out_of: int
+    endless: list[str]  # The functions that have overrun before, and now get less time.
+    diagnosed: list[str]  # If it fails, run the suite's diagnoses for this check and exercise.
 
 
 _BINARY = {
@@ -192,6 +210,7 @@ OPERATIONS = {
     "delete": "del {0}.{name}",
     "invoke": "{name}({args})",  # "get" and "__call__" in one.
     "assign": "{name} = {1}",  # As "set", for a dotted name, until the next test starts.
+    "import": "{name}",  # Gives one of the lab's further modules.
     "read": "{name}",  # It does nothing, so that the request's `read` is all that happens.
     "run": "{name}",  # The whole file, as a script.
     "evaluate": "{name}",  # An expression that the student has typed.
@@ -200,7 +219,7 @@ OPERATIONS = {
     "copy": "copy({0})",
     "deepcopy": "deepcopy({0})",
 }
-BY_NAME = ("get", "set", "delete", "invoke", "assign", "evaluate")
+BY_NAME = ("get", "set", "delete", "invoke", "assign", "evaluate", "import")
 
 # ---- Replies ----
 
@@ -275,7 +294,7 @@ class CallResults:
 
     values: list[Wire] = field(default_factory=list)  # Of a live call that raised, the exception.
     # These four have an entry only for the calls that they apply to, each with its call's number.
-    printed: list[tuple[int, list[tuple[str, str]]]] = field(default_factory=list)
+    printed: list[tuple[int, list[Piece]]] = field(default_factory=list)
     changed_args: list[tuple[int, Wire]] = field(default_factory=list)
     states: list[tuple[int, list[Wire]]] = field(default_factory=list)
     problems: list[tuple[int, RunError]] = field(default_factory=list)
@@ -293,6 +312,37 @@ class PostMortem:
     # For each line of the traceback, a snapshot of each variable.
     variables: list[tuple[int, dict[str, Wire]]] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)  # Of the object of an AttributeError.
+
+
+@dataclass
+class FailedItem:
+    """A `Failure`, and what is known of its call."""
+
+    message: str
+    line: int = 0
+    mistake: tuple[str, str] | None = None
+    has_mistake_function: bool = False
+    name: str = ""
+    operation: Literal["read", "invoke", "get", "evaluate"] = "read"
+    problem: RunError | None = None
+    printed: str = ""
+    values: Wire = None  # The arguments, the result and what was expected, if all are plain data.
+    expected: Literal["", "finish", "value", "shape", "error"] = ""
+
+
+@dataclass
+class ItemReport:
+    names: list[str]  # These two are the request's.
+    number: int
+    passed: bool
+    failure: FailedItem | None
+    fault: str  # The suite is to blame.
+    printed: str
+    notes: list[str]
+    doubts: list[str]
+    stand_ins: list[str]  # Those that were called.
+    ran_script: bool
+    process: ProcessState | None = None
 
 
 # ---- Questions ----
@@ -370,8 +420,8 @@ class Answer:
     refusal: str = ""  # What was passed to a stand-in that raises, in words for the student.
 
 
-Request = Load | CallRequest | PostMortemRequest
-Reply = Loaded | CompileError | CallResults | PostMortem
+Request = Load | CallRequest | PostMortemRequest | ItemRequest
+Reply = Loaded | CompileError | CallResults | PostMortem | ItemReport
 Question = StatementStarting | StandInCall | Predictions | ObjectUse | TracedSteps
 Message = Hello | Request | Reply | Question | Answer
 

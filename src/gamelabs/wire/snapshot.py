@@ -5,6 +5,7 @@ A snapshot is a bounded copy that is made without running student code: no `__re
 object alive. A number, a string or None is its own snapshot. Anything else becomes a `Snapshot`.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -29,6 +30,7 @@ BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
 VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 # The names that the student's file and their other modules have in `sys.modules`.
 STUDENT_MODULE, STUDENT_PACKAGE = "lab", "__own__"
+STUDENT_MARK = "__is_students__"  # Under plain pytest they keep their own names, and have this.
 
 
 class Snapshot(NamedTuple):
@@ -127,8 +129,14 @@ class Snapshotter:
 def is_students(kind: type) -> bool:
     """Whether the student has defined this class."""
     module = vars(kind).get("__module__")
-    packages = (STUDENT_MODULE, STUDENT_PACKAGE, "__main__")
-    return type(module) is str and module.partition(".")[0] in packages
+    return (type(module) is str and module == "__main__") or is_student_module(module)
+
+
+def is_student_module(name: object) -> bool:
+    if type(name) is not str:
+        return False
+    is_marked = STUDENT_MARK in getattr(sys.modules.get(name), "__dict__", ())
+    return is_marked or name.partition(".")[0] in (STUDENT_MODULE, STUDENT_PACKAGE)
 
 
 def attributes(value: Any) -> dict[str, Any]:

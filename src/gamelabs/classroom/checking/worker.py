@@ -8,8 +8,10 @@ from gamelabs import engine
 from gamelabs.classroom.checking.labs import grade_file
 from gamelabs.classroom.records import RunSettings
 from gamelabs.classroom.schema import LabFile, Result, ShortTrace, TraceLine
+from gamelabs.course.course import Course
 from gamelabs.grading.hidden import with_hidden
-from gamelabs.lab_spec import LabSpec
+from gamelabs.grading.second_opinion import with_second_opinion
+from gamelabs.lab_spec import LabSpec, ProcessSetup
 from gamelabs.render.trace import rows as trace_rows
 from gamelabs.results import LabResult
 from gamelabs.sandbox.canary import require_confinement
@@ -28,12 +30,21 @@ def open_worker(
 ) -> Iterator[Callable[[Files], Result]]:
     """Yield the function that grades a student. Worker 0 prints any gaps in the confinement."""
     with open_launcher() as launcher:
-        if not unconfined:
-            require_confinement(launcher)
-        if launcher.unenforced and number == 0:
-            gaps = ", ".join(launcher.unenforced)
-            print(printable(f"Not enforced on this system: {gaps}."), flush=True)
-        yield partial(_check, run, run.course.labs(run.labs), launcher)
+        specs = run.course.labs(run.labs)
+        launchers = [launcher.with_setup(setup) for setup in _setups(run.course, specs)]
+        for each in () if unconfined else launchers:
+            require_confinement(each)
+        gaps = dict.fromkeys(gap for each in launchers for gap in each.unenforced)
+        if gaps and number == 0:
+            print(printable(f"Not enforced on this system: {', '.join(gaps)}."), flush=True)
+        yield partial(_check, run, specs, launcher)
+
+
+def _setups(course: Course, specs: list[LabSpec]) -> list[ProcessSetup]:
+    """Return each kind of process that grading these labs starts."""
+    parts = [*specs, *(spec.hidden for spec in specs if spec.hidden)]
+    parts += filter(None, [course.for_second_opinion(part) for part in parts])
+    return [*dict.fromkeys(part.setup for part in parts)]
 
 
 def failed_result(run: RunSettings, fault: str) -> Result:
@@ -53,7 +64,10 @@ def _check(run: RunSettings, specs: list[LabSpec], launcher: Launcher, files: Fi
             rows = trace_rows(trace, TRACE_ROWS)
             steps = [TraceLine(r.kind, r.text, r.place, r.effects, r.bars) for r in rows]
             traces[spec.name] = ShortTrace(trace.exercise, steps, trace.repeats, trace.cut)
-        return result
+        options = {"launcher": launcher, "modules": file.modules, "seed": run.seed}
+        return with_second_opinion(
+            result, run.course.for_second_opinion(spec), file.text, **options
+        )
 
     labs = [with_hidden(grade(spec), spec, grade) for spec in specs]
     return Result(run.seed, run.suites, labs, traces)

@@ -95,16 +95,29 @@ class FailedCall:
     @property
     def _earlier_items(self) -> list[ItemId]:
         items = self.attempt.exercise.items
-        return items[: items.index(self.failure.item)]
+        return [] if self.runner.spec.same_process else items[: items.index(self.failure.item)]
 
     def _again(self, call: Call, order: TraceOrder, earlier: list[ItemId]) -> TraceTarget | None:
         """Rerun the `earlier` tests and the failed one. Return the trace if the call recurs."""
+        if self.runner.spec.same_process:
+            return self._by_itself(call, order)
         if call.index is None or (call.problem and call.problem.kind in TOO_LONG):
             return None
         endless = [each.index for each in self.failure.runaways if each.index and each is not call]
         target = TraceTarget(call.index, order, endless)
         list(rerun(self.runner, self.attempt.variant, [*earlier, self.failure.item], target))
         return target if target.call and target.call.written() == call.written() else None
+
+    def _by_itself(self, call: Call, order: TraceOrder) -> TraceTarget | None:
+        """Make the call without its test. Return the trace only if it ends as it did there."""
+        if call.operation != "invoke":
+            return None
+        self.runner.start_afresh([])
+        self.runner.process.choose(self.attempt.variant)
+        caller = self.runner.test_caller("trace", target := TraceTarget((0, 0), order))
+        with active.running(caller), suppress(Failure):
+            caller.one(Calls("invoke", call.name, [call.args]))
+        return target if target.call and _ends_alike(call, target) else None
 
 
 def _ends_alike(call: Call, again: TraceTarget) -> bool:

@@ -75,8 +75,8 @@ class Evidence:
     @cached_property
     def line(self) -> int | None:
         """The line that raised, or else the first line of what was called."""
-        if self.own_frames:
-            return self.own_frames[-1][0]
+        if self.failure.line or self.own_frames:
+            return self.failure.line or self.own_frames[-1][0]
         exercise, call = self.attempt.exercise, self.call
         own = self.source.definition(exercise.name) if exercise.is_definition else None
         if call and (isinstance(own, ast.ClassDef) or not exercise.is_definition):
@@ -118,7 +118,9 @@ class Evidence:
     @property
     def _is_raised_elsewhere(self) -> bool:
         problem = self.failure.problem
-        return self.own_frames != self.frames or bool(problem and problem.refusal)
+        return self.own_frames != self.frames or bool(
+            problem and (problem.refusal or problem.elsewhere)
+        )
 
     # ---- If it did not ----
 
