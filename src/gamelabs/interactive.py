@@ -16,6 +16,7 @@ from gamelabs.program.program import Program, given_code
 from gamelabs.program.source import Source
 from gamelabs.program.syntax_errors import refusal
 from gamelabs.runtime.dispatcher import Dispatcher
+from gamelabs.runtime.timer import THREADS
 from gamelabs.sandbox.folder import ScratchFolder, temporary_folder, working_in
 from gamelabs.sandbox.packages import packages_for
 from gamelabs.wire import messages
@@ -66,6 +67,7 @@ def _loaded(spec: LabSpec, program: Program, filename: str, skip: list[int]) -> 
     request = Load(text, filename, given, names, [], skip, False, program.module_texts, spec.name)
     request.limits, request.folder = spec.limits, str(Path.cwd()) if spec.files else ""
     request.packages = [*packages_for(spec.setup).modules]
+    request.has_screen = THREADS  # The browser has neither.
     dispatcher.timer.supervise(lambda: dispatcher.handle(request))
     for name in asked_for(program.names, dispatcher.loader.reports, names):
         dispatcher.loader.namespace.setdefault(name, "")

@@ -1,6 +1,8 @@
 """What a lab asks for: its exercises and checks, stub, files and limits, as frozen values."""
 
 import os
+import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +12,6 @@ from typing import Any, NamedTuple
 from gamelabs.limits import Limits
 from gamelabs.program.source import Source
 from gamelabs.results import HIDDEN, total
-from gamelabs.text import decode_source
 
 
 class ItemId(NamedTuple):
@@ -118,11 +119,14 @@ class LabSpec:
     seed: int = 0  # The seed for which the checks' `items` are listed.
     limits: Limits = field(default_factory=Limits)
     files: Mapping[str, bytes] = field(default_factory=dict)  # Beside the student's code, by path.
+    # The text of each Python file among them. They take the place of a student's own.
+    given_modules: Mapping[str, str] = field(default_factory=dict)
     setup: ProcessSetup = BARE
     module_stubs: Mapping[str, str] = field(default_factory=dict)  # Its further files, by path.
     module_definitions: tuple[str, ...] = ()  # What a student is to define there, as "item.price".
     suite_imports: frozenset[str] = frozenset()  # The top-level modules that its suite imports.
     has_lab_fixture: bool = False
+    is_script: bool = False  # Its suite does nothing with it but `lab.run`.
     suite_files: Mapping[str, bytes] = field(default_factory=dict)  # If `same_process`, by path.
     hidden: "LabSpec | None" = None  # Only an instructor has the hidden checks,
     hidden_points: float = 0  # but everyone knows what they are worth.
@@ -158,10 +162,6 @@ class LabSpec:
 
     def with_own(self, modules: Mapping[str, str]) -> dict[str, str]:
         """Return all the modules to load, given the student's. A stub stands for one they lack."""
-        return {**self.module_stubs, **modules, **self.given_modules}
-
-    @cached_property
-    def given_modules(self) -> dict[str, str]:
-        """The text of each Python file among `files`. They take the place of a student's own."""
-        modules = {path: data for path, data in self.files.items() if path.endswith(".py")}
-        return {path: decode_source(data) for path, data in modules.items()}
+        standard = sys.stdlib_module_names  # Only the course may replace one of these.
+        own = {p: text for p, text in modules.items() if re.split("[./]", p)[0] not in standard}
+        return {**self.module_stubs, **own, **self.given_modules}

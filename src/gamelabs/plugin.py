@@ -103,7 +103,7 @@ class LabRun:
                 self.fault = printable(f"{self.spec.name} could not be graded. {error}")
 
     def _graded(self, config: pytest.Config, launcher: Launcher) -> ExplainedLab:
-        text, modules = read_lab(self.file)
+        text, modules = read_lab(self.file, self.spec)
         seed, most_failures = config.getoption("seed"), config.getoption("maxfail")
         with open_runner(
             self.spec, text, str(self.file), launcher=launcher, modules=modules, seed=seed

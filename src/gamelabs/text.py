@@ -93,6 +93,6 @@ def some(names: Iterable[str], most: int = 5) -> str:
     return separator.join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     """Return a number with its noun, such as "1 file" or "2 files"."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number:.10g} {noun}{'' if number == 1 else 's'}"

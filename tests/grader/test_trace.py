@@ -332,14 +332,14 @@ def test_a_replay_leaves_no_patch_behind(for_page):
     tests = """
         import toy
         def test_a(monkeypatch):
-            monkeypatch.setattr("json.patched", True, raising=False)
+            monkeypatch.setattr("pytest.patched", True, raising=False)
             monkeypatch.setattr(box := toy.Box(), "n", 1)
             first = box.get()
             box.get()
             assert first == 2
     """
     assert for_page(tests, "class Box:\n n = 0\n def get(self): return self.n").steps
-    assert not hasattr(json, "patched")
+    assert not hasattr(pytest, "patched")
 
 
 # ---- The command ----

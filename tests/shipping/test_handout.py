@@ -49,7 +49,7 @@ def test_nothing_is_overwritten(sh, tmp_path, dest, precious):
 @pytest.mark.parametrize("command", ["handout", "gradescope"])
 def test_a_solved_stub_is_not_shipped(checkout, command):
     shutil.copy(checkout.root / "solutions" / "hangman.py", checkout.root / "labs")
-    assert "player1_maker is no untouched stub" in checkout.run(command, "out.zip", code=2)
+    assert "already passes every check" in checkout.run(command, "out.zip", code=2)
     assert not (checkout.root / "out.zip").exists()
 
 

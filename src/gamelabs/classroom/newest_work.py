@@ -81,8 +81,7 @@ def holds_work(course: Course, submission: Submission, lab: str) -> bool:
     """Whether a submission has more for the lab than the stub and the course's own modules."""
     if not (file := submission.files.get(lab)):
         return False
-    own_modules = file.modules.keys() - course.settings.of(lab).files
-    return bool(own_modules) or course.has_work(lab, file.text)
+    return course.has_own_modules(lab, file.modules) or course.has_work(lab, file.text)
 
 
 def choose_work(student: Student, run: RunSettings) -> ChosenWork:

@@ -15,7 +15,7 @@ from gamelabs.course.lab_files import find_work, notes_on_notebooks, read_lab
 from gamelabs.errors import UsageError
 from gamelabs.lab_spec import LabSpec
 from gamelabs.pool import CAN_FORK, Pool, usual_size
-from gamelabs.program.notebooks import with_cell_numbers
+from gamelabs.program.notebooks import with_notebook_notes
 from gamelabs.results import LabResult, Report
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import launcher_for, open_launcher
@@ -37,7 +37,7 @@ class Options:
 
 def read_labs(course: Course, names: Sequence[str], path: Path | None) -> Work:
     files = find_work(course, names, path)
-    return {s.name: (s, files[s.name], *read_lab(files[s.name])) for s in course.labs([*files])}
+    return {s.name: (s, files[s.name], *read_lab(files[s.name], s)) for s in course.labs([*files])}
 
 
 def grade_one(
@@ -52,7 +52,7 @@ def grade_one(
     if course.is_chosen and not options.in_process:  # It is an instructor who asks.
         result = with_second_opinion(result, course.for_second_opinion(spec), text, **how)
     notes = [*result.notes, *notes_on_notebooks(spec, file, text, result)]
-    return with_cell_numbers(replace(result, notes=notes), text)
+    return with_notebook_notes(replace(result, notes=notes), text, spec.definitions)
 
 
 def grade_labs(

@@ -113,7 +113,7 @@ def _play(course: Course, args: Arguments) -> int:
     from gamelabs.course.lab_files import find_work, read_lab
 
     spec, path = course.lab(args.lab), find_work(course, [args.lab], args.path)[args.lab]
-    text, modules = read_lab(path)
+    text, modules = read_lab(path, spec)
     play(spec, text, str(path), modules)
     return 0
 

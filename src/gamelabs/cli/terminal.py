@@ -79,7 +79,7 @@ def show_report(
                 out.print(f"\n{exercise.name} printed", style="bold")
                 out.print(textwrap.indent(exercise.printed.rstrip("\n"), "  | "))
         if lab.doubts:
-            out.print(f"\nOn another computer, {lab.file} might score otherwise", style="yellow")
+            out.print(f"\nThe score of {lab.file} is worth a look", style="yellow")
             out.print(wrapped(out, "\n".join(lab.doubts)))
     if refused := next_error(report.labs, focus):
         out.print(

@@ -31,7 +31,7 @@ def trace(
         from gamelabs.tracing import trace_call, trace_failure
 
         file, spec = find_work(course, [lab], path)[lab], course.lab(lab)
-        text, modules = read_lab(file)
+        text, modules = read_lab(file, spec)
         options = {"modules": modules, "seed": seed, "launcher": launcher}
         if call is None:
             found = trace_failure(spec, text, str(file), **options)

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
@@ -76,8 +77,23 @@ class Course:
         return self._stubs[lab]
 
     def is_stub(self, lab: str, text: str) -> bool:
-        """Whether `text` is one of the lab's stubs, but for comments and imports."""
-        return "NotImplementedError" in text and is_same_code(text, self.every_stub(lab))
+        """Whether `text` is one of the lab's stubs.
+
+        Comments, imports and spacing count only in a starter, where they may be the whole answer.
+        """
+        stubs = self.every_stub(lab)
+        if "NotImplementedError" in text:
+            return is_same_code(text, stubs)
+        return text.strip() in filter(None, map(str.strip, stubs))
+
+    def has_own_modules(self, lab: str, modules: Mapping[str, str]) -> bool:
+        """Whether any of the modules beside a lab's file is neither given nor an untouched stub."""
+        settings = self.settings.of(lab)
+        return any(
+            path not in settings.modules or self.has_work(path.removesuffix(".py"), text)
+            for path, text in modules.items()
+            if path not in settings.files
+        )
 
     def has_work(self, lab: str, text: str) -> bool:
         return not (is_blank(text) or self.is_stub(lab, text))
@@ -138,6 +154,7 @@ class Course:
         order, lab = self.settings.order, self.settings.of(folders.lab_name(path))
         setup = self._setup(folders.lab_name(path))  # First, since the suite may import a package.
         spec = self._read_spec(path)
+        files = {name: self._file(spec.name, "files", name) for name in lab.files}
         stubs = {
             name: decode_source(self._file(spec.name, "modules", name)) for name in lab.modules
         }
@@ -148,7 +165,10 @@ class Course:
             limits=replace(
                 spec.limits, call_seconds=float(lab.seconds or spec.limits.call_seconds)
             ),
-            files={name: self._file(spec.name, "files", name) for name in lab.files},
+            files=files,
+            given_modules={
+                n: decode_source(data) for n, data in files.items() if n.endswith(".py")
+            },
             setup=setup,
             module_stubs=stubs,
             hidden_points=lab.hidden_points,
@@ -185,7 +205,11 @@ class Course:
         from gamelabs.sandbox.packages import packages_for
 
         imports = IMPORTED.findall(read_course_text(self.stub_path(lab)))
-        packages_for(setup := ProcessSetup(tuple(packages), tuple(imports)))
+        try:
+            packages_for(setup := ProcessSetup(tuple(packages), tuple(imports)))
+        except GraderFault as fault:
+            wanted = " ".join(f'"{each}"' for each in packages)
+            raise GraderFault(f"{fault} Run: {sys.executable} -m pip install {wanted}") from None
         return setup
 
     @cached_property
@@ -228,6 +252,7 @@ class Course:
                 definitions=tuple(dict.fromkeys([*spec.definitions, *hidden.definitions])),
                 given={**spec.given, **hidden.given},
                 files=spec.files,
+                given_modules=spec.given_modules,
                 limits=spec.limits,
                 setup=spec.setup,
                 module_stubs=spec.module_stubs,

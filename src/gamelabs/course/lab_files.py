@@ -108,14 +108,17 @@ def read_work(path: Path) -> str:
         raise UsageError(f"{path} cannot be read: {reason}. {advice}") from None
 
 
-def read_lab(path: Path) -> tuple[str, dict[str, str]]:
-    """Return a lab file's program, and the student's own modules that it imports."""
+def read_lab(path: Path, spec: LabSpec) -> tuple[str, dict[str, str]]:
+    """Return a lab file's program, and the student's own modules that it or the lab needs."""
     text = read_work(path)
-    return text, modules_beside(path, text)
+    return text, modules_beside(path, text, spec.suite.modules)
 
 
-def modules_beside(path: Path, text: str) -> dict[str, str]:
-    """Return the student's own modules that `text`, the lab file at `path`, imports."""
+def modules_beside(path: Path, text: str, further: Sequence[str] = ()) -> dict[str, str]:
+    """Return the student's own modules that `text`, the lab file at `path`, imports.
+
+    The lab's `further` modules count as imported.
+    """
 
     def find(name: str) -> dict[str, str]:
         files, size = {}, 0
@@ -127,7 +130,7 @@ def modules_beside(path: Path, text: str) -> dict[str, str]:
                 break
         return files
 
-    return own_modules(text, find)
+    return own_modules(text, find, further)
 
 
 def _files_of(module: str, top: Path) -> Iterator[Path]:

@@ -14,6 +14,7 @@ from gamelabs.course.contents import all_files, hidden_files
 from gamelabs.course.course import Course, course_at, installed_course
 from gamelabs.course.settings_file import SettingsFile
 from gamelabs.errors import GraderFault, UsageError
+from gamelabs.program.files import read_course_text
 from gamelabs.program.own_modules import imported
 from gamelabs.text import decode_source
 
@@ -60,8 +61,10 @@ def _put_together(folder: Path, root: Path) -> Course:
     """Copy the bundled files of the course's labs to `root`, and its own over them."""
     file, layers = SettingsFile.open(folder / SETTINGS), (folders.ROOT, folder)
     known = sorted({lab for top in layers for lab in folders.labs_in(top / "tests" / "suites")})
-    settings = file.read(known)
+    settings = file.read(sorted({*known, *(path.stem for path in folder.glob("labs/*.py"))}))
     labs = settings.order or known
+    without_suites = [lab for lab in labs if lab not in known]
+    known += without_suites
     _refuse_misplaced_checks(folder, known)
     files: dict[str, Path] = {}
     for top in layers:
@@ -75,9 +78,22 @@ def _put_together(folder: Path, root: Path) -> Course:
     for name, source in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, root / name)
+    for lab in without_suites:
+        _write_suite(root, lab, settings.of(lab).modules)
     if "tests/hidden/conftest.py" in hidden and "tests/suites/conftest.py" in helpers:
         _use_both_conftests(root / "tests")
     return Course(root, settings, folder.resolve(), file, is_chosen=True)
+
+
+def _write_suite(root: Path, lab: str, modules: Sequence[str]) -> None:
+    """Give a lab a suite made of its stub's examples. All else then treats it like any other."""
+    from gamelabs.course.doctest_suites import suite_of_examples
+
+    stubs = [root / "labs" / name for name in (f"{lab}.py", *modules)]
+    path = folders.suite_path(root, lab)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = suite_of_examples(lab, {stub.stem: read_course_text(stub) for stub in stubs})
+    path.write_bytes(text.encode())
 
 
 def _refuse_misplaced_checks(folder: Path, labs: Sequence[str]) -> None:

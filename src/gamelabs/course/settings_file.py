@@ -47,7 +47,7 @@ class SettingsFile:
         return cls(path, decode_source(path.read_bytes()))
 
     def read(self, labs: Collection[str]) -> Settings:
-        """Check the file and return its settings. `labs` are all the labs that have a suite."""
+        """Check the file and return its settings. `labs` are all that have a suite or a stub."""
         try:
             data = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
@@ -63,7 +63,7 @@ class SettingsFile:
         listed = {}
         for name, lab in self._table(("labs",), top.get("labs", {})).items():
             if name not in labs:
-                own = f" A lab of your own needs tests/suites/test_{name}.py."
+                own = f" A lab of your own needs labs/{name}.py or tests/suites/test_{name}.py."
                 raise self.unknown(("labs", name), "lab", labs, own)
             listed[name] = self._lab(("labs", name), lab, zone)
         return Settings(title, zone, hand_in, percent, grace, order=[*listed], labs=listed)

@@ -12,6 +12,7 @@ import pytest
 from gamelabs.errors import GraderFault
 from gamelabs.grading.assert_site import AssertSite, suite_frames
 from gamelabs.grading.comparisons import Comparison, call_behind, directed, expectation
+from gamelabs.grading.scripts import script_failure
 from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.call_log import is_worth_telling
 from gamelabs.remote.caller import Caller
@@ -26,6 +27,7 @@ from gamelabs.text import shorten
 OPERATORS = {
     **{f"assert{kind}Equal": "==" for kind in ("", "Almost", "List", "Dict", "Set", "Tuple")},
     **{"assertMultiLineEqual": "==", "assertSequenceEqual": "==", "assertIs": "is"},
+    **{"assertIn": "in", "assertNotIn": "not in"},
 }
 LONG_LINE = 140
 NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
@@ -112,6 +114,8 @@ def _from_assertion(
         comparison, remark, values = in_unittest(error, site)
     else:
         return _after(latest, text or "The check failed.")
+    if latest and latest.operation == "run":
+        return script_failure(latest, comparison, site, remark)
     if found := directed(comparison, site, caller, latest) if comparison else _truth(site, caller):
         failure, is_whole = found
         if is_whole or not remark:

@@ -13,6 +13,7 @@ from gamelabs.grading.records import Attempt, LabScore
 from gamelabs.grading.runner import Runner
 from gamelabs.grading.variants import AS_WRITTEN, Remedy, remedies
 from gamelabs.lab_spec import ExerciseSpec
+from gamelabs.program.source import Source
 from gamelabs.sandbox.student_process import LoadReport, Unloadable
 
 
@@ -38,8 +39,12 @@ def is_unwritten(attempt: Attempt) -> bool:
         return False
     if exercise.is_definition:
         return load.source.is_unwritten(exercise.name, load.spec.stub)
-    is_the_stub = load.spec.stub.text and load.source.is_like("", load.spec.stub)
-    return bool(is_the_stub) and not load.program.syntax_errors
+    spec, sources = load.spec, load.program.sources
+    stubs = {"": spec.stub} | {path: Source(text) for path, text in spec.module_stubs.items()}
+    if not spec.stub.text or all(stub.is_starter for stub in stubs.values()):
+        return False  # How a starter fails is where the work begins.
+    is_the_stub = all(sources[path].is_like("", stub) for path, stub in stubs.items())
+    return is_the_stub and not load.program.syntax_errors
 
 
 class Scorer:

@@ -109,6 +109,11 @@ class Names:
                 found.setdefault(name, []).append(statement)
         return found
 
+    @property
+    def script_lines(self) -> frozenset[int]:
+        """The lines of the top-level statements that do more than define or import."""
+        return frozenset(each.line for each in self.statements if not each.is_definition)
+
     def reach(
         self, names: Iterable[str], *, only_calls: bool = False, short_of: Collection[str] = ()
     ) -> set[str]:

@@ -11,14 +11,17 @@ COURSE_FOLDERS = {"solutions", "examples", "tests"}  # They hold right answers.
 IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+((?:\\\n|[^#;\n])+))", re.M)
 
 
-def own_modules(text: str, find: Callable[[str], Mapping[str, str]]) -> dict[str, str]:
+def own_modules(
+    text: str, find: Callable[[str], Mapping[str, str]], further: Sequence[str] = ()
+) -> dict[str, str]:
     """Return the text of each file that a lab imports, directly or not, by its relative path.
 
     `find` gives the files of the module or package with a name, if the student has one.
+    The lab's `further` modules count as imported.
     Together they may be as long as a lab file. A module that would exceed that is left out.
     """
     files: dict[str, str] = {}
-    waiting, seen = [text], set(sys.stdlib_module_names)
+    waiting, seen = [text, *(f"import {name}" for name in further)], set(sys.stdlib_module_names)
     while waiting:
         for name in sorted(imported(waiting.pop()) - seen):
             seen.add(name)

@@ -44,6 +44,12 @@ class Source:
     def definition(self, name: str) -> Definition | None:
         return self.definitions[name][-1] if name in self.definitions else None
 
+    @cached_property
+    def is_starter(self) -> bool:
+        """Whether a stub has code to mend or extend, and no function that is left empty."""
+        blocks = [n for n in self.tree.body if isinstance(n, Block) and not is_given(n)]
+        return bool(blocks) and not any(map(to_write, blocks))
+
     def line(self, number: int) -> str:
         return self.lines[number - 1].strip() if 0 < number <= len(self.lines) else ""
 
@@ -131,7 +137,7 @@ def is_placeholder(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assign | ast.AnnAssign) and is_stub(node)
 
 
-def is_unwritten(node: Block) -> bool:
+def is_unwritten(node: Block | ast.Module) -> bool:
     """Whether a function or class has only a placeholder for a body, such as `pass`."""
     if isinstance(node, ast.FunctionDef) and is_stub(node):
         return True
@@ -140,7 +146,7 @@ def is_unwritten(node: Block) -> bool:
 
 def _is_filler(statement: ast.stmt) -> bool:
     match statement:
-        case ast.Pass() | ast.Expr(value=ast.Constant(value=EllipsisType())):
+        case ast.Pass() | ast.Expr(value=ast.Constant(value=EllipsisType() | str())):
             return True
     return False
 
@@ -154,7 +160,7 @@ def to_write(node: Definition) -> list[Definition]:
     return [node] if unwritten and not is_given(node) else []
 
 
-def _code(node: Block) -> list[ast.stmt]:
+def _code(node: Block | ast.Module) -> list[ast.stmt]:
     return node.body[1:] if ast.get_docstring(node) is not None else node.body
 
 
@@ -166,7 +172,9 @@ def parsed_file(filename: str) -> ast.Module:
 
 
 def is_given(node: ast.AST) -> bool:
-    return isinstance(node, Block) and (ast.get_docstring(node) or "").startswith("Given")
+    if not isinstance(node, Block | ast.AsyncFunctionDef):
+        return False
+    return (ast.get_docstring(node) or "").startswith("Given")
 
 
 def names_in(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> Iterator[str]:

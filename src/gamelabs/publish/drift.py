@@ -3,18 +3,41 @@
 import ast
 import difflib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gamelabs.lab_spec import LabSpec
-from gamelabs.program.source import Block, Definition, Source, is_given, is_unwritten, to_write
+from gamelabs.program.source import (
+    Block,
+    Definition,
+    Source,
+    is_given,
+    is_unwritten,
+    names_in,
+    to_write,
+)
+
+WithBody = Block | ast.AsyncFunctionDef
+Part = Definition | ast.AsyncFunctionDef
 
 # The fewest characters that identify part of an exercise's solution, and a whole one. Shorter code
 # turns up anywhere: a part such as `return self.x`, or a whole `return False`.
 TELLING_PART, TELLING_WHOLE = 30, 12
 
 
-def drift(spec: LabSpec, stub: str, solution: str) -> str:
-    """Return a diff of stub and solution without the exercises' code, or "" if they agree."""
-    ours, theirs = Source(stub), Source(solution)
+def files_of(spec: LabSpec) -> list[LabSpec]:
+    """Return the lab, and each of its further stubs as if that were a lab."""
+    further = []
+    for path, text in spec.module_stubs.items():
+        name = path.removesuffix(".py")
+        dotted = [each.split(".") for each in spec.module_definitions]
+        own = tuple(definition for module, definition in dotted if module == name)
+        further.append(replace(spec, name=name, stub=Source(text), definitions=own, exercises=()))
+    return [spec, *further]
+
+
+def drift(spec: LabSpec, solution: str) -> str:
+    """Return a diff of stub and solution without the students' code, or "" if they agree."""
+    ours, theirs = spec.stub, Source(solution)
     if not _answer_nodes(spec, ours):  # A script, which is all the student's.
         return ""
     sides = _skeleton(spec, ours, []), _skeleton(spec, theirs, [*_extras(spec, ours, theirs)])
@@ -30,13 +53,19 @@ def answers(spec: LabSpec, solution: str) -> dict[str, str]:
     source, found = Source(solution), {}
     exercises = [exercise.name for exercise in spec.exercises]
     for name, node in _answer_nodes(spec, source):
-        if isinstance(node, Block):
+        if isinstance(node, WithBody):
             code = "\n".join(source.lines[n] for n in _code_lines(node, source))
         elif node.value and not _is_written_out(node.value):
             code = ast.get_source_segment(solution, node.value) or ""
         else:
             continue
-        if len("".join(code.split())) >= (TELLING_WHOLE if name in exercises else TELLING_PART):
+        # Written code in a stub may share much with its solution: a bug may be one line too many.
+        model = dict(_answer_nodes(spec, spec.stub)).get(name)
+        is_shared = isinstance(model, WithBody) and not _is_empty(model)
+        least = TELLING_WHOLE if name in exercises else TELLING_PART
+        if len(squeezed(code)) >= least and not (
+            is_shared and squeezed(code) in squeezed(spec.stub.text)
+        ):
             found[name] = code
     return found
 
@@ -49,19 +78,45 @@ def _is_written_out(value: ast.expr) -> bool:
     return True
 
 
-def _answer_nodes(spec: LabSpec, source: Source) -> list[tuple[str, Definition]]:
-    """Return the functions, methods and constants in `source` that a student is to write."""
-    found: list[tuple[str, Definition]] = []
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _answer_nodes(spec: LabSpec, source: Source) -> list[tuple[str, Part]]:
+    """Return the functions, methods and constants in `source` that are the student's to change."""
+    found: list[tuple[str, Part]] = []
     exercises = [exercise.name for exercise in spec.exercises if exercise.is_definition]
-    for name in spec.definitions:
-        node, model = source.definition(name), spec.stub.definition(name)
+    models, nodes = _parts(spec.stub), _parts(source)
+    for name, node in nodes.items():
+        model, is_asked_for = models.get(name), name in spec.definitions or spec.stub.is_starter
         if isinstance(node, ast.ClassDef) and isinstance(model, Block) and not is_unwritten(model):
-            due = [method.name for method in to_write(model) if isinstance(method, Block)]
-            methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-            found += [(f"{name}.{each.name}", each) for each in methods if each.name in due]
-        elif node and (name in exercises or (model and (to_write(model) or _is_blank(model)))):
+            methods = [
+                each for each in model.body if isinstance(each, WithBody) and not is_given(each)
+            ]
+            due = [each.name for each in [*filter(_is_empty, methods)] or methods * is_asked_for]
+            found += [
+                (f"{name}.{m.name}", m)
+                for m in node.body
+                if isinstance(m, WithBody) and m.name in due
+            ]
+        elif isinstance(model, WithBody):
+            found += [(name, node)] * (not is_given(model) and (is_asked_for or _is_empty(model)))
+        elif name in exercises or (
+            model and name in spec.definitions and (to_write(model) or _is_blank(model))
+        ):
             found.append((name, node))
     return found
+
+
+def _parts(source: Source) -> dict[str, Part]:
+    waiting = {n.name: n for n in source.tree.body if isinstance(n, ast.AsyncFunctionDef)}
+    return {name: nodes[-1] for name, nodes in source.definitions.items()} | waiting
+
+
+def _is_empty(function: WithBody) -> bool:
+    return is_unwritten(ast.Module(function.body, [])) or "NotImplementedError" in names_in(
+        function.body[-1:]
+    )
 
 
 def _is_blank(constant: Definition) -> bool:
@@ -76,8 +131,8 @@ def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]
     for node in solution.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom) and ast.dump(node) not in shared:
             yield node
-        elif isinstance(node, Block) and not is_given(node):
-            model = stub.definition(node.name)
+        elif isinstance(node, WithBody) and not is_given(node):
+            model = _parts(stub).get(node.name)
             if model is None and node.name not in spec.definitions:
                 yield node
             elif isinstance(node, ast.ClassDef) and isinstance(model, ast.ClassDef):
@@ -85,7 +140,7 @@ def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]
                 yield from (m for m in node.body if isinstance(m, Block) and m.name not in known)
 
 
-def _code_lines(block: Block, source: Source) -> range:
+def _code_lines(block: WithBody, source: Source) -> range:
     """Return the indexes, from 0, of the lines of a definition's body after its docstring."""
     first = block.body[0]
     if ast.get_docstring(block):
@@ -104,7 +159,7 @@ def _lines(node: ast.stmt) -> range:
 def _skeleton(spec: LabSpec, source: Source, extras: list[ast.stmt]) -> list[str]:
     lines, hidden = dict(enumerate(source.lines)), [*map(_lines, extras)]
     for _, node in _answer_nodes(spec, source):
-        if isinstance(node, Block):
+        if isinstance(node, WithBody):
             hidden.append(_code_lines(node, source))
         else:
             lines[node.lineno - 1] = lines[node.lineno - 1].partition("=")[0]

@@ -29,7 +29,8 @@ def make_handout(
     }
     names = [spec.name for spec in specs]
     withheld = [path for name in names for path in folders.earlier_stubs(course.root, name)]
-    withheld += [] if with_stubs else map(course.stub_path, names)
+    stubs = [name for spec in specs for name in (spec.name, *spec.suite.modules)]
+    withheld += [] if with_stubs else map(course.stub_path, stubs)
     for name, path in shown_files(course, names).items():
         if path not in withheld:
             files[name] = path.read_bytes()

@@ -1,6 +1,5 @@
-"""Choosing the labs that go out to students, who must get untouched stubs and no solution."""
+"""Choosing the labs that go out to students, who must get sound stubs and no solution."""
 
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
@@ -13,9 +12,9 @@ from gamelabs.engine import grade_lab
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.lab_spec import LabSpec
 from gamelabs.publish.bundle import write_new
-from gamelabs.publish.drift import answers
+from gamelabs.publish.drift import answers, files_of, squeezed
 from gamelabs.publish.unused_files import unlisted
-from gamelabs.publish.verify import solution_of, solution_problems, stub_problems
+from gamelabs.publish.verify import solution_of, solution_problems, solved_modules, stub_problems
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
 from gamelabs.text import printable
@@ -48,7 +47,7 @@ def labs_to_ship(course: Course, names: Sequence[str]) -> tuple[list[LabSpec], l
         )
     if problems := problems + _leaks(course, shipped, later):
         listed = "".join(f"\n  - {problem}" for problem in problems)
-        raise UsageError(f"Nothing was made, since students must get untouched stubs:{listed}")
+        raise UsageError(f"Nothing was made, since a stub is not fit to hand out:{listed}")
     _warn(course, (f"{lab} is left out of the grader. {why}" for lab, why in unfit.items()))
     return wanted, shipped
 
@@ -86,9 +85,12 @@ def require_all_files(course: Course, shipped: Sequence[LabSpec]) -> None:
 
 def _differ(course: Course, spec: LabSpec, copy: LabSpec) -> bool:
     """Whether two suites give the solution, or else the stub, different scores."""
-    text = solution_of(course, spec.name) or spec.stub.text
+    text, modules = solution_of(course, spec.name) or spec.stub.text, solved_modules(course, spec)
     with open_launcher() as launcher:
-        results = [grade_lab(each, text, "lab.py", launcher=launcher) for each in (spec, copy)]
+        results = [
+            grade_lab(each, text, "lab.py", launcher=launcher, modules=modules)
+            for each in (spec, copy)
+        ]
     return results[0].score != results[1].score
 
 
@@ -106,17 +108,14 @@ def _problems_of_other(course: Course, spec: LabSpec, launcher: Launcher) -> lis
 
 def _leaks(course: Course, shipped: Sequence[LabSpec], later: Sequence[LabSpec] = ()) -> list[str]:
     texts = {
-        name: _squeezed(data.decode(errors="replace"))
+        name: squeezed(data.decode(errors="replace"))
         for name, data in course_files(course, shipped).items()
     }
     return [
         f"{name} holds the solution's code for {exercise}"
-        for spec in (*shipped, *later)
+        for lab in (*shipped, *later)
+        for spec in files_of(lab)
         for exercise, code in answers(spec, solution_of(course, spec.name) or "").items()
         for name, text in texts.items()
-        if _squeezed(code) in text
+        if squeezed(code) in text
     ]
-
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"\s", "", text)

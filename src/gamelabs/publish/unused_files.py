@@ -28,9 +28,12 @@ def unlisted(course: Course) -> Iterator[str]:
     own = folders.labs_in(course.home / "tests" / "suites")
     for lab in sorted(set(own) - set(course.lab_names())):
         yield f"tests/suites/test_{lab}.py is not used: course.toml has no [labs.{lab}]."
-    known = [f"{lab}.py" for lab in (*own, *installed_course().lab_names())]
-    known += [name for lab in course.settings.labs.values() for name in lab.files]
+    known = [f"{lab}.py" for lab in (*own, *course.lab_names(), *installed_course().lab_names())]
+    known += [name for lab in course.settings.labs.values() for name in (*lab.files, *lab.modules)]
     for path in folders.files_in(course.home / "labs"):
         name = path.relative_to(course.home / "labs").as_posix()
         if name not in known and not name.startswith("earlier/"):
-            yield f'labs/{name} is not used. If a lab needs it, give that lab files = ["{name}"].'
+            advice = f'If a lab needs it, give that lab files = ["{name}"].'
+            if name.endswith(".py"):
+                advice += f' If students write it, give that lab modules = ["{name}"].'
+            yield f"labs/{name} is not used. {advice}"

@@ -1,5 +1,6 @@
 """`gamelabs verify`: the proof that a course's suites grade as they should."""
 
+import json
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,15 +21,16 @@ from gamelabs.grading.hidden import with_hidden
 from gamelabs.grading.second_opinion import disagreement
 from gamelabs.lab_spec import LabSpec
 from gamelabs.pool import Pool, usual_size
-from gamelabs.program.source import Source
-from gamelabs.publish.drift import drift
+from gamelabs.program.source import Source, imports_in
+from gamelabs.publish.drift import drift, files_of
 from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.publish.unused_files import orphans, unlisted
 from gamelabs.pytest_adapter.assemble import declared_mistakes, on_seed
-from gamelabs.results import LabResult
+from gamelabs.results import HIDDEN, LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
-from gamelabs.text import printable
+from gamelabs.sandbox.packages import distributions_of, packages_for
+from gamelabs.text import counted, printable, some
 
 SEEDS_TO_COLLECT = 20
 
@@ -72,6 +74,7 @@ def _verify_lab(
             found.append(f"solutions/{spec.name}.py is missing")
     else:
         found += [] if _is_bundled(course, spec) else _unproven(course, spec, programs)
+        found += _lacking(course, spec, solution)
         path = Path("solutions", f"{spec.name}.py")
         trial, unchanged = partial(Trial, spec.name, solution), LabelledProgram(path, "", {})
         trials = [trial(unchanged, f"{path} on seed {seed}", seed) for seed in range(seeds)]
@@ -89,6 +92,22 @@ def _verify_lab(
         worth += f", plus {manual:g} from a marker"
     print(f"{spec.name}: {'FAILED' if found else 'ok'} ({worth}; {tried})", flush=True)
     return found
+
+
+def _lacking(course: Course, spec: LabSpec, solution: str) -> Iterator[str]:
+    """Yield a problem for each further solution that is missing, and each unlisted package."""
+    modules = solved_modules(course, spec)
+    yield from (f"solutions/{path} is missing" for path in spec.module_stubs if path not in modules)
+    own = [path.removesuffix(".py") for path in spec.with_own({})]
+    known = {spec.name, *own, *sys.stdlib_module_names, *packages_for(spec.setup).modules}
+    imports = {
+        name for text in (solution, *modules.values()) for name in imports_in(Source(text).tree)
+    }
+    for name in sorted(imports - known):
+        for package in distributions_of(name)[:1]:
+            line = f"packages = {json.dumps([*course.settings.of(spec.name).packages, package])}"
+            place = f"under [labs.{spec.name}] in course.toml"
+            yield f"The solution imports {name}, so put `{line}` {place}."
 
 
 def _is_bundled(course: Course, spec: LabSpec) -> bool:
@@ -127,20 +146,40 @@ def _grade(spec: LabSpec, text: str, name: str, **options: Any) -> LabResult:
 
 def stub_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:
     """Return every reason why a stub is unfit to hand out."""
-    name, solution = f"labs/{spec.name}.py", solution_of(course, spec.name)
-    stub = read_work(course.stub_path(spec.name))
-    result = _grade(spec, stub, name, launcher=launcher)
+    name = f"labs/{spec.name}.py"
+    result = _grade(spec, read_work(course.stub_path(spec.name)), name, launcher=launcher)
     if result.error:
         return [f"{name}: {result.error}"]
-    found = [
-        f"{name}: {exercise.name} is no untouched stub worth 0 (it scores {exercise.score:g})"
-        for exercise in result.exercises
-        if exercise.status != "not_started"
-    ]
-    found += [f"{name}, {note}" for note in result.notes]
-    if solution is not None and (difference := drift(spec, stub, solution)):
-        found.append(f"the stub and the solution have drifted apart:\n{difference}")
+    found = [*_unearned(spec, result), *(f"{name}, {note}" for note in result.notes)]
+    for file in files_of(spec):
+        solution = solution_of(course, file.name)
+        if solution is not None and (difference := drift(file, solution)):
+            found.append(f"the stub and the solution have drifted apart:\n{difference}")
+    if result.score and not found:
+        scores = f"scores {result.score:g} of {result.max_score:g} as it is handed out"
+        print(f"{name} {scores}. Students get those points for no work.", file=sys.stderr)
     return found
+
+
+def _unearned(spec: LabSpec, result: LabResult) -> Iterator[str]:
+    """Yield a problem for the stub's points that are surely not meant. A starter may earn some."""
+    stub, start = spec.stub, f"The stub labs/{spec.name}.py already passes"
+    has_blanks = not stub.is_starter or any(e.status == "not_started" for e in result.exercises)
+    for exercise in result.exercises:
+        name = exercise.name.removesuffix(HIDDEN)
+        names = [name] if name in stub.definitions else spec.definitions
+        passed = some(check.name for check in exercise.checks if check.passed)
+        gain = f"so students would get {counted(exercise.score, 'point')} for no work"
+        if exercise.score and names and all(map(stub.untouched, names)):
+            yield f"{start} {passed}, {gain}. Make that check stricter, or mark it `after` another."
+        elif exercise.status == "passed" and name in stub.definitions and has_blanks:
+            yield (
+                f"{start} every check of {name}, {gain}. Take the answer out of it. If {name} is "
+                'meant to be given, drop its checks, and start its docstring with "Given".'
+            )
+        elif result.score == result.max_score:
+            yield f"{start} every check. Take the answer out of it, or add a check that it fails."
+            return
 
 
 def solution_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str]:

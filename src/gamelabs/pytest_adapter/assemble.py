@@ -1,6 +1,5 @@
 """Reading a `LabSpec` from a collected test file, and refusing one that would score wrongly."""
 
-import ast
 import inspect
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +14,8 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from gamelabs.errors import GraderFault
 from gamelabs.lab_spec import CheckSpec, ExerciseSpec, ItemId, LabSpec, StandInSpec, SuiteFile
-from gamelabs.program.source import Source, imports_in, parsed_file, to_write
+from gamelabs.program.source import Source, to_write
+from gamelabs.pytest_adapter import suite_text
 from gamelabs.pytest_adapter.collect import Collected, OpenSession, collect, loading
 from gamelabs.pytest_adapter.hooks import id_of
 from gamelabs.pytest_adapter.importing import read_stub
@@ -57,16 +57,10 @@ def read_spec(file: SuiteFile, stubs: Path) -> LabSpec:
         given=suite.given,
         has_mistake_rules=bool(suite.mistake_rules or suite.diagnoses_file),
         module_definitions=tuple(_module_definitions(collected)),
-        suite_imports=frozenset(name for tree in _trees(collected) for name in imports_in(tree)),
+        suite_imports=suite_text.imports(collected),
+        is_script=suite_text.only_runs_scripts(collected),
         has_lab_fixture=any("lab" in item.fixturenames for item in collected.items.values()),
     )
-
-
-def _trees(collected: Collected) -> list[ast.Module]:
-    """Return the syntax trees of the suite's own files."""
-    modules = [each for each in collected.modules.by_name.values() if type(each) is ModuleType]
-    files = {getattr(each, "__file__", None) or "" for each in modules}
-    return [parsed_file(file) for file in files if file.startswith(collected.modules.file.prefix)]
 
 
 def _module_definitions(collected: Collected) -> Iterator[str]:

@@ -17,6 +17,7 @@ from gamelabs.program.files import read_course_text
 from gamelabs.program.source import Source
 from gamelabs.remote.lazy_import import Deferred, LabModule, Placeholder, read_name
 from gamelabs.remote.patches import seeded
+from gamelabs.runtime.headless_turtle import HeadlessTurtle
 
 COMPILED = pytest.StashKey[dict[str, CodeType]]()  # By file.
 
@@ -44,7 +45,8 @@ class SuiteModules:
             for name in (*file.lab_names, *file.modules)
             if name not in real and not _has_module(self.folder, name)
         }
-        self._names = {*self.by_name, *real}  # With those that are being imported.
+        self._names = {*self.by_name, *real, "turtle"}  # With those that are being imported.
+        self.turtle = HeadlessTurtle()
 
     def _lab_module(self, name: str) -> LabModule:
         file = self.file
@@ -108,6 +110,8 @@ class SuiteModules:
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name == "turtle" and not _has_module(self.folder, name):
+            return ModuleSpec(name, self.turtle)  # type: ignore[arg-type]
         is_package = name == self.folder.name and (self.folder / "__init__.py").is_file()
         spec = PathFinder.find_spec(name, [str(self.folder.parent)] if is_package else path)
         if spec is None:

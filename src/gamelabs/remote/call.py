@@ -20,7 +20,7 @@ CallIndex = tuple[int, int]
 # A function that gives the several is called only once scores are final, so it may make more calls.
 Mistakes = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, object]] | None
 
-CALLING = ("invoke", "__call__", "__next__", "run", "evaluate")  # Any other only looks at a value.
+CALLING = ("invoke", "__call__", "__next__", "run", "evaluate", "example")  # Others only look.
 
 
 def first_true(mistakes: Mapping[Mistake, object]) -> Mistake | None:
@@ -119,6 +119,12 @@ class Call:
     @property
     def printed(self) -> str:
         return TERMINAL_CODES.sub("", "".join([text for text, _, _ in self.pieces]))
+
+    @property
+    def output(self) -> str:
+        """What it printed, without the prompts of `input()`."""
+        texts = [text[: len(text) - prompt] for text, _, prompt in self.pieces]
+        return TERMINAL_CODES.sub("", "".join(texts))
 
     def printed_between(self, stand_in: str) -> list[str]:
         """Return what was printed, without colours, cut at each use of a stand-in or of "input"."""

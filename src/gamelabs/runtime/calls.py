@@ -72,7 +72,9 @@ class CallRunner:
     def run(self, tracer: Tracer | None) -> CallResults:
         """Make calls until they are done, one has to be stopped, or the reply is due."""
         results, most = self.results, self.request.count
+        self.executor.screen.keeps_all = self.request.operation == "run"
         while problem := self.executor.run(self._make_calls, tracer)[1]:
+            self.executor.screen.keeps_all &= not problem.runaway
             results.problems.append((self._number, problem))
             self._take_printed(self._number)
             results.values.append(self._raised)
@@ -80,6 +82,7 @@ class CallRunner:
             is_costly = problem.kind != "error" or problem.is_a("RecursionError")
             if is_over or is_costly or monotonic() > self._deadline:
                 break
+        self.executor.screen.keeps_all = False
         if self._number > most:  # The timer fired just as the last call was over.
             del results.values[-1], results.problems[-1]
         return results
@@ -150,6 +153,12 @@ class CallRunner:
                 return lambda *args, **keywords: target(*args, **keywords)
             case "run":
                 return self.loader.run_as_script
+            case "example":
+                return self.loader.run_example
+            case "shown":
+                return lambda: self.loader.examples.shown
+            case "drawing":
+                return self.executor.turtle.marks
             case "import":
                 return partial(self.loader.own_module, name)
             case "assign":

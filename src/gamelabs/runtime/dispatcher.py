@@ -88,6 +88,7 @@ class Dispatcher(Executor):
             self._random.start(self.codec.decode(request.seed))
         if request.starts_test:
             self.errors.clear()
+            self.run(self.turtle.erase)
             if self.loader.assigned:
                 self._in_console([], lambda: self.run(self.loader.undo_assignments))
         patches = self._enter(request.context or self._context)

@@ -11,6 +11,7 @@ from typing import Any
 
 from gamelabs.runtime.codec import StudentCodec
 from gamelabs.runtime.console import Screen
+from gamelabs.runtime.headless_turtle import HeadlessTurtle
 from gamelabs.runtime.post_mortem import RecentErrors
 from gamelabs.runtime.predictions import Predictor
 from gamelabs.runtime.step_budget import EXCHANGE, StepBudget
@@ -56,6 +57,7 @@ class Executor:
         self.overran: dict[tuple[str, int], RunError] = {}  # Statements of the student's modules.
         self.budget: StepBudget | None = None
         self.errors = RecentErrors()
+        self.turtle = HeadlessTurtle()
         self._using = threading.RLock()
         self.reserve = bytes(4_000_000)  # Freed to make room for reporting a MemoryError.
 

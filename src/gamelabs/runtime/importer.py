@@ -11,6 +11,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from gamelabs.runtime.headless_turtle import HeadlessTurtle
 from gamelabs.runtime.library import PLAIN, ModuleChanges
 from gamelabs.wire.snapshot import STUDENT_PACKAGE
 
@@ -38,6 +39,7 @@ class Importer:
                 self.paths.setdefault(".".join([STUDENT_PACKAGE, *parts[:depth]]), "")
             self.paths[".".join([STUDENT_PACKAGE, *parts])] = path
         self.labs: dict[str, ModuleType] = {}  # The lab itself, should one of the others import it.
+        self.turtle: HeadlessTurtle | None = None
         if STUDENT_PACKAGE in sys.modules:  # From an earlier load.
             for name in [name for name in sys.modules if name.partition(".")[0] == STUDENT_PACKAGE]:
                 del sys.modules[name]
@@ -47,6 +49,8 @@ class Importer:
     ) -> ModuleType:
         top = name.partition(".")[0]
         is_own = f"{STUDENT_PACKAGE}.{top}" in self.paths  # A course may give its own turtle.py.
+        if name == "turtle" and self.turtle and not (level or is_own):
+            return self.turtle.module()
         if not (level or is_own) and (top in sys.stdlib_module_names or top in self.packages):
             self.module_changes.needs_restart |= top not in PLAIN
             module = real_import(name, globals, locals, fromlist)

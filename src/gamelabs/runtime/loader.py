@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from operator import attrgetter
+from functools import reduce
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from gamelabs import limits
 from gamelabs.runtime import compiler
 from gamelabs.runtime.console import prompting
+from gamelabs.runtime.examples import Examples
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.importer import Importer
 from gamelabs.runtime.library import MISSING, ModuleChanges
@@ -46,6 +47,7 @@ class Loader:
             self.file = self.module.__file__ = str(Path(request.folder, Path(self.file).name))
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
         self.assigned: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
+        self.examples, self._argv = Examples(), sys.argv
         self.reports: list[StatementReport] = []
         self.constants: dict[str, Any] = executor.codec.decode(request.constants)
         self.namespace.update(deep_copy(self.constants))
@@ -60,6 +62,8 @@ class Loader:
         importer = Importer(
             request.modules, request.packages, self.module_changes, self._run_own_module
         )
+        self._forget_turtle()
+        importer.turtle = None if request.has_screen else self.executor.turtle
         importer.labs[request.name] = compiler.new_module(
             request.filename, __import__=importer, open=self._open, input=prompting(screen)
         )
@@ -113,9 +117,13 @@ class Loader:
         self.builtins.update(__step__=budget.step, __line__=budget.line)
         return budget.statements(written, filename)
 
-    def run_as_script(self) -> int:
-        """Run the whole file afresh, as `python FILE` would, and return its exit status."""
+    def run_as_script(self, *args: str) -> int:
+        """Run the whole file afresh, as `python FILE ARGS` would, and return its exit status."""
         namespace = {"__name__": "__main__", "__file__": self.file, "__builtins__": self.builtins}
+        usual = sys.argv
+        patched = [] if usual is self._argv else usual[1:]  # As a test has set them.
+        sys.argv = [f"{self.request.name}.py", *(args or patched)]
+        self._forget_turtle()
         try:
             for _, code in self._statements():
                 exec(code, namespace)
@@ -124,11 +132,24 @@ class Loader:
                 return int(ending.code or 0)
             print(ending.code, file=sys.stderr)
             return 1
+        finally:
+            sys.argv = usual
         return 0
 
+    def _forget_turtle(self) -> None:
+        self.executor.turtle.forget()
+
+    def run_example(self, source: str, module: str, is_first: bool) -> Any:
+        if is_first:
+            self.examples.start(self.own_module(module) if module else self.module)
+        return self.examples.run(source)
+
     def assign(self, dotted: str, value: Any) -> None:
-        path, _, name = dotted.rpartition(".")
-        owner = attrgetter(path)(self.module) if path else self.module
+        *path, name = dotted.split(".")
+        owner = self.module
+        if path and path[0] in sys.stdlib_module_names and path[0] not in self.namespace:
+            owner = self.builtins["__import__"](path.pop(0))  # As after `from sys import argv`.
+        owner = reduce(getattr, path, owner)
         old = getattr(owner, name, MISSING)
         setattr(owner, name, value)
         self.assigned.append((owner, name, old))

@@ -37,7 +37,7 @@ class ProgramModules(SuiteModules):
         texts: dict[str, str],
         home: Path,
         config: pytest.Config,
-        load_program: Callable[[], object],
+        load_program: Callable[[bool], None],
     ) -> None:
         self.paths = {
             path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
@@ -46,7 +46,7 @@ class ProgramModules(SuiteModules):
         super().__init__(spec.suite, config, real=self.paths)
         self.spec, self.texts, self.home = spec, texts, home
         self.loader: ImportLoader | None = None  # Once the program has been loaded.
-        self._load_program = load_program
+        self.load_program = load_program  # It is told whether the suite has asked.
         self._search_path.insert(1, str(home))
 
     def find_spec(
@@ -57,10 +57,6 @@ class ProgramModules(SuiteModules):
         file = str(self.home / self.paths[name])
         return spec_from_file_location(name, file, loader=StudentFile(name, file, self))
 
-    def load_program(self) -> None:
-        if self.loader is None:
-            self._load_program()
-
     @contextmanager
     def importing_suite(self) -> Iterator[None]:
         """Load the program by the end of the block, if the suite has not asked for it by then."""
@@ -68,7 +64,7 @@ class ProgramModules(SuiteModules):
             yield
         finally:
             if self.loader is None:
-                self.load_program()
+                self.load_program(False)
                 for name in self.paths:  # A test that imports a script expects it to run.
                     sys.modules.pop(name, None)
             for name in self.paths.keys() & sys.modules.keys():
@@ -99,7 +95,7 @@ class StudentFile(SourceFileLoader):
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
         if self.modules.loader:
             return None
-        self.modules.load_program()
+        self.modules.load_program(True)
         self.modules.excuse_missing_names()
         self._has_just_run = spec.name in sys.modules
         return sys.modules.get(spec.name)
@@ -152,6 +148,10 @@ class ImportLoader(Loader):
             super()._run_statements(statements)
         finally:
             self.is_loading = False
+
+    def _forget_turtle(self) -> None:
+        super()._forget_turtle()
+        sys.modules.pop("turtle", None)
 
     def own_module(self, name: str) -> ModuleType:
         return import_module(name)

@@ -28,6 +28,7 @@ from gamelabs.remote.lazy_import import require_names
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import seeded
 from gamelabs.runtime.dispatcher import Dispatcher
+from gamelabs.runtime.headless_turtle import HeadlessTurtle
 from gamelabs.runtime.timer import Stop
 from gamelabs.same_process.failures import FailedTest
 from gamelabs.same_process.importing import ProgramModules
@@ -72,6 +73,7 @@ class SuiteRun:
         self.module = self._remote_module(home)
         texts = {**request.modules, f"{request.name}.py": request.source}
         self.modules = ProgramModules(self.spec, texts, home, session.config, self._load_program)
+        self.modules.turtle = dispatcher.turtle = HeadlessTurtle()
         self.collected: Collected | None = None
         self._unimportable: Failure | GraderFault | None = None
 
@@ -118,7 +120,12 @@ class SuiteRun:
         ):
             self.collected = self.session.collect(self.modules, self.spec.seed)
 
-    def _load_program(self) -> None:
+    def _load_program(self, is_imported: bool) -> None:
+        process = self.module.process
+        if self.spec.needs_only_marks and not is_imported:
+            # The tests will run it themselves, and must not find the files of an earlier run.
+            skipped = process.variant.skipped | process.program.names.script_lines
+            process.choose(replace(process.variant, skipped=skipped))
         draws = random.getstate()  # What the file draws must not change the suite's parameters.
         with active.running(caller := self._caller()):
             caller.load()
@@ -166,6 +173,7 @@ class SuiteRun:
                 outcome.mistakes = first_seen(self.collected, run, request.diagnosed)
 
         running.tear_down(self.session.session, but_for=item)
+        self.dispatcher.turtle.erase()
         running.run_plainly(item, on_error, lambda: self.modules.home)
         if not outcomes:
             require_names(item.function)

@@ -1,7 +1,6 @@
 """Finding the installed files of a lab's packages, and of all that those need."""
 
 import inspect
-import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from gamelabs.errors import GraderFault
+from gamelabs.errors import GraderFault, UsageError
 from gamelabs.lab_spec import ProcessSetup
 from gamelabs.runtime.packages import Packages
 
@@ -43,21 +42,18 @@ _distributions = cache(metadata.packages_distributions)
 
 
 def _installed(wanted: Requirement) -> metadata.Distribution:
-    command = f'{sys.executable} -m pip install "{wanted}"'
     try:
         found = metadata.distribution(wanted.name)
     except metadata.PackageNotFoundError:
         if meant := distributions_of(wanted.name):
-            raise GraderFault(
+            raise UsageError(
                 f'`packages` takes the names that pip does: write "{meant[0]}" for "{wanted.name}".'
             ) from None
         raise GraderFault(
-            f"The lab needs the package {wanted.name}, which is not installed. Run: {command}"
+            f"The lab needs the package {wanted.name}, which is not installed."
         ) from None
     if not wanted.specifier.contains(found.version, prereleases=True):
-        raise GraderFault(
-            f"The lab needs {wanted}, and {found.version} is installed. Run: {command}"
-        )
+        raise GraderFault(f"The lab needs {wanted}, and {found.version} is installed.")
     return found
 
 

@@ -250,13 +250,15 @@ class StudentProcess:
 
     def _request(self, codec: Codec, abandoned: Mapping[int, RunError], announce: bool) -> Load:
         spec, variant = self.spec, self.variant
+        # Loading must not do a script's work, such as writing files, before a test runs it.
+        unwanted = self.program.names.script_lines if spec.is_script else ()
         return Load(
             source=self.program.source.text,
             filename=self.filename,
             constants=codec.encode({**spec.given, **variant.constants}),
             names=[*spec.definitions],
             stand_ins=[*variant.functions],
-            skip=sorted({*abandoned, *variant.skipped}),
+            skip=sorted({*abandoned, *variant.skipped, *unwanted}),
             announce=announce,
             modules=self.program.module_texts,
             name=spec.name,

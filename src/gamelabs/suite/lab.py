@@ -3,10 +3,12 @@
 import ast
 import inspect
 import marshal
+import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -79,15 +81,25 @@ class Lab:
         calls = self._calls(target, [args], 1, **options)
         return self._one(calls, typed)
 
-    def run(self, *args: Any, typed: Sequence[str] | None = None, when: str = "") -> Call:
+    def run(
+        self,
+        *misplaced: Any,
+        args: Sequence[object] = (),
+        typed: Sequence[str] | None = None,
+        when: str = "",
+    ) -> Call:
         """Run the file as a script, and return a `Call` whose value is the exit status."""
         spec = self._caller.spec
-        if typed is None and (args or "run" in spec.definitions):
+        if misplaced or (typed is None and not args and "run" in spec.definitions):
             raise GraderFault(
-                "`lab.run` runs the file as a script, and needs `typed=`. To call a function "
-                'named run, import it or use `lab.call("run", ...)`'
+                "`lab.run` runs the file as a script, and needs `typed=` or `args=`. To call a "
+                'function named run, import it or use `lab.call("run", ...)`'
             )
-        call = self._one(Calls("run", f"python {spec.name}.py", when=when), typed, END_OF_INPUT)
+        if isinstance(args, str) or isinstance(typed, str):
+            raise GraderFault('`args` and `typed` are lists, such as ["one", "two"]')
+        words = [*map(str, args)]
+        command = subprocess.list2cmdline(["python", f"{spec.name}.py", *words])
+        call = self._one(Calls("run", command, [words], when=when), typed, END_OF_INPUT)
         if call.raised(EOFError):
             call.fail(ASKED_FOR_MORE, KEEPS_ASKING)
         return call
@@ -220,6 +232,11 @@ class Lab:
             found = (source.definition(name) for source in sources)
             return next(filter(None, found), ast.Module([], []))
         return ast.Module([node for source in sources for node in source.tree.body], [])
+
+
+def student_folder() -> Path:
+    """Return the folder that student code works in, which has the lab's data files."""
+    return current_caller().process.folder.share()
 
 
 def _packed(predict: partial[Any]) -> PackedFunction:

@@ -126,6 +126,7 @@ class Load:
     folder: str = ""  # Where the lab's data files are. Its code is to seem to be there too.
     packages: list[str] = field(default_factory=list)  # The top-level modules that it may import.
     further: list[str] = field(default_factory=list)  # The lab's other stubs, as modules to import.
+    has_screen: bool = False  # A person is playing it, so `turtle` opens its window.
     lab: str = ""  # A packed `LabSpec`, if its suite is to be imported and run here too.
 
 
@@ -214,6 +215,9 @@ OPERATIONS = {
     "read": "{name}",  # It does nothing, so that the request's `read` is all that happens.
     "run": "{name}",  # The whole file, as a script.
     "evaluate": "{name}",  # An expression that the student has typed.
+    "example": "{name}",  # Its arguments: a `>>>` example, its module, and whether it is the first.
+    "shown": "",  # What the latest example has shown.
+    "drawing": "",  # What turtles have drawn.
     "vars": "vars({0})",
     "dir": "dir({0})",
     "copy": "copy({0})",

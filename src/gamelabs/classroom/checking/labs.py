@@ -10,7 +10,7 @@ from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.course.course import Course
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.files import is_blank
-from gamelabs.program.notebooks import with_cell_numbers
+from gamelabs.program.notebooks import with_notebook_notes
 from gamelabs.results import LabResult
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.text import shorten, some
@@ -32,7 +32,8 @@ def grade_file(
         spec, file.text, name, launcher=launcher, modules=file.modules, seed=seed
     ) as lab:
         trace = short_trace(lab) if with_trace else None
-    return with_cell_numbers(replace(lab.result, file=file.name), file.text), trace
+    result = replace(lab.result, file=file.name)
+    return with_notebook_notes(result, file.text, spec.definitions), trace
 
 
 def remarks_on(course: Course, findings: FoundFiles, labs: Sequence[LabResult]) -> Iterator[Remark]:
@@ -62,7 +63,7 @@ def _why_zero(course: Course, lab: LabResult, file: LabFile, *, is_all: bool) ->
     """
     if is_blank(file.text):
         return Remark(f"{file.name} is empty{' of code' if file.text.strip() else ''}.", doubt=True)
-    if course.is_stub(lab.name, file.text):
+    if course.is_stub(lab.name, file.text) and not course.has_own_modules(lab.name, file.modules):
         return Remark(f"{file.name} is the untouched stub.", doubt=is_all)
     if all(exercise.status == "not_started" for exercise in lab.exercises):
         return Remark(f"No exercise of {lab.name} is started in {file.name}.", doubt=is_all)

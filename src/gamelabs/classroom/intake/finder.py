@@ -9,7 +9,7 @@ from pathlib import Path
 from gamelabs.classroom.files import FileEntry, list_folder
 from gamelabs.classroom.intake.archives import Unpacker
 from gamelabs.classroom.intake.text_box import TEXT_BOX
-from gamelabs.classroom.intake.texts import PYTHON, Modules, TextFile, read_texts
+from gamelabs.classroom.intake.texts import COPY_MARK, PYTHON, Modules, TextFile, read_texts
 from gamelabs.classroom.schema import LabFile, Remark
 from gamelabs.course import folders
 from gamelabs.course.course import Course
@@ -40,6 +40,7 @@ class Candidate(TextFile):
     share: float  # The fraction of the lab's definitions that it and its modules have.
     copy: int | None  # 0 for "lab.py", 2 for "lab (2).py", None under another name.
     is_stub: bool
+    is_only: bool = False  # Nothing shows it to be the lab, but that there is no other.
 
     @property
     def is_course_file(self) -> bool:
@@ -87,6 +88,8 @@ def find_labs(
     candidates = [
         candidate for text in texts for candidate in _identify(course, known, text, modules)
     ]
+    if len(wanted) == 1 and not candidates:
+        candidates = _only_file(course, wanted[0], texts, modules)
     findings, used = FoundFiles({}, unpacker.remarks[:10], [], unpacker.fault), set()
     for spec in wanted:
         if rivals := [candidate for candidate in candidates if candidate.lab == spec.name]:
@@ -110,23 +113,48 @@ def _identify(
 ) -> Iterator[Candidate]:
     """Yield a candidate for each lab that a file may be. Definitions outweigh the file's name."""
     name = file.entry.path[-1].lower()
-    if name.startswith("test_") and SUITE.search(file.text):
-        return
+    if _is_a_suite(file):
+        known = [spec for spec in known if _copy_number(name, spec.name) is not None]
+    further = {spec.name: spec.suite.modules for spec in known}
     defined = _defined(file)
     exercises = {spec.name: {*spec.definitions} for spec in known}
     counts = {lab: len(names & defined) for lab, names in exercises.items()}
-    most = max(counts.values())
+    most = max(counts.values(), default=0)
     for lab, names in exercises.items():
         copy = _copy_number(name, lab)
         plain = counts[lab] > len(names) / 2 or counts[lab] == most >= 2
         hinted = (lab in name or TEXT_BOX.fullmatch(name)) and counts[lab] == most >= 1
         named = copy is not None and (most < 2 or counts[lab] >= 2)
+        if COPY_MARK.sub("", name).removesuffix(".py") in map(str.lower, further[lab]):
+            continue
         if plain or hinted or (named and (counts[lab] or PYTHON.search(name))):
-            own = modules.imported_by(file)
+            own = modules.imported_by(file, further[lab])
             share = len(names & defined.union(*map(_defined, own.values()))) / (len(names) or 1)
             yield Candidate(
                 file.entry, file.text, lab, own, share, copy, course.is_stub(lab, file.text)
             )
+
+
+def _is_a_suite(file: TextFile) -> bool:
+    return file.entry.path[-1].lower().startswith("test_") and bool(SUITE.search(file.text))
+
+
+def _only_file(
+    course: Course, spec: LabSpec, texts: Sequence[TextFile], modules: Modules
+) -> list[Candidate]:
+    """Return a candidate for the one Python file that is the student's, if there is just one."""
+    others = [path.rpartition("/")[2].lower() for path in (*spec.files, *spec.module_stubs)]
+    names = {file: COPY_MARK.sub("", file.entry.path[-1]).lower() for file in texts}
+    files = [file for file in texts if PYTHON.search(names[file]) and names[file] not in others]
+    files = [f for f in files if not (_is_a_suite(f) or is_course_folder(f.entry.path[:-1]))]
+    if len(files) != 1:
+        return []
+    (file,), lab = files, spec.name
+    own, is_stub = modules.imported_by(file, spec.suite.modules), course.is_stub(lab, file.text)
+    share = (
+        len(_defined(file) & {*spec.definitions}) / len(spec.definitions) if spec.definitions else 1
+    )
+    return [Candidate(file.entry, file.text, lab, own, share, None, is_stub, is_only=True)]
 
 
 def _defined(file: TextFile) -> set[str]:
@@ -169,7 +197,8 @@ def _choose(rivals: list[Candidate]) -> tuple[Candidate, Remark | None]:
     if chosen.is_course_file:
         return chosen, Remark(f"{graded}, but may be the course's own file.", doubt=True)
     if chosen.copy is None:
-        return chosen, Remark(f"{graded}, by its definitions.", doubt=chosen.share <= 0.5)
+        why = "as it is the only Python file" if chosen.is_only else "by its definitions"
+        return chosen, Remark(f"{graded}, {why}.", doubt=chosen.share <= 0.5)
     return chosen, None
 
 

@@ -74,7 +74,7 @@ class Modules:
                 if module := module_of(path[at:]):
                     self._files[path[:at], module][module_path(path[at:])] = file
 
-    def imported_by(self, lab: TextFile) -> dict[str, TextFile]:
+    def imported_by(self, lab: TextFile, further: Sequence[str] = ()) -> dict[str, TextFile]:
         """Return the student's modules that `lab` imports, by the path that Python looks for."""
         seen: dict[str, TextFile] = {}
 
@@ -82,7 +82,7 @@ class Modules:
             seen.update(files := self._files.get((lab.entry.path[:-1], name), {}))
             return {path: file.text for path, file in files.items()}
 
-        return {path: seen[path] for path in own_modules(lab.text, find)}
+        return {path: seen[path] for path in own_modules(lab.text, find, further)}
 
 
 def _precedence(file: TextFile) -> tuple[int, bool, int]:

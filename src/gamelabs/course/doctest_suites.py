@@ -1,0 +1,70 @@
+"""Writing the suite of a lab that has only a stub, from the examples in its docstrings."""
+
+import ast
+import doctest
+from collections.abc import Iterator, Mapping
+
+from gamelabs.errors import UsageError
+from gamelabs.program.source import Source, is_given
+
+Documented = ast.Module | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+HEAD = '''\
+"""The examples in the lab's docstrings, as they were handed out. gamelabs wrote this file."""
+
+import pytest
+
+from gamelabs.suite import expect_examples
+'''
+TEST = '''
+
+@pytest.mark.exercise({exercise!r})
+def test_{test}():
+    """The examples in the docstring of {name} hold."""
+    expect_examples({text!r}, {module!r})
+'''
+
+
+def suite_of_examples(lab: str, stubs: Mapping[str, str]) -> str:
+    """Return a test file for a lab. `stubs` are its own and its further ones, by module name."""
+    tests: dict[str, str] = {}
+    for module, text in stubs.items():
+        further = "" if module == lab else module
+        for names, node in _documented(Source(text).tree, ()):
+            if _has_examples(docstring := ast.get_docstring(node) or "", module, names):
+                name = ".".join(filter(None, [further, *names])) or lab
+                exercise = ".".join(filter(None, [further, *names[:1]])) or lab
+                test = name.replace(".", "_")
+                while test in tests:
+                    test += "_"
+                about = {"exercise": exercise, "name": name, "text": docstring, "module": further}
+                tests[test] = TEST.format(test=test, **about)
+    if not tests:
+        raise UsageError(
+            f"The lab {lab} has no checks. Write tests/suites/test_{lab}.py, or put `>>>` examples "
+            f"into the docstrings of labs/{lab}.py, which must be valid Python."
+        )
+    return HEAD + "".join(tests.values())
+
+
+def _documented(
+    node: Documented, names: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Documented]]:
+    """Yield all that doctest would look at, but for given code, each with its dotted name."""
+    for inner in node.body if isinstance(node, ast.Module | ast.ClassDef) else ():
+        if isinstance(inner, Documented) and not is_given(inner):
+            yield from _documented(inner, (*names, inner.name))
+    yield names, node
+
+
+def _has_examples(docstring: str, module: str, names: tuple[str, ...]) -> bool:
+    where = f"In labs/{module}.py, an example of {'.'.join(names) or 'the file'}"
+    try:
+        examples = doctest.DocTestParser().get_examples(docstring, "its docstring")
+        examples = [each for each in examples if not each.options.get(doctest.SKIP)]
+        for example in examples:
+            if not example.exc_msg:
+                compile(example.source, "<example>", "single", dont_inherit=True)
+    except (ValueError, SyntaxError) as error:
+        raise UsageError(f"{where} cannot be read: {error}") from None
+    return bool(examples)
