@@ -4,6 +4,8 @@ import ast
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
@@ -66,7 +68,10 @@ def _loaded(spec: LabSpec, program: Program, filename: str, skip: list[int]) -> 
     text, given, names = program.source.text, dispatcher.codec.encode({}), [*spec.definitions]
     request = Load(text, filename, given, names, [], skip, False, program.module_texts, spec.name)
     request.limits, request.folder = spec.limits, str(Path.cwd()) if spec.files else ""
-    request.packages = [*packages_for(spec.setup).modules]
+    packages = packages_for(replace(spec.setup, has_pytest=False))
+    request.packages, request.further = [*packages.modules], [*spec.suite.modules]
+    for name in packages.preloaded:  # Not as part of the student's time.
+        import_module(name)
     request.has_screen = THREADS  # The browser has neither.
     dispatcher.timer.supervise(lambda: dispatcher.handle(request))
     for name in asked_for(program.names, dispatcher.loader.reports, names):

@@ -1,6 +1,7 @@
 """Adds to two archives the bytecode of all that a check imports. `precompile.js` runs this."""
 
 import importlib
+import os
 import py_compile
 import site
 import sys
@@ -24,10 +25,11 @@ with (
     importlib.invalidate_caches()
     sys.dont_write_bytecode = False  # So that pytest keeps the suites as it has rewritten them.
     importlib.import_module("gamelabs.browser")
-    for suite in importlib.import_module("gamelabs.course.course").installed_course().labs():
-        importlib.import_module("gamelabs.pytest_adapter.assemble").declared_mistakes(
-            suite
-        )  # Its diagnoses.
+    course = importlib.import_module("gamelabs.course.course").installed_course()
+    for spec in map(course.lab, os.environ["LABS"].split()):
+        importlib.import_module("gamelabs.pytest_adapter.assemble").declared_mistakes(spec)
+        if spec.same_process:
+            importlib.import_module("gamelabs.same_process.dispatcher").prepare([])
     files = {getattr(module, "__file__", None) or "" for module in [*sys.modules.values()]}
     for path in map(Path, sorted(files)):
         if path.is_relative_to(PACKAGES):

@@ -42,6 +42,7 @@ function setUp(root) {
   const found = [...root.querySelectorAll("[data-part]")];
   const parts = Object.fromEntries(found.map((part) => [part.dataset.part, part]));
   python.callSeconds = Number(root.dataset.seconds);
+  python.packages = root.dataset.packages;
   bench = new Bench(parts, root.dataset, python);
   prompt = new Prompt(bench, parts);
   markSyntaxErrors(bench);

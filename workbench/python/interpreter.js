@@ -9,14 +9,14 @@ import { makeFreeingSafe } from "./freeing.js";
 const WASM = "pyodide.asm.wasm";
 const ZIP_END = { bytes: 22, mark: "PK\x05\x06" }; // The last record of a zip without a comment.
 
-/** Resolves to Pyodide, or rejects with the cause. */
-export async function startInterpreter() {
-  const [createPyodideModule, wasm, lockFileContents, library, grader] = await Promise.all([
+/** Resolves to Pyodide, or rejects with the cause. `packages` names a further archive, if any. */
+export async function startInterpreter(packages) {
+  const [createPyodideModule, wasm, lockFileContents, library, ...archives] = await Promise.all([
     download("pyodide.asm.mjs", asFunction),
     download(WASM, async (file) => WebAssembly.compile(await file.arrayBuffer())),
     download("pyodide-lock.json", async (file) => JSON.parse(await file.text())),
     download("python_stdlib.zip", asZip),
-    download("grader.zip", asZip),
+    ...["grader.zip", packages].filter(Boolean).map((name) => download(name, asZip)),
   ]);
   const stdLibURL = URL.createObjectURL(library);
   const pyodide = await loadWith(wasm, {
@@ -29,7 +29,9 @@ export async function startInterpreter() {
   URL.revokeObjectURL(stdLibURL);
   makeFreeingSafe(pyodide);
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(await grader.arrayBuffer(), "zip", { extractDir });
+  for (const archive of archives) {
+    pyodide.unpackArchive(await archive.arrayBuffer(), "zip", { extractDir });
+  }
   return pyodide;
 }
 

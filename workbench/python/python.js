@@ -10,6 +10,7 @@ export class NotLoaded extends Error {}
 export class Python extends EventTarget {
   isReady = false;
   callSeconds = 1; // What the lab allows for one call.
+  packages = ""; // The file that has the lab's packages, if it needs any.
   #worker = null;
   #listener = null;
   #started = null;
@@ -19,7 +20,8 @@ export class Python extends EventTarget {
   /** Starts Python unless it is running. Rejects if its files cannot be fetched. */
   start() {
     if (this.#worker === null) {
-      this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+      const options = { type: "module", name: this.packages };
+      this.#worker = new Worker(new URL("worker.js", import.meta.url), options);
       this.#worker.onmessage = ({ data }) => this.#listener?.(data);
       this.#worker.onerror = ({ message = "it is missing, or did not arrive whole" }) =>
         this.#listener?.({ failed: `worker.js could not run: ${message}` });

@@ -13,7 +13,7 @@ WebAssembly.Memory.prototype.grow = function (pages) {
 };
 
 async function start() {
-  const pyodide = await startInterpreter();
+  const pyodide = await startInterpreter(self.name);
   return pyodide.pyimport("gamelabs.browser").answer;
 }
 

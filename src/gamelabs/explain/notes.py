@@ -1,5 +1,6 @@
 """Advice that costs no points."""
 
+import ast
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -99,7 +100,7 @@ def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str
     if problem := report.problem:
         what = "asks for input()" if problem.kind == "input" else what_happened(problem)
         yield "", f"this top-level code {shorten(what, 200)}, so it was skipped."
-    elif report.leftover:
+    elif report.leftover and not _is_given(report.line, load):
         names = load.program.names
         built = names.at[report.line].builds if report.line in names.at else set()
         is_needed = built and not built.isdisjoint(names.reach(load.spec.definitions))
@@ -107,6 +108,12 @@ def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str
     for name, found in report.changed:
         if name in load.spec.given:
             yield name, _put_back(name, load.spec.given[name], found)
+
+
+def _is_given(line: int, load: LoadReport) -> bool:
+    """Whether the stub has the same top-level statement, as when a starter loads its data."""
+    statement = load.program.names.at.get(line)
+    return bool(statement and ast.dump(statement.node) in map(ast.dump, load.spec.stub.tree.body))
 
 
 def _put_back(name: str, given: Any, found: str) -> str:

@@ -14,10 +14,16 @@ from sphinx.util import logging
 
 from gamelabs.course import folders
 from gamelabs.course.contents import package_files
+from gamelabs.publish.sphinx_extension.browser_needs import (
+    archive_for,
+    archive_name,
+    why_not_in_browser,
+)
 
 SOURCES = folders.ROOT / "workbench"
 PYODIDE_FILES = ("pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip")
 LIBRARIES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments", "chardet")
+ABOUT = ("*.dist-info/licenses/*", "*.dist-info/METADATA", "pytest-*.dist-info/RECORD")
 PYTEST_LEXERS = ("__init__", "_mapping", "diff", "python")  # The others are 4 MB.
 BUNDLES = {
     ("page/open.js", "page/workbench.css"): ("--format=iife", "--external:./workbench.js"),
@@ -53,27 +59,31 @@ def write(app: Sphinx, failure: Exception | None) -> None:
     with zipfile.ZipFile(target / "grader.zip", "w") as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    _precompile(installed, target)
+    course, pyodide = app.config.course, installed / "pyodide"
+    specs = [spec for spec in course.labs() if not why_not_in_browser(course, spec, pyodide)]
+    for spec in filter(archive_name, specs):
+        (target / archive_name(spec)).write_bytes(archive_for(spec, pyodide))
+    _precompile(installed, target, [spec.name for spec in specs if not archive_name(spec)])
 
 
 def _library_files() -> dict[str, Path]:
-    """Return the Python files of `LIBRARIES`, with chardet's models and all the licences."""
+    """Return the Python files of `LIBRARIES`, with chardet's models, licences and metadata."""
     files = {}
     for name in LIBRARIES:
         for file in metadata.files(name) or ():
-            is_licence = file.match("*.dist-info/licenses/*")
+            is_about = any(map(file.match, ABOUT))
             is_unused = file.parent.match("pygments/lexers") and file.stem not in PYTEST_LEXERS
-            if is_licence or (file.suffix in (".py", ".bin") and not is_unused):
+            if is_about or (file.suffix in (".py", ".bin") and not is_unused):
                 files[file.as_posix()] = Path(file.locate())
     return files
 
 
-def _precompile(installed: Path, target: Path) -> None:
+def _precompile(installed: Path, target: Path, labs: list[str]) -> None:
     node = shutil.which("node")
     if node is None:
         raise ExtensionError("Node.js is missing, and the workbench cannot be built without it.")
     if subprocess.run(
-        [node, SOURCES / "build/precompile.js", installed / "pyodide", target]
+        [node, SOURCES / "build/precompile.js", installed / "pyodide", target, *labs]
     ).returncode:
         raise ExtensionError("The suites could not be loaded in Pyodide; its reasons are above.")
 

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from gamelabs import __version__
-from gamelabs.lab_spec import LabSpec
+from gamelabs.lab_spec import BARE, LabSpec
 from gamelabs.program.names import Names
 from gamelabs.program.source import Source
 
@@ -45,6 +45,7 @@ def fingerprint(spec: LabSpec) -> str:
         spec.files,
         spec.limits.call_seconds,
         points,
+        *([spec.setup] if spec.setup != BARE else []),
     )
     return hashlib.sha256(repr(scoring).encode()).hexdigest()[:16]
 

@@ -11,12 +11,13 @@ from sphinx.util.typing import OptionSpec
 
 from gamelabs.interactive import ENTRY
 from gamelabs.publish.sphinx_extension import bundle
+from gamelabs.publish.sphinx_extension.browser_needs import archive_name, why_not_in_browser
 from gamelabs.publish.sphinx_extension.lab_directive import LabDirective
 from gamelabs.publish.sphinx_extension.lesson import fingerprint
 
 HAND_IN = "Upload it where your course collects work, such as Canvas, Moodle or Gradescope."
 WHAT_TO_HAND_IN = """\
-**To hand in** this lab you need one file, `{lab}.py`, under that name. {get} {how}
+**To hand in** this lab you need {files}. {get} {how}
 Nothing is handed in from this page.
 """
 LEFT_OUT = """\
@@ -24,6 +25,13 @@ LEFT_OUT = """\
 This copy of the site has no workbench. Edit `labs/{lab}.py` and run `gamelabs check {lab}`.
 
 To add the workbench, run `npm ci --prefix workbench` and build the site again.
+```
+"""
+WORK_LOCALLY = """\
+```{{note}}
+This lab needs {what}, so it has no workbench. Do it on your own computer: unzip your course's
+handout, edit {files} in its `labs` folder, and run its `check.py`, which installs what is needed.
+The {{doc}}`student guide </students>` has the steps.
 ```
 """
 
@@ -35,15 +43,19 @@ class Workbench(LabDirective):
     }
 
     def run(self) -> list[nodes.Node]:
-        if bundle.packages(self.env) is None:
+        if (installed := bundle.packages(self.env)) is None:
             note = self.parse_text_to_nodes(LEFT_OUT.format(lab=self.spec.name))
             return [*note, self.hand_in("It is in your `labs` folder.")]
+        if what := why_not_in_browser(self.course, self.spec, installed / "pyodide"):
+            note = self.parse_text_to_nodes(WORK_LOCALLY.format(what=what, files=self.files))
+            return [*note, self.hand_in("Look in your `labs` folder.")]
         template = (bundle.SOURCES / "page/workbench.html").read_text(encoding="utf-8")
         markup = jinja2.Template(template, autoescape=True).render(
             lab=self.spec.name,
             suite=fingerprint(self.spec),
             has_game=ENTRY in self.spec.stub.definitions,
             seconds=self.spec.limits.call_seconds,
+            packages=archive_name(self.spec),
             stub=self.spec.stub.text,
             labs=json.dumps({spec.name: spec.definitions for spec in self.course.labs()}),
             options=self.options,
@@ -51,12 +63,19 @@ class Workbench(LabDirective):
         self.env.metadata[self.env.docname]["workbench"] = self.spec.name
         return [nodes.raw("", markup, format="html"), self.hand_in("**Download** gives it to you.")]
 
+    @property
+    def files(self) -> str:
+        return ", ".join(f"`{name}`" for name in (f"{self.spec.name}.py", *self.spec.module_stubs))
+
     def hand_in(self, get: str) -> nodes.container:
         """Return the instructions for handing in. The workbench repeats them at full marks."""
         names = [spec.name for spec in self.course.labs()]
         later = names[names.index(self.spec.name) + 1 :]
         after = f"**Next lab:** {{doc}}`/labs/{later[0]}`" if later else "This is the last lab."
-        text = WHAT_TO_HAND_IN.format(lab=self.spec.name, get=get, how=self.config.hand_in)
+        files = f"one file, {self.files}, under that name"
+        if self.spec.module_stubs:
+            files = f"these files, under these names: {self.files}"
+        text = WHAT_TO_HAND_IN.format(files=files, get=get, how=self.config.hand_in)
         words = self.parse_text_to_nodes(text)
         settings = self.course.settings
         if more := settings.later_points_in_words(self.spec.name, self.spec.hidden_points):
