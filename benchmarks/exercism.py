@@ -1,7 +1,8 @@
 """Grade with test files that we did not write: `python benchmarks/exercism.py PATH [NAME...]`.
 
 PATH is a copy of https://github.com/exercism/python. An exercise counts if its test file,
-unchanged, gives its example solution full marks and an empty file none. A NAME may be a pattern.
+unchanged, gives its example solution full marks and an empty file none, in either way of
+running tests. A NAME may be a pattern.
 """
 
 import argparse
@@ -13,11 +14,15 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from gamelabs.course import folders
-from gamelabs.course.course import course_at
 from gamelabs.course.lab_files import modules_beside, read_work
+from gamelabs.course.load import open_course
 from gamelabs.engine import grade_lab
-from gamelabs.errors import GraderFault
+from gamelabs.errors import GraderFault, UsageError
+from gamelabs.lab_spec import LabSpec
+from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
+
+WAYS = {"By default": "", "Same process": "same_process = true"}
 
 
 def set_up(exercise: Path, root: Path) -> tuple[str, Path]:
@@ -32,21 +37,27 @@ def set_up(exercise: Path, root: Path) -> tuple[str, Path]:
     return stub.stem, exercise / files.get("example", files.get("exemplar"))[0]
 
 
-def shortfall(exercise: Path) -> str:
-    """Why an exercise does not count, or nothing if it does."""
+def shortfalls(exercise: Path) -> list[str]:
+    """For each of the `WAYS`, why an exercise does not count, or nothing if it does."""
     with tempfile.TemporaryDirectory() as scratch, open_launcher() as launcher:
         name, example = set_up(exercise, Path(scratch))
-        lab = exercise / f"{name}.py"
-        try:
-            suite = course_at(Path(scratch)).lab(name)
-            right, empty = (
-                grade_lab(
-                    suite, text, lab.name, launcher=launcher, modules=modules_beside(lab, text)
-                )
-                for text in (read_work(example), "")
-            )
-        except GraderFault as fault:
-            return str(fault)
+        reasons = []
+        for settings in WAYS.values():
+            Path(scratch, "course.toml").write_text(f"[labs.{name}]\n{settings}", "utf-8")
+            try:
+                with open_course(Path(scratch)) as course:
+                    reasons.append(shortfall(course.lab(name), exercise, example, launcher))
+            except (GraderFault, UsageError) as fault:
+                reasons.append(str(fault))
+    return reasons
+
+
+def shortfall(spec: LabSpec, exercise: Path, example: Path, launcher: Launcher) -> str:
+    lab = exercise / f"{spec.name}.py"
+    right, empty = (
+        grade_lab(spec, text, lab.name, launcher=launcher, modules=modules_beside(lab, text))
+        for text in (read_work(example), "")
+    )
     if right.score < right.max_score:
         first = next(each for each in right.exercises if each.status != "passed")
         return f"the example gets {right.score:g}/{right.max_score:g}. {first.message}"
@@ -64,11 +75,14 @@ def main() -> None:
     if not names:
         parser.error(f"there are no such exercises in {folder}")
     with ProcessPoolExecutor() as pool:
-        reasons = [*pool.map(shortfall, [folder / name for name in names])]
-    for name, reason in zip(names, reasons, strict=True):
-        if reason:
-            print(f"{name}: {reason[:400]}")
-    print(f"{reasons.count('')} of {len(names)} exercises count.")
+        found = [*pool.map(shortfalls, [folder / name for name in names])]
+    for position, way in enumerate(WAYS):
+        reasons = [each[position] for each in found]
+        print(f"{way}: {reasons.count('')} of {len(names)} exercises count.")
+        for name, reason in zip(names, reasons, strict=True):
+            if reason:
+                print(f"  {name}: {reason[:400]}")
+    print(f"In one way or the other: {sum('' in each for each in found)} of {len(names)}.")
 
 
 if __name__ == "__main__":

@@ -142,12 +142,19 @@ def compare_with_peers(folder: Path, size: int) -> None:
     students = sorted((folder / "class").iterdir())
     for student in students:
         shutil.copy(HERE / "four_checks.py", student)
-    ours, turns = "gamelabs grade, full suite, confined", 5
+    suite = folders.suite_path(folder / "course", "rpsls")
+    suite.parent.mkdir(parents=True)
+    shutil.copy(HERE / "four_checks.py", suite)
+    settings = '[labs.rpsls]\nsame_process = true\npackages = ["gradescope-utils"]\n'
+    (folder / "course" / "course.toml").write_text(settings, encoding="utf-8")
+    ours = {"gamelabs, full suite": [], "gamelabs, four checks, same process": ["--course=course"]}
     others = {"gradescope-utils, four checks": [sys.executable], "pytest, four checks": PYTEST}
-    costs = dict.fromkeys([ours, *others], 0.0)
+    costs, turns = dict.fromkeys([*ours, *others], 0.0), 5
     for turn in range(turns):  # Taking turns evens out changes in the machine's speed.
-        flags = ["--out", f"out-{turn}", "--jobs", "1"]  # A new folder has no results to use again.
-        costs[ours] += timed([*GAMELABS, "grade", "class", *flags], folder)[1] / size / turns
+        for number, (name, flags) in enumerate(ours.items()):
+            out = f"--out=out-{turn}-{number}"  # A new folder has no results to use again.
+            command = [*GAMELABS, "grade", "class", "--jobs=1", out, *flags]
+            costs[name] += timed(command, folder)[1] / size / turns
         for name, command in others.items():
             costs[name] += (
                 sum(timed([*command, "four_checks.py"], s)[1] for s in students[turn::turns]) / size

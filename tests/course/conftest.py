@@ -6,6 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from gamelabs.cli import main
+from gamelabs.course.load import open_course
+from gamelabs.engine import grade_lab
+from gamelabs.sandbox.launch import open_launcher
 
 STUB = '''\
 """Pig."""
@@ -84,3 +87,37 @@ def cs(write, gamelabs):
         solution=SOLUTION,
         answering=lambda code: SOLUTION.replace(ANSWER, code),
     )
+
+
+@pytest.fixture(scope="module")
+def launcher():
+    with open_launcher() as opened:
+        yield opened
+
+
+@pytest.fixture
+def toy(write, tmp_path, launcher):
+    """Grade a program for the lab `toy`, in a course that has these tests and settings."""
+
+    def toy(tests, program, settings="", stub='"""Toy."""', modules=None, launcher=launcher):
+        write("course.toml", f"[labs.toy]\n{settings}")
+        write("labs/toy.py", stub)
+        if tests:
+            write("tests/suites/test_toy.py", tests)
+        with open_course(tmp_path) as course:
+            text, spec = textwrap.dedent(program), course.lab("toy")
+            return grade_lab(spec, text, "toy.py", launcher=launcher, modules=modules)
+
+    return toy
+
+
+@pytest.fixture
+def failures(toy):
+    """As `toy`, and give the message of each check that fails, by its name without `test_`."""
+
+    def failures(*args, **options):
+        checks = [check for each in toy(*args, **options).exercises for check in each.checks]
+        assert checks
+        return {c.name.replace("test_", ""): c.message for c in checks if not c.passed}
+
+    return failures

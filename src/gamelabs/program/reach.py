@@ -33,7 +33,7 @@ class Unit:
             around = (*around, node) if isinstance(node, Function) else around
             hint = getattr(node, "returns", None) or getattr(node, "annotation", None)
             for child in ast.iter_child_nodes(node):
-                is_apart = isinstance(child, Named) and not isinstance(node, ast.Module)
+                is_apart = isinstance(child, Named) and not isinstance(self.node, ast.Module)
                 if child is not hint and not is_apart:
                     waiting.append((child, around))
 

@@ -21,6 +21,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.grading.assert_site import UNKNOWN, AssertSite, last_name, suite_frames
 from gamelabs.grading.comparisons import Comparison
 from gamelabs.grading.failures import NOT_RAISED, as_failure, in_unittest, is_assertion
+from gamelabs.program.source import names_in
 from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.run_errors import headline
@@ -32,6 +33,7 @@ from gamelabs.wire.plain import ATOMS, base_of
 from gamelabs.wire.snapshot import is_student_module
 
 EXCUSES = (pytest.skip.Exception, pytest.xfail.Exception)
+ARGUMENT = re.compile(r"(?<=[(=\s])[A-Za-z_]\w*(?=[,)])")
 MOST_VARIABLES = 4
 
 
@@ -235,11 +237,11 @@ class FailedTest:
 
     def _variables(self, message: str) -> str:
         """Return a sentence on the test's variables that a message shows as arguments, by name."""
-        names = dict.fromkeys(re.findall(r"(?<=[(=\s])[A-Za-z_]\w*(?=[,)])", message))
-        known = self._sites[-1].frame.f_locals if self._sites else {}
-        told = [
-            f"{name} is {show(known[name])}"
-            for name in names
-            if name in known and base_of(known[name])
-        ]
+        if not self._sites:
+            return ""
+        site, told = self._sites[-1], []
+        for name in dict.fromkeys(ARGUMENT.findall(message)):
+            is_result = (kept := site.assignment(name)) and name in names_in([kept])  # `n = f(n)`
+            if name in site.frame.f_locals and base_of(site.variable(name)) and not is_result:
+                told.append(f"{name} is {show(site.variable(name))}")
         return f"\nBy then, {', '.join(told[:MOST_VARIABLES])}." if told else ""

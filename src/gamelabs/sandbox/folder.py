@@ -32,7 +32,6 @@ class ScratchFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.is_shared = False
-        self.is_furnished = False
 
     def furnish(self, files: Mapping[str, bytes]) -> None:
         """Write a lab's data files into the folder.
@@ -42,7 +41,6 @@ class ScratchFolder:
         for name, data in files.items():
             (self.share() / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / name).write_bytes(data)
-            self.is_furnished = True
 
     def share(self) -> Path:
         if not self.is_shared:

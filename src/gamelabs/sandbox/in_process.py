@@ -100,7 +100,7 @@ class LocalConnection:
                 return None
         except OSError:  # The test's folder is gone.
             return None
-        return self.folder.path if self.folder.is_furnished else self.home
+        return self.folder.path if self.folder.is_shared else self.home
 
     @contextmanager
     def _other_draws(self) -> Iterator[None]:
