@@ -22,7 +22,7 @@ from gamelabs.lab_spec import LabSpec
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.sandbox.launch import open_launcher
 
-WAYS = {"By default": "", "Same process": "same_process = true"}
+WAYS = {"By default": "", "Same process": "same_process = true\nseconds = 10"}
 
 
 def set_up(exercise: Path, root: Path) -> tuple[str, Path]:

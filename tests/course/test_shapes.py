@@ -181,6 +181,13 @@ def test_a_course_may_give_its_own_turtle(write, failures):
         assert failures(tests, "import turtle\nturtle.forward(5)", settings) == {}
 
 
+@both_ways
+def test_a_helper_may_be_named_like_a_suite(write, failures, way):
+    write("tests/suites/test_utils.py", "TWO = 2")
+    tests = "import toy\nfrom test_utils import TWO\ndef test_it(): assert toy.f() == TWO"
+    assert failures(tests, "def f(): return 2", way) == {}
+
+
 ITEM = "def price(name):\n    raise NotImplementedError\n"
 
 

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from gamelabs.program.own_modules import imported
+
 PACKAGE = Path(__file__).resolve().parents[1]
 # The installed course. A package has a checkout's layout under `data`.
 ROOT = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parents[1]
@@ -40,7 +42,15 @@ def lab_name(suite: Path) -> str:
 def labs_in(folder: Path) -> list[str]:
     """Return the labs that have a test file in a folder."""
     paths = [path for path in sorted(folder.glob("test_*.py")) if not LITTER.search(path.name)]
-    return [*map(lab_name, paths)]
+    return [lab_name(path) for path in paths if not _is_helper(path, paths)]
+
+
+def _is_helper(path: Path, suites: list[Path]) -> bool:
+    """Whether a file is only named like a suite, as `test_utils.py` may be. It has no stub."""
+    if stub_path(path.absolute().parents[2], lab_name(path)).is_file():
+        return False
+    texts = (suite.read_bytes().decode(errors="replace") for suite in suites)
+    return any(path.stem in imported(text) for text in texts)
 
 
 def suite_files(root: Path) -> list[Path]:

@@ -69,7 +69,7 @@ def _put_together(folder: Path, root: Path) -> Course:
     files: dict[str, Path] = {}
     for top in layers:
         files |= all_files(top, labs, settings, others=set(known) - set(labs))
-    helpers = {name: path for name, path in files.items() if _is_helper(name)}
+    helpers = {name: path for name, path in files.items() if _is_helper(name, known)}
     texts = [decode_source(path.read_bytes()) for path in helpers.values() if path.suffix == ".py"]
     shared_imports = [lab for lab in known if any(lab in imported(text) for text in texts)]
     settings = replace(settings, shared_imports=shared_imports)
@@ -114,8 +114,9 @@ def _refuse_misplaced_checks(folder: Path, labs: Sequence[str]) -> None:
             )
 
 
-def _is_helper(name: str) -> bool:
-    return name.startswith("tests/suites/") and not name.startswith("tests/suites/test_")
+def _is_helper(name: str, labs: Sequence[str]) -> bool:
+    is_a_suite = name.startswith(tuple(f"tests/suites/test_{lab}" for lab in labs))
+    return name.startswith("tests/suites/") and not is_a_suite
 
 
 def _use_both_conftests(tests: Path) -> None:

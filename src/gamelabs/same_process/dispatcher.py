@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,18 +20,22 @@ from gamelabs.runtime.console import FakeConsole, SkippedCommand, no_commands, p
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.library import Change
 from gamelabs.runtime.loader import Loader, compile_error
+from gamelabs.runtime.timer import THREADS
 from gamelabs.same_process.importing import ImportLoader
 from gamelabs.same_process.suite_run import SuiteRun
 from gamelabs.same_process.timer import WholeTestTimer
 from gamelabs.wire import messages
 from gamelabs.wire.messages import CompileError, ItemReport, ItemRequest, Load, Loaded, Message
 
+OFTEN_USED = ("unittest.mock", "doctest")  # They take longer to import than most labs to grade.
 REAL_SLEEP = time.sleep
 NO_PROCESSES = "no process can be started beside student code. To run a script, use `lab.run`"
 
 
 def prepare(plugins: Sequence[str]) -> Callable[[], Dispatcher]:
     """Start pytest, and return what makes a dispatcher. A fork server does this only once."""
+    for name in OFTEN_USED if THREADS else ():
+        import_module(name)
     return partial(SuiteDispatcher, _session(tuple(plugins)))
 
 
@@ -61,11 +66,12 @@ class SuiteDispatcher(Dispatcher):
             return error
         if self.suite:
             self._in_console([], self.suite.tear_down)
+        writes_files = self.suite is None or self.suite.request.source != request.source
         self._console = self._new_console([])
         self.timer.limits, self.timer.import_seconds = request.limits, limits.IMPORT_SECONDS
         self.timer.finds_calls = not request.edited  # A count of steps must not depend on a clock.
         self.suite = SuiteRun(self, self.timer, self.session, request, home)
-        loaded: Loaded = self._in_console([], self.suite.load)
+        loaded: Loaded = self._in_console([], partial(self.suite.load, writes_files=writes_files))
         self.loader.module_changes.needs_restart = not request.edited  # An edit earns no points.
         loaded.process = self._state()
         return loaded

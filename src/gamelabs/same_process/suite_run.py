@@ -93,10 +93,10 @@ class SuiteRun:
 
     # ---- Loading ----
 
-    def load(self) -> Loaded:
+    def load(self, *, writes_files: bool) -> Loaded:
         """Import the suite, and with it the program. If that fails, so will every test."""
         request, home = self.request, self.modules.home
-        for path, text in self.modules.texts.items():
+        for path, text in self.modules.texts.items() if writes_files else ():
             for file in (home / path, home / "labs" / path):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(text.encode(errors="replace"))

@@ -23,6 +23,7 @@ def _without_stand_in(exercise: ExerciseSpec) -> ExerciseSpec:
     return replace(exercise, stand_in=exercise.stand_in and replace(exercise.stand_in, value=None))
 
 
+@lru_cache(maxsize=1)
 def unpacked(text: str, home: Path) -> LabSpec:
     """Return the lab, with its suite in the folder `home`. The text must be the grader's."""
     spec: LabSpec = pickle.loads(base64.b64decode(text))

@@ -1,9 +1,9 @@
 """Checking `>>>` examples. They run in the student's process, and are judged here as by doctest."""
 
 import ast
-import doctest
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.caller import current_caller
@@ -13,12 +13,17 @@ from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import show
 from gamelabs.text import shorten
 
+if TYPE_CHECKING:
+    from doctest import Example
+
 MODULE_PREFIX = re.compile(r"^(\w+\.)+")  # The student's file has another name than a module would.
 SHOWN_BEFORE = 6
 
 
 def expect_examples(text: str, module: str = "") -> None:
     """Require that the `>>>` examples in `text` hold, in the lab's file or a further `module`."""
+    import doctest  # It is slow to import, and most suites have no use for it.
+
     caller, before = current_caller(), list[str]()
     for example in doctest.DocTestParser().get_examples(text):
         flags = doctest.ELLIPSIS
@@ -35,7 +40,9 @@ def expect_examples(text: str, module: str = "") -> None:
         before.append(shorten(source, 300))
 
 
-def _failure(example: doctest.Example, call: Call, flags: int) -> Failure | None:
+def _failure(example: "Example", call: Call, flags: int) -> Failure | None:
+    import doctest
+
     matches = doctest.OutputChecker().check_output
     if example.exc_msg:
         wanted = MODULE_PREFIX.sub("", example.exc_msg)
