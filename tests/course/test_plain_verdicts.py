@@ -240,6 +240,7 @@ MESSAGES = {
     "assert len(double(1))": "The check could not go on at `assert len(double(1))`: TypeError",
     "assert gone is not None": "Your file has no gone.",
     "with pytest.raises(Exception):\n    gone()": "Your file has no gone.",
+    "import toy\nwith pytest.raises(Exception):\n    toy.gone()": "Your file has no gone.",
     "pytest.skip('Not today.')": "The check was skipped, and so earns nothing. Not today.",
 }
 

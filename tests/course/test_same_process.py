@@ -108,6 +108,22 @@ def test_a_test_cannot_start_a_process(toy):
         toy(tests, "", SAME)
 
 
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "open('tests/suites/test_' + 'other.py')\nimport toy\ndef test_it(): pass",
+        "import toy\ndef test_it(no_such_fixture): pass",
+        "import toy\ndef test_it(): __import__('rich')",
+    ],
+)
+def test_what_the_suite_lacks_there_is_never_a_zero(write, gamelabs, tests):
+    write("course.toml", f"[labs.toy]\n{SAME}[labs.other]")
+    write("labs/toy.py", "")
+    write("tests/suites/test_toy.py", tests)
+    write("tests/suites/test_other.py", "def test_it(): pass")
+    assert "student's process" in gamelabs("check", "--course", ".", code=2)
+
+
 MARKED = """
 import pytest
 from toy import double, quadruple, triple

@@ -37,8 +37,10 @@ def recorded() -> Tally:
 
 def play_lab'''
 READING = """\
+    import yaml
+
     tally = Tally()
-    tally.sides = [int(line) for line in open("throws.txt")]
+    tally.sides = [yaml.safe_load(line) for line in open("throws.txt")]
     return tally
 """
 
@@ -74,6 +76,9 @@ def add_dice(home, run):
     run("gamelabs", "new", ".", "--lab", "dice")
     files = ("course.toml", "docs/labs/dice.md", "tests/hidden/test_dice.py")
     write(home, {name: BLOCKS[name] for name in files})
+    # No student has this package, unless the handout or the autograder installs it.
+    more = 'same_process = true\npackages = ["PyYAML"]\n'
+    write(home, {"course.toml": BLOCKS["course.toml"] + more})
     stub = BLOCKS["labs/dice.py"].replace("\ndef play_lab", RECORDED)
     answers = iter([*(BLOCKS[f"in {name}"] for name in ("roll", "add", "throw", "mean")), READING])
     solution = re.sub(" +raise NotImplementedError\n", lambda _: next(answers), stub)

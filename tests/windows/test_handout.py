@@ -84,6 +84,22 @@ def test_a_course_with_a_time_zone_and_a_data_file(handout):
     assert "2 January 2030, 23:59 (Asia/Tokyo)" in said
 
 
+def test_a_lab_under_plain_pytest(handout):
+    files = {
+        "course.toml": "[labs.pig]\nsame_process = true",
+        "labs/pig.py": "import asyncio, math\nasync def root(x):\n    while x: pass\n"
+        "    return math.sqrt(x)",
+        "tests/suites/test_pig.py": "import asyncio, pig\ndef test_4(): asyncio.run(pig.root(4))\n"
+        "def test_0(monkeypatch):\n    monkeypatch.setattr('math.sqrt', str)\n"
+        "    assert asyncio.run(pig.root(0)) == '0'",
+    }
+    for name, text in files.items():
+        (path := handout.home / "plain" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", newline="\r\n")
+    said = handout.command("gamelabs", "check", "--course", "plain", "--path", "plain", code=1)
+    assert "1/2" in said and "time limit" in said
+
+
 def test_a_class_is_graded_only_with_the_flag(handout):
     handout.write("rpsls", NEVER_SPOCK)
     (student := handout.home / "class" / "student-01").mkdir(parents=True)

@@ -13,7 +13,10 @@ from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.caller import Caller
 from gamelabs.results import Mistake
 from gamelabs.sandbox.connection import StudentCrash
+from gamelabs.text import printable, shorten
 from gamelabs.wire.messages import FailedItem, ItemReport, ItemRequest, RunError
+
+MOST_REMARKS = 10  # From one test.
 
 
 def run_item(
@@ -43,8 +46,10 @@ def run_item(
 
 def _read(report: ItemReport, caller: Caller) -> Failure | None:
     if report.fault:
-        raise GraderFault(f"The check {report.names[-1]} {report.fault}.")
-    caller.printed, caller.notes, caller.doubts = report.printed, report.notes, report.doubts
+        raise GraderFault(f"The check {report.names[-1]} {_safe(report.fault).rstrip('.')}.")
+    caller.printed = report.printed
+    caller.notes += map(_safe, report.notes[:MOST_REMARKS])
+    caller.doubts += map(_safe, report.doubts[:MOST_REMARKS])
     caller.operations.update(["run"] * report.ran_script)
     for name in report.stand_ins:
         caller.module.stand_in_log.note_call(name, at_load=False)
@@ -65,11 +70,16 @@ def _failure(failed: FailedItem, printed: str, caller: Caller) -> Failure:
             expected = Expected(failed.expected, what) if failed.expected else expected
         case _ if call.operation == "invoke":  # Without its arguments, it cannot be made again.
             call.operation = "evaluate"
-    mistake = Mistake(*failed.mistake) if failed.mistake else None
-    failure = Failure(failed.message, mistake, call, expected, failed.line)
+    mistake = Mistake(*map(_safe, failed.mistake)) if failed.mistake else None
+    line = failed.line if caller.process.program.source.line(failed.line) else 0
+    failure = Failure(failed.message, mistake, call, expected, line)
     if failed.has_mistake_function:
         failure.mistakes = dict  # The function itself is in the student's process.
     return failure
+
+
+def _safe(text: str) -> str:
+    return printable(shorten(text, 1000))
 
 
 def _call(name: str, operation: str, problem: RunError | None) -> Call:

@@ -33,8 +33,16 @@ from gamelabs.wire.plain import ATOMS, base_of
 from gamelabs.wire.snapshot import is_student_module
 
 EXCUSES = (pytest.skip.Exception, pytest.xfail.Exception)
+NOT_THERE = (pytest.FixtureLookupError, ModuleNotFoundError, PermissionError)
 ARGUMENT = re.compile(r"(?<=[(=\s])[A-Za-z_]\w*(?=[,)])")
 MOST_VARIABLES = 4
+
+
+def lacking(name: str, problem: RunError) -> Failure:
+    """Return the failure of a test that has asked the student's file for a name in vain."""
+    call = Call(name, (), None)
+    call.operation, call.is_live, call.problem = "get", True, problem
+    return call.failure(Expected("finish"))
 
 
 @dataclass
@@ -128,11 +136,11 @@ class FailedTest:
 
     def _from_test(self) -> Failure:
         error = self.error
+        if isinstance(error, NOT_THERE):
+            raise GraderFault(f"needs what the student's process lacks: {headline(self.problem)}")
         owner = getattr(getattr(error, "obj", None), "__name__", "")
         if isinstance(error, AttributeError) and owner == self.caller.spec.name:
-            call = Call(error.name or "", (), None)
-            call.operation, call.is_live, call.problem = "get", True, self.problem
-            return call.failure(Expected("finish"))
+            return lacking(error.name or "", self.problem)
         for node in self._calls_written() if isinstance(error, TypeError) else ():
             if f"{last_name(node.func)}() " in self.problem.text and self._is_student_code(
                 node.func

@@ -16,11 +16,14 @@ import pytest
 
 from gamelabs.lab_spec import LabSpec
 from gamelabs.pytest_adapter.importing import SuiteModules
+from gamelabs.remote import active
+from gamelabs.remote.caller import current_caller
 from gamelabs.remote.lazy_import import Deferred, read_name
 from gamelabs.runtime import compiler
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.loader import Loader
-from gamelabs.wire.messages import Load
+from gamelabs.same_process.failures import lacking
+from gamelabs.wire.messages import Load, RunError
 from gamelabs.wire.snapshot import STUDENT_MARK
 
 
@@ -67,21 +70,28 @@ class ProgramModules(SuiteModules):
                 self.load_program(False)
                 for name in self.paths:  # A test that imports a script expects it to run.
                     sys.modules.pop(name, None)
-            for name in self.paths.keys() & sys.modules.keys():
-                if isinstance(vars(sys.modules[name]).get("__getattr__"), partial):
-                    del sys.modules[name].__getattr__
 
-    def excuse_missing_names(self) -> None:
-        """Let the suite import a name that the program lacks. It costs the tests that use it."""
+    def watch_missing_names(self) -> None:
         for name in self.paths.keys() & sys.modules.keys():
             vars(sys.modules[name]).setdefault("__getattr__", partial(self._missing, name))
 
     def _missing(self, module: str, name: str) -> Deferred:
-        if module == self.spec.name and name in self.spec.definitions:
-            return Deferred([], read_name, name)
-        if f"{module}.{name}" in self.spec.module_definitions:
-            return Deferred([], read_name, name, module)
-        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        """Let the suite import a name that the program lacks, and fail each test that uses it.
+
+        Otherwise it would cost every test, or pass one that expects any exception.
+        """
+        error = AttributeError(
+            f"module {module!r} has no attribute {name!r}", name=name, obj=sys.modules.get(module)
+        )
+        further = "" if module == self.spec.name else module
+        required = self.spec.module_definitions if further else self.spec.definitions
+        if (f"{module}.{name}" if further else name) not in required:
+            raise error
+        if active.current() is None:
+            return Deferred([], read_name, name, further)
+        if active.test().is_suite(sys._getframe(1)):
+            current_caller().end(lacking(name, RunError("error", ["AttributeError"], str(error))))
+        raise error
 
 
 class StudentFile(SourceFileLoader):
@@ -96,7 +106,7 @@ class StudentFile(SourceFileLoader):
         if self.modules.loader:
             return None
         self.modules.load_program(True)
-        self.modules.excuse_missing_names()
+        self.modules.watch_missing_names()
         self._has_just_run = spec.name in sys.modules
         return sys.modules.get(spec.name)
 
@@ -107,6 +117,8 @@ class StudentFile(SourceFileLoader):
         assert self.modules.loader
         vars(module)[STUDENT_MARK] = True
         self.modules.loader.run_file(module, self.modules.paths[self.name])
+        if not self.modules.loader.is_loading:
+            self.modules.watch_missing_names()
 
     def get_code(self, fullname: str) -> Any:
         """Compile the text as it was read, whatever its `coding:` line says. `runpy` asks."""

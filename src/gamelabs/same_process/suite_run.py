@@ -62,12 +62,8 @@ class SuiteRun:
         request: Load,
         home: Path,
     ) -> None:
-        self.dispatcher, self.timer, self.session, self.request = (
-            dispatcher,
-            timer,
-            session,
-            request,
-        )
+        self.dispatcher, self.timer = dispatcher, timer
+        self.session, self.request = session, request
         self.spec, self.loopback = unpacked(request.lab, home), Loopback(dispatcher, home)
         self._tell_grader: Callable[[str], str] = dispatcher.tell
         self.module = self._remote_module(home)
@@ -76,6 +72,7 @@ class SuiteRun:
         self.modules.turtle = dispatcher.turtle = HeadlessTurtle()
         self.collected: Collected | None = None
         self._unimportable: Failure | GraderFault | None = None
+        self._is_imported = False  # The suite has asked for the program as it was imported.
 
     def _remote_module(self, home: Path) -> RemoteModule:
         request = self.request
@@ -121,7 +118,7 @@ class SuiteRun:
             self.collected = self.session.collect(self.modules, self.spec.seed)
 
     def _load_program(self, is_imported: bool) -> None:
-        process = self.module.process
+        process, self._is_imported = self.module.process, is_imported
         if self.spec.needs_only_marks and not is_imported:
             # The tests will run it themselves, and must not find the files of an earlier run.
             skipped = process.variant.skipped | process.program.names.script_lines
@@ -133,7 +130,9 @@ class SuiteRun:
         self._announce(0)
 
     def _note_unimportable(self, failure: Failure | GraderFault) -> None:
-        if isinstance(failure, Failure):
+        if isinstance(failure, Failure) and not self._is_imported:  # No student code has run.
+            failure = GraderFault(f"cannot be set up in the student's process. {failure.message}")
+        elif isinstance(failure, Failure):
             failure.message = f"The checks could not be set up. {failure.message}"
         self._unimportable = failure
 
