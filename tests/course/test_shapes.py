@@ -113,6 +113,10 @@ def test_doctests_alone(toy, way, old, new, words):
     assert words in "".join(each.message for each in result.exercises)
 
 
+def test_trailing_spaces_in_the_stub_cost_nothing(toy):
+    assert toy("", ANSWERS, stub=EXAMPLES.replace("\n", "  \n")).score == 2
+
+
 @pytest.mark.parametrize(
     ("docstring", "words"),
     [

@@ -133,7 +133,8 @@ def test_a_course_gives_one_score_everywhere(teaching, sh, venv, tmp_path):
     run("pip", "install", "furo", "myst-parser", "sphinx")
     assert "needs Node.js" in run("gamelabs", "site", "public", code=2, PATH="")
     if shutil.which("npm"):
-        assert "WARNING" not in run("gamelabs", "site", "public")
+        (warning,) = re.findall("WARNING.*", run("gamelabs", "site", "public"))
+        assert "needs PyYAML gets no workbench" in warning
         front = (home / "public" / "index.html").read_text("utf-8")
         assert "36 points and 5 from a marker), due Saturday" in front
         assert (home / "public" / "_static" / "workbench" / "grader.zip").is_file()

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from gamelabs.errors import UsageError
 from gamelabs.program.source import Source, is_given
+from gamelabs.program.syntax_errors import refusal
 
 Documented = ast.Module | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -29,6 +30,8 @@ def suite_of_examples(lab: str, stubs: Mapping[str, str]) -> str:
     """Return a test file for a lab. `stubs` are its own and its further ones, by module name."""
     tests: dict[str, str] = {}
     for module, text in stubs.items():
+        if error := refusal(text):
+            raise UsageError(f"Line {error.line} of labs/{module}.py is not Python: {error.text}.")
         further = "" if module == lab else module
         for names, node in _documented(Source(text).tree, ()):
             if _has_examples(docstring := ast.get_docstring(node) or "", module, names):
@@ -42,7 +45,7 @@ def suite_of_examples(lab: str, stubs: Mapping[str, str]) -> str:
     if not tests:
         raise UsageError(
             f"The lab {lab} has no checks. Write tests/suites/test_{lab}.py, or put `>>>` examples "
-            f"into the docstrings of labs/{lab}.py, which must be valid Python."
+            f"into the docstrings of labs/{lab}.py."
         )
     return HEAD + "".join(tests.values())
 

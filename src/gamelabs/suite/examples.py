@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from doctest import Example
 
 MODULE_PREFIX = re.compile(r"^(\w+\.)+")  # The student's file has another name than a module would.
+TRAILING_SPACE = re.compile(r"[ \t]+$", re.M)
 SHOWN_BEFORE = 6
 
 
@@ -45,17 +46,18 @@ def _failure(example: "Example", call: Call, flags: int) -> Failure | None:
 
     matches = doctest.OutputChecker().check_output
     if example.exc_msg:
-        wanted = MODULE_PREFIX.sub("", example.exc_msg)
+        wanted = TRAILING_SPACE.sub("", MODULE_PREFIX.sub("", example.exc_msg))
         got = f"{headline(call.problem)}\n" if call.problem and call.problem.kind == "error" else ""
         if flags & doctest.IGNORE_EXCEPTION_DETAIL:
             wanted, got = (re.split("[:\n]", each)[0] for each in (wanted, got))
-        is_right = got and matches(wanted, got, flags)
+        is_right = got and matches(wanted, TRAILING_SPACE.sub("", got), flags)
         return None if is_right else call.failure(Expected("error", wanted.strip()))
     if call.problem:
         return call.failure(_expected(example.want) or Expected("finish"))
     got = str(current_caller().operate("shown", None, logged=False))
     got += "\n" * (not got.endswith("\n") and bool(got))
-    if matches(example.want, got, flags):
+    trimmed = TRAILING_SPACE.sub("", example.want)  # Nobody can see that an editor has left any.
+    if matches(example.want, got, flags) or matches(trimmed, got, flags):
         return None
     expected = _expected(example.want)
     is_one_value = expected and not call.printed and _is_an_expression(example.source)
