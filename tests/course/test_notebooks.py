@@ -27,6 +27,8 @@ def check(write, gamelabs):
     "cells",
     [
         ["%pip install -q x\n!ls -l\nfiles = !ls\nlen?\npip install x", ANSWER],
+        ["!pip install a \\\n    b", "async def go(): pass\nawait go()\nx = await go()", ANSWER],
+        [ANSWER, "print(twice(1))"],
         ["if True:\n    !echo it's (fine", f"\n%%time\n{ANSWER}"],
         ["%time TWO = 2", "def twice(n):\n    return (TWO * n\n    %100)"],
         ['HELP = """\n!important\n%s\n"""\ndef twice(n): return len(HELP) - 7'],

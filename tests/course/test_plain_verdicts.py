@@ -179,6 +179,16 @@ class TestKept(unittest.TestCase):
     def test_1(self): self.patch.start()
     def test_2(self): self.assertEqual(toy.ask(), "NAME? ")
 
+class TestLast(unittest.TestCase):
+    @classmethod
+    def tearDownClass(cls): assert toy.double(1) == 3
+    def test_1(self): pass
+    def test_2(self): pass
+
+def test_caught_input():
+    with pytest.raises(OSError):
+        toy.ask()
+
 def test_reload():
     old = toy.double
     assert importlib.reload(toy).double is not old
@@ -193,7 +203,7 @@ def failed_under_pytest(tmp_path_factory):
     command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-q", "--tb=no"]
     said = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     names = re.findall(r"(?m)^(?:FAILED|ERROR) test_toy.py::(\S+)", said)
-    assert len(names) == 10, said
+    assert len(names) == 11, said
     return {name.replace("::", ".").replace("test_", "") for name in names}
 
 
@@ -216,6 +226,26 @@ def test_a_test_that_imports_a_script_runs_it_once(failures):
     assert failures(tests, program, "same_process = true") == {}
     failed = failures(tests, program + "1 / 0", "same_process = true")
     assert "raised ZeroDivisionError" in failed["run"]
+
+
+def test_the_top_of_a_suite_sees_the_import_as_it_is(write, failures):
+    write("tests/suites/helpers.py", "WANTED = '2\\n'")
+    tests = """
+        import contextlib, io, sys, helpers
+        sys.stdin = io.StringIO("1")
+        with contextlib.redirect_stdout(io.StringIO()) as out:
+            import toy
+        HAS = hasattr(toy, "gone")
+        try:
+            from toy import extra
+        except ImportError:
+            extra = None
+        def test_output(): assert out.getvalue() == helpers.WANTED
+        def test_has(): assert HAS
+        def test_optional(): assert extra is None
+    """
+    program, own = "from helpers import ONE\nprint(int(input()) + ONE)", {"helpers.py": "ONE = 1"}
+    assert [*failures(tests, program, "same_process = true", modules=own)] == ["has"]
 
 
 def test_parameters_that_need_real_values_come_from_the_stub(failures):
@@ -241,14 +271,16 @@ MESSAGES = {
     "assert gone is not None": "Your file has no gone.",
     "with pytest.raises(Exception):\n    gone()": "Your file has no gone.",
     "import toy\nwith pytest.raises(Exception):\n    toy.gone()": "Your file has no gone.",
+    "print(1)\nassert capsys.readouterr().out == '2\\n'": "Your code printed something other than",
+    "TestCase().assertTrue(0, 'One.\\nTwo.')": "One.\nTwo.",
     "pytest.skip('Not today.')": "The check was skipped, and so earns nothing. Not today.",
 }
 
 
 def test_a_failure_names_the_call_and_its_values(failures):
-    tests = "import pytest\nfrom toy import double, gone, last\n"
+    tests = "import pytest\nfrom unittest import TestCase\nfrom toy import double, gone, last\n"
     for number, body in enumerate(MESSAGES):
-        tests += f"def test_{number}():\n{textwrap.indent(body, '    ')}\n"
+        tests += f"def test_{number}(capsys):\n{textwrap.indent(body, '    ')}\n"
     program = "def double(n): return 99\ndef last(items): return items[len(items)]"
     failed = failures(tests, program, "same_process = true")
     starts = [failed[str(n)][: len(start)] for n, start in enumerate(MESSAGES.values())]

@@ -10,7 +10,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.sandbox.in_process import InProcess
 
 LINE = "add `same_process = true` under [labs.toy] in course.toml"
-HEAD = "import doctest, math, os, pathlib, sys, pytest, toy\nfrom unittest import mock\n"
+HEAD = "import doctest, math, os, pathlib, sys, threading, pytest, toy\nfrom unittest import mock\n"
 
 
 def suite(body, parameters=""):
@@ -29,6 +29,7 @@ def suite(body, parameters=""):
         ("", "with mock.patch.dict(os.environ, A='1'): toy.f()", "the environment variable A"),
         ("monkeypatch", "monkeypatch.setattr(os.path, 'isfile', 0); toy.f()", "path.isfile"),
         ("monkeypatch", "monkeypatch.setattr(sys, 'argv', []); toy.f()", "lab.run(args="),
+        ("", "t = threading.Thread(target=lambda: toy.f()); t.start(); t.join()", "a thread"),
         ("caplog", "toy.f()", "caplog"),
         ("recwarn", "toy.f(); assert not recwarn", "warnings"),
         ("", "with pytest.warns(UserWarning): toy.f()", "warnings"),
@@ -36,6 +37,7 @@ def suite(body, parameters=""):
     ],
 )
 @pytest.mark.parametrize("in_process", [False, True])
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 def test_what_cannot_cross_is_a_fault_that_gives_the_line(
     toy, launcher, in_process, parameters, body, what
 ):

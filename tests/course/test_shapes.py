@@ -50,7 +50,8 @@ def test_a_scripts_failure_never_shows_the_tests_code(failures, way):
 
 EXAMPLES = '''
 def half(n):
-    """
+    """Given a number, return half of it.
+
     >>> n = half(8)
     >>> half(n)
     2
@@ -113,6 +114,13 @@ def test_doctests_alone(toy, way, old, new, words):
     assert words in "".join(each.message for each in result.exercises)
 
 
+def test_given_code_may_read_the_students_file(write, toy):
+    write("labs/bans.py", "def has(path, word): return word in open(path).read()")
+    stub = """def f(): '>>> from bans import has; has(__file__, "while")\\nFalse'\n"""
+    for program, score in (("def f(): pass", 1), ("def f():\n    while 0: pass", 0)):
+        assert toy("", program, 'files = ["bans.py"]', stub).score == score
+
+
 def test_trailing_spaces_in_the_stub_cost_nothing(toy):
     assert toy("", ANSWERS, stub=EXAMPLES.replace("\n", "  \n")).score == 2
 
@@ -145,6 +153,8 @@ screen.setup(300, 200)
 screen.title(screen.textinput("", "Title? "))
 pen = turtle.Turtle("turtle")
 pen.speed(1)
+pen.dot(8)
+pen.goto(0, 0)
 star(pen, 50)
 pen.up()
 pen.goto(10, 20)
@@ -166,6 +176,7 @@ def test_a_test_sees_what_a_turtle_has_drawn(failures, way):
         f"{run * 2}assert [(l.length, l.color) for l in drawing().lines] == [(50, 'red')] * 5",
         f"{run}assert drawing().texts == [('Hi', (10, 20))]",
         f"{run}assert [(f.points[1], f.color) for f in drawing().fills] == [((50, 0), '#0000ff')]",
+        f"{run}assert drawing().dots[0] == ((0, 0), 'black', 8)",
         "assert drawing().lines == []",
     )
     assert failures(tests, PICTURE, way) == {}
@@ -234,7 +245,7 @@ def test_a_further_stub_is_held_to_its_solution(write, gamelabs):
     assert "solutions/item.py is missing" in gamelabs("verify", code=1)
     answer = "return sum(1 for letter in name if letter.isalpha())"
     write("solutions/item.py", f"def price(name):\n    {answer}")
-    write("labs/item.py", f"{ITEM}# {answer}")
+    write("labs/item.py", f"{ITEM}OLD = {answer!r}")
     said = gamelabs("handout", "out.zip", code=2)
     assert "drifted apart" in said and "labs/item.py holds the solution's code for price" in said
 
@@ -287,3 +298,11 @@ def test_a_starter_may_earn_points_but_an_answer_is_not_handed_out(write, gamela
     write("tests/suites/test_toy.py", tests)
     said = gamelabs("handout", "out.zip", code=2 if words else 0)
     assert (words or "as it is handed out") in said and "drifted" not in said
+
+
+def test_a_lab_on_syntax_errors_can_be_handed_out(write, gamelabs):
+    write("course.toml", "[labs.hi]")
+    write("labs/hi.py", "print('hi'")
+    write("solutions/hi.py", "print('hi')")
+    write("tests/suites/test_hi.py", script_tests("assert lab.run().output == 'hi\\n'"))
+    assert "is handed out with this: There is a syntax error" in gamelabs("handout", "out.zip")

@@ -82,9 +82,9 @@ def show_report(
             out.print(f"\nThe score of {lab.file} is worth a look", style="yellow")
             out.print(wrapped(out, "\n".join(lab.doubts)))
     if refused := next_error(report.labs, focus):
-        out.print(
-            f"\nFirst mend {_place(refused, refused.errors[0])}, as shown above.", style="bold"
-        )
+        first = refused.errors[0]  # Without a line, it may be in another of the student's files.
+        what = _place(refused, first) if first.line else "the error"
+        out.print(f"\nFirst mend {what}, as shown above.", style="bold")
         if refused.score:
             out.print(wrapped(out, "The score is for the rest of the file."))
     elif step := next_step(report.labs, focus):

@@ -63,7 +63,7 @@ class SettingsFile:
         listed = {}
         for name, lab in self._table(("labs",), top.get("labs", {})).items():
             if name not in labs:
-                own = f" A lab of your own needs labs/{name}.py or tests/suites/test_{name}.py."
+                own = f" A lab of your own needs tests/suites/test_{name}.py, or doctests."
                 raise self.unknown(("labs", name), "lab", labs, own)
             listed[name] = self._lab(("labs", name), lab, zone)
         return Settings(title, zone, hand_in, percent, grace, order=[*listed], labs=listed)

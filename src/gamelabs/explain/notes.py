@@ -6,6 +6,7 @@ from typing import Any
 
 from gamelabs.grading.records import LabScore
 from gamelabs.program.leftovers import Leftovers
+from gamelabs.program.notebooks import place_in_notebook
 from gamelabs.program.portability import hint_needs, keyword_needs, library_needs, syntax_needs
 from gamelabs.program.source import Source
 from gamelabs.remote.run_errors import what_happened
@@ -100,7 +101,7 @@ def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str
     if problem := report.problem:
         what = "asks for input()" if problem.kind == "input" else what_happened(problem)
         yield "", f"this top-level code {shorten(what, 200)}, so it was skipped."
-    elif report.leftover and not _is_given(report.line, load):
+    elif report.leftover and not _is_meant(report.line, load):
         names = load.program.names
         built = names.at[report.line].builds if report.line in names.at else set()
         is_needed = built and not built.isdisjoint(names.reach(load.spec.definitions))
@@ -110,8 +111,10 @@ def _about(report: StatementReport, load: LoadReport) -> Iterator[tuple[str, str
             yield name, _put_back(name, load.spec.given[name], found)
 
 
-def _is_given(line: int, load: LoadReport) -> bool:
-    """Whether the stub has the same top-level statement, as when a starter loads its data."""
+def _is_meant(line: int, load: LoadReport) -> bool:
+    """Whether a top-level statement is the stub's own, or is a notebook's, where it is usual."""
+    if place_in_notebook(load.source.text, line):
+        return True
     statement = load.program.names.at.get(line)
     return bool(statement and ast.dump(statement.node) in map(ast.dump, load.spec.stub.tree.body))
 

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Literal
 
 from gamelabs.program.source import parsed_file, spans
@@ -82,6 +82,14 @@ class AssertSite:
                 return True
             case ast.Expr(value=ast.Call(func=ast.Attribute(attr="assertEqual" | "assertIs"))):
                 return True
+        return False
+
+    def passes_a_message(self, method: CodeType) -> bool:
+        """Whether the statement calls one of unittest's methods with the argument `msg`."""
+        match self.statement:
+            case ast.Expr(value=ast.Call(args=args, keywords=keywords)):
+                given = [*method.co_varnames[1 : len(args) + 1], *(each.arg for each in keywords)]
+                return "msg" in given
         return False
 
     def variable(self, name: str) -> Any:

@@ -30,6 +30,7 @@ OPERATORS = {
     **{"assertIn": "in", "assertNotIn": "not in"},
 }
 LONG_LINE = 140
+UNITTESTS_PART = re.compile(r"^.* is not (true|false) : ")
 NOT_RAISED = re.compile(r"DID NOT RAISE|\S.* not raised")
 NOT_HEARD = re.compile(r"DID NOT WARN|\S+ not triggered|no logs of level")
 
@@ -113,7 +114,7 @@ def _from_assertion(
     elif site.operands:
         comparison, remark, values = in_unittest(error, site)
     else:
-        return _after(latest, text or "The check failed.")
+        return _after(latest, text.strip() or "The check failed.")
     if latest and latest.operation == "run":
         return script_failure(latest, comparison, site, remark)
     if found := directed(comparison, site, caller, latest) if comparison else _truth(site, caller):
@@ -139,7 +140,9 @@ def in_unittest(error: BaseException, site: AssertSite) -> tuple[Comparison | No
     method = next(iter(frames[frames.index(site.frame) + 1 :]), site.frame)
     remark = str(method.f_locals.get("msg") or "")
     values = str(error).removesuffix(f" : {remark}")
-    remark = "" if remark == values else remark  # It may be the whole, filled in by unittest.
+    if remark == values:  # It may be the whole, which unittest has filled in or has left as it is.
+        has_own = site.passes_a_message(method.f_code)
+        remark = UNITTESTS_PART.sub("", values) if has_own else ""
     if method.f_code.co_name not in OPERATORS:
         return None, remark, values
     left, right = (method.f_locals[name] for name in method.f_code.co_varnames[1:3])

@@ -151,7 +151,9 @@ class Runner:
                 failure = None if variant.edited else as_failure(error, caller, comparison)
                 outcomes.append(ItemRun(which, caller, error, failure))
             except GraderFault as fault:
-                advice = "" if isinstance(error, NameError) else f" {self.spec.suite.advice}"
+                suite = self.spec.suite  # `import *` gives only the names that the stub defines.
+                is_a_typo = type(error) is NameError and b"import *" not in suite.path.read_bytes()
+                advice = "" if is_a_typo else f" {suite.advice}"
                 outcomes.append(GraderFault(f"The check {item.name} {fault}.{advice}"))
             except (Unloadable, OSError) as fault:
                 outcomes.append(fault)

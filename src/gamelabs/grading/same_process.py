@@ -74,7 +74,7 @@ def _failure(failed: FailedItem, printed: str, caller: Caller) -> Failure:
     line = failed.line if caller.process.program.source.line(failed.line) else 0
     failure = Failure(failed.message, mistake, call, expected, line)
     if failed.has_mistake_function:
-        failure.mistakes = dict  # The function itself is in the student's process.
+        failure.mistakes = lambda: {}  # The real one runs in the student's process.
     return failure
 
 

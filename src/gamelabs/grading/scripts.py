@@ -9,6 +9,7 @@ from gamelabs.remote.diffs import as_text, diff, near_miss
 from gamelabs.remote.values import show
 
 OUTPUT = {"printed", "output"}
+CAPTURED = {"readouterr", "getvalue"}
 MOST_STEPS = 4  # How many assignments a variable is followed back through.
 
 
@@ -19,8 +20,7 @@ def script_failure(
     failure = Failure(f"{run} did not do what the check expects.", None, run)
     if comparison and len(site.operands) == 2:
         failure = _of_comparison(run, comparison, site) or failure
-    head, line_break, rest = failure.message.partition("\n")
-    failure.message = f"{head} {remark}".rstrip() + line_break + rest
+    failure.add_remark(remark)
     return failure
 
 
@@ -34,17 +34,34 @@ def _of_comparison(run: Call, comparison: Comparison, site: AssertSite) -> Failu
         return None
     is_left = _is_from_script(sources[0]) or not _is_from_script(sources[1])
     got, wanted, source = (left, right, sources[0]) if is_left else (right, left, sources[1])
+    is_status = "value" in source and got == run.value
     if operator != "==":
-        return None
+        return (
+            Failure(f"{run} should not end with the status {got}.", None, run)
+            if is_status
+            else None
+        )
     texts = as_text(got), as_text(wanted)
     if texts[0] is not None and texts[1] is not None and texts[0] != texts[1]:
         what = "printed" if source & OUTPUT else "gave"
         message = f"{run} {what} something other than it should.\n{diff(texts[0], texts[1])}"
         return Failure(message, near_miss(texts[0], texts[1]) if source & OUTPUT else None, run)
-    if "value" in source and got == run.value:
+    if is_status:
         return Failure(f"{run} ended with the status {got}, but should with {wanted}.", None, run)
     found = f"The check found {show(got)} where it expects {show(wanted)}."
     return Failure(f"{run} {run.outcome()}. {found}", None, run)
+
+
+def captured_output_failure(comparison: Comparison, site: AssertSite) -> Failure | None:
+    """Return a failure with a diff, if a test has compared what it captured with other text."""
+    sources = [bool(_sources(node, site) & CAPTURED) for node in site.operands]
+    if comparison.operator != "==" or sorted(sources) != [False, True]:
+        return None
+    got, wanted = map(as_text, comparison.sides if sources[0] else comparison.sides[::-1])
+    if got is None or wanted is None or got == wanted:
+        return None
+    message = f"Your code printed something other than it should.\n{diff(got, wanted)}"
+    return Failure(message, near_miss(got, wanted))
 
 
 def _is_from_script(names: set[str]) -> bool:

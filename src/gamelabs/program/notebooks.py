@@ -18,9 +18,10 @@ TEXT_CELL = "# Cell {} is a {} cell, and so its {} is not run."
 TEXT_CELL_LINE = re.compile(TEXT_CELL.format(r"\d+", r"\w+", r"(\w+)"))
 
 RUNS_ITS_BODY = re.compile(r"%%(time|timeit|capture|prun|debug|python3?|(write)?file .*\.py)\b")
-# A shell command or a magic, perhaps with its result kept, and a request for help.
+# A shell command, a magic or an `await`, perhaps with its result kept, and a request for help.
 MAGIC = re.compile(
-    r"([ \t]*)(?:([\w, ]+=) *[!%].+|!.+|%[a-zA-Z].*|\?.*|[\w.*]+\?\??|(?:pip|conda|cd|ls) \S.*)"
+    r"([ \t]*)(?:([\w, ]+=) *(?:[!%]|await ).+"
+    r"|!.+|%[a-zA-Z].*|\?.*|[\w.*]+\?\??|(?:pip|conda|cd|ls|await) \S.*)"
 )
 TIMED = re.compile(r"([ \t]*(?:[\w, ]+= *)?)%time +(.+)")
 FUTURE = re.compile(r"^from __future__ import annotations\b", re.M)
@@ -70,6 +71,10 @@ def _as_python(cell: str) -> str:
         at = min(error.line if error else 0, len(lines)) - 1
         if at < 0 or not (magic := MAGIC.fullmatch(lines[at])):
             break
+        last = at
+        while lines[last].endswith("\\") and lines[last + 1 :]:
+            last += 1
+            lines[last] = f"# {lines[last]}"
         timed = TIMED.fullmatch(lines[at])
         python = f"{magic[2]} None" if magic[2] else "pass"
         lines[at] = timed[1] + timed[2] if timed else f"{magic[1]}{python}  # {lines[at].strip()}"

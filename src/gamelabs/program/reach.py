@@ -4,8 +4,9 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
-from gamelabs.program.names import bound_by, run_at_once
+from gamelabs.program.names import bound_by, is_main_guard, run_at_once
 from gamelabs.program.source import Source
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -23,6 +24,10 @@ class Unit:
     @property
     def name(self) -> str:
         return min(bound_by(self.node), default="")
+
+    @property
+    def is_function(self) -> bool:
+        return isinstance(getattr(self.node, "value", self.node), Function)
 
     def parts(self) -> Iterator[tuple[ast.AST, tuple[Function, ...]]]:
         """Yield each node with the functions that it is in. An inner `def` is a unit of its own."""
@@ -52,6 +57,16 @@ class Reach:
         found = [each for each in self._global(first, "") if isinstance(each, Unit)]
         units = [inner for unit in found for inner in _with_methods(unit)]
         return [unit for unit in units if unit.name == method] if method else units
+
+    def is_recursive(self, unit: Unit) -> bool:
+        """Whether a function leads back to itself, through nothing but functions."""
+        found = [unit] if unit.is_function else []
+        for each in found:
+            helpers = [helper for helper in self.helpers(each) if helper.is_function]
+            if unit in helpers:
+                return True
+            found += [helper for helper in dict.fromkeys(helpers) if helper not in found]
+        return False
 
     def closure(self, units: list[Unit]) -> list[Unit]:
         """Return these units, and all that they lead to."""
@@ -114,8 +129,10 @@ class Reach:
     def _global(self, name: str, path: str) -> list[Unit | str]:
         found: list[Unit | str] = []
         starred: list[Unit | str] = []
-        for statement in self.sources[path].tree.body:
+        for statement in filterfalse(is_main_guard, self.sources[path].tree.body):
             inner = [n for n in run_at_once(statement) if _is_definition(n) and name in bound_by(n)]
+            if statement in inner:  # It replaces all that came before.
+                found = []
             for node in inner or [statement] * (name in bound_by(statement)):
                 found += self._bound(name, Unit(path, node))
             if isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*":
@@ -149,7 +166,7 @@ class Reach:
         classes = [
             Unit(path, node)
             for path, source in self.sources.items()
-            for node in source.tree.body
+            for node in ast.walk(source.tree)
             if isinstance(node, ast.ClassDef)
         ]
         return [method for each in classes for method in _with_methods(each)[1:]]

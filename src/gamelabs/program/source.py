@@ -3,6 +3,7 @@
 import ast
 import difflib
 import linecache
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -10,6 +11,8 @@ from types import EllipsisType
 
 Block = ast.FunctionDef | ast.ClassDef
 Definition = Block | ast.Assign | ast.AnnAssign
+
+GIVEN = re.compile(r"Given(?!\s*\w)")  # As in "Given: roll a die", and not "Given a list, ...".
 
 
 class Source:
@@ -174,7 +177,7 @@ def parsed_file(filename: str) -> ast.Module:
 def is_given(node: ast.AST) -> bool:
     if not isinstance(node, Block | ast.AsyncFunctionDef):
         return False
-    return (ast.get_docstring(node) or "").startswith("Given")
+    return bool(GIVEN.match(ast.get_docstring(node) or ""))
 
 
 def names_in(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> Iterator[str]:

@@ -4,6 +4,7 @@ import ast
 import difflib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import (
@@ -53,6 +54,8 @@ def answers(spec: LabSpec, solution: str) -> dict[str, str]:
     source, found = Source(solution), {}
     exercises = [exercise.name for exercise in spec.exercises]
     for name, node in _answer_nodes(spec, source):
+        if isinstance(node, WithBody) and _is_empty(node):  # Such as an abstract method.
+            continue
         if isinstance(node, WithBody):
             code = "\n".join(source.lines[n] for n in _code_lines(node, source))
         elif node.value and not _is_written_out(node.value):
@@ -90,22 +93,23 @@ def _answer_nodes(spec: LabSpec, source: Source) -> list[tuple[str, Part]]:
     for name, node in nodes.items():
         model, is_asked_for = models.get(name), name in spec.definitions or spec.stub.is_starter
         if isinstance(node, ast.ClassDef) and isinstance(model, Block) and not is_unwritten(model):
-            methods = [
-                each for each in model.body if isinstance(each, WithBody) and not is_given(each)
-            ]
-            due = [each.name for each in [*filter(_is_empty, methods)] or methods * is_asked_for]
-            found += [
-                (f"{name}.{m.name}", m)
-                for m in node.body
-                if isinstance(m, WithBody) and m.name in due
-            ]
+            due = [each.name for each in model.body if _is_open(each, is_asked_for)]
+            methods = [each for each in node.body if isinstance(each, WithBody)]
+            found += [(f"{name}.{each.name}", each) for each in methods if each.name in due]
         elif isinstance(model, WithBody):
-            found += [(name, node)] * (not is_given(model) and (is_asked_for or _is_empty(model)))
-        elif name in exercises or (
-            model and name in spec.definitions and (to_write(model) or _is_blank(model))
-        ):
+            found += [(name, node)] if _is_open(model, is_asked_for) else []
+        elif name in exercises or (name in spec.definitions and _is_placeholder(model)):
             found.append((name, node))
     return found
+
+
+def _is_open(node: ast.stmt, is_asked_for: bool) -> TypeGuard[WithBody]:
+    """Whether a stub's function is the student's to write, or to finish."""
+    return isinstance(node, WithBody) and not is_given(node) and (is_asked_for or _is_empty(node))
+
+
+def _is_placeholder(constant: Definition | None) -> bool:
+    return bool(constant and (to_write(constant) or _is_blank(constant)))
 
 
 def _parts(source: Source) -> dict[str, Part]:
@@ -114,9 +118,8 @@ def _parts(source: Source) -> dict[str, Part]:
 
 
 def _is_empty(function: WithBody) -> bool:
-    return is_unwritten(ast.Module(function.body, [])) or "NotImplementedError" in names_in(
-        function.body[-1:]
-    )
+    raises = "NotImplementedError" in names_in(function.body[-1:])
+    return raises or is_unwritten(ast.Module(function.body, []))
 
 
 def _is_blank(constant: Definition) -> bool:
@@ -133,7 +136,7 @@ def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]
             yield node
         elif isinstance(node, WithBody) and not is_given(node):
             model = _parts(stub).get(node.name)
-            if model is None and node.name not in spec.definitions:
+            if model is None:
                 yield node
             elif isinstance(node, ast.ClassDef) and isinstance(model, ast.ClassDef):
                 known = [getattr(each, "name", "") for each in model.body]
@@ -164,4 +167,5 @@ def _skeleton(spec: LabSpec, source: Source, extras: list[ast.stmt]) -> list[str
         else:
             lines[node.lineno - 1] = lines[node.lineno - 1].partition("=")[0]
             hidden.append(range(node.lineno, node.end_lineno or 0))
-    return [text for n, text in lines.items() if text.strip() and not any(n in r for r in hidden)]
+    code = {n: text for n, text in lines.items() if text.strip()[:1] not in ("", "#")}
+    return [text for n, text in code.items() if not any(n in part for part in hidden)]

@@ -87,7 +87,7 @@ def _verify_lab(
             f"{len(programs) - wrong} right and {wrong} wrong programs"
         )
     hidden = f" and {spec.hidden_points:g} hidden" if spec.hidden else ""
-    worth = f"{spec.max_score:g} points{hidden}"
+    worth = f"{counted(spec.max_score, 'point')}{hidden}"
     if manual := course.settings.of(spec.name).manual_points:
         worth += f", plus {manual:g} from a marker"
     print(f"{spec.name}: {'FAILED' if found else 'ok'} ({worth}; {tried})", flush=True)
@@ -148,8 +148,12 @@ def stub_problems(course: Course, spec: LabSpec, launcher: Launcher) -> list[str
     """Return every reason why a stub is unfit to hand out."""
     name = f"labs/{spec.name}.py"
     result = _grade(spec, read_work(course.stub_path(spec.name)), name, launcher=launcher)
-    if result.error:
+    is_to_mend = "NotImplementedError" not in spec.stub.text and solution_of(course, spec.name)
+    if result.error and not (is_to_mend and result.score < result.max_score):
         return [f"{name}: {result.error}"]
+    if result.error:  # To find it may be the exercise.
+        print(printable(f"{name} is handed out with this: {result.error}"), file=sys.stderr)
+        return []
     found = [*_unearned(spec, result), *(f"{name}, {note}" for note in result.notes)]
     for file in files_of(spec):
         solution = solution_of(course, file.name)
@@ -175,10 +179,10 @@ def _unearned(spec: LabSpec, result: LabResult) -> Iterator[str]:
         elif exercise.status == "passed" and name in stub.definitions and has_blanks:
             yield (
                 f"{start} every check of {name}, {gain}. Take the answer out of it. If {name} is "
-                'meant to be given, drop its checks, and start its docstring with "Given".'
+                'meant to be given, drop its checks, and start its docstring with "Given:".'
             )
         elif result.score == result.max_score:
-            yield f"{start} every check. Take the answer out of it, or add a check that it fails."
+            yield f"{start} every check. Add a check that it fails, or take the answer out of it."
             return
 
 

@@ -60,7 +60,7 @@ def collect(
     names = None if only is None else {item.names[0] for item in only}
     session = session or _session_for(file.path.parent)
     modules = SuiteModules(file, session.config)
-    with loading(file.path), modules.importing(seed):
+    with loading(file.path, file.stubs), modules.importing(seed):
         collected = session.collect(modules, seed, names)
     for item in only or ():
         if item not in collected.items:
@@ -70,15 +70,15 @@ def collect(
 
 
 @contextmanager
-def loading(path: Path) -> Iterator[None]:
-    """Run a suite's top-level code in the course's folder, with its output hidden.
+def loading(path: Path, folder: Path | None = None) -> Iterator[None]:
+    """Run a suite's top-level code in `folder`, or else the course's, with its output hidden.
 
     Whatever it raises becomes a `GraderFault` that names the file and the line.
     """
     unread = io.StringIO()
     try:
         with (
-            working_in(path.parent.parent.parent),
+            working_in(folder or path.parent.parent.parent),
             redirect_stdout(unread),
             redirect_stderr(unread),
             warnings.catch_warnings(),

@@ -77,18 +77,22 @@ def run_item(item: pytest.Function, on_error: OnError, temp_folder: Callable[[],
     depth = sys.getrecursionlimit()  # Calls may nest across both sides.
     sys.setrecursionlimit(depth + FRAMES_A_NESTED_CALL * limits.NESTED_CALLS)
     try:
-        _run(item, on_error, temp_folder)
+        _run(item, item.parent, on_error, temp_folder)
     finally:
         sys.setrecursionlimit(depth)
 
 
 def run_plainly(item: pytest.Function, on_error: OnError, temp_folder: Callable[[], Path]) -> None:
-    """As `run_item`, for a test that calls student code directly, and so may hear its warnings."""
+    """As `run_item`, but with pytest's own handling of warnings, and of fixtures that end here."""
+    items = item.session.items
+    following = next(iter(items[items.index(item) + 1 :]), None) if item in items else None
     with catch_warnings_for_item(item.config, item.ihook, "runtest", item):
-        _run(item, on_error, temp_folder)
+        _run(item, following, on_error, temp_folder)
 
 
-def _run(item: pytest.Function, on_error: OnError, temp_folder: Callable[[], Path]) -> None:
+def _run(
+    item: pytest.Function, following: Any, on_error: OnError, temp_folder: Callable[[], Path]
+) -> None:
     running, plugins = RunningItem(on_error), item.config.pluginmanager
 
     def note_comparison(operator: str, left: Any, right: Any) -> None:
@@ -104,7 +108,7 @@ def _run(item: pytest.Function, on_error: OnError, temp_folder: Callable[[], Pat
         (vars(item.config)["_tmp_path_factory"], "getbasetemp", temp_folder),
         (tempfile, "gettempdir", lambda: str(temp_folder())),
     ):
-        runtestprotocol(item, log=False, nextitem=item.parent)  # type: ignore[arg-type]
+        runtestprotocol(item, log=False, nextitem=following)
 
 
 @contextmanager

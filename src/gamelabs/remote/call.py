@@ -58,6 +58,11 @@ class Failure(AssertionError):
         self.message, self.call, self.expected, self.line = message, call, expected, line
         self.mistakes = first_true(mistakes) if isinstance(mistakes, Mapping) else mistakes
 
+    def add_remark(self, remark: str) -> None:
+        """Put the test's own words after the message's first line, and above any diff."""
+        head, line_break, rest = self.message.partition("\n")
+        self.message = f"{head} {remark}".rstrip() + line_break + rest
+
 
 class Call:
     """One call of student code. `value` is its result, or None if `problem` says why it has none.

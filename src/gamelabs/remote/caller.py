@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
@@ -52,7 +53,7 @@ class Caller:
         self.module, self.spec = module, module.spec
         self.process, self.codec = module.process, module.codec
         self._streams, self._trace_target = Streams(), trace_target
-        self._surroundings = surroundings
+        self._surroundings, self._thread = surroundings, threading.get_ident()
         self.callbacks = Callbacks(module, stand_ins, self._streams, trace_target)
         # What has happened so far.
         self.calls: deque[Call] = deque(maxlen=KEPT_CALLS)  # The latest.
@@ -247,6 +248,8 @@ class Caller:
     ) -> CallResults:
         if self._cpu > self.spec.limits.check_seconds:
             raise StudentCrash("slow")
+        if threading.get_ident() != self._thread:  # There is only one pipe.
+            raise self.refuse("a thread of its own")
         if self._surroundings and (change := self._surroundings.lost_change()):
             raise self.refuse(change)
         if self.callbacks.is_checking_predictions:

@@ -164,7 +164,10 @@ class HeadlessTurtle:
                 for x, y in zip(flat[::2], flat[1::2], strict=True)
             ]
             if colour and kind == "line":
-                yield from ((kind, [*ends], colour, item["width"]) for ends in pairwise(points))
+                strokes = [[start, end] for start, end in pairwise(points) if start != end]
+                yield from ((kind, ends, colour, item["width"]) for ends in strokes)
+                if not strokes:
+                    yield "dot", points[:1], colour, item["width"]
             elif colour:
                 yield kind, points, colour, item.get("text")
 

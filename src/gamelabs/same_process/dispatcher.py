@@ -52,6 +52,7 @@ class SuiteDispatcher(Dispatcher):
         self.session = session
         self.suite: SuiteRun | None = None
         self._console = self._new_console([])
+        self._is_loading = False
 
     def handle(self, request: Message) -> str:
         if isinstance(request, Load) and request.lab:
@@ -88,6 +89,20 @@ class SuiteDispatcher(Dispatcher):
         report.process = self._state()
         return report
 
+    def _load(self, request: Load) -> Loaded | CompileError:
+        self._is_loading = bool(self.consoles)
+        try:
+            return super()._load(request)
+        finally:
+            self._is_loading = False
+
+    def read_line(self) -> str | None:
+        """Raise as pytest does, if a test has called code that reads, and has typed nothing."""
+        is_direct = len(self.consoles) == 1 and not self._is_loading and active.current()
+        if is_direct and "input" not in current_caller().callbacks.stand_ins:
+            raise OSError("this check types nothing for input() to read")
+        return super().read_line()
+
     def _new_loader(self, request: Load) -> Loader:
         if self.suite is None:  # The trial of the confinement has no suite.
             return Loader(self, request)
@@ -106,11 +121,15 @@ class SuiteDispatcher(Dispatcher):
         """Work in the one console, which keeps a fixture's patches from test to test.
 
         A call through `lab` gets streams of its own on top of that, and skips `sleep` as ever.
+        No `patches` come with it, since they are in place already.
         """
+        if self._is_loading:
+            return work()  # Within the suite's import, and with any streams that it has replaced.
         console = self._console
         if self.consoles:
-            is_real = time.sleep is REAL_SLEEP and work != self.loader.load
-            library: list[Change] = [(vars(time), "sleep", lambda seconds: None)] * is_real
+            library: list[Change] = []
+            if time.sleep is REAL_SLEEP:
+                library.append((vars(time), "sleep", lambda seconds: None))
             console = FakeConsole(self.screen, self.read_line, self.on_breakpoint, library=library)
         self.consoles.append(console)
         try:

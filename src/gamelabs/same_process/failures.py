@@ -21,6 +21,7 @@ from gamelabs.errors import GraderFault
 from gamelabs.grading.assert_site import UNKNOWN, AssertSite, last_name, suite_frames
 from gamelabs.grading.comparisons import Comparison
 from gamelabs.grading.failures import NOT_RAISED, as_failure, in_unittest, is_assertion
+from gamelabs.grading.scripts import captured_output_failure
 from gamelabs.program.source import names_in
 from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.caller import Caller
@@ -129,9 +130,12 @@ class FailedTest:
             compared = comparison if "assert " in text else None
         else:
             compared, remark, _ = in_unittest(self.error, site) if site.operands else (None, "", "")
-        if compared and (failure := self._wrong_result(site, compared)):
-            failure.message = f"{failure.message} {remark}".strip()
-            return failure
+        found = compared and (
+            self._wrong_result(site, compared) or captured_output_failure(compared, site)
+        )
+        if found:
+            found.add_remark(remark)
+            return found
         return as_failure(self.error, self.caller, comparison)
 
     def _from_test(self) -> Failure:
@@ -146,10 +150,9 @@ class FailedTest:
                 node.func
             ):
                 return self._call(node, self.problem).failure(self._expectation(node))
-        step = "".join(f" at `{ast.unparse(site.statement)}`" for site in self._sites[-1:])
-        return Failure(
-            f"The check could not go on{step.replace(' at `pass`', '')}: {headline(self.problem)}"
-        )
+        steps = [ast.unparse(site.statement) for site in self._sites[-1:]]
+        place = "".join(f" at `{step}`" for step in steps if step != "pass")  # Else it is a block.
+        return Failure(f"The check could not go on{place}: {headline(self.problem)}")
 
     @property
     def _is_raised_by_student(self) -> bool:

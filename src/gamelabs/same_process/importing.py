@@ -1,5 +1,6 @@
 """Importing a student's files as ordinary modules, under their own names."""
 
+import ast
 import builtins
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -8,12 +9,14 @@ from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
+from opcode import opname
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import pytest
 
+from gamelabs.grading.assert_site import AssertSite
 from gamelabs.lab_spec import LabSpec
 from gamelabs.pytest_adapter.importing import SuiteModules
 from gamelabs.remote import active
@@ -25,6 +28,8 @@ from gamelabs.runtime.loader import Loader
 from gamelabs.same_process.failures import lacking
 from gamelabs.wire.messages import Load, RunError
 from gamelabs.wire.snapshot import STUDENT_MARK
+
+PLAIN_USES = ("IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD")  # `hasattr` is a call.
 
 
 class ProgramModules(SuiteModules):
@@ -46,7 +51,15 @@ class ProgramModules(SuiteModules):
             path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
             for path in texts
         }
-        super().__init__(spec.suite, config, real=self.paths)
+        # A helper of the student's may have the name of one of the suite's, or of a package.
+        taken = {*sys.modules, *(path.stem for path in spec.suite.path.parent.iterdir())}
+        declared = [
+            spec.name,
+            *spec.suite.modules,
+            *(p.removesuffix(".py") for p in spec.given_modules),
+        ]
+        self.private = {n for n in self.paths if n.partition(".")[0] in taken.difference(declared)}
+        super().__init__(spec.suite, config, real=self.paths.keys() - self.private)
         self.spec, self.texts, self.home = spec, texts, home
         self.loader: ImportLoader | None = None  # Once the program has been loaded.
         self.load_program = load_program  # It is told whether the suite has asked.
@@ -55,7 +68,8 @@ class ProgramModules(SuiteModules):
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in self.paths:
+        is_loading = self.loader and self.loader.is_loading
+        if name not in self.paths or (name in self.private and not is_loading):
             return super().find_spec(name, path, target)
         file = str(self.home / self.paths[name])
         return spec_from_file_location(name, file, loader=StudentFile(name, file, self))
@@ -68,11 +82,13 @@ class ProgramModules(SuiteModules):
         finally:
             if self.loader is None:
                 self.load_program(False)
-                for name in self.paths:  # A test that imports a script expects it to run.
+                for name in (
+                    self.paths.keys() - self.private
+                ):  # A test that imports a script expects it to run.
                     sys.modules.pop(name, None)
 
     def watch_missing_names(self) -> None:
-        for name in self.paths.keys() & sys.modules.keys():
+        for name in (self.paths.keys() - self.private) & sys.modules.keys():
             vars(sys.modules[name]).setdefault("__getattr__", partial(self._missing, name))
 
     def _missing(self, module: str, name: str) -> Deferred:
@@ -85,13 +101,26 @@ class ProgramModules(SuiteModules):
         )
         further = "" if module == self.spec.name else module
         required = self.spec.module_definitions if further else self.spec.definitions
-        if (f"{module}.{name}" if further else name) not in required:
+        is_required = (f"{module}.{name}" if further else name) in required
+        if not is_required or not _is_plain_use(sys._getframe(1), self.spec):
             raise error
         if active.current() is None:
             return Deferred([], read_name, name, further)
-        if active.test().is_suite(sys._getframe(1)):
-            current_caller().end(lacking(name, RunError("error", ["AttributeError"], str(error))))
+        current_caller().end(lacking(name, RunError("error", ["AttributeError"], str(error))))
         raise error
+
+
+def _is_plain_use(frame: FrameType, spec: LabSpec) -> bool:
+    """Whether the suite takes a name for granted, and is not finding out whether it is there."""
+    code = frame.f_code
+    if not code.co_filename.startswith(spec.suite.prefix):
+        return False
+    tries = [
+        each for each in AssertSite(frame, frame.f_lineno).statements if isinstance(each, ast.Try)
+    ]
+    handlers = [handler for each in tries for handler in each.handlers]
+    carries_on = any(not isinstance(handler.body[-1], ast.Raise) for handler in handlers)
+    return opname[code.co_code[frame.f_lasti]] in PLAIN_USES and not carries_on
 
 
 class StudentFile(SourceFileLoader):
@@ -135,7 +164,7 @@ class ImportLoader(Loader):
         super().__init__(executor, request)
 
     def _new_module(self) -> ModuleType:
-        for name in self.modules.paths:  # From before a `lab.reload`.
+        for name in self.modules.paths.keys() - self.modules.private:  # From before a `lab.reload`.
             sys.modules.pop(name, None)
         spec = self.modules.find_spec(self.request.name)
         assert spec
@@ -155,11 +184,15 @@ class ImportLoader(Loader):
         }
 
     def _run_statements(self, statements: compiler.Compiled) -> None:
-        self.is_loading = True
+        private, self.is_loading = self.modules.private, True
+        displaced = {name: sys.modules.pop(name) for name in private & sys.modules.keys()}
         try:
             super()._run_statements(statements)
         finally:
             self.is_loading = False
+            for name in private:
+                sys.modules.pop(name, None)
+            sys.modules.update(displaced)
 
     def _forget_turtle(self) -> None:
         super()._forget_turtle()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from gamelabs.lab_spec import BARE, LabSpec
@@ -306,5 +307,11 @@ class StudentProcess:
     def _connect(self) -> Connection:
         if self._connection is None:
             self._connection = self.launcher.connect()
-            self._connection.folder.furnish({**self.spec.files, **self.spec.suite_files})
+            self._connection.folder.furnish(self._files())
         return self._connection
+
+    def _files(self) -> dict[str, bytes]:
+        """Return what lies beside the code. Given code may read the lab's own file, too."""
+        spec, text = self.spec, self.program.source.text.encode(errors="replace")
+        names = {f"{spec.name}.py", Path(self.filename).name} if spec.given_modules else ()
+        return {**dict.fromkeys(names, text), **spec.files, **spec.suite_files}

@@ -54,20 +54,13 @@ def expect_code(name: str = "", *, without: Sequence[str] = (), recursive: bool 
                 rule = f"{subject} must be written without {_in_words(word)}."
                 message = f"{rule} {place}{helper} has {what}."
                 raise Failure(message, NOT_ALLOWED, line=0 if unit.path else line)
-    if recursive and not any(
-        unit in reach.closure([*reach.helpers(unit)]) for unit in units if _can_call(unit)
-    ):
+    if recursive and not any(map(reach.is_recursive, units)):
         line = 0 if own[-1].path else getattr(own[-1].node, "lineno", 0)
         raise Failure(
             f"{subject} must be recursive, but neither it nor a helper calls itself.",
             NOT_RECURSIVE,
             line=line,
         )
-
-
-def _can_call(unit: Unit) -> bool:
-    value = getattr(unit.node, "value", unit.node)
-    return isinstance(value, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
 
 
 def _in_words(word: str) -> str:

@@ -12,6 +12,7 @@ from gamelabs.remote.requests import Calls
 from gamelabs.remote.run_errors import headline
 from gamelabs.remote.values import show
 from gamelabs.text import shorten
+from gamelabs.wire.snapshot import STUDENT_MODULE
 
 if TYPE_CHECKING:
     from doctest import Example
@@ -55,6 +56,7 @@ def _failure(example: "Example", call: Call, flags: int) -> Failure | None:
     if call.problem:
         return call.failure(_expected(example.want) or Expected("finish"))
     got = str(current_caller().operate("shown", None, logged=False))
+    got = got.replace(f"<{STUDENT_MODULE}.", f"<{current_caller().spec.name}.")  # In a `repr`.
     got += "\n" * (not got.endswith("\n") and bool(got))
     trimmed = TRAILING_SPACE.sub("", example.want)  # Nobody can see that an editor has left any.
     if matches(example.want, got, flags) or matches(trimmed, got, flags):

@@ -10,7 +10,7 @@ Point = tuple[float, float]
 
 
 class Line(NamedTuple):
-    """One straight stroke. A circle is many, and a dot is one of length 0."""
+    """One straight stroke. A circle is many."""
 
     start: Point
     end: Point
@@ -20,6 +20,12 @@ class Line(NamedTuple):
     @property
     def length(self) -> float:
         return round(math.dist(self.start, self.end), 4)
+
+
+class Dot(NamedTuple):
+    position: Point
+    color: str
+    size: float
 
 
 class Fill(NamedTuple):
@@ -35,6 +41,7 @@ class Text(NamedTuple):
 @dataclass(frozen=True)
 class Drawing:
     lines: list[Line]
+    dots: list[Dot]
     fills: list[Fill]
     texts: list[Text]
 
@@ -48,6 +55,7 @@ def drawing() -> Drawing:
             for kind, ends, colour, width in marks
             if kind == "line"
         ],
+        [Dot(points[0], colour, size) for kind, points, colour, size in marks if kind == "dot"],
         [Fill(points, colour) for kind, points, colour, _ in marks if kind == "fill"],
         [Text(text, points[0]) for kind, points, _, text in marks if kind == "text"],
     )
