@@ -29,10 +29,9 @@ def files_of(spec: LabSpec) -> list[LabSpec]:
     """Return the lab, and each of its further stubs as if that were a lab."""
     further = []
     for path, text in spec.module_stubs.items():
-        name = path.removesuffix(".py")
-        dotted = [each.split(".") for each in spec.module_definitions]
-        own = tuple(definition for module, definition in dotted if module == name)
-        further.append(replace(spec, name=name, stub=Source(text), definitions=own, exercises=()))
+        name, stub = path.removesuffix(".py"), Source(text)
+        own = tuple(stub.definitions)  # Any of it may be the student's to write.
+        further.append(replace(spec, name=name, stub=stub, definitions=own, exercises=()))
     return [spec, *further]
 
 
