@@ -255,13 +255,22 @@ def test_a_further_stub_is_held_to_its_solution(write, gamelabs):
     [(["main.py"], 1), (["Week 1.py", "notes.txt", "test_mine.py"], 1), (["a.py", "b.py"], 0)],
 )
 def test_the_only_python_file_is_the_lab(write, gamelabs, files, score):
-    write("course.toml", "[labs.hi]")
+    write("course.toml", "[labs.rpsls]\n[labs.hi]")
     write("labs/hi.py", "# Say hi.")
     write("tests/suites/test_hi.py", script_tests("assert lab.run().output == 'hi\\n'"))
     for name in ["../student-02/hi.py", *files]:
         write(f"class/student-01/{name}", "print('hi')\ndef test_it(): pass")
-    gamelabs("grade", "class", "--out", "out")
+    gamelabs("grade", "class", "--out", "out", "--lab", "hi")
     assert json.loads(Path("out/results.json").read_bytes())["students"][0]["score"] == score
+
+
+def test_a_file_with_none_of_a_labs_functions_is_not_taken_for_it(write, gamelabs):
+    write("course.toml", "[labs.rpsls]")
+    write("class/student-01/main.py", "def name_to_number(name): return 1")
+    write("class/student-02/main.py", "def helper(): pass")
+    gamelabs("grade", "class", "--out", "out")
+    students = json.loads(Path("out/results.json").read_bytes())["students"]
+    assert [each["labs"][0]["file"] for each in students] == ["main.py", ""]
 
 
 TWO = "def one():\n    {}\ndef two():\n    {}\n"

@@ -69,7 +69,9 @@ def make_plan(course: Course, source: Path, out: Path, options: GradeOptions) ->
     options.check(course, out, store)
     book = add_sheets(course, store, options)
     _, broken = course.usable_labs()
-    given, strays = read_download(course, source, _known_people(store, book))
+    given, strays = read_download(
+        course, source, _known_people(store, book), options.chosen_labs(store)
+    )
     run = _run(course, _choose_labs(course, options, store, given, broken), options, store)
     for each in given:
         each.graded_labs = run.labs

@@ -12,8 +12,6 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from gamelabs import limits
 from gamelabs.course.settings import LabSettings, Settings
 from gamelabs.errors import UsageError
@@ -115,6 +113,8 @@ class SettingsFile:
     def _packages(self, keys: Keys, value: Any) -> list[str]:
         packages = []
         for text in self._names(keys, value, "numpy"):
+            from packaging.requirements import InvalidRequirement, Requirement  # Slow to import.
+
             try:
                 wanted = Requirement(text)
             except InvalidRequirement:

@@ -170,8 +170,12 @@ def _code(node: Block | ast.Module) -> list[ast.stmt]:
 @cache
 def parsed_file(filename: str) -> ast.Module:
     """Return the syntax tree of one of a suite's files."""
+    return Source(text_of(filename)).tree
+
+
+def text_of(filename: str) -> str:
     linecache.checkcache(filename)
-    return Source("".join(linecache.getlines(filename))).tree
+    return "".join(linecache.getlines(filename))
 
 
 def is_given(node: ast.AST) -> bool:

@@ -3,22 +3,24 @@
 import ast
 from types import ModuleType
 
-from gamelabs.program.source import imports_in, parsed_file
+from gamelabs.program.own_modules import imported
+from gamelabs.program.source import parsed_file, text_of
 from gamelabs.pytest_adapter.collect import Collected
 
 FOR_SCRIPTS = ("run", "source", "note")  # What `lab` can do without the file's variables.
 
 
 def imports(collected: Collected) -> frozenset[str]:
-    return frozenset(name for tree in _trees(collected) for name in imports_in(tree))
+    return frozenset(name for file in _files(collected) for name in imported(text_of(file)))
 
 
 def only_runs_scripts(collected: Collected) -> bool:
     """Whether the suite uses `lab.run`, and nothing that needs the file to have been loaded."""
     file = collected.modules.file
-    if not imports(collected).isdisjoint([*file.lab_names, *file.modules]):
+    may_run = any("lab.run" in text_of(path) for path in _files(collected))
+    if not (may_run and imports(collected).isdisjoint([*file.lab_names, *file.modules])):
         return False
-    nodes = [node for tree in _trees(collected) for node in ast.walk(tree)]
+    nodes = [node for path in _files(collected) for node in ast.walk(parsed_file(path))]
     uses = {node for node in nodes if isinstance(node, ast.Name) and node.id == "lab"}
     functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
     helpers = {each.name for each in functions if "lab" in [arg.arg for arg in each.args.args]}
@@ -35,7 +37,7 @@ def only_runs_scripts(collected: Collected) -> bool:
     return runs and not uses
 
 
-def _trees(collected: Collected) -> list[ast.Module]:
+def _files(collected: Collected) -> list[str]:
     modules = [each for each in collected.modules.by_name.values() if type(each) is ModuleType]
     files = {vars(each).get("__file__") or "" for each in modules}
-    return [parsed_file(file) for file in files if file.startswith(collected.modules.file.prefix)]
+    return [file for file in files if file.startswith(collected.modules.file.prefix)]

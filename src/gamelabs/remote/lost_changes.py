@@ -13,10 +13,12 @@ from operator import is_
 from types import ModuleType
 from typing import Any
 
-from gamelabs.program.source import parsed_file
+from gamelabs.program.source import parsed_file, text_of
 
 MISSING = object()
 DOTTED = re.compile(r"[A-Za-z_]\w*(\.\w+)+")
+MAY_PATCH = re.compile(r"patch|[sd]e[tl]attr|\bdel |(?<!\bself)\.\w+(, [\w.]+)* *=(?!=)")
+SETTERS = ("patch", "object", "multiple", "setattr", "delattr")  # As in `patch.object`.
 CROSSING = ("builtins", "random", "time")  # Their functions do: see `patches.py`.
 # These cross too, or else they are changed by pytest and the grader.
 HARMLESS = re.compile(r"sys\.(std\w+|last_\w+|path)|tempfile\..*|.*PYTEST_CURRENT_TEST.*")
@@ -39,11 +41,11 @@ def patched_by(suite: Iterable[ModuleType], packages: Collection[str]) -> Namesp
 @cache
 def _targets(filename: str) -> set[str]:
     """Return the dotted names that a file passes to `patch` or `setattr`, or assigns to."""
-    names = set()
-    for node in ast.walk(parsed_file(filename)):
+    names = set()  # Most files need not be parsed.
+    for node in ast.walk(parsed_file(filename)) if MAY_PATCH.search(text_of(filename)) else ():
         match node:
-            case ast.Call(function, [first, *_]) if re.search(
-                "patch|[sd]e[tl]attr", ast.unparse(function)
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [first, *_]) if (
+                name in SETTERS
             ):
                 names.add(ast.unparse(first).strip("'"))
             case ast.Attribute(ctx=ast.Store() | ast.Del()):
@@ -95,15 +97,17 @@ class Surroundings:
         for words, now in self._namespaces.items():
             before = self._copies[words]
             if len(now) != len(before) or not all(map(is_, now.values(), before.values())):
-                for key in sorted(now.keys() | before.keys()):
-                    if _is_lost(words, key, before.get(key, MISSING), now.get(key, MISSING)):
+                for key in {**before, **now}:
+                    old, new = before.get(key, MISSING), now.get(key, MISSING)
+                    if old is not new and _is_lost(words, key, old, new):
                         return words + os.fsdecode(key)
+                self._copies[words] = dict(now)
         return ""
 
 
 def _is_lost(words: str, key: Any, old: Any, new: Any) -> bool:
     name = words.removeprefix("a patch of ") + os.fsdecode(key)
-    if old is new or HARMLESS.fullmatch(name):
+    if HARMLESS.fullmatch(name):
         return False
     if words == ENVIRONMENT:
         return bool(old != new)

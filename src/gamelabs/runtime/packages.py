@@ -9,9 +9,10 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gamelabs.runtime.dispatcher import Dispatcher
+if TYPE_CHECKING:
+    from gamelabs.runtime.dispatcher import Dispatcher
 
 # No window, and no threads, which a fork would lose.
 SETTINGS = {"MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -38,14 +39,16 @@ class Packages:
     def from_json(cls, text: str) -> "Packages":
         return cls(**json.loads(text))
 
-    def install(self) -> Callable[[], Dispatcher]:
+    def install(self) -> Callable[[], "Dispatcher"]:
         """Make the packages importable, and then `preload` them."""
         if self.modules:
             sys.meta_path.append(self)
         return self.preload()
 
-    def preload(self) -> Callable[[], Dispatcher]:
+    def preload(self) -> Callable[[], "Dispatcher"]:
         """Import the packages, and return what makes a dispatcher. Raises `PackageError`."""
+        from gamelabs.runtime.dispatcher import Dispatcher  # The grader itself has no use for it.
+
         os.environ.update(SETTINGS if self.preloaded else {})
         for name in self.preloaded:
             try:

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-
-from packaging.requirements import Requirement
+from typing import TYPE_CHECKING
 
 from gamelabs.errors import GraderFault, UsageError
 from gamelabs.lab_spec import ProcessSetup
 from gamelabs.runtime.packages import Packages
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 PYTEST_DISPATCHER = "gamelabs.same_process.dispatcher"
 BY_ACCIDENT = ("docs", "examples", "test", "tests")  # Folders that some packages install.
@@ -19,7 +21,7 @@ BY_ACCIDENT = ("docs", "examples", "test", "tests")  # Folders that some package
 @cache
 def packages_for(setup: ProcessSetup) -> Packages:
     """Return what a student's process is to have. Raises `GraderFault` if any of it is missing."""
-    listed = [_installed(Requirement(each)) for each in setup.packages]
+    listed = [_installed(_requirement(each)) for each in setup.packages]
     needed = _with_needs([*setup.packages, *["pytest"] * setup.has_pytest])
     paths = sorted({path for each in needed for path in _top_level(each)})
     modules = {name: str(path) for path in paths if (name := _module_name(path))}
@@ -41,7 +43,13 @@ def distributions_of(module: str) -> list[str]:
 _distributions = cache(metadata.packages_distributions)
 
 
-def _installed(wanted: Requirement) -> metadata.Distribution:
+def _requirement(text: str) -> "Requirement":
+    from packaging.requirements import Requirement  # Slow to import, and most labs have none.
+
+    return Requirement(text)
+
+
+def _installed(wanted: "Requirement") -> metadata.Distribution:
     try:
         found = metadata.distribution(wanted.name)
     except metadata.PackageNotFoundError:
@@ -59,14 +67,14 @@ def _installed(wanted: Requirement) -> metadata.Distribution:
 
 def _with_needs(requirements: Iterable[str]) -> Iterator[metadata.Distribution]:
     """Yield the packages, and those that they need on this system."""
-    waiting, seen = [*map(Requirement, requirements)], set[str]()
+    waiting, seen = [*map(_requirement, requirements)], set[str]()
     while waiting:
         wanted = waiting.pop()
         if (key := f"{wanted.name.lower()} {sorted(wanted.extras)}") in seen:
             continue
         seen.add(key)
         yield (found := _installed(wanted))
-        for need in map(Requirement, found.requires or ()):
+        for need in map(_requirement, found.requires or ()):
             extras = ["", *wanted.extras]
             if not need.marker or any(need.marker.evaluate({"extra": each}) for each in extras):
                 need.marker = None

@@ -45,11 +45,12 @@ class Download:
 
 
 def read_download(
-    course: Course, source: Path, known: Sequence[Person] = ()
+    course: Course, source: Path, known: Sequence[Person] = (), named: Sequence[str] = ()
 ) -> tuple[list[Submission], list[str]]:
     """Return the submissions in `source`, and the files that belong to nobody.
 
     It holds a class, or else one student's work under a name of theirs that is `known`.
+    `named` are the labs to grade, if the user has chosen any.
     """
     if not source.exists():
         raise UsageError(f"There is no folder or zip at {source}.")
@@ -65,11 +66,19 @@ def read_download(
         ]
         bundles = students or download.bundles  # An instructor may try the Test Student alone.
         specs, _ = course.usable_labs()
-        return [_read(course, bundle, specs) for bundle in bundles], download.strays
+        given = [_read(course, bundle, specs, specs) for bundle in bundles]
+        labs = named or {lab for each in given for lab in each.files} or course.lab_names()
+        if len(only := [spec for spec in specs if spec.name in labs]) == 1:
+            for number, bundle in enumerate(bundles):  # Now a file under any name may be that lab.
+                if not given[number].files:
+                    given[number] = _read(course, bundle, only, specs)
+        return given, download.strays
 
 
-def _read(course: Course, bundle: Bundle, specs: Sequence[LabSpec]) -> Submission:
-    found, first = find_labs(course, bundle.entries, specs, specs), bundle.labels[0]
+def _read(
+    course: Course, bundle: Bundle, wanted: Sequence[LabSpec], specs: Sequence[LabSpec]
+) -> Submission:
+    found, first = find_labs(course, bundle.entries, wanted, specs), bundle.labels[0]
     lab_files = [file.name for file in found.files.values()]
     remarks = dict.fromkeys(remark for label in bundle.labels for remark in label.remarks)
     return Submission(

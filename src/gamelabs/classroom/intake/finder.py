@@ -151,9 +151,10 @@ def _only_file(
         return []
     (file,), lab = files, spec.name
     own, is_stub = modules.imported_by(file, spec.suite.modules), course.is_stub(lab, file.text)
-    share = (
-        len(_defined(file) & {*spec.definitions}) / len(spec.definitions) if spec.definitions else 1
-    )
+    names_due = set() if spec.is_script else {*spec.definitions}
+    share = len(_defined(file) & names_due) / len(names_due) if names_due else 1
+    if not share:  # It could earn nothing, and must not replace an earlier attempt.
+        return []
     return [Candidate(file.entry, file.text, lab, own, share, None, is_stub, is_only=True)]
 
 
