@@ -12,7 +12,7 @@ from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.grading.records import Attempt, LabScore
 from gamelabs.grading.runner import Runner
 from gamelabs.program.loops import is_in_endless_loop
-from gamelabs.program.meddling import meddling
+from gamelabs.program.meddling import first_meddling
 from gamelabs.program.source import Source
 from gamelabs.progress import SEARCH
 from gamelabs.remote.run_errors import what_happened
@@ -74,9 +74,8 @@ def _about_files(score: LabScore, handed_in: Mapping[str, str]) -> Iterator[str]
     allowed = ["pytest"] if "pytest" in spec.setup.packages else []
     for path, source in score.load.program.sources.items() if spec.same_process else ():
         given = Source(spec.with_own({}).get(path, "")) if path else spec.stub
-        given_lines = {line.strip() for line in given.lines}
-        found = sorted(meddling(source, spec.suite.path.stem, allowed))
-        for line, what in [each for each in found if source.line(each[0]) not in given_lines][:1]:
+        if found := first_meddling(source, given, spec.suite.path.stem, allowed):
+            line, what = found
             place = f"Line {line} of {path}" if path else f"Line {line}"
             yield printable(
                 f"{place} uses {shorten(what, 80)}, which could reach pytest or the grader."

@@ -28,12 +28,28 @@ ATTRIBUTES = {
 }
 DOTTED = {"sys.modules", "inspect.stack", "os.write", "os.dup", "os.dup2", "os.fdopen"}
 RUNNERS = {"unittest", "doctest", "TestCase"}  # Students may use these, and need not change them.
+WORD = re.compile(r"\w+")
 TEST_FILES = re.compile(r"\btests[/\\]|\btest_\w+\.py|^_?pytest\b|^gamelabs\.\w")
 
 
-def meddling(source: Source, suite: str, allowed: Collection[str]) -> Iterator[tuple[int, str]]:
-    """Yield each line that could reach the tests, with what it uses. `suite` is their module."""
+def first_meddling(
+    source: Source, given: Source, suite: str, allowed: Collection[str]
+) -> tuple[int, str] | None:
+    """Return the first line that could reach the tests, with what it uses, unless it is `given`.
+
+    `suite` is the module that has the tests, and the `allowed` modules are the lab's to import.
+    """
     modules = {*MODULES, suite}.difference(allowed)
+    own = {line.strip() for line in source.lines} - {line.strip() for line in given.lines}
+    words = {*modules, *NAMES, *ATTRIBUTES, *RUNNERS, *(name.split(".")[1] for name in DOTTED)}
+    if not any("test" in line or not words.isdisjoint(WORD.findall(line)) for line in own):
+        return None  # Most files end here, and need not be parsed.
+    return min(
+        (each for each in _uses(source, modules) if source.line(each[0]) in own), default=None
+    )
+
+
+def _uses(source: Source, modules: Collection[str]) -> Iterator[tuple[int, str]]:
     docstrings = {node.value for node in ast.walk(source.tree) if isinstance(node, ast.Expr)}
     for node in ast.walk(source.tree):
         if isinstance(node, ast.Import | ast.ImportFrom):

@@ -7,6 +7,7 @@ from functools import cached_property
 from gamelabs.program.source import Source, names_in
 
 Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Defining = Scope | ast.Import | ast.ImportFrom
 CHANGING = {"append", "extend", "insert", "add", "update", "setdefault", "sort", "reverse"}
 REMOVING = {"pop", "popleft", "popitem", "remove", "discard", "clear"}
 
@@ -71,12 +72,17 @@ def is_main_guard(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "__name__" in names_in([statement.test])
 
 
+def script_lines(statements: Iterable[ast.stmt]) -> frozenset[int]:
+    """Return the lines of the top-level statements that do more than define or import."""
+    return frozenset(node.lineno for node in statements if not isinstance(node, Defining))
+
+
 class Statement:
     """A top-level statement."""
 
     def __init__(self, node: ast.stmt) -> None:
         self.node, self.line = node, node.lineno
-        self.is_definition = isinstance(node, Scope | ast.Import | ast.ImportFrom)
+        self.is_definition = isinstance(node, Defining)
         self.is_guard = is_main_guard(node)
         self.binds = bound_by(node)
 
@@ -108,11 +114,6 @@ class Names:
             for name in () if statement.is_guard else statement.builds:
                 found.setdefault(name, []).append(statement)
         return found
-
-    @property
-    def script_lines(self) -> frozenset[int]:
-        """The lines of the top-level statements that do more than define or import."""
-        return frozenset(each.line for each in self.statements if not each.is_definition)
 
     def reach(
         self, names: Iterable[str], *, only_calls: bool = False, short_of: Collection[str] = ()

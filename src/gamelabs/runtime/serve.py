@@ -50,6 +50,7 @@ def serve(dispatcher: Dispatcher, requests: int, replies: int) -> NoReturn:
 def prepare() -> None:
     """Do the set-up that every student's process needs. A forked process inherits it."""
     _silence(0, 1, 2)
+    sys.dont_write_bytecode = True  # No later process could read it.
     own_up_to_signals()
     log_in()
     for name in {"setsid", "setpgid", "setpgrp"} & vars(os).keys():

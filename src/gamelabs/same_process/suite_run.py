@@ -14,6 +14,7 @@ from gamelabs.explain.declared import first_seen
 from gamelabs.grading.comparisons import Comparison
 from gamelabs.grading.runner import ItemRun
 from gamelabs.lab_spec import ItemId
+from gamelabs.program.names import script_lines
 from gamelabs.program.program import Program
 from gamelabs.program.source import Source
 from gamelabs.progress import Progress
@@ -27,6 +28,7 @@ from gamelabs.remote.caller import Caller
 from gamelabs.remote.lazy_import import require_names
 from gamelabs.remote.module import RemoteModule
 from gamelabs.remote.patches import seeded
+from gamelabs.runtime import compiler
 from gamelabs.runtime.dispatcher import Dispatcher
 from gamelabs.runtime.headless_turtle import HeadlessTurtle
 from gamelabs.runtime.timer import Stop
@@ -121,7 +123,8 @@ class SuiteRun:
         process, self._is_imported = self.module.process, is_imported
         if self.spec.needs_only_marks and not is_imported:
             # The tests will run it themselves, and must not find the files of an earlier run.
-            skipped = process.variant.skipped | process.program.names.script_lines
+            compiled = compiler.statements(self.request.source, process.filename)
+            skipped = process.variant.skipped | script_lines(node for node, _ in compiled)
             process.choose(replace(process.variant, skipped=skipped))
         draws = random.getstate()  # What the file draws must not change the suite's parameters.
         with active.running(caller := self._caller()):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gamelabs.lab_spec import BARE, LabSpec
+from gamelabs.program.names import script_lines
 from gamelabs.program.program import Program
 from gamelabs.program.source import Source
 from gamelabs.progress import Progress, Step
@@ -252,7 +253,7 @@ class StudentProcess:
     def _request(self, codec: Codec, abandoned: Mapping[int, RunError], announce: bool) -> Load:
         spec, variant = self.spec, self.variant
         # Loading must not do a script's work, such as writing files, before a test runs it.
-        unwanted = self.program.names.script_lines if spec.is_script else ()
+        unwanted = script_lines(self.program.source.tree.body) if spec.is_script else ()
         return Load(
             source=self.program.source.text,
             filename=self.filename,

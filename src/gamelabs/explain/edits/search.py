@@ -27,7 +27,7 @@ from gamelabs.wire.messages import EditedCode, StepCount
 
 STEPS_A_LOAD = 2500  # The grader's own work is charged to the step budget at these rates.
 STEPS_A_TEST = 1500
-STEPS_A_COLLECTION = 10_000  # With `same_process`, each load collects the whole suite.
+STEPS_A_COLLECTION = 15_000  # With `same_process`, each load collects the whole suite.
 
 FIRST_TRIES = 8  # These get twice the steps, since a test of thousands of calls takes many.
 SHORT_CALL = 6000  # Steps until an edited call counts as endless. Long unedited calls raise it.
