@@ -198,8 +198,8 @@ class FailedTest:
 
     def _call_behind(self, node: ast.expr, site: AssertSite) -> ast.Call | None:
         """Return the call of student code that an expression is, or that the line above kept."""
-        if isinstance(node, ast.Name) and (kept := site.assignment(node.id)):
-            node = kept if (kept.end_lineno or 0) + 1 == site.statement.lineno else node
+        if isinstance(node, ast.Name):
+            node = _kept_just_above(node, site) or node
         return node if isinstance(node, ast.Call) and self._is_student_code(node.func) else None
 
     def _is_student_code(self, node: ast.expr) -> bool:
@@ -233,12 +233,7 @@ class FailedTest:
             with suppress(ValueError, TypeError):
                 return ast.literal_eval(node)
             return UNKNOWN
-        kept = site.assignment(node.id)
-        if (
-            kept
-            and (kept.end_lineno or 0) + 1 == site.statement.lineno
-            and isinstance(kept, ast.Call)
-        ):
+        if isinstance(_kept_just_above(node, site), ast.Call):
             return UNKNOWN  # As in `n = f(n)`.
         value = site.variable(node.id)
         if type(value) in ATOMS:
@@ -256,3 +251,9 @@ class FailedTest:
             if name in site.frame.f_locals and base_of(site.variable(name)) and not is_result:
                 told.append(f"{name} is {show(site.variable(name))}")
         return f"\nBy then, {', '.join(told[:MOST_VARIABLES])}." if told else ""
+
+
+def _kept_just_above(name: ast.Name, site: AssertSite) -> ast.expr | None:
+    """Return what the line above the failed statement assigned to a name."""
+    kept = site.assignment(name.id)
+    return kept if kept and (kept.end_lineno or 0) + 1 == site.statement.lineno else None

@@ -59,7 +59,8 @@ class ProgramModules(SuiteModules):
             *(p.removesuffix(".py") for p in spec.given_modules),
         ]
         self.private = {n for n in self.paths if n.partition(".")[0] in taken.difference(declared)}
-        super().__init__(spec.suite, config, real=self.paths.keys() - self.private)
+        self.public = self.paths.keys() - self.private
+        super().__init__(spec.suite, config, real=self.public)
         self.spec, self.texts, self.home = spec, texts, home
         self.loader: ImportLoader | None = None  # Once the program has been loaded.
         self.load_program = load_program  # It is told whether the suite has asked.
@@ -82,13 +83,11 @@ class ProgramModules(SuiteModules):
         finally:
             if self.loader is None:
                 self.load_program(False)
-                for name in (
-                    self.paths.keys() - self.private
-                ):  # A test that imports a script expects it to run.
+                for name in self.public:  # A test that imports a script expects it to run.
                     sys.modules.pop(name, None)
 
     def watch_missing_names(self) -> None:
-        for name in (self.paths.keys() - self.private) & sys.modules.keys():
+        for name in self.public & sys.modules.keys():
             vars(sys.modules[name]).setdefault("__getattr__", partial(self._missing, name))
 
     def _missing(self, module: str, name: str) -> Deferred:
@@ -164,7 +163,7 @@ class ImportLoader(Loader):
         super().__init__(executor, request)
 
     def _new_module(self) -> ModuleType:
-        for name in self.modules.paths.keys() - self.modules.private:  # From before a `lab.reload`.
+        for name in self.modules.public:  # From before a `lab.reload`.
             sys.modules.pop(name, None)
         spec = self.modules.find_spec(self.request.name)
         assert spec
