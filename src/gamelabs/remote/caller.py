@@ -24,7 +24,15 @@ from gamelabs.remote.requests import CallBatch, Calls
 from gamelabs.remote.trace_target import TraceTarget
 from gamelabs.sandbox.connection import StudentCrash
 from gamelabs.sandbox.student_process import LoadReport, Unloadable
-from gamelabs.wire.messages import BY_NAME, CallResults, PackedFunction, RunError, TraceOrder
+from gamelabs.wire.messages import (
+    BY_NAME,
+    Answer,
+    CallResults,
+    PackedFunction,
+    Question,
+    RunError,
+    TraceOrder,
+)
 from gamelabs.wire.plain import deep_copy
 
 KEPT_CALLS = 50
@@ -264,7 +272,7 @@ class Caller:
             request.context = self.module.context(ahead, predictors, echo=self._streams.listening)
             request.seed, request.starts_test = self.codec.encode(self._seed), self._starts_test
             request.trace, self._seed, self._starts_test = order, None, False
-            results = self.process.call(request, self.callbacks)
+            results = self.process.call(request, self._answer)
             if results.predictions:
                 self.callbacks(results.predictions)
         except Exception as error:
@@ -278,6 +286,14 @@ class Caller:
             self._surroundings.accept()
         self._streams.echo(results.side_effects)
         return results
+
+    def _answer(self, question: Question) -> Answer:
+        """Run a callback, which may make calls of its own. A debugger runs it in another thread."""
+        waiting, self._thread = self._thread, threading.get_ident()
+        try:
+            return self.callbacks(question)
+        finally:
+            self._thread = waiting
 
     def _predictors(self) -> dict[str, PackedFunction]:
         """Return the stand-ins' predictors. Edited code gets none, so that it is stopped sooner."""
