@@ -34,7 +34,7 @@ class Widget:
         return lambda *args, **options: SIZE if is_size else self
 
 
-class Canvas(Widget):
+class RecordingCanvas(Widget):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__()
         self.options = {"width": SIZE, "height": SIZE, **options}
@@ -96,7 +96,7 @@ def _asking(convert: Callable[[str], Any]) -> Callable[..., Any]:
 TKINTER = SimpleNamespace(
     **dict.fromkeys(("Tk", "Frame", "Scrollbar", "PhotoImage"), Widget),
     **dict.fromkeys(("SUNKEN", "HORIZONTAL", "ROUND"), ""),
-    Canvas=Canvas,
+    Canvas=RecordingCanvas,
     TclError=TclError,
     simpledialog=SimpleNamespace(askstring=_asking(str), askfloat=_asking(float)),
 )

@@ -9,7 +9,7 @@ from gamelabs.remote.caller import current_caller
 Point = tuple[float, float]
 
 
-class Line(NamedTuple):
+class Stroke(NamedTuple):
     """One straight stroke. A circle is many."""
 
     start: Point
@@ -40,7 +40,7 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Drawing:
-    lines: list[Line]
+    lines: list[Stroke]
     dots: list[Dot]
     fills: list[Fill]
     texts: list[Text]
@@ -51,7 +51,7 @@ def drawing() -> Drawing:
     marks = current_caller().operate("drawing", None, logged=False)
     return Drawing(
         [
-            Line(ends[0], ends[1], colour, width)
+            Stroke(ends[0], ends[1], colour, width)
             for kind, ends, colour, width in marks
             if kind == "line"
         ],
