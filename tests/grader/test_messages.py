@@ -113,7 +113,7 @@ MESSAGES = {
     "self.assertRaises(KeyError, double, 2)": "double(2) returned 2, but should raise KeyError.",
     "self.assertIn(9, toy.items())": (
         "items() returned [1, 2, 3]. The check expects: assertIn(9, toy.items())\n"
-        "Here, that is: 9 not found in [1, 2, 3]"
+        "Here, that is: 9 in [1, 2, 3]"
     ),
 }
 
