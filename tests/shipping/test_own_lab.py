@@ -104,7 +104,12 @@ def test_twice():
         ("labs/dice.py", "Record a side", "Keep a side", "drifted apart"),
         ("labs/dice.py", "list[int] = []", "list[int] = [0]", "-        self.sides"),
         ("solutions/dice.py", " / ", " // ", "should lose nothing, but lost Tally"),
-        (SUITE, "    assert {roll()", "    assert True or {roll()", "it scores 2"),
+        (
+            SUITE,
+            "    assert {roll()",
+            "    assert True or {roll()",
+            "would get 2 points for no work",
+        ),
         (SUITE, "order=5", "given={'SIDES': 8}", "SIDES is given"),
         (SUITE, "order=5)", f"order=5){HINTLESS}", "x has no hints"),
         (PROGRAM, "diagnosis: rounds the mean down", "diagnosis: none", "shows the mistake"),
