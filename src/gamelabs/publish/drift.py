@@ -52,6 +52,7 @@ def answers(spec: LabSpec, solution: str) -> dict[str, str]:
     """
     source, found = Source(solution), {}
     exercises = [exercise.name for exercise in spec.exercises]
+    models = dict(_answer_nodes(spec, spec.stub))
     for name, node in _answer_nodes(spec, source):
         if isinstance(node, WithBody) and _is_empty(node):  # Such as an abstract method.
             continue
@@ -62,7 +63,7 @@ def answers(spec: LabSpec, solution: str) -> dict[str, str]:
         else:
             continue
         # Written code in a stub may share much with its solution: a bug may be one line too many.
-        model = dict(_answer_nodes(spec, spec.stub)).get(name)
+        model = models.get(name)
         is_shared = isinstance(model, WithBody) and not _is_empty(model)
         least = TELLING_WHOLE if name in exercises else TELLING_PART
         if len(squeezed(code)) >= least and not (
@@ -112,8 +113,8 @@ def _is_placeholder(constant: Definition | None) -> bool:
 
 
 def _parts(source: Source) -> dict[str, Part]:
-    waiting = {n.name: n for n in source.tree.body if isinstance(n, ast.AsyncFunctionDef)}
-    return {name: nodes[-1] for name, nodes in source.definitions.items()} | waiting
+    coroutines = {n.name: n for n in source.tree.body if isinstance(n, ast.AsyncFunctionDef)}
+    return {name: nodes[-1] for name, nodes in source.definitions.items()} | coroutines
 
 
 def _is_empty(function: WithBody) -> bool:

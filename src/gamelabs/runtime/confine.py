@@ -191,10 +191,8 @@ def _resources(packages: Held) -> None:
 def try_layers(package_files: Sequence[str] = ()) -> tuple[list[Layer], list[str]]:
     """Return the layers that work on this system, and what the others leave unenforced and why."""
     packages = tuple(package_files)
-    for prepare in (
-        partial(_library_rules, packages),
-        _filter,
-    ):  # Once here, and not in each child.
+    # Once here, and not in each child.
+    for prepare in (partial(_library_rules, packages), _filter):
         with suppress(Exception):  # It fails again in the trial.
             prepare()
     files, user = partial(_files, packages), partial(_user, packages)
