@@ -1,6 +1,7 @@
 """The mistakes that are made in hangman. After a failure, the first that shows is named."""
 
 import ast
+import difflib
 import math
 
 import test_hangman as checks
@@ -28,6 +29,42 @@ def inner_functions(maker):
 
 def is_maker(call):
     return call.name.endswith("_maker")
+
+
+def misspells_a_helper(lab, call):
+    """Whether the call raised over a name that is nearly that of a function or a class."""
+    tree = lab.source()
+    names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    unknown = call.problem.text.split("'")[1] if call.raised(NameError) else ""
+    return difflib.get_close_matches(unknown, names, cutoff=0.85)
+
+
+def has_no_player(lab, call):
+    """Whether a maker failed, and has no function inside it and no helper."""
+    if not is_maker(call) or callable(call.value) or misspells_a_helper(lab, call):
+        return False
+    kinds = ast.FunctionDef | ast.Lambda | ast.ClassDef
+    is_alone = sum(isinstance(node, kinds) for node in own_code(call.name)) == 1
+    errors = (NameError, TypeError, ValueError)  # Of a maker that looks for a player or a message.
+    return is_alone and (not call.problem or any(map(call.raised, errors)))
+
+
+@player1.mistake("no function inside the maker")
+def no_player1(lab, call):
+    """There is no function inside `player1_maker` yet. The maker takes no message itself: it
+    defines a function that does, and returns that. Read "A function can make a function" in the
+    lesson. Then open this exercise's hints there, or run `gamelabs hint player1_maker`.
+    """
+    return has_no_player(lab, call)
+
+
+@player2.mistake("no function inside the maker")
+def no_player2(lab, call):
+    """There is no function inside `player2_maker` yet. The maker takes no message itself: it
+    defines a function that does, and returns that. Read "A function can make a function" in the
+    lesson. Then open this exercise's hints there, or run `gamelabs hint player2_maker`.
+    """
+    return has_no_player(lab, call)
 
 
 @suite.mistake("maker returns no function", *PLAYERS)
@@ -125,6 +162,31 @@ def count_hidden(lab, call, gain, wins, player=None):
     return loses_wins(gain, wins, player) and hides_a_variable(lab.source(f"{call.name}_maker"))
 
 
+def added_to(node):
+    match node:
+        case ast.AugAssign(ast.Name(name)) | ast.Assign([ast.Name(name)], ast.BinOp(op=ast.Add())):
+            return name
+    return None
+
+
+@suite.mistake("a win goes to another count", *COUNTING)
+def other_count(lab, call, gain, wins, player=None):
+    """Your player adds to one variable, but returns another. Which one holds this player's wins?"""
+    functions = inner_functions(lab.source(f"{call.name}_maker"))
+    nodes = [node for function in functions for node in ast.walk(function)]
+    results = [node.value for node in nodes if isinstance(node, ast.Return)]
+    shown = {result.id for result in results if isinstance(result, ast.Name)}
+    counted = set(map(added_to, nodes)) - {None}
+    is_stuck = loses_wins(gain, wins, player) and gain == 0
+    return is_stuck and shown and counted and shown.isdisjoint(counted)
+
+
+@suite.mistake("a win is not counted", *COUNTING)
+def count_falls(lab, player, start):
+    """After "you-win!", "show" gives a number below 0. A win should add one to the count."""
+    return start == 0 and lab.call(player, "show").value < 0
+
+
 @suite.mistake("a win is not counted", *COUNTING)
 def count_stuck(gain, wins, player=None):
     """Follow two "you-win!" and then a "show". Is one added to the count each time, is the new
@@ -149,6 +211,14 @@ def fraction(call, percentage):
         and call.value > 0
         and abs(call.value - percentage.due / 100) < 0.051
     )
+
+
+@suite.mistake("percentage of the losses", *PLAYERS)
+def share_lost(lab, call, percentage):
+    """After 1 win in 4 games it gives 75, which is the percentage of games that it did not win."""
+    player = checks.winner(lab, call.name.removeprefix("player"), 1)
+    is_the_rest = abs(call.value + percentage.due - 100) < 0.051
+    return is_the_rest and lab.call(player, "show-percent", 4).value == 75
 
 
 def drops_decimals(node):

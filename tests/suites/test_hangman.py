@@ -25,8 +25,8 @@ player1 = suite.exercise(
     "player1_maker",
     hints=[
         "Define a function inside the maker, and return it. That inner function is the player.",
-        "The count is a variable of the maker. To change it, the inner function needs `nonlocal`.",
         "Give the player the parameters `message, *args`. The total arrives as `args[0]`.",
+        "The count is a variable of the maker. To change it, the inner function needs `nonlocal`.",
     ],
 )
 
@@ -349,7 +349,7 @@ def count_gained(lab, number, wins):
     for call in each_leaving_game(lab, player, [["you-win!"]] * wins, map(after, range(wins))):
         call.finishes()
     end = count(lab, player)
-    assert None not in (start, end), 'It cannot be checked until "show" gives a number.'
+    assert None not in (start, end), 'It cannot be checked until "show" gives a number, 0 or more.'
     return round(end - start, 6)
 
 

@@ -1,0 +1,5 @@
+# loses: player1_maker
+# diagnosis: no function inside the maker
+def player1_maker():
+    wins = 0
+    return player
