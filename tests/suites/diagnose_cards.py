@@ -1,6 +1,7 @@
 """The mistakes that are made in cards. After a failure, the first that shows is named."""
 
 import ast
+from contextlib import suppress
 from itertools import pairwise, permutations
 
 import test_cards as checks
@@ -22,7 +23,7 @@ from test_cards import (
     war,
 )
 
-from gamelabs.suite import exactly, failed_line, mentions, own_code
+from gamelabs.suite import Failure, exactly, failed_line, mentions, own_code
 
 LEAVES_ITS_ARGUMENT = (
     checks.test_shuffle_leaves_its_argument,
@@ -517,10 +518,48 @@ def skips_the_game(call, referee):
     return not referee.hands or not mentions("war", "battle")
 
 
+def loser_gets_the_ace(lab, seat):
+    """Whether the ace with which `seat` takes the other's only card is then played against it."""
+    hands, tricks = [["2♣"]], []
+    hands.insert(seat, SPADES[:3])
+
+    def watched_battle(cards):
+        tricks.append(set(cards))
+        if len(tricks) == 3:
+            checks.call_off()
+        return checks.lowest_in(PLACE, cards)
+
+    lab.stand_in("deal", lambda cards, n: hands)
+    lab.stand_in("battle", watched_battle)
+    with suppress(Failure):
+        lab.call("war", 2)
+    return tricks[0] == {A, "2♣"} and ({A, B} in tricks or {A, C} in tricks)
+
+
+@war.mistake("trick goes to the wrong player")
+def trick_to_loser(lab, call, referee):
+    """The cards of a trick go to a player who lost it. battle gives the position of the winning
+    card. Whose hand do you add the cards to?
+    """
+    if referee.tricks < 2 or (call.problem and call.stopped_by != "battle"):
+        return False
+    return loser_gets_the_ace(lab, 0) or loser_gets_the_ace(lab, 1)
+
+
 @war.mistake("war plays from the bottom")
 def plays_bottom(referee, bad_trick):
     """A hand's top card is its first. Which end do you take from? pop() alone takes the last."""
     return referee.tricks == 1 and {hand[-1] for hand in referee.dealt} == set(bad_trick)
+
+
+@war.mistake("war returns the loser", checks.test_two_players)
+def returns_loser(lab, call, seat, referee=None):
+    """Every trick is played by the rules, but it returns the player who has no cards left. Which
+    test picks the number that you return?
+    """
+    if referee or call.value != 1 - seat:
+        return False
+    return checks.refereed_war(lab, checks.favouring(1 - seat, 2)).value == seat
 
 
 @war.mistake("seats shift when a player is out")

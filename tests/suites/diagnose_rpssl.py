@@ -227,6 +227,57 @@ def stale_choice(call, keys):
     return call.stopped_by == "agent_choice" or is_stuck or reads > draws or draws_more
 
 
+def returns_the_loser(call, due):
+    return call.value == ("agent" if due[-1].startswith("5") else "player")
+
+
+def wrong_scorer(call, due):
+    """The side that got the other's point, if that is how the printed score first goes wrong."""
+    printed = map(printed_scores, call.printed_between("read_shape")[1:])
+    for before, score, shown in zip(["0:0", *due], due, printed, strict=False):
+        if score in shown:
+            continue
+        if score == before or (score[::-1] in shown and not returns_the_loser(call, due)):
+            return None  # It is a tie, or the score may only be printed the wrong way round.
+        player, agent = map(int, before.split(":"))
+        scorers = {f"{player + 1}:{agent}": "player", f"{player}:{agent + 1}": "agent"}
+        return next(filter(None, map(scorers.get, shown)), None)
+    return None
+
+
+@play_round.mistake("point goes to the wrong side", TO_FIVE)
+def point_to_agent(call, due):
+    """The player's shape won a comparison, but in the printed score the agent got the point.
+    `beats(a, b)` is True when `a` wins. Whose score goes up when the player's shape wins?
+    """
+    return not call.problem and wrong_scorer(call, due) == "agent"
+
+
+@play_round.mistake("point goes to the wrong side", TO_FIVE)
+def point_to_player(call, due):
+    """The agent's shape won a comparison, but in the printed score the player got the point.
+    `beats(a, b)` is True when `a` wins. Whose score goes up when the agent's shape wins?
+    """
+    return not call.problem and wrong_scorer(call, due) == "player"
+
+
+@play_round.mistake("returns the loser", TO_FIVE)
+def loser_returned(call, due):
+    """It printed the right final score, but returned the side that lost. Which test chooses between
+    "player" and "agent"?
+    """
+    is_counted = due[-1] in printed_scores(call.printed)
+    return is_counted and returns_the_loser(call, due)
+
+
+@play_round.mistake("returns the loser", TO_FIVE)
+def loser_returned_unseen(call, due, read):
+    """It returned the side that lost. Print the score after each comparison, as in 1:0, to see
+    whether the points go to the right side.
+    """
+    return read == len(due) and returns_the_loser(call, due) and not printed_scores(call.printed)
+
+
 @play_round.mistake("points go wrong", TO_FIVE)
 def wrong_points(call, due):
     """Look at the scores that it printed, and find the first that is wrong. Who should get that

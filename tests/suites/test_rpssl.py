@@ -80,6 +80,10 @@ def unremarked(call, entries, valid_calls):
     return missed
 
 
+def nothing_new(entry):
+    return f"After {show(entry)}, it printed nothing that it does not print for a valid entry too."
+
+
 # ---- menu_flowchart ----
 
 menu_flowchart = suite.exercise(
@@ -109,6 +113,7 @@ def follow(lab, items):
             assert after is not None, (
                 f"It has no {show(answer)} arrow from {show(box)}.\n{route(path, items)}"
             )
+        assert after is not None, f"It has no arrow from {show(box)}.\n{route(path, items)}"
         assert after in BOXES, (
             f"It leads from {show(box)} to {show(after)}, which is no box.\n{route(path, items)}"
         )
@@ -287,7 +292,7 @@ def test_bad_entries_get_a_message(lab):
     valid = {"4": lab.call("read_shape", typed=["4"])}
     for entries, call in retried_calls(lab):
         missed = unremarked(call, entries, valid)
-        assert not missed, f"It gave no error message after {show(missed[0])}."
+        assert not missed, nothing_new(missed[0])
 
 
 # ---- play_round ----
@@ -556,7 +561,7 @@ def test_menu_tries_again(lab):
         runs.append([*bad, item])
     for entries in runs:
         missed = unremarked(run_menu(lab, entries), entries, valid)
-        assert not missed, f"It gave no error message after {show(missed[0])}."
+        assert not missed, nothing_new(missed[0])
     assert_menu_is_shown(lab, valid[min(valid)])
 
 

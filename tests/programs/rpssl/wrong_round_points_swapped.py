@@ -1,0 +1,18 @@
+# loses: play_round
+# diagnosis: point goes to the wrong side
+def play_round():
+    mine = 0
+    theirs = 0
+    while mine < 5 and theirs < 5:
+        player = read_shape()
+        agent = agent_choice()
+        if beats(player, agent):
+            theirs += 1
+        elif beats(agent, player):
+            mine += 1
+        print(f"{mine}:{theirs}")
+    if mine > theirs:
+        print("You win!")
+        return "player"
+    print("The agent wins!")
+    return "agent"
