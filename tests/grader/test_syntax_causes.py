@@ -136,7 +136,16 @@ EVERYDAY = {
     "semicolon for a comma": ["x = [1; 2; 3]"],
     "condition over several lines": ["if a > 1\n    and a < 5:"],
     "stray character": ["x = 1?", "x = ♠"],
-    "unfinished expression": ["x =", "x = 1 +", "import", "if a and\n   b:"],
+    "unfinished expression": ["x =", "x = 1 +", "assert", "if a and\n   b:"],
+    "missing name": [
+        "import",
+        "from random import",
+        "import a as",
+        "import a,",
+        "del",
+        "def",
+        "class:",
+    ],
     "missing value": [
         "x = a + * b",
         "if a and or b:",
@@ -198,7 +207,17 @@ BLOCKS = {
     "break outside a loop": ["if x:\n☞    break", "for a in b:\n    def f():\n☞        continue"],
 }
 MAKER = "def make():\n    wins = 0\n{}    def play():\n{}        wins += 1\n{}    return play"
+GAME = "game = Game()\ndef start():\n    game.misses = 0\n"
 SCOPES = {
+    "nonlocal for a top-level name": [
+        GAME + MAKER.format("", "☞        nonlocal wins, game\n", ""),
+        GAME + "def guess():\n☞    nonlocal game\n    game.misses += 1",
+        "x = 1\ndef f():\n☞    nonlocal x",
+    ],
+    "declaration without plain names": [
+        MAKER.format("", f"☞        nonlocal{rest}\n", "")
+        for rest in (" game.misses", " wins, game.word", " wins[0]", "(wins)", ' "wins"', " a b")
+    ],
     "nonlocal in the outer function": [MAKER.format("☞    nonlocal wins\n", "", "")],
     "declared after use": [
         MAKER.format("", "", "☞        nonlocal wins\n"),
@@ -206,7 +225,7 @@ SCOPES = {
     ],
     "declaration with a value": [MAKER.format("", "☞        nonlocal wins += 1\n", "")],
     "nonlocal without a variable": [MAKER.format("", "☞        nonlocal win\n", "")],
-    "nonlocal with no outer function": ["nonlocal x", "x = 1\ndef f():\n☞    nonlocal x"],
+    "nonlocal with no outer function": ["nonlocal x", "def f():\n☞    nonlocal x\n    x = 1"],
     "parameter declared again": ["def f(x):\n☞    global x"],
     "name given twice": ["def f(a, a):", "f(a=1, a=2)"],
     "case with a bare name": [
@@ -301,14 +320,43 @@ def test_cause_and_line(cause, program):
     assert "$" not in first.message or "$" in program
 
 
-def test_every_cause_has_a_program():
-    names = set()
+@pytest.mark.parametrize("line", ["nonlocal", "global", "nonlocal wins,", "nonlocal  # The count."])
+def test_a_declaration_is_asked_for_a_name(line):
+    (why,) = errors(MAKER.format("", f"        {line}\n", ""))
+    assert (why.diagnosis, why.line) == ("missing name", 4)
+    assert "value" not in why.message + why.hint
+
+
+@pytest.mark.parametrize(
+    ("top", "body", "advice"),
+    [
+        (GAME, "nonlocal wins, game", "Delete that name"),
+        (GAME, "nonlocal wins, game; game = start()", "Delete that name"),
+        (GAME, "nonlocal wins, start", "Delete that name"),
+        ("import random\n", "nonlocal wins, random", "Delete that name"),
+        ("total = 0\n", "nonlocal wins, total; total += 1", "move the line that first sets it"),
+        (GAME, "nonlocal wins, total; total += 1", "Give it a first value"),
+    ],
+)
+def test_a_name_that_nonlocal_cannot_find_gets_advice_that_works(top, body, advice):
+    (why,) = errors(top + MAKER.format("", f"        {body}\n", ""))
+    assert advice in why.hint
+
+
+def all_causes():
     for module in pkgutil.iter_modules(syntax.__path__):
         for value in vars(import_module(f"{syntax.__name__}.{module.name}")).values():
             held = [*value.values()] if isinstance(value, dict) else value
             each = held if isinstance(held, list) else [held]
-            names |= {cause.name for cause in each if isinstance(cause, SyntaxMistake)}
-    assert names == SLIPS.keys()
+            yield from (cause for cause in each if isinstance(cause, SyntaxMistake))
+
+
+def test_every_cause_has_a_program():
+    assert {cause.name for cause in all_causes()} == SLIPS.keys()
+
+
+def test_no_hint_asks_two_questions():
+    assert [cause.hint for cause in all_causes() if cause.hint.count("?") > 1] == []
 
 
 def test_no_cause_is_found_in_a_right_program():

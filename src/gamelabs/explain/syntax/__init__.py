@@ -15,8 +15,7 @@ GUESS = re.compile("Perhaps|Maybe|Did you mean|expected ':'")
 NEWER_SYNTAX = SyntaxMistake(
     "syntax of a newer Python",
     f"$what needs $version or newer, and this is Python {PYTHON}",
-    "This is right on a newer Python. Write it in a way that older ones accept too. "
-    "(If it is an f-string, put what is inside the braces into a variable first.)",
+    "Write it in an older way. In an f-string, put what is in the braces into a variable first.",
 )
 
 

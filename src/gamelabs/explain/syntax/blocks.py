@@ -14,8 +14,7 @@ from gamelabs.program.syntax_errors import refusal
 TABS = SyntaxMistake(
     "inconsistent indentation",
     "tabs and spaces are mixed in the indentation, and this line has $kind",
-    "A tab may look like spaces, but Python tells them apart. Delete the indentation of the lines "
-    "that have tabs, and type four spaces a level.",
+    "A tab may look like spaces, but Python tells them apart. Replace each tab with four spaces.",
 )
 UNEVEN = SyntaxMistake(
     "inconsistent indentation",
@@ -35,14 +34,12 @@ NOT_INDENTED = SyntaxMistake(
 AT_THE_MARGIN = SyntaxMistake(
     "body at the margin",
     "this line is at the left margin, which ends the function above",
-    "All the code of a function is indented under its `def`. Indent this line, and any below it "
-    "that belong to the function.",
+    "A function's code is indented under its `def`. Indent this line and the rest of the function.",
 )
 EMPTY = SyntaxMistake(
     "empty block",
     "this `$word` has no code under it",
-    "A block needs at least one indented statement, and a comment is none. "
-    "Write `pass` to hold the place.",
+    "It needs an indented line of code, and a comment does not count. For now, `pass` will do.",
 )
 NOT_LINED_UP = SyntaxMistake(
     "else not lined up",
@@ -51,15 +48,13 @@ NOT_LINED_UP = SyntaxMistake(
 )
 CUT_OFF = SyntaxMistake(
     "line between if and else",
-    "this line ends the block above, so the `$below` on line $refused belongs to nothing",
-    "Only the indented block may stand between `if` and its `elif` or `else`. "
-    "Indent this line, or move it.",
+    "this line ends the block above, so the `$below` on line $refused is cut off from it",
+    "Only indented lines may stand between `if` and its `elif` or `else`. Indent or move this one.",
 )
 WITHOUT_IF = SyntaxMistake(
     "else without if",
     "this `$word` has no `if` to belong to",
-    "The order is one `if`, any number of `elif`, and at most one `else`, all indented alike, "
-    "with only their blocks between them.",
+    "The order is one `if`, any number of `elif`, and at most one `else`, all indented alike.",
 )
 WITHOUT_TRY = SyntaxMistake(
     "except without try",
@@ -69,25 +64,22 @@ WITHOUT_TRY = SyntaxMistake(
 LONE_TRY = SyntaxMistake(
     "try without except",
     "this `try` has no `except`",
-    "After its block, and lined up with `try`, say what is to happen on an error: "
-    "`except ValueError:`.",
+    "Below its block, and lined up with `try`, add a line such as `except ValueError:`.",
 )
 MATCH_AND_CASE = SyntaxMistake(
     "case outside match",
     "`match` and `case` do not fit together here",
-    "Each `case` is indented under a `match`, and nothing else is. The last resort is `case _:`.",
+    "Each `case` is indented under a `match`, and nothing else is. `case _:` takes all the rest.",
 )
 OUTSIDE_FUNCTION = SyntaxMistake(
     "return outside a function",
     "this `$word` is not inside a function",
-    "It works only in the indented body of a `def`. If it belongs to one, check the indentation "
-    "from there down to here.",
+    "It must be indented under a `def`, and so must every line between the two.",
 )
 OUTSIDE_LOOP = SyntaxMistake(
     "break outside a loop",
     "this `$word` is not inside a loop",
-    "It works only in the indented body of a `for` or a `while`, and an `if` is not a loop. "
-    "To leave a function, use `return`.",
+    "It must be indented under a `for` or a `while`. To leave a function, use `return`.",
 )
 NO_DEF = SyntaxMistake(
     "missing def",

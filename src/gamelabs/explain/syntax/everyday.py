@@ -56,8 +56,7 @@ SINGLE_EQUALS = Fix(
 UNFINISHED = Fix(
     "unfinished expression",
     "nothing follows `$found`",
-    "Write the value that is missing, or delete the sign. To go on in the next line, put brackets "
-    "round the whole expression.",
+    "Write the value that is missing. To go on in the next line, put brackets round it all.",
     {rf"(?<= )({OPERATOR}){END}": r"\1 _"},
 )
 SPLIT = SyntaxMistake(
@@ -149,6 +148,22 @@ SLIPS = [
         "`$word` takes only names",
         "Use two lines: one that only declares the name, and then one that changes its value.",
         {rf"^((?:nonlocal|global) +{NAME}(?:, *{NAME})*) *[-+*/%]*={REST}": r"\1"},
+    ),
+    Fix(
+        "declaration without plain names",
+        "`$word` takes only plain names, with commas between them",
+        "Write it as in `nonlocal a, b`. To change `a.b` or `a[0]`, no such line is needed.",
+        {rf"^(nonlocal|global)\b(?! +{NAME}(?: *, *{NAME})*,?{END}) *[^\s,]{REST}": r"\1 _"},
+    ),
+    Fix(
+        "missing name",
+        "no name follows `$last`",
+        "Write the name that is missing, as in `nonlocal count`, `import random` or `def f():`.",
+        {
+            rf"\b(?P<last>nonlocal|global|import|del|as|class)(?=:?{END})": r"\1 _",
+            rf"^(?P<last>(?:nonlocal|global|import) [\w, ]+,){END}": r"\1 _",
+            rf"^(?P<last>def):?{END}": "def _():",
+        },
     ),
     Fix(
         "keyword as a name",

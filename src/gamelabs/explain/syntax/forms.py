@@ -16,8 +16,7 @@ GUESSES = [
     Fix(
         "assignment to a call",
         "the left of the = is a call",
-        "Only a variable or an item can be given a value. The name goes on the left, as in "
-        "`x = f()`, an item takes square brackets, as in `items[0] = x`, and == compares.",
+        "Write `x = f()` to keep a result, `items[0] = x` to change an item, or == to compare.",
         {rf"^{OWN_NAME}[\w.\[\]]*\([^=]*\)(?= *[-+*/]?=(?!=))": "_"},
     ),
     Fix(
@@ -37,8 +36,7 @@ GUESSES = [
     Fix(
         "assignment the wrong way round",
         "the left of the = is a value, and not a variable",
-        "The variable goes on the left, and its new value on the right: `total = a + b`. "
-        "To compare, write ==.",
+        "The variable goes on the left, as in `total = a + b`. To compare, write ==.",
         {rf"^((?:[\d\"]|True|False|None|{OWN_NAME}[^=,]*[-+*/%])[^=]*)=(?!=)": r"_ = \1;"},
     ),
     Fix(

@@ -57,7 +57,7 @@ GUESSES = [
     Fix(
         "comment without #",
         "ordinary words follow the code",
-        "Put # before a note, so that Python passes over it.",
+        "Put # before a note, so that Python ignores it.",
         {rf"(?<=\S) +(?P<words>{OWN_NAME}(?: +[^\W\d]+,?){{2,}})\.?{END}": ""},
         when=_are_unknown,
     ),
@@ -70,8 +70,7 @@ GUESSES = [
     Fix(
         "missing comma",
         "nothing stands between `$left` and what follows it",
-        "Put a comma between one item and the next. (If the two are to make one value, an "
-        "operator such as + is missing.)",
+        "Put a comma between two items, or an operator such as + if they make one value.",
         {GAP: r"\1,"},
         when=_is_in_a_list,
     ),
@@ -92,14 +91,13 @@ GUESSES = [
     Fix(
         "missing operator",
         "nothing stands between `$left` and what follows it",
-        "Two values cannot stand side by side. What belongs between them: an operator such as "
-        "=, + or ==, a word such as `and`, `in` or `as`, a comma, or a dot?",
+        "Two values need something between them, such as =, +, ==, `and`, `in`, a comma or a dot.",
         {GAP: r"\1+"},
         when=lambda place: not place.line.has_block or place.line.is_compound,
     ),
     Fix(
         "missing keyword",
-        "this line opens a block, but does not begin with a word that can",
+        "this line opens a block, but no word such as `if` begins it",
         "Begin it with `if`, `elif`, `while`, `for` or `def`, whichever you mean.",
         {rf"^(?!{KEYWORD})(?={REST}:{END})": lambda place: ["if ", "for "]},
         when=lambda place: place.line.has_block,
@@ -137,15 +135,14 @@ GUESSES = [
     Fix(
         "stray backslash",
         "a backslash stands outside any string",
-        "Division is /, and \\n belongs between quotes. A backslash that joins two lines must have "
-        "nothing after it, not even a space.",
+        "Division is /, and \\n belongs between quotes. At a line's end, no space may follow a \\.",
         {r"\\(?!\n)": "+", r"\\[ \t]+\n": "\\\n"},
     ),
 ]
 MISSING_VALUE = Fix(
     "missing value",
     "no name or value stands between `$left` and `$right`",
-    "Write the one that is missing. If none is, one of the two is too many.",
+    "Write the one that is missing. If none is missing, delete one of the two.",
     {rf"(?P<left>{SIGN}|[(\[{{]|{KEYWORD})(?=\s*(?P<right>{SIGN}|[()\]}}]|{KEYWORD}))": r"\1 _ "},
 )
 # These add a name or remove a sign. They match so widely that they are never combined with others.
@@ -154,8 +151,7 @@ LAST_RESORTS = [
     replace(
         MISSING_VALUE,
         said="no name or value stands before `$right`",
-        hint="Write the one that is missing. To go on from the line above, put brackets round the "
-        "whole expression.",
+        hint="Write what is missing. To go on from the line above, put brackets round both.",
         edits={rf"^(?=(?P<right>{SIGN}))": "_ "},
     ),
     replace(UNFINISHED, edits={rf"({SIGN}|{KEYWORD})(?<!:){END}": r"\1 _"}),

@@ -23,8 +23,7 @@ HABITS = [
     Fix(
         "Scheme",
         "this is written as in Scheme or Lisp",
-        "In Python a function begins `def f(x):`, a call is `f(x)`, and an operator goes between "
-        "its values, as in `a + b`.",
+        "In Python a function begins `def f(x):`, a call is `f(x)`, and a sum is `a + b`.",
         {
             rf"^\((?:define|defun|let\*?|cond|if|display|set!) {REST}": "pass",
             r"\((?:[-+*/<>=]|[<>]=)(?: +[\w.]+){2,}\)": "_",
@@ -39,8 +38,7 @@ HABITS = [
     Fix(
         "for loop of another language",
         "Python's `for` is not written like this",
-        "To count, write `for i in range(n):`. To go through a list, write `for item in items:`. "
-        "No brackets go round the whole.",
+        "To count, write `for i in range(n):`. To go through a list, write `for item in items:`.",
         {
             rf"^for *\(?[^;\n]*;[^;\n]*;{REST}": "for _ in _:",
             rf"^for(?:each)? *\( *(?:\w+ +)?\w+ *(?: in | of |:){REST}": "for _ in _:",
@@ -61,8 +59,7 @@ HABITS = [
     Fix(
         "declaration of another language",
         "Python does not declare a name with `$found`",
-        "A variable is made by giving it a value, as in `total = 0`, and a parameter is just a "
-        "name. Leave out the word before it.",
+        "Leave out the word before the name, as in `total = 0` or `def f(x):`.",
         {
             rf"^{MODIFIERS}*(?:var|let|const|val|local|[dD]im|{TYPE}) +(?={NAME} *[=;,])": "",
             rf"^(?:var|let|const) +(?={NAME}{END})|^{MODIFIERS}+(?=\w)": "",
@@ -135,7 +132,7 @@ HABITS = [
     Fix(
         "statement of another language",
         "Python has no `$word`",
-        "Its choices are `if`, `elif`, `else` and `match`, and its loops are `for` and `while`.",
+        "To choose, write `if`, `elif` and `else`. To repeat, write `for` or `while`.",
         {
             r"^(?P<word>switch|unless|until)\b(?= *[\w(])": "if",
             rf"^(?P<word>do|repeat|loop|default|otherwise) *[:{{]{END}": "else:",
@@ -183,7 +180,7 @@ HABITS = [
     ),
     Fix(
         PYTHON_2,
-        "an error is not followed by a comma",
+        "a comma follows the name of the error",
         'That is Python 2. Now it is `raise ValueError("why")` and `except ValueError as error:`.',
         {
             r"^(raise +[\w.]+) *,([\s\S]*\S)": r"\1(\2)",

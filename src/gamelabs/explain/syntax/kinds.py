@@ -39,6 +39,5 @@ class SyntaxFinding:
 UNKNOWN = SyntaxMistake(
     "syntax error",
     "invalid syntax",
-    "Python cannot make sense of this statement. Compare it, sign by sign, with one of the same "
-    "kind that works, or split it into shorter ones.",
+    "Python cannot read this line. Compare it with one like it that works, or split it up.",
 )

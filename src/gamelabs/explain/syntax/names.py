@@ -2,6 +2,7 @@
 
 import difflib
 import keyword
+from dataclasses import replace
 
 from gamelabs.explain.syntax.fixes import Fix, PatternMatch
 from gamelabs.explain.syntax.kinds import KEYWORD, NAME, OWN_NAME
@@ -18,14 +19,15 @@ def _is_one_name(place: PatternMatch) -> bool:
     return any(place.knows(joint.join(words)) for joint in ("_", ""))
 
 
+SPACED = Fix(
+    "space in a name",
+    "`$found` has a space in it",
+    "A name is one word. Join its parts with an underscore, as in `high_score`.",
+    {rf"{OWN_NAME} +{NAME}": "_", rf"{NAME} +{NAME} +{NAME}": "_", rf"{KEYWORD} +{NAME}": "_"},
+    when=_is_one_name,
+)
 GUESSES = [
-    Fix(
-        "space in a name",
-        "`$found` has a space in it",
-        "A name is one word. Join its parts with an underscore, as in `high_score`.",
-        {rf"{OWN_NAME} +{NAME}": "_", rf"{NAME} +{NAME} +{NAME}": "_", rf"{KEYWORD} +{NAME}": "_"},
-        when=_is_one_name,
-    ),
+    SPACED,
     Fix(
         "misspelt keyword",
         "`$found` is nearly one of Python's own words",
@@ -42,11 +44,10 @@ GUESSES = [
             not place.knows(place.text()) and (place.text(1) == "def" or place.knows(place.text(2)))
         ),
     ),
-    Fix(
-        "space in a name",
-        "`$name` has a space in it",
-        "A name is one word. Join its parts with an underscore, as in `high_score`.",
-        {
+    replace(
+        SPACED,
+        said="`$name` has a space in it",
+        edits={
             rf"^(?P<name>{OWN_NAME}(?: +{NAME})+)(?= *[-+]?=(?!=))": "_",
             rf"^(?:def|class) +(?P<name>{NAME}(?: +{NAME})+)(?= *[(:])": "def _",
         },

@@ -31,8 +31,7 @@ TRANSCRIPT = SyntaxMistake(
 LOST_INDENTATION = SyntaxMistake(
     "lost indentation",
     "no line of the file is indented",
-    "Pasting can drop the spaces at the start of lines, and Python needs them to see the blocks. "
-    "Copy the code again, or indent each block by four spaces more than the line with its colon.",
+    "Pasting can drop the spaces that begin lines. Copy the code again, or indent each block.",
 )
 CONFLICT = SyntaxMistake(
     "merge conflict",
@@ -90,8 +89,7 @@ def _is_prose(place: PatternMatch) -> bool:
 ODD_SPACE = Fix(
     "non-breaking space",
     "$found looks like a space, but is not a plain one",
-    "Such spaces come with text pasted from a page. Delete the gaps in this line, and type them "
-    "again. If there are many, copy one into your editor's Replace, and replace all with a space.",
+    "It came with pasted text. Type this line's spaces again, or use your editor's Replace All.",
     {SPACES: " "},
     is_certain=True,
 )
@@ -106,8 +104,7 @@ LINE_NUMBERS = Fix(
 PROMPT = Fix(
     "pasted prompt",
     "`$found` is Python's prompt, and not code",
-    "Examples show the prompt, what was typed at it, and Python's answer below. "
-    "In a file, leave out the prompt and the answer.",
+    "When you copy an example into a file, leave out the prompt and Python's answer below it.",
     {r"^>>>|^\.\.\.(?= +\S)|^(?:In ?|Out)\[[\d ]*\]:": ""},
     is_certain=True,
 )
@@ -136,8 +133,7 @@ CHARACTERS = [
     Fix(
         "curly quotes",
         "$found is not a quote that Python knows",
-        "Those quotes are curly ones, which come with text pasted from a page or a word processor. "
-        "Delete them, and type plain ones.",
+        "Those quotes are curly ones, which come with pasted text. Type plain ones in their place.",
         {"[“”„‟«»″]": '"', r"(?<!\w\w)[‘’‚‛´′]|[‘’‚‛´′](?!\w)": "'"},
         in_strings=True,
         # One inside a string is harmless, unless it was meant to end the string.
@@ -185,8 +181,7 @@ CHARACTERS = [
     Fix(
         "HTML in the code",
         "`$found` belongs to a web page's source",
-        'Delete tags such as <br>. Write < for &lt;, > for &gt;, " for &quot; and a space for '
-        "&nbsp;. Or copy the code again, from the page as a browser shows it.",
+        "Copy the code again as a browser shows it, with no <br>, and with < in place of &lt;.",
         {r"&(?:lt|gt|amp|quot|apos);": lambda place: html.unescape(place.text())}
         | {"&nbsp;": " ", TAG: ""},
         is_certain=True,
@@ -194,8 +189,7 @@ CHARACTERS = [
     Fix(
         "HTML in the code",
         "`$found` belongs to a web page's source",
-        "It stands for one character, most often a quote. Copy the code again, from the page as a "
-        "browser shows it.",
+        "It stands for one character, often a quote. Copy the code again, as a browser shows it.",
         {r"&#x?\w{2,4};": lambda place: html.unescape(place.text())},
         in_strings=True,
     ),
@@ -228,7 +222,7 @@ TEXT = [
     ),
     Fix(
         "text that is not code",
-        "this line is only a rule",
+        "this line is only a row of signs",
         NO_CODE,
         {rf"^([-=*])\1\1+{END}": "pass"},
     ),

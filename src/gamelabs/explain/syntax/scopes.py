@@ -2,23 +2,34 @@
 
 import ast
 import re
+from dataclasses import replace
 
 from gamelabs.explain.syntax.blocks import OUTSIDE_FUNCTION, OUTSIDE_LOOP
 from gamelabs.explain.syntax.kinds import UNKNOWN, SyntaxFinding, SyntaxMistake
 from gamelabs.explain.syntax.lines import tree_of
+from gamelabs.program.names import bound_by, changed_by
 from gamelabs.program.syntax_errors import refusal
 
 IN_THE_MAKER = SyntaxMistake(
     "nonlocal in the outer function",
     "`nonlocal` is in the outer function",
-    "The outer function just gives the variable its first value. `nonlocal` goes in the inner "
-    "function, which changes it.",
+    "The outer function only gives the variable its first value. Move this line to the inner one.",
 )
 NOT_NESTED = SyntaxMistake(
     "nonlocal with no outer function",
     "`nonlocal` is not in a function that is inside another",
-    "It is for a variable of the function around this one. For a variable at the top level of "
-    "the file, a function says `global`.",
+    "Only an inner function needs it, to change a variable of the function around it. Delete this "
+    "line, unless you mean to write such a function.",
+)
+NOT_NEEDED = SyntaxMistake(
+    "nonlocal for a top-level name",
+    "`$name` comes from the top of the file, so it cannot be `nonlocal`",
+    "Every function can already use it. Delete that name here, or the line if it has no other.",
+)
+AT_THE_TOP = replace(
+    NOT_NEEDED,
+    hint="If each call of an outer function needs its own, move the line that first sets it into "
+    "that function. If the whole file shares it, write `global` in place of `nonlocal`.",
 )
 RULES = {
     r"no binding for nonlocal '(?P<name>.+)'": SyntaxMistake(
@@ -34,8 +45,7 @@ RULES = {
     r"name '(?P<name>.+)' is parameter and (?P<word>\w+)": SyntaxMistake(
         "parameter declared again",
         "`$name` is a parameter, so it cannot be `$word` as well",
-        "A parameter is the function's own variable. Which of the two do you mean? "
-        "Rename or remove the other.",
+        "A parameter belongs to its function. Take the name off this line, or rename one of them.",
     ),
     r"(?:duplicate \w+ '|keyword argument repeated: )(?P<name>\w+)": SyntaxMistake(
         "name given twice",
@@ -45,8 +55,7 @@ RULES = {
     r"name capture '(?P<name>.+)' makes remaining": SyntaxMistake(
         "case with a bare name",
         "`case $name` matches everything, so the cases below are never reached",
-        "A bare name after `case` is a new variable. Put quotes round text, and use `if` to "
-        "compare with a variable.",
+        "Put quotes round text after `case`. To compare with a variable, use `if`.",
     ),
     r"import \* only allowed|from __future__ imports must": SyntaxMistake(
         "import out of place",
@@ -63,15 +72,15 @@ def of_scopes(text: str) -> SyntaxFinding | None:
     if tree is None or error is None:
         return None
     if "nonlocal" in error.text:
-        around = [
-            node
-            for node in ast.walk(tree)
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-            and node.lineno <= error.line <= (node.end_lineno or 0)
-        ]
+        functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+        around = [each for each in functions if each.lineno <= error.line <= (each.end_lineno or 0)]
+        name = error.text.split("'")[1] if error.text.startswith("no binding") else ""
+        if around and any(name in bound_by(statement) for statement in tree.body):
+            is_set = any(name in bound_by(statement) for statement in around[-1].body)
+            needs_one = is_set and name not in changed_by(ast.walk(tree), methods=set())
+            return (AT_THE_TOP if needs_one else NOT_NEEDED).at(error.line, name=name)
         if len(around) < 2:
-            inside = [node for outer in around for node in ast.walk(outer) if node is not outer]
-            is_maker = any(isinstance(node, ast.FunctionDef) for node in inside)
+            is_maker = around and any(node in functions for node in [*ast.walk(around[0])][1:])
             return (IN_THE_MAKER if is_maker else NOT_NESTED).at(error.line)
     for pattern, cause in RULES.items():
         if found := re.match(pattern, error.text):
