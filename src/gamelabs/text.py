@@ -4,6 +4,7 @@ import io
 import re
 import tokenize
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,12 @@ NAME_ENCODINGS = ("ascii", "utf-8", "cp850", "cp866", "cp932", "cp949", "gb18030
 TERMINAL_CODES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|c)")
 # Controls but tab and newline, line separators, lone surrogates, and marks that reorder text.
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# The invisible characters that are part of an emoji: one asks for colour, and one joins two.
+EMOJI_MARKS = "\ufe0f\u200d"
+# The card suits are left out. They are typed as plain text, so a mark on one is a mistake.
+_SYMBOL = "(?![♠♥♦♣])[©®‼⁉\u2122-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]\ufe0f?"
+_PICTURE = f"(?:{_SYMBOL}|[0-9#*]\ufe0f?\u20e3)"
+EMOJI = re.compile(f"({_PICTURE}(?:\u200d?{_PICTURE})*)")  # One or more, side by side.
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,25 @@ def printable(text: str) -> str:
 
 
 def reveal(text: str) -> str:
-    """Return `text` with every invisible character escaped, except the ordinary space."""
+    """Return `text` with its invisible characters escaped, except spaces and parts of emoji."""
+    parts = EMOJI.split(text)
+    parts[::2] = map(_spell_invisible, parts[::2])
+    return "".join(parts)
+
+
+def tell_emoji_apart(message: str) -> str:
+    """Escape the invisible parts of emoji that look like others in `message`, but differ."""
+    without_marks = str.maketrans("", "", EMOJI_MARKS)
+    forms = Counter(each.translate(without_marks) for each in set(EMOJI.findall(message)))
+
+    def shown(found: re.Match[str]) -> str:
+        has_twin = forms[found[0].translate(without_marks)] > 1
+        return _spell_invisible(found[0]) if has_twin else found[0]
+
+    return EMOJI.sub(shown, message)
+
+
+def _spell_invisible(text: str) -> str:
     return "".join(_spell(c) if c != " " and is_invisible(c) else c for c in text)
 
 
@@ -79,7 +104,8 @@ def is_invisible(character: str) -> bool:
 
 def shorten(text: str, most: int) -> str:
     """Return `text`, or only its start and end if it has over `most` characters."""
-    return text if len(text) <= most else f"{text[: most * 2 // 3]} ... {text[-(most // 3) :]}"
+    start, end = text[: most * 2 // 3].rstrip("\u200d"), text[-(most // 3) :].lstrip(EMOJI_MARKS)
+    return text if len(text) <= most else f"{start} ... {end}"
 
 
 def _spell(character: str) -> str:

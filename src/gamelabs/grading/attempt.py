@@ -9,6 +9,7 @@ from gamelabs.grading.variants import Remedy
 from gamelabs.lab_spec import CheckSpec, ExerciseSpec
 from gamelabs.progress import Step
 from gamelabs.results import Mistake
+from gamelabs.text import tell_emoji_apart
 from gamelabs.wire.messages import PostMortem
 
 
@@ -78,7 +79,8 @@ def _freeze(run: ItemRun) -> ItemResult:
 
 def failure_message(run: ItemRun) -> str:
     """Return the failure message of a run, or "" if it has passed."""
-    return run.caller.module.stand_in_log.reworded(run.failure.message) if run.failure else ""
+    reworded = run.caller.module.stand_in_log.reworded
+    return tell_emoji_apart(reworded(run.failure.message)) if run.failure else ""
 
 
 def _failure_record(run: ItemRun) -> FailureRecord | None:

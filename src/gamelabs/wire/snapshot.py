@@ -178,7 +178,9 @@ def show(snapshot: Any, width: int = WIDTH) -> str:
     """Write a snapshot much as `repr` would, in about `width` characters at most."""
     if type(snapshot) is str:
         half = max(width // 2, 10)
-        text = snapshot if len(snapshot) <= 2 * half else f"{snapshot[:half]}...{snapshot[-half:]}"
+        # A cut through an emoji would leave its invisible parts to be shown as escapes.
+        start, end = snapshot[:half].rstrip("\u200d"), snapshot[-half:].lstrip("\ufe0f\u200d")
+        text = snapshot if len(snapshot) <= 2 * half else f"{start}...{end}"
         escaped = text.replace("\\", "\\\\").replace('"', '\\"')
         return f'"{escaped}"'
     if type(snapshot) is int and snapshot.bit_length() > MOST_BITS:
