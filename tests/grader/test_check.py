@@ -222,13 +222,13 @@ def test_hints(run, write, tmp_path):
     write("cards", TEN_BUG)
     text = run("hint").stdout
     assert "Hints for card_lt" in text
-    assert 'How long is "10♠"?' in text
+    assert '"10♠" has three' in text
     assert text.splitlines()[2].startswith("  card_lt(")  # The call that the hint is about.
     assert text.splitlines()[-1] == "For hint 1 of 3: gamelabs hint card_lt 1"
     assert "1. " not in text
     assert run("hint", "2").stdout == run("hint", "card_lt", "2").stdout
     everything = run("hint", "--all").stdout
-    assert all(part in everything for part in ("1. ", "2. ", "3. ", 'How long is "10♠"?'))
+    assert all(part in everything for part in ("1. ", "2. ", "3. ", '"10♠" has three'))
     write("cards")
     assert "nothing to hint at" in run("hint").stdout
 

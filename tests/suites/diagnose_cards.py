@@ -34,8 +34,8 @@ LEAVES_ITS_ARGUMENT = (
 
 @suite.mistake("changes its argument", *LEAVES_ITS_ARGUMENT)
 def changes_argument(call):
-    """The caller still needs that list, so change only a copy. `other = cards` makes none: what
-    does?
+    """It changes the list that it is given. Change only a copy: `list(cards)` makes one, but `other
+    = cards` does not.
     """
     return call.changed_args
 
@@ -45,31 +45,33 @@ def changes_argument(call):
 
 @deck.mistake("deck is not one flat list")
 def nested_deck(call):
-    """Each item should be one card as one string, not a list or a pair."""
+    """DECK has lists or pairs in it. Each item should be one card, as one string."""
     return type(call.value) is list and any(type(item) in (list, tuple) for item in call.value)
 
 
 @deck.mistake("suits with an invisible mark")
 def hidden_mark(item):
-    """A suit that is pasted as an emoji brings an invisible character with it. Use SUITS."""
+    """This card has an invisible character, which comes with a suit that is pasted as an emoji.
+    Take the suits from SUITS.
+    """
     return item not in PLACE and item.strip("\ufe0e\ufe0f") in PLACE
 
 
 @deck.mistake("suit before value")
 def suit_before_value(item):
-    """A card is written value first: "10♥"."""
+    """This card has its suit first. The value comes first, as in "10♥"."""
     return item[1:] + item[:1] in PLACE
 
 
 @deck.mistake("deck has values of its own")
 def other_values(item):
-    """Take every value from VALUES as it stands. The ace is A, and the ten is 10."""
+    """This card's value is not one of VALUES. There the ace is "A", and the ten is "10"."""
     return item not in PLACE and item.endswith(SUITS) and item[:-1].isalnum()
 
 
 @deck.mistake("deck typed out")
 def typed_out(typed_out):
-    """Every value goes with every suit. Let Python do the pairing for you."""
+    """The cards are typed out in your file. Use loops to join each of VALUES to each of SUITS."""
     return typed_out
 
 
@@ -78,14 +80,14 @@ def typed_out(typed_out):
 
 @index_of.mistake("counts positions from 1", checks.test_every_position)
 def counts_from_one(lab):
-    """The first position of a list is 0."""
+    """It counts positions from 1, but the first position of a list is 0."""
     calls = lab.call_each("index_of", [(suit, list(SUITS)) for suit in SUITS])
     return [call.value for call in calls] == exactly([1, 2, 3, 4])
 
 
 @index_of.mistake("finds the last match", checks.test_first_of_several)
 def last_match(lab):
-    """Your search goes on after it has found the item. Should it?"""
+    """It gives the position of the last match. How can the search stop at the first?"""
     return lab.call("index_of", "K♦", ["9♥", "K♦", "K♦", "A♠", "K♦", "2♣"]).value == 4
 
 
@@ -117,14 +119,16 @@ def answers_on_suits(lab):
 
 @card_lt.mistake("ignores suits", SUITS_ONLY)
 def suits_ignored(lab):
-    """What settles it when the two values are equal?"""
+    """When two cards have the same value, it gives the same answer whatever their suits. Where do
+    you compare the suits?
+    """
     return answers_on_suits(lab) in ([False] * 12, [True] * 12)
 
 
 @card_lt.mistake("compares the wrong way round", VALUES_ONLY, SUITS_ONLY)
 def backwards(lab, a, b):
-    """Each of these answers is the opposite of the right one. Which of a and b should be the
-    higher? If you compare positions, mind that SUITS and VALUES are highest first.
+    """On cards like these, each answer is the opposite of the right one. SUITS and VALUES are
+    highest first, so a lower card has a larger position. Which way round do you compare?
     """
     if a[-1] == b[-1]:
         return answers_on_values(lab) == opposite(VALUE_ANSWERS)
@@ -133,27 +137,35 @@ def backwards(lab, a, b):
 
 @card_lt.mistake("lets the suit outrank the value", checks.test_value_before_suit)
 def suit_first(lab):
-    """Suits matter only between cards of the same value."""
+    """It lets a higher suit beat a higher value. Suits matter only between cards of the
+    same value.
+    """
     return answers(lab, "3♣ 2♠", "3♠ 2♠", "3♠ 2♣") == [True, False, False]
 
 
 @card_lt.mistake("needs a lower value and a lower suit", VALUES_ONLY, checks.test_value_before_suit)
 def needs_both(lab, a, b):
-    """A higher value wins whatever the suits are. When do the suits get a say?"""
+    """It misses that a card is lower when only its value is lower. Suits matter only between cards
+    of the same value.
+    """
     only_the_value = "2♠ 3♠" if a[-1] == b[-1] else "2♠ A♣"
     return answers(lab, "2♥ 3♠", "3♥ 2♠", only_the_value) == [True, False, False]
 
 
 @card_lt.mistake("compares values as text", VALUES_ONLY)
 def values_as_text(lab):
-    """What does Python say about "K" < "A", or "9" < "10"? VALUES has the order that you need."""
+    """It orders the values as text, where "10" comes before "9" and "A" before "K". How can VALUES
+    tell you which is higher?
+    """
     as_text = [a < b for a, b in VALUE_PAIRS]
     return answers_on_values(lab) in (as_text, opposite(as_text))
 
 
 @card_lt.mistake("compares suits as text", SUITS_ONLY)
 def suits_as_text(lab):
-    """Python orders characters by their codes, which is not the order of SUITS."""
+    """It orders the suits as text, which is not the game's order. How can SUITS tell you which is
+    higher?
+    """
     by_code = [a < b for a, b in SUIT_PAIRS]
     return answers_on_suits(lab) in (by_code, opposite(by_code))
 
@@ -170,7 +182,9 @@ def counts_characters(node):
 
 @card_lt.mistake("reads the value from one character", VALUES_ONLY, SUITS_ONLY)
 def one_character(lab, a, b):
-    """How long is "10♠"? The suit is always the last character, but the value is all the rest."""
+    """It goes wrong on a ten, and your code counts on two characters in a card. "10♠" has three:
+    the suit is the last, and the value is all the rest.
+    """
     if "10" not in a + b or not any(map(counts_characters, own_code("card_lt"))):
         return False
     if a[-1] != b[-1]:
@@ -181,7 +195,7 @@ def one_character(lab, a, b):
 
 @card_lt.mistake("a card is below itself", checks.test_no_card_is_below_itself)
 def below_itself(call):
-    """Lower is not the same as lower or equal."""
+    """It says that a card is lower than itself. For two equal cards, the answer is False."""
     return call.value is True
 
 
@@ -196,29 +210,31 @@ def whole_decks(lab):
 
 @shuffle.mistake("shuffle keeps cards from earlier calls")
 def keeps_old_cards(lab, kept):
-    """A list at the top of the file, or in a default such as `done=[]`, is made only once."""
+    """Each call returns more cards than the first did. A list that is made outside the function, or
+    in its `def` line, keeps its cards between calls. Where is yours made?
+    """
     decks = whole_decks(lab)
     return len(decks) == 5 and len(decks[4]) > len(decks[0]) > 52
 
 
 @shuffle.mistake("assumes 52 cards")
 def only_52(lab, kept):
-    """It works on a whole deck only. Where does your code count on the deck, or on its 52 cards,
-    and not on the list that it is given?
+    """It works on a whole deck, but not on this shorter list. Where does your code use DECK or 52
+    in place of the list that it is given?
     """
     return len(kept) < 52 and sum(same_cards(cards, CARDS) for cards in whole_decks(lab)) == 5
 
 
 @shuffle.mistake("shuffle loses or repeats cards")
 def repeats_cards(call, kept):
-    """A card comes back twice. Can the same one be picked again, or be written over another?"""
+    """A card comes back twice. Once you have used a card, what stops it from being used again?"""
     return kept.issuperset(call.value) and len(set(call.value)) < len(call.value)
 
 
 @shuffle.mistake("shuffle loses or repeats cards")
 def loses_cards(call, kept):
-    """Some cards are missing. Does every card get its turn, and does each end up in a place of its
-    own, in the list that you return?
+    """Some cards are missing. Does every card get a place of its own in the list that
+    you return?
     """
     return type(call.value) is list and kept > set(call.value)
 
@@ -233,93 +249,113 @@ FAIRNESS = checks.test_no_order_is_favoured
 
 @shuffle.mistake("shuffle too weak for a deck", FAIRNESS)
 def too_few_moves(times_there, made):
-    """This mixes a few cards, but not many. Does every card get its turn to move?"""
+    """In a whole deck, one card lands in the same place too often. Does every card get a random
+    place?
+    """
     return times_there / made > 0.1
 
 
 @shuffle.mistake("shuffle keeps neighbours together", FAIRNESS)
 def keeps_neighbours(times_next, made):
-    """Cutting a deck, turning it over or riffling it a few times moves its cards in runs. Does each
-    card get a random place of its own?
+    """One card follows another too often, as it does when a deck is only cut or mixed a little.
+    Does each card get a random place of its own?
     """
     return times_next / made > 0.1
 
 
 @shuffle.mistake("shuffle has few orders", FAIRNESS)
 def few_orders(repeats):
-    """A deck has so many orders that a fair shuffle never does that. Can each card go anywhere,
-    by a random number of its own? A few numbers, or a seed from a small range, are not enough.
+    """The same cards came out on top twice, which a fair shuffle almost never does. Does each card
+    get a new random number of its own?
     """
     return repeats
 
 
 @shuffle.mistake("shuffle is not random")
 def not_random(counts):
-    """The order never changes. Does each call draw new random numbers for the cards, and is the
-    list that they put in order the one that you return?
+    """The order is the same in every call. Do you return the list that your random numbers have put
+    in order?
     """
     return len(counts) == 1
 
 
 @shuffle.mistake("shuffle never leaves a card in place", FAIRNESS)
 def always_moves(counts):
-    """In a fair shuffle, a card sometimes stays where it was. Can yours be swapped with itself?"""
+    """No card ever stays where it was, but in a fair shuffle one sometimes does. Can a card's
+    random position be the one that it already has?
+    """
     return counts.keys() == {(B, C, A), (C, A, B)}
 
 
 @shuffle.mistake("shuffle only cuts the deck", FAIRNESS)
 def only_rotates(lab, counts):
-    """Cutting leaves every card beside the same neighbours."""
+    """It only cuts the cards, so each keeps its neighbours. Each card needs a random place of its
+    own.
+    """
     return counts.keys() == CUTS and len(set(shuffles(lab, SPADES[:5], 50))) <= 5
 
 
 @shuffle.mistake("shuffle reaches only half the orders", FAIRNESS)
 def even_swaps(counts):
-    """A fixed number of real swaps can reach only half of all orders. May a swap change nothing?"""
+    """Only three of the six orders of three cards come up. That happens when every swap has to move
+    two cards. Can a card be swapped with itself?
+    """
     return counts.keys() in (CUTS, ONE_SWAP)
 
 
 @shuffle.mistake("shuffle draws positions past the end", FAIRNESS)
 def fixed_bound(counts, made):
-    """The order hardly changes. Does the range of your random position follow the list's length?"""
+    """With three cards, it gives the same order most of the time. Do your random positions
+    depend on the length of the list?
+    """
     return len(counts) > 3 and max(counts.values()) > 0.75 * made
 
 
 @shuffle.mistake("shuffle never picks one card", FAIRNESS)
 def never_picks_last(counts):
-    """One card always lands in the same place. Can your random position reach both ends?"""
+    """One card always lands in the same place. Can your random position be both the first and the
+    last of the list?
+    """
     return any(len({order[end] for order in counts}) == 1 for end in (0, -1))
 
 
 @shuffle.mistake("shuffle refuses the old order", FAIRNESS)
 def never_the_same(counts):
-    """The old order is as likely as any other in a fair shuffle."""
+    """It never returns the cards in their old order. In a fair shuffle, that order is as likely as
+    any other.
+    """
     return len(counts) == 5 and (A, B, C) not in counts
 
 
 @shuffle.mistake("shuffle stops a step early", FAIRNESS)
 def stops_early(counts):
-    """Some orders can never come up. Count the steps that your loop takes for three cards."""
+    """Only three of the six orders of three cards come up. How many cards does your loop pick at
+    random when there are three?
+    """
     return len(counts) == 3
 
 
 @shuffle.mistake("shuffle favours some orders", FAIRNESS)
 def uneven_orders(call, rates):
-    """Does every card have the same chance of every place? If you sort by tags: two that tie are
-    settled the same way each time, so how likely is a tie?
+    """Some orders come up more often than others. Every card needs the same chance of every place.
+    If you sort by random tags, can two cards get the same tag?
     """
     return not call.problem and (min(rates.values()) < 0.11 or max(rates.values()) > 0.23)
 
 
 @shuffle.mistake("shuffle mixes only some lists", FAIRNESS)
 def some_lists_only(call, stuck):
-    """A whole deck is mixed well. What does your code do differently for this list?"""
+    """It mixes a whole deck well, but in this list one card always lands in the same place. What
+    does your code do differently for it?
+    """
     return stuck and not call.problem
 
 
 @shuffle.mistake("lets the library shuffle")
 def library_shuffle(orders_all):
-    """Build the order yourself, from single random numbers. The docstring describes two ways."""
+    """The `random` module does the whole shuffle for you. Build the order yourself, from single
+    random numbers. The docstring describes two ways.
+    """
     return orders_all
 
 
@@ -349,13 +385,17 @@ def divides_well(lab):
 
 @deal.mistake("all hands are one list")
 def one_shared_hand(call):
-    """`[[]] * n` holds the same list n times. How can you make a new list for each hand?"""
+    """Every hand has all the cards, because `[[]] * n` holds the same list n times. How can you
+    make a new list for each hand?
+    """
     return every_hand_has_all(call) and any(map(repeats_a_list, own_code("deal")))
 
 
 @deal.mistake("every hand gets every card")
 def all_to_all(call):
-    """Is each hand a list of its own, and does each card go to only one of them?"""
+    """Every hand has all the cards. Each hand needs a list of its own, and each card goes into only
+    one of them.
+    """
     return every_hand_has_all(call)
 
 
@@ -368,7 +408,9 @@ def overlap(call, n, hands):
 
 @deal.mistake("left-over cards are dropped")
 def remainder_dropped(lab, call, cards, n):
-    """What happens to the rest when the cards do not divide evenly?"""
+    """When the cards do not divide evenly, those that are left over are in no hand. Where should
+    they go?
+    """
     kept = sum(map(len, call.value))
     is_rest = kept == len(cards) - len(cards) % n < len(cards)
     return len(call.value) == n and is_rest and divides_well(lab)
@@ -376,13 +418,17 @@ def remainder_dropped(lab, call, cards, n):
 
 @deal.mistake("uneven hands")
 def uneven_hands(lab, most, least):
-    """Spread the left-over cards, at most one to a hand."""
+    """The hands are even only when no card is left over. Give each hand at most one of the
+    left-over cards.
+    """
     return most - least > 1 and divides_well(lab)
 
 
 @deal.mistake("uneven hands")
 def out_of_turn(most, least):
-    """Round a table, nobody gets a second card until everyone has a first. Whose turn is next?"""
+    """One hand gets at least two cards more than another. Nobody should get a second card until
+    everyone has a first. Whose turn is next?
+    """
     return most - least > 1
 
 
@@ -400,7 +446,7 @@ def dealt_after(lab, call, rearrange):
 
 @deal.mistake("deals without shuffling")
 def never_shuffles(lab, call, varies):
-    """This deal never shuffles the cards: it does not call shuffle. Where does that belong?"""
+    """This deal never shuffles the cards. Call shuffle first, and deal the list that it returns."""
     if varies:
         return False
     sizes, again = dealt_after(lab, call, list)
@@ -409,14 +455,16 @@ def never_shuffles(lab, call, varies):
 
 @deal.mistake("deals without shuffling")
 def shuffles_too_late(lab, call, varies):
-    """Mixing each hand does not change who gets which card. What has to be shuffled, and when?"""
+    """It shuffles only some of the cards at a time. Mixing each hand does not change who gets which
+    card, so shuffle them all before you deal.
+    """
     return not varies and 0 < max(dealt_after(lab, call, list)[0]) < len(call.args[0])
 
 
 @deal.mistake("deals without shuffling")
 def drops_the_shuffle(lab, call, varies):
-    """The cards are shuffled, but then dealt in their old order. Which list holds the new order,
-    and which one do you deal?
+    """The cards are shuffled, but then dealt in their old order. shuffle returns a new list. Which
+    list do you deal?
     """
     if varies or mentions("deal", "seed"):
         return False
@@ -427,8 +475,8 @@ def drops_the_shuffle(lab, call, varies):
 
 @deal.mistake("deal mixes too little", checks.test_deal_shuffles)
 def mixes_too_little(call, times_there=0, times_next=0, repeats=0, fixed=""):
-    """The hands vary, but far less than after a real shuffle. A cut, a riffle or a few swaps are
-    not enough. Does each card of the whole deck get a random place before any is dealt?
+    """The hands vary, but far less than after a fair shuffle. Are all the cards shuffled together
+    before any is dealt?
     """
     return not call.problem and (times_there or times_next or repeats or fixed)
 
@@ -444,7 +492,7 @@ def winners(lab, *tricks):
 
 @battle.mistake("battle returns the card", HIGHEST)
 def returns_card(lab):
-    """That is the right card. The caller needs to know where it is."""
+    """It returns the highest card itself, but should return that card's position in the list."""
     return winners(lab, "2♠ 3♠", "A♠ K♠") == ["3♠", "A♠"]
 
 
@@ -456,7 +504,9 @@ def finds_lowest(lab):
 
 @battle.mistake("battle compares only neighbours", HIGHEST)
 def neighbours_only(lab):
-    """Beating the card next door is not enough. Which card should each new one be compared with?"""
+    """It compares each card only with the one beside it. Each should be compared with the highest
+    so far.
+    """
     tricks = list(permutations(SPADES[:4]))
     rises = [[PLACE[a] > PLACE[b] for a, b in pairwise(trick)] for trick in tricks]
     last_rise = [max(at for at, up in enumerate([True, *each]) if up) for each in rises]
@@ -480,8 +530,8 @@ GIVES_UP = "war gives up on a long game"
 
 @war.mistake(GIVES_UP)
 def gives_up_in_long_game(gives_up):
-    """Real games can last for thousands of tricks. Can anything end your loop, or leave it, while
-    two players still have cards?
+    """It stopped a long game before anyone had won. Real games can last for thousands of tricks.
+    What can end your loop while two players still have cards?
     """
     return gives_up
 
@@ -496,13 +546,17 @@ def deals_again(call, referee):
 
 @war.mistake("a trick is added as one card")
 def trick_as_one_card(referee, bad_trick):
-    """append() adds one item to a list. What adds several?"""
+    """A whole list was played as if it were one card. `append` adds a list as one item, and
+    `extend` adds each of its cards.
+    """
     return referee.tricks > 1 and type(bad_trick) is list and list in map(type, bad_trick)
 
 
 @war.mistake("war plays from an empty hand")
 def empty_hand(call, referee, bad_trick=()):
-    """A player who is out has no top card, and sits the trick out."""
+    """It tries to play a card from an empty hand. A player who has no cards left must
+    be skipped.
+    """
     if call.raised(IndexError):
         line = failed_line(call)
         takes_a_top = "empty" in call.problem.text or ("[0]" in line and "return" not in line)
@@ -512,10 +566,17 @@ def empty_hand(call, referee, bad_trick=()):
 
 @war.mistake("war does not use deal and battle")
 def skips_the_game(call, referee):
-    """The check follows your game through its calls of deal and battle. The docstring says how."""
+    """It does not call both deal and battle. Start with `deal(DECK, n)`, and call battle once for
+    each trick.
+    """
     if referee.tricks or call.stopped_by == "deal" or (call.problem and not call.stopped_by):
         return False
     return not referee.hands or not mentions("war", "battle")
+
+
+def parts_from_the_rules(call, referee):
+    """Whether it played some tricks, and then ended or played the wrong cards."""
+    return referee.tricks > 1 and (not call.problem or call.stopped_by == "battle")
 
 
 def loser_gets_the_ace(lab, seat):
@@ -538,17 +599,19 @@ def loser_gets_the_ace(lab, seat):
 
 @war.mistake("trick goes to the wrong player")
 def trick_to_loser(lab, call, referee):
-    """The cards of a trick go to a player who lost it. battle gives the position of the winning
+    """The cards of a trick go to a player who lost it. battle returns the position of the winning
     card. Whose hand do you add the cards to?
     """
-    if referee.tricks < 2 or (call.problem and call.stopped_by != "battle"):
-        return False
-    return loser_gets_the_ace(lab, 0) or loser_gets_the_ace(lab, 1)
+    return parts_from_the_rules(call, referee) and any(
+        all(loser_gets_the_ace(lab, seat) for _ in range(12)) for seat in (0, 1)
+    )
 
 
 @war.mistake("war plays from the bottom")
 def plays_bottom(referee, bad_trick):
-    """A hand's top card is its first. Which end do you take from? pop() alone takes the last."""
+    """It plays the last card of each hand, but the top card is the first. `pop()` takes the last
+    card, and `pop(0)` the first.
+    """
     return referee.tricks == 1 and {hand[-1] for hand in referee.dealt} == set(bad_trick)
 
 
@@ -564,8 +627,9 @@ def returns_loser(lab, call, seat, referee=None):
 
 @war.mistake("seats shift when a player is out")
 def wrong_seat(lab, call, seat, referee=None):
-    """The game is played by the rules, but the answer is not the winner's seat. Players keep their
-    positions when others drop out. How can you remember who is left?
+    """Every trick is played by the rules, but the number that it returns is not the winner's seat.
+    A seat is a position in the list that deal gave, even after others are out. How do you find the
+    winner's?
     """
     if referee or type(call.value) is not int or not 0 <= call.value < seat:
         return False
@@ -574,28 +638,32 @@ def wrong_seat(lab, call, seat, referee=None):
 
 @war.mistake("seats shift when a player is out")
 def seats_shift(referee, bad_trick):
-    """Once someone is out, a position in the trick is no longer a seat at the table. How can you
-    remember who played each card?
+    """It plays the wrong cards after a player is out. From then on, a position in the trick need
+    not be that player's position among the hands. How can you remember who played each card?
     """
     return someone_is_out(referee) and len(referee.hands) > 2
 
 
 @war.mistake("the same trick twice")
 def settles_twice(referee, bad_trick):
-    """Either battle is called twice for one trick, or the played cards are still on top."""
+    """battle got the same cards twice in a row. Either it is called twice for one trick, or the
+    played cards are still on top of the hands.
+    """
     return referee.last == frozenset(bad_trick)
 
 
 @war.mistake("played cards stay on top")
 def stays_on_top(referee, bad_trick):
-    """Every card played leaves the top of its hand, the winner's too. Where does the trick go?"""
+    """A card from the last trick is played again too soon. Every played card should leave the top
+    of its hand, and go to the bottom of the winner's.
+    """
     return referee.last.intersection(bad_trick).difference(*(hand[0] for hand in referee.playing()))
 
 
 @war.mistake("war goes in circles")
 def circles(call, referee):
-    """When tricks are always picked up in seat order, the same cards keep meeting. What could you
-    change about the order in which they go under the hand?
+    """The same hands keep coming back. That happens when tricks are always picked up in the same
+    order. How could you vary the order in which the cards go under the hand?
     """
     gave_up = stopped_early(call, referee) and max(referee.sightings.values()) > 2
     return referee.is_circling or gave_up
@@ -603,21 +671,25 @@ def circles(call, referee):
 
 @war.mistake("war ends when one player is out")
 def ends_early(call, referee):
-    """The others play on. How many may have cards at the end?"""
+    """It ends as soon as one player is out. The game should go on until only one player
+    has cards.
+    """
     first_out = someone_is_out(referee) and len(referee.last) == len(referee.hands)
     return stopped_early(call, referee) and first_out
 
 
 @war.mistake("war ends after one trick")
 def one_trick(call, referee):
-    """What makes the tricks go on, and does the `return` wait until they are over?"""
+    """It returns after one trick. Is the `return` below a loop that plays all the tricks, and not
+    inside it?
+    """
     return stopped_early(call, referee) and referee.tricks == 1
 
 
 @war.mistake(GIVES_UP)
 def stops_at_a_count(lab, call, referee):
-    """It stops after just as many tricks in another game. Real games can last for thousands. Can
-    anything end your loop, or leave it, while two players still have cards?
+    """It stops after the same number of tricks in another game too. Real games can last for
+    thousands. What can end your loop while two players still have cards?
     """
     # Without picking up, the hands run out after 26 tricks in any game.
     if call.stopped_by or referee.tricks <= 26 or len(referee.playing()) == 1:
@@ -627,8 +699,18 @@ def stops_at_a_count(lab, call, referee):
 
 
 @war.mistake("cards vanish or go astray in war")
+def trick_to_anyone(lab, call, referee):
+    """The cards of a trick sometimes go to a player who lost it. battle returns a position in the
+    list that it is given. Is that list still in the order of the players?
+    """
+    return parts_from_the_rules(call, referee) and any(
+        loser_gets_the_ace(lab, seat) for seat in (0, 1) * 4
+    )
+
+
+@war.mistake("cards vanish or go astray in war")
 def cards_vanish(call, referee, bad_trick=None):
-    """Your game and the rules part ways. Print the hands after each trick: are all 52 cards there,
-    with the trick under its winner's? And is everyone who has cards still playing?
+    """By this trick, your game no longer matches the rules. Print the hands after each trick. Do
+    the played cards all end up at the bottom of the winner's hand?
     """
     return stopped_early(call, referee) or (bad_trick is not None and referee.tricks > 1)

@@ -19,7 +19,7 @@ REFUSING = checks.test_player1_refuses_other_messages, checks.test_player2_refus
 
 @suite.mistake("changes the game out of turn", *PLAYERS)
 def touches_game(touches_game):
-    """Only player 1 starts games, and only on "pick-new!"."""
+    """This call changes `game`. Only player 1 may do that, and only on "pick-new!"."""
     return touches_game
 
 
@@ -53,7 +53,7 @@ def has_no_player(lab, call):
 def no_player1(lab, call):
     """There is no function inside `player1_maker` yet. The maker takes no message itself: it
     defines a function that does, and returns that. Read "A function can make a function" in the
-    lesson. Then open this exercise's hints there, or run `gamelabs hint player1_maker`.
+    lesson, and then this exercise's hints, one at a time.
     """
     return has_no_player(lab, call)
 
@@ -62,15 +62,15 @@ def no_player1(lab, call):
 def no_player2(lab, call):
     """There is no function inside `player2_maker` yet. The maker takes no message itself: it
     defines a function that does, and returns that. Read "A function can make a function" in the
-    lesson. Then open this exercise's hints there, or run `gamelabs hint player2_maker`.
+    lesson, and then the hints for `player1_maker`, which has the same shape.
     """
     return has_no_player(lab, call)
 
 
 @suite.mistake("maker returns no function", *PLAYERS)
 def calls_the_player(lab, call):
-    """The maker should hand back the inner function itself. With brackets after its name, that
-    function is called instead.
+    """The maker's `return` calls the inner function. With brackets after its name, a function is
+    called. Without them, the function itself is returned.
     """
     if not is_maker(call) or callable(call.value):
         return False
@@ -85,15 +85,17 @@ def calls_the_player(lab, call):
 
 @suite.mistake("maker returns no function", *PLAYERS)
 def keeps_the_player(call):
-    """The maker should hand back the player, which is a function. Does it end with a `return` of
-    that function, indented as a line of the maker and not of the player?
+    """The maker does not return the player, which is a function. Does it end with a `return` of
+    that function, lined up with the inner `def`?
     """
     return is_maker(call) and not call.problem and not callable(call.value)
 
 
 @suite.mistake("another message changes the count", *PLAYERS)
 def count_disturbed(call, before=None, now=None, percentage=None):
-    """Only "you-win!" should assign to the count."""
+    """The count changes on a message other than "you-win!". Which other line gives it a
+    new value?
+    """
     if now != before:
         return not call.problem or call.raised(ValueError)
     if call.problem:
@@ -105,28 +107,34 @@ def count_disturbed(call, before=None, now=None, percentage=None):
 
 @player1.mistake("pick-new! starts no new game")
 def no_new_game(is_new, varies=True):
-    """The given new_game() picks the word and resets the rest."""
+    """ "pick-new!" does not start a fresh game on a random word. The given `new_game()` does all of
+    that.
+    """
     return not (is_new and varies)
 
 
 @player1.mistake("words are not equally likely")
 def uneven_words(favours_words):
-    """With no argument, the given new_game() picks fairly from all of WORDS. What does your player
-    do that narrows or tilts the choice?
+    """Some words come up more often than others. `new_game()`, with nothing in its brackets, picks
+    fairly from all of WORDS.
     """
     return favours_words
 
 
 @player2.mistake("player 2 picks letters its own way", checks.test_player2_picks_a_letter)
 def own_letter(call):
-    """Player 2 remembers nothing about letters. It passes on whatever get_new_letter() gives."""
+    """Player 2 does not return the letter from one new call of `get_new_letter()`. It should, even
+    if that letter has come before.
+    """
     drew_none = "get_new_letter" not in call.stand_ins_called
     return call.stopped_by == "get_new_letter" or (type(call.value) is str and drew_none)
 
 
 @suite.mistake("global in place of nonlocal", *COUNTING)
 def global_count(lab, call):
-    """`global` looks at the top of the file, but the count lives in the maker."""
+    """`global` looks for this variable at the top of the file, and it is not there. For a variable
+    of the maker, the word is `nonlocal`.
+    """
     if not call.raised(NameError) or call.raised(UnboundLocalError):
         return False
     nodes = [node for node in ast.walk(lab.source()) if isinstance(node, ast.Global)]
@@ -156,8 +164,8 @@ def loses_wins(gain, wins, player):
 
 @suite.mistake("a win is not counted", *COUNTING)
 def count_hidden(lab, call, gain, wins, player=None):
-    """A plain assignment in the inner function makes a variable of its own, which is gone after
-    the call. Look up `nonlocal`.
+    """The inner function assigns to a name that the maker also has. Without `nonlocal`, that makes
+    a new variable, which is gone after the call.
     """
     return loses_wins(gain, wins, player) and hides_a_variable(lab.source(f"{call.name}_maker"))
 
@@ -189,23 +197,26 @@ def count_falls(lab, player, start):
 
 @suite.mistake("a win is not counted", *COUNTING)
 def count_stuck(gain, wins, player=None):
-    """Follow two "you-win!" and then a "show". Is one added to the count each time, is the new
-    count stored, and is that what "show" gives?
+    """ "show" does not go up by one for each "you-win!". Is one added to the count, and stored in
+    the variable that "show" returns?
     """
     return loses_wins(gain, wins, player)
 
 
 @suite.mistake("players share one count", *SHOWING)
 def shared_count(call):
-    """A variable at the top of the file exists once. Where can each call of the maker get
-    its own?
+    """One player's count changes when another player wins or is made. A variable at the top of the
+    file is shared by all of them, but each call of the maker has its own variables. Where is your
+    count set to 0?
     """
     return type(call.value) is int and "other" in call.when
 
 
 @suite.mistake("a fraction for a percentage", *PLAYERS)
 def fraction(call, percentage):
-    """Per cent means out of a hundred."""
+    """Its answer is 100 times too small. A percentage goes from 0 to 100, so half is 50 and not
+    0.5.
+    """
     return (
         call.args[1] == percentage.total
         and call.value > 0
@@ -230,7 +241,9 @@ def drops_decimals(node):
 
 @suite.mistake("percentage loses its decimals", *PLAYERS)
 def rounded_down(call, percentage):
-    """`//`, int() and round() all drop decimals. At which step do yours get lost?"""
+    """The answer has lost its decimals. `//` and int() drop them, and so does round() with one
+    argument. Which of these does your code use?
+    """
     rounds = any(map(drops_decimals, own_code(f"{call.name}_maker")))
     is_near = call.value in (0, math.floor(percentage.due), math.ceil(percentage.due))
     return call.args[1] == percentage.total and rounds and is_near
@@ -238,14 +251,16 @@ def rounded_down(call, percentage):
 
 @suite.mistake("unknown message ignored", *REFUSING)
 def message_ignored(call):
-    """What happens when none of your branches matches the message?"""
+    """It returns None for a message that it does not know. Which line raises the ValueError when no
+    message matches?
+    """
     may_match = call.args[0].startswith(("sho", "you-win", "pick", "typ", "percent"))
     return call.value is None and not call.problem and not may_match
 
 
 @suite.mistake("error does not name the message", *REFUSING)
 def message_unnamed(call):
-    """Whoever reads the error needs to know what was sent."""
+    """The text of the ValueError does not contain the message. An f-string can put it in."""
     return call.raised(ValueError) and not is_maker(call)
 
 
@@ -262,21 +277,25 @@ def answers(lab, word, letters):
 
 @guess_sim.mistake("starts a new game itself")
 def restarts(call, turn):
-    """Starting games is player 1's job."""
+    """It starts a new game, which loses the game in progress. Only player 1 should call
+    `new_game()`.
+    """
     is_new = call.state[0] != turn.word or call.state[1:] == (set(), 0)
     return is_new and mentions("hangman_guess_sim", "new_game")
 
 
 @guess_sim.mistake("a guess is not recorded")
 def not_recorded(name):
-    """Every letter joins game.guessed, hit or miss, and stays there."""
+    """`game.guessed` does not hold exactly the letters guessed so far. Every letter is added to it,
+    hit or miss, and stays there.
+    """
     return name == "game.guessed"
 
 
 @guess_sim.mistake("a right guess costs a miss")
 def hit_costs_miss(call, turn):
-    """This letter is new, and in the word. Follow your test for a miss: what does it ask, and has
-    the letter already joined game.guessed by then?
+    """This letter is new and in the word, but it counts as a miss. Is it already in `game.guessed`
+    when you test for a miss?
     """
     is_hit = call.args[0] in turn.word and turn.letters.count(call.args[0]) == 1
     return is_hit and call.state == (*turn.state[:2], turn.state[2] + 1)
@@ -284,7 +303,9 @@ def hit_costs_miss(call, turn):
 
 @guess_sim.mistake("a repeat is free")
 def free_repeat(lab, call, turn):
-    """A letter that was tried before reveals nothing new."""
+    """A letter that was guessed before does not count as a miss. It reveals nothing new, so it
+    should.
+    """
     if call.state[2] != turn.state[2] - 1 or turn.letters.count(call.args[0]) == 1:
         return False
     answers(lab, "ab", "xy")
@@ -297,40 +318,48 @@ def answer(call):
 
 @guess_sim.mistake("answers in words", *OUTCOMES)
 def answers_in_words(call):
-    """This version is for a program, which needs 0, 1 or 2."""
+    """It returns words, but should return one of the numbers 0, 1 and 2."""
     return type(call.value) is str and not call.value.isdigit()
 
 
 @guess_sim.mistake("winners swapped", *OUTCOMES)
 def winners_swapped(lab, call, turn):
-    """Player 1 picks the word, and player 2 guesses it."""
+    """It returns the number of the player who lost. Player 2 wins by completing the word, and
+    player 1 at the sixth miss.
+    """
     return {answer(call), turn.outcome} == {1, 2} and answers(lab, "abc", "axb") == [0, 0, 0]
 
 
 @guess_sim.mistake("wins on part of the word", *OUTCOMES)
 def wins_too_soon(lab, call, turn):
-    """Some letters of the word are still hidden. Does your test for a win ask for every one of
-    them? If you loop over the word, when may you return?
+    """It returns 2 while some letters of the word are still hidden. Does your test for a win check
+    every letter before it returns?
     """
     return (answer(call), turn.outcome) == (2, 0) and answers(lab, "abc", "x") == [0]
 
 
 @guess_sim.mistake("lost at the wrong miss", *OUTCOMES)
 def wrong_last_miss(lab, call, turn):
-    """The sixth miss loses. Do you compare before or after counting this one, and with > or >=?"""
+    """It ends the game one miss too early or too late. The sixth miss loses. What is `game.misses`
+    at the moment when you compare it?
+    """
     is_about_losing = {answer(call), turn.outcome} == {0, 1}
     return is_about_losing and answers(lab, "ab", "cdefghi").index(1) in (4, 6)
 
 
 @guess_sim.mistake("a doubled letter is never complete", *OUTCOMES)
 def doubled_letter(lab, call, turn):
-    """One guess reveals every copy of a letter. Does your test for a win allow for that?"""
+    """It misses the win when the word has a letter twice. One guess reveals every copy of a letter.
+    Does your test for a win allow for that?
+    """
     is_doubled = (answer(call), turn.outcome) == (0, 2) and len(set(turn.word)) < len(turn.word)
     return is_doubled and answers(lab, "aa", "a") == [0]
 
 
 @guess_sim.mistake("a miss prevents the win", *OUTCOMES)
 def misses_spoil_win(lab, call, turn):
-    """game.guessed holds the misses too, so it may have more letters than the word."""
+    """It misses the win if there has been a wrong guess. `game.guessed` holds the wrong letters
+    too, so it may have more than the word does.
+    """
     has_missed = (answer(call), turn.outcome) == (0, 2) and call.state[1] > set(turn.word)
     return has_missed and answers(lab, "ab", "xab") == [0, 0, 0]

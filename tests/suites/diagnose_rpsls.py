@@ -36,7 +36,7 @@ def answers(lab, call):
 
 @suite.mistake("numbers the choices from 0", *TABLE)
 def from_zero(lab, call):
-    """This lab numbers the choices from 1. A list numbers its positions from 0."""
+    """It numbers the choices from 0, as a list does. This lab numbers them from 1."""
     if type(call.args[0]) is str:
         return sorted(answers(lab, call)) == [0, 1, 2, 3, 4]
     return answers(lab, call) == [2, 3, 4, 5, None]
@@ -44,7 +44,9 @@ def from_zero(lab, call):
 
 @suite.mistake("choices in another order", *TABLE)
 def wrong_table(lab, call):
-    """Compare your table with the docstring's. The order is not the one in the game's name."""
+    """It has the five choices in another order than the docstring, whose order is not the one in
+    the game's name.
+    """
     numbers = answers(lab, call)
     steps = {(after - before) % 5 for before, after in pairwise(numbers)}
     is_only_shifted = steps in ({1}, {4})  # That comes from arithmetic, and not from the table.
@@ -60,7 +62,9 @@ def wrong_entry(lab, call):
 
 @suite.mistake("index wraps around", checks.test_other_numbers_are_refused)
 def wraps_around(call):
-    """A negative index is no error in Python: it counts from the end of the list."""
+    """It gives a name for a number that is too small. A negative position in a list is no error: it
+    counts from the end. Where do you refuse numbers below 1?
+    """
     (number,), names = call.args, [*NUMBERS]
     indexes = any(isinstance(node, ast.Subscript) for node in own_code(call.name))
     from_the_end = [names[index] for index in (number - 1, number) if -5 <= index < 0]
@@ -69,15 +73,17 @@ def wraps_around(call):
 
 @suite.mistake("last branch catches everything", *REFUSALS)
 def catch_all(call):
-    """This is none of the five, yet it got an answer. Which line takes it for one of them? A final
-    `else`, for one, takes everything that is left.
+    """This is none of the five choices, but it got an answer. A last `else` takes everything that
+    is left. Which line should raise the ValueError?
     """
     return call.value in (NAMES if type(call.args[0]) is str else NUMBERS)
 
 
 @suite.mistake("lets the lookup's own error out", *REFUSALS)
 def other_error(call):
-    """A failed lookup raises its own kind of error. What should keep this argument from it?"""
+    """This argument is not in your list or dictionary, so Python raises an error of its own. Test
+    the argument first, and raise ValueError yourself.
+    """
     return call.raised(LookupError) and not re.search(r"\braise\b", failed_line(call))
 
 
@@ -98,27 +104,31 @@ def wrong_contests(lab):
 
 @rpsls.mistake("does not call computer_choice", *SENTENCES)
 def no_draw(call):
-    """Each round needs a new choice, and it must come from calling computer_choice() in rpsls."""
+    """This round did not call computer_choice(). Call it inside rpsls, so that each round gets a
+    new choice.
+    """
     return call.value is not None and not draws(call)
 
 
 @rpsls.mistake("draws twice in a round", checks.test_one_draw_a_round)
 def draws_twice(call):
-    """Each call of computer_choice() is a new draw. How can you use one result in two places?"""
+    """It calls computer_choice() more than once in a round, and each call can give another choice.
+    How can you keep the first result and use it again?
+    """
     return draws(call) > 1
 
 
 @rpsls.mistake("winner reversed", checks.test_contests)
 def winner_reversed(lab):
-    """Every round goes to the wrong side. Work out one remainder by hand: which number is
-    subtracted from which, and which remainders belong to each side?
+    """Every round that is no tie goes to the wrong side. Work out one remainder by hand, as the top
+    of the file shows. Does your code name the same winner for it?
     """
     return sum(wrong_contests(lab).values()) == 20
 
 
 @rpsls.mistake("one pair wrong or left out", checks.test_contests)
 def one_pair(lab, human, computer):
-    """Nearly all rounds are right. Find the branch that should handle this pair of choices."""
+    """Nearly all rounds are right, but not this one. Which line handles this pair of choices?"""
     wrong = wrong_contests(lab)
     return (human, computer) in wrong and len(wrong) <= 2
 
@@ -126,7 +136,7 @@ def one_pair(lab, human, computer):
 @rpsls.mistake("wrong remainder", *SENTENCES)
 def wrong_remainder(call, human, computer=None):
     """This round gets the wrong outcome. Work out its remainder by hand, as the top of the file
-    shows. Does your code get that number, and does it lead to the right sentence?
+    shows. Which sentence does your code give for that number?
     """
     computer = computer or human  # A tie has only the one.
     sentences = [contest_sentence(human, computer, side) for side in ("Human", "Computer")]
@@ -136,6 +146,8 @@ def wrong_remainder(call, human, computer=None):
 
 @rpsls.mistake("wrong words in the sentence", *SENTENCES)
 def wrong_words(call, computer=None):
-    """Compare the two sentences word by word. Where does each word that differs come from?"""
+    """The sentence is not worded as it should be. Compare the two word by word. Which part of your
+    code makes the first word that differs?
+    """
     other_outcome = "tie" if computer else "wins"
     return call.value.strip() and other_outcome not in letters(call.value)

@@ -23,7 +23,9 @@ from gamelabs.suite import own_code
 
 @suite.mistake("no error message", read_shape, main)
 def no_error_message(missed):
-    """The player is asked again without being told that anything was wrong."""
+    """Nothing that it prints tells this bad entry from a valid one. An error message counts only if
+    valid entries do not get it too. Which `print` runs for this entry, and not for a valid one?
+    """
     return missed
 
 
@@ -32,21 +34,25 @@ def no_error_message(missed):
 
 @menu_flowchart.mistake("arrow leads nowhere")
 def loose_arrow(after):
-    """Every box but "end" needs an arrow to one of BOXES, and a decision needs a "yes"
-    and a "no".
+    """The path stops at an arrow that is missing, or that points to none of BOXES. Every box but
+    "end" needs an arrow, and a decision needs a "yes" and a "no".
     """
     return after not in BOXES
 
 
 @menu_flowchart.mistake("chart does not read again")
 def no_new_read(path):
-    """After an error, the old item is still the wrong one. Where does a new one come from?"""
+    """After "show error", the path goes on without "read item", so the item is still the wrong one.
+    Where should that arrow point?
+    """
     return path.count("show error") > path.count("read item")
 
 
 @menu_flowchart.mistake("chart takes a wrong turn")
 def wrong_path(path, due):
-    """Follow that path with your finger, and find the first box that the menu would not do next."""
+    """The path does not take the steps that the menu should. Which is the first box
+    that differs?
+    """
     return checks.actions(path) != due
 
 
@@ -55,7 +61,9 @@ def wrong_path(path, due):
 
 @needed_syntax.mistake("counted loop for the arrow back")
 def counted_loop(part, syntax):
-    """Do you know in advance how many tries the player will need?"""
+    """`for` repeats a known number of times, but the player may need any number of tries. Which
+    loop repeats for as long as it takes?
+    """
     return part == "arrow back" and syntax == "for"
 
 
@@ -74,27 +82,33 @@ def wins(lab):
 
 @beats.mistake("beats is reversed", DIFFERENT)
 def beats_reversed(lab):
-    """Every answer is the opposite. Which of a and b wins?"""
+    """For different shapes, every answer is the opposite of the right one. It should be True when
+    `a` wins against `b`.
+    """
     return wins(lab) == {(b, a) for a, b in WINS}
 
 
 @beats.mistake("uses the formula of lab 1", DIFFERENT)
 def lab_1_formula(lab):
-    """The keys are in another order here, so that remainder no longer tells who wins."""
+    """Its answers follow the remainder of the first lab. The shapes have other numbers here, so use
+    the five rules in the docstring.
+    """
     by_remainder = {(a, b) for a, b in PAIRS if (a - b) % 5 in (1, 2)}
     return wins(lab) in (by_remainder, {*PAIRS} - by_remainder)
 
 
 @beats.mistake("one rule wrong or left out", DIFFERENT)
 def wrong_rule(lab):
-    """Each shape beats exactly two others. Check this one's two."""
+    """Its answer for this pair is not the one in the docstring's rules. Each shape beats exactly
+    two others. Which two does your code have for the first shape?
+    """
     found = wins(lab)
     return found and (found < {*WINS} or len(found ^ {*WINS}) <= 2)
 
 
 @beats.mistake("a shape beats itself", checks.test_equal_shapes)
 def beats_itself(call):
-    """Not losing is not the same as winning."""
+    """It says that a shape beats itself. That is a tie, so the answer is False."""
     return call.value is True
 
 
@@ -116,14 +130,16 @@ def searched(name):
 
 @read_shape.mistake("drops the result of a retry")
 def drops_retry(call, entries, read):
-    """The second try read a good key. When the function calls itself, where does that result go?"""
+    """read_shape calls itself for another try, but does not return what that call gives. The valid
+    key is lost.
+    """
     is_dropped = any(map(drops_own_result, own_code("read_shape")))
     return read == len(entries) and not call.problem and is_dropped
 
 
 @read_shape.mistake("only a few retries")
 def limited_retries(lab, entries, read):
-    """It gives up after a few tries. What asks again for as long as it takes?"""
+    """It gives up after a few tries. Which loop would ask again for as long as it takes?"""
     if not 1 < read < len(entries):
         return False
     # The first entry did get another try, so it should get one each time.
@@ -134,8 +150,8 @@ def limited_retries(lab, entries, read):
 
 @read_shape.mistake("tests for a substring")
 def substring(lab, call, entries, read):
-    """On a string, `in` finds any part of it: "12" and "" are both in "01234". A list is
-    stricter.
+    """It accepts an entry that is no key. On a string, `in` finds any part: "12" and "" are both in
+    "01234". On a list, it finds only whole items.
     """
     if read != 1 or entries[0] not in ("", "12") or call.raised(IndexError):
         return False
@@ -148,21 +164,23 @@ def substring(lab, call, entries, read):
 
 @read_shape.mistake("converts before checking", checks.test_bad_entries_get_another_try)
 def unguarded_int(call):
-    """int() raises an error on text that is no number. Look at the text first, or catch
-    the error.
+    """It calls int() on an entry that is not a number. Check that the entry is a valid key before
+    you convert it.
     """
     return call.raised(ValueError) and "for int()" in call.problem.text
 
 
 @read_shape.mistake("plays an entry that is no key")
 def bad_key_played(call, entries, read):
-    """Test the whole entry, against both ends of the range."""
+    """It returns a number for an entry that is no key. The whole entry must be one of "0" to "4".
+    Which test lets this one through?
+    """
     return read < len(entries) and type(call.value) is int and str(call.value) in entries[read - 1]
 
 
 @read_shape.mistake("a bad entry uses up the turn", checks.test_bad_entries_get_another_try)
 def uses_up_turn(call, entries, read):
-    """After a bad entry, the same call has to ask again."""
+    """It returns after a bad entry, but should ask again until it gets a valid key."""
     return read < len(entries) and not call.problem
 
 
@@ -173,7 +191,9 @@ TO_FIVE = checks.test_first_to_five_wins
 
 @play_round.mistake("score carries over", checks.test_the_score_is_printed)
 def score_carries_over(lab, keys, agents):
-    """A second round starts where the first ended. Where are the scores set to 0?"""
+    """The scores are right in a first round, but not in a later one. Are both set to 0 inside
+    play_round?
+    """
     lab.reload()
     checks.assert_scores_are_printed(lab, keys, agents)  # As a first round, it is right.
     return True
@@ -181,13 +201,17 @@ def score_carries_over(lab, keys, agents):
 
 @play_round.mistake("counts comparisons, not points", TO_FIVE)
 def five_turns(keys, read):
-    """A round has no fixed length. What is it that must reach 5?"""
+    """It ends after five comparisons, when neither side has five points. What does your
+    loop count?
+    """
     return read == 5 and keys == [3, 0, 0, 0, 0, 0]
 
 
 @play_round.mistake("a tie scores", TO_FIVE)
 def tie_scores(keys, read):
-    """There are three outcomes, and an `else` catches two of them."""
+    """It ended a point early, in a round that began with a tie. A tie gives nobody a point. What
+    does your code do when neither shape wins?
+    """
     return read == 5 and len(keys) == 6 and keys[0] == 2
 
 
@@ -211,13 +235,17 @@ def shows_each(call, due):
 
 @play_round.mistake("round ends after one comparison", TO_FIVE)
 def one_comparison(call, read):
-    """What makes the comparisons go on, and does the `return` wait until they are over?"""
+    """It returns after one comparison. Is the `return` below a loop that plays the whole round, and
+    not inside it?
+    """
     return choices(call) == (1, 1) and {*printed_scores(call.printed)} - {"0:0"} == {"1:0"}
 
 
 @play_round.mistake("not one new choice a comparison", TO_FIVE)
 def stale_choice(call, keys):
-    """Call read_shape() and agent_choice() once each inside the loop, and keep what they return."""
+    """The two sides do not each choose once for every comparison. Call read_shape() and
+    agent_choice() once each inside the loop, and keep what they return.
+    """
     if call.problem and call.stopped_by not in ("read_shape", "agent_choice"):
         return False
     reads, draws = choices(call)
@@ -280,51 +308,55 @@ def loser_returned_unseen(call, due, read):
 
 @play_round.mistake("points go wrong", TO_FIVE)
 def wrong_points(call, due):
-    """Look at the scores that it printed, and find the first that is wrong. Who should get that
-    point, and what happens to their count?
+    """One of the scores that it printed is wrong. Find the first such score. Who should have got
+    that point?
     """
     return (call.stopped_by == "read_shape" or not call.problem) and not all(shows_each(call, due))
 
 
 @play_round.mistake("round goes on past the winning score")
 def plays_on(call, due):
-    """The points are right, but the round goes on. Say your loop's condition aloud for this score.
-    Does it stop as soon as one side has 5?
+    """The points are right, but the round goes on after one side has 5. Is your loop's condition
+    False when only one of the scores is 5?
     """
     return call.stopped_by == "read_shape" and shows_each(call, due) == [True] * len(due)
 
 
 @play_round.mistake("play_round reads input itself")
 def own_input(call):
-    """read_shape() already asks until it has a valid key, so that a bad entry costs no turn."""
+    """It calls input() itself. Call read_shape(), which already asks until it gets a valid key."""
     return call.stopped_by == "input"
 
 
 @play_round.mistake("score missing or in another form")
 def wrong_score(is_shown, score, text):
-    """Print it after the points are given, in every case, with the player first and no spaces."""
+    """This score is not printed in the form 1:0. Print it after every comparison, once the point is
+    given, with the player first and no spaces.
+    """
     shown = re.findall(r"\d+:\d+", text)
     return not is_shown and (not shown or score[::-1] in shown or shown == ["0:0"])
 
 
 @play_round.mistake("no announcement")
 def no_announcement(announces):
-    """Returning the winner does not tell the player."""
+    """It returns the winner, but prints nothing new after the last score. Print who has won before
+    you return.
+    """
     return not announces
 
 
 @play_round.mistake("announces the wrong winner")
 def wrong_announcement(names_the_loser):
-    """The function returns the right side, but the player reads otherwise. Which test chooses the
-    message, and does each branch print the one that belongs to it?
+    """It returns the right side, but announces that the other has won. Which test chooses the
+    message?
     """
     return names_the_loser
 
 
 @play_round.mistake("same announcement for both sides")
 def same_announcement(same_for_both):
-    """After the last score, each side needs an announcement of its own, in more than figures. Which
-    test chooses between the two, and is exactly one of them printed?
+    """The words that announce one side's win are also printed when the other side wins. Each side
+    needs words of its own. Which test chooses between the two?
     """
     return same_for_both
 
@@ -334,34 +366,38 @@ def same_announcement(same_for_both):
 
 @main.mistake("no menu")
 def no_menu(shows_no_menu):
-    """How does the player know what to type? Print the items first, or put them in the prompt."""
+    """It waits for an item without showing which there are. Print them first, or put them in the
+    prompt.
+    """
     return shows_no_menu
 
 
 @main.mistake("menu comes back after the end")
 def menu_returns(call, entries):
-    """Does your code recognise this entry? If it does, what makes it leave the loop afterwards?"""
+    """It asks again after this entry, but should end. Which line leaves the loop for this entry?"""
     return call.stopped_by == "input" and len(entries) == 1
 
 
 @main.mistake("menu loses an entry", checks.test_menu_tries_again)
 def entry_lost(call, entries, valid):
-    """The last entry works when it comes first, but not after a wrong one. Is every answer to
-    input() kept, and then tested?
+    """The last entry works when it comes first, but not after a wrong one. Is the result of every
+    input() stored and then tested?
     """
     return call.stopped_by == "input" and entries[-1] in valid
 
 
 @main.mistake("menu does the wrong thing for an item")
 def wrong_item(call, entries, plays_out_of_turn=False, read=0):
-    """Follow your flowchart for this entry, and your code beside it. Where do they part?"""
+    """It should play a round for "s" and for nothing else, but here it does otherwise. Which of
+    your tests is True for this entry?
+    """
     does_not_play = read == len(entries) and entries[-1] == "s"
     return call.stopped_by == "play_round" or plays_out_of_turn or does_not_play
 
 
 @main.mistake("menu does not ask again")
 def menu_gives_up(entries, read):
-    """It ended on an entry that is neither s nor e. Follow your code for that entry: what takes it
-    back to the question, as the arrow in your flowchart does?
+    """It ended before it had read all the entries. After an entry that is neither "s" nor "e", what
+    takes your code back to the question?
     """
     return 0 < read < len(entries)

@@ -184,7 +184,7 @@ def test_player2_refuses_other_messages(lab):
 guess_sim = suite.exercise(
     "hangman_guess_sim",
     hints=[
-        "Start from the given `hangman_guess`. Which lines change `game`, and which only talk?",
+        "Start from the given `hangman_guess`. Which of its lines change `game`?",
         "Update the game first, and then ask whether it is over.",
         "It has three ways to answer. Replace each sentence with the number that means the same.",
     ],

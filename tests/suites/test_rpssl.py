@@ -91,7 +91,7 @@ menu_flowchart = suite.exercise(
     hints=[
         "Draw it on paper first, with one box for each entry of BOXES.",
         'Each arrow on your paper is one entry: `"this box": "the next box"`.',
-        "Follow the `no` arrows of both decisions. What is left then, and where does it lead?",
+        "An item that gets `no` from both decisions is neither s nor e. Which boxes come next?",
     ],
 )
 

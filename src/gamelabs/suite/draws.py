@@ -21,30 +21,31 @@ FALSE_ALARM = 1e-8  # For each test: of the rates, for a cycle, and for a typed 
 
 SAME_DRAW = Mistake(
     "draws only once",
-    "The answer never changes. Does each call make a new draw from all the choices, and return "
-    "what it drew? Drawing outside the function, or after random.seed(), gives one answer only.",
+    "The answer never changes, as happens when a draw is made outside the function, or after "
+    "random.seed(). Does each call make a new draw, and return it?",
 )
 LAST_NEVER_DRAWN = Mistake(
     "last choice never drawn",
-    "What is the highest number that your draw can give? Some ways of drawing include their "
-    "upper bound, and some stop just short of it.",
+    "The highest choice never comes up. Some functions of `random` can give their upper bound, and "
+    "some stop just below it. What is the highest number that yours can give?",
 )
 NEVER_DRAWN = Mistake(
     "a choice is never drawn",
-    "Write down every number that your draw can give. Why is this one not among them?",
+    "One of the choices never comes up. Which numbers can your code give?",
 )
 OUT_OF_RANGE = Mistake(
     "draws outside the range",
-    "Check both bounds. What are the lowest and the highest number that your draw can give?",
+    "Its answers do not cover exactly the right range. What are the lowest and the highest number "
+    "that your code can give?",
 )
 UNEVEN = Mistake(
     "uneven draws",
-    "Every choice needs the same chance at every call, whatever came before. In how many ways "
-    "can your code arrive at each?",
+    "The choices are not equally likely at every call. Does your code have the same number of "
+    "ways to reach each one, whatever came before?",
 )
 PATTERN = Mistake(
     "answers follow a pattern",
-    "The answers were settled before the calls were made. Let `random` decide anew at each call.",
+    "The answers come in a fixed order. Each call should make a new draw with `random`.",
 )
 
 
