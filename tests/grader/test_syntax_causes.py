@@ -73,7 +73,6 @@ EVERYDAY = {
         "input(Your name: )",
     ],
     "backslash in a string": ['open("C:\\Users\\me")', 'x = "C:\\labs\\"', 'x = f"\\x{a}"'],
-    "stray backslash": ["x = a \\ b", "x = 1 + \\ \n    2"],
     "unmatched brace in an f-string": ['x = f"{name wins"', 'print(f"name} wins")'],
     "no value in an f-string's braces": ['x = f"{} wins"', 'x = f"{my name}"'],
     "unclosed triple quote": [
@@ -115,14 +114,10 @@ EVERYDAY = {
         "if a: b = 1 else: b = 2",
     ],
     "value as a parameter": ['def f("rock"):', "def f(a, 1):"],
-    "parameters out of order": ["def f(a=1, b):"],
     "arguments out of order": ['print(end="", x)'],
-    "half a comparison": ["if x > 1 and < 5:"],
     "words of a comparison": ["if x is not in y:", "if x not 1:", "if x equals 1:"],
     "for without in": ["for i range(3):", "for range(3):"],
-    "if without else": ["x = 1 if a"],
     "import the wrong way round": ["import randint from random"],
-    "call without brackets": ["n = len items", 'raise ValueError "no"'],
     "comment without #": ["x = 1 start from one"],
     "dictionary without a colon": ['d = {"a" = 1}', 'd = {"a": 1, "b" 2}', 'd = {"a": 1, "b", 2}'],
     "stray colon": ["print(x):\ny = 1", "if x::"],
@@ -133,7 +128,6 @@ EVERYDAY = {
         "> x = 1",
         "d = {\n☞    1:: 2}",
     ],
-    "semicolon for a comma": ["x = [1; 2; 3]"],
     "condition over several lines": ["if a > 1\n    and a < 5:"],
     "stray character": ["x = 1?", "x = ♠"],
     "unfinished expression": ["x =", "x = 1 +", "assert", "if a and\n   b:"],
@@ -156,13 +150,6 @@ EVERYDAY = {
         "+= 1",
         "a..pop()",
     ],
-    "statement as a value": [
-        "def f():\n☞    return raise ValueError",
-        "print(return x)",
-    ],
-    "second if": ["if a and if b:"],
-    "sign after return": [f"def f(x):\n☞    return{sign} x" for sign in (" =", ":", ",")],
-    "space after the f": ['print(f "{x} wins")'],
     "syntax error": ["x = 1.2.3", "x = [for]", "lambda", "x, y += 1, 2", "x = [1,\n☞    1.2.3]"],
 }
 BLOCKS = {
@@ -253,17 +240,10 @@ HABITS = {
         "for (x in xs):",
         "for i = 1 to 10:",
     ],
-    "then or end": ["if x then\n    y = 1\nend", "while x do\n    y = 1", "x = 1\n☞end if"],
-    "?: for a choice": ["x = a > b ? a : b"],
-    "arrow function": ["f = (a, b) => a + b", "f(x => x * 2)"],
     "catch or throw": ['throw new Error("no")', "try:\n    f()\n☞catch ValueError:"],
-    "new": ["deck = new Deck()"],
-    "statement of another language": ["switch (x) {\n    y\n}", "do:"],
-    "assignment of another language": ["x := 1"],
-    "$ before a name": ["$x = 1"],
-    "backticks": ["x = `Score: ${n}`"],
     "Scheme": ["(define (f x)\n  (+ x 1))", "y = (+ a b)"],
-    "Python 2": ['print "hello"', "print x, y", 'raise ValueError, "no"', "x = 10L"],
+    "then or end": ["if x then\n    y = 1\nend", "while x do\n    y = 1", "x = 1\n☞end if"],
+    "Python 2": ['print "hello"', "print x, y", 'raise ValueError, "no"'],
 }
 PASTED = {
     "pasted prompt": [
@@ -272,8 +252,6 @@ PASTED = {
         "def f():\n☞    >>> f()\n    return 1",
         "In [1]: import os",
     ],
-    "Markdown escape": ["high\\_score = 1"],
-    "placeholder": ["<your code here>", "x = f(<name>)"],
     "Markdown fence": ["```python\nx = 1\n```"],
     "a line that is not Python": [
         "%matplotlib inline",
@@ -295,8 +273,6 @@ PASTED = {
     "dash for a minus": ["x = a – 1"],
     "maths sign": ["x = a × b", "if a ≤ b:", "x = a²"],
     "full-width punctuation": ["print（x）", "if x：\n    pass", "f(a，b)"],
-    "HTML in the code": ["if a &lt; b:", "x = 1<br>", "x = &quot;a&quot;", "x = &#39;a&#39;"],
-    "pasted output": ["Traceback (most recent call last):", "NameError: name 'x' is not defined"],
     "text that is not code": [
         "Here's my third function:\nx = 1",
         "This function returns the number of a name.",

@@ -3,8 +3,6 @@
 from gamelabs.explain.syntax.fixes import Fix
 from gamelabs.explain.syntax.kinds import END, EQUALS, NAME, OWN_NAME
 
-CALLED = ("len", "range", "input", "int", "float", "abs", "sorted", "print", "append")
-
 GUESSES = [
     Fix(
         "assignment in a return",
@@ -47,19 +45,6 @@ GUESSES = [
         when=lambda place: place.line.word == "def",
     ),
     Fix(
-        "parameters out of order",
-        "a parameter with no default follows one that has a default",
-        "Put the parameters that have a default value last.",
-        {rf"(, *{NAME})(?= *[,)])": r"\1=0"},
-        when=lambda place: place.line.word == "def",
-    ),
-    Fix(
-        "half a comparison",
-        "a comparison has nothing on its left",
-        "Each side of `and` and `or` is a whole condition, as in `x > 1 and x < 5`.",
-        {r"\b(and|or) *(?=[<>]|[=!]=)": r"\1 _ "},
-    ),
-    Fix(
         "words of a comparison",
         "`$found` is not one of Python's comparisons",
         "They are ==, !=, <, <=, >, >=, `in`, `not in`, `is` and `is not`.",
@@ -78,22 +63,9 @@ GUESSES = [
         },
     ),
     Fix(
-        "if without else",
-        "an `if` inside an expression has no `else`",
-        "Write `a if condition else b`, or put the `if` on a line of its own, with a colon.",
-        {r"(?<=\S)( +if\b(?:(?!\belse\b)[^:])*?)(?=\s*$| for |[)\]]\s*$)": r"\1 else _"},
-    ),
-    Fix(
         "import the wrong way round",
         "`from` comes after `import`",
         "Write it as in `from random import randint`.",
         {r"^import +(.+?) +from +([\w.]+)": r"from \2 import \1"},
-    ),
-    Fix(
-        "call without brackets",
-        "`$name` is followed by a value, without brackets",
-        "A call puts round brackets after the function's name, as in `len(items)`.",
-        {rf"(?<!except )(?P<name>{OWN_NAME}):? +(?=[\w\"])": r"\1+"},
-        when=lambda place: place.text("name").endswith("Error") or place.text("name") in CALLED,
     ),
 ]

@@ -75,13 +75,6 @@ GUESSES = [
         when=_is_in_a_list,
     ),
     Fix(
-        "semicolon for a comma",
-        "a semicolon stands inside brackets",
-        "Items and arguments are separated by commas.",
-        {r"(?<=[\w\")\]}]);": ","},
-        when=lambda place: place.bracket,
-    ),
-    Fix(
         "dictionary without a colon",
         "a key is not followed by a colon",
         'Each entry of a dictionary is a key, a colon and a value, as in {"a": 1, "b": 2}.',
@@ -118,25 +111,6 @@ GUESSES = [
     ),
     replace(
         SINGLE_EQUALS, when=lambda place: place.bracket.endswith("(") and place.line.word != "def"
-    ),
-    Fix(
-        "statement as a value",
-        "`$found` begins a statement, and cannot stand inside another",
-        "Put it first on a line of its own.",
-        {r"(?<=[ (])(?:return|raise|import)\b": ""},
-    ),
-    Fix(
-        "second if",
-        "`$found` comes again inside the condition",
-        "One is enough, as in `if a and b:`.",
-        {r"(?:(?<=and )|(?<=or )|(?<=if ))(?:if|while)\b": ""},
-        when=lambda place: place.line.word in ("if", "elif", "while"),
-    ),
-    Fix(
-        "stray backslash",
-        "a backslash stands outside any string",
-        "Division is /, and \\n belongs between quotes. At a line's end, no space may follow a \\.",
-        {r"\\(?!\n)": "+", r"\\[ \t]+\n": "\\\n"},
     ),
 ]
 MISSING_VALUE = Fix(

@@ -100,42 +100,12 @@ HABITS = [
         {r"(?<=[\w\])]) *(?:\+\+|--)(?= *(?:[;)\],:]|$))": ""},
     ),
     Fix(
-        "?: for a choice",
-        "Python has no `? :`",
-        "Write `a if condition else b`, or an `if` statement.",
-        {r"\?([^?:]+):(?!\s*$)": r" if \1 else "},
-    ),
-    Fix(
-        "arrow function",
-        "Python does not make a function with `=>`",
-        "Write a `def`, or for a single expression `lambda x: x + 1`.",
-        {
-            rf"(?<=[=(,]) *\((?:{NAME}(?:, *{NAME})*)?\) *=>(?: *\{{{END})?": " lambda: 0,",
-            rf"(?<=\w\()({NAME}) *=>(?=.*\b\1\b)": "lambda _:",
-        },
-    ),
-    Fix(
         "catch or throw",
         "Python has no `$word`",
         "Write `raise ValueError(...)` to throw an error, and `except ValueError:` to catch one.",
         {
             r"^(?P<word>throws?)(?: +new)?\b": "raise",
             r"^(?:\} *)?(?P<word>catch)\b[^=]*$": "except:",
-        },
-    ),
-    Fix(
-        "new",
-        "Python has no `new`",
-        "To make an object, call its class, as in `Card()`. An empty list is `[]`.",
-        {r"\bnew +(?:[A-Z][\w.]*(?:<.*>)?|int|double|char|boolean)(?=[(\[])": "_"},
-    ),
-    Fix(
-        "statement of another language",
-        "Python has no `$word`",
-        "To choose, write `if`, `elif` and `else`. To repeat, write `for` or `while`.",
-        {
-            r"^(?P<word>switch|unless|until)\b(?= *[\w(])": "if",
-            rf"^(?P<word>do|repeat|loop|default|otherwise) *[:{{]{END}": "else:",
         },
     ),
     Fix(
@@ -161,18 +131,6 @@ HABITS = [
         },
     ),
     Fix(
-        "assignment of another language",
-        "a statement does not assign with `:=`",
-        "Give a variable its value with a plain =.",
-        {rf"^({NAME}) *:=": r"\1 ="},
-    ),
-    Fix(
-        "$ before a name",
-        "a name does not begin with $$",
-        "Python's variables are plain words. Leave out the $.",
-        {r"\$(?=[^\W\d])": ""},
-    ),
-    Fix(
         PYTHON_2,
         "`print` has no brackets",
         "That is Python 2. In Python 3, print is a function: print(...).",
@@ -186,17 +144,5 @@ HABITS = [
             r"^(raise +[\w.]+) *,([\s\S]*\S)": r"\1(\2)",
             r"^(except +[\w.]+) *,(?= *[a-z])": r"\1 as ",
         },
-    ),
-    Fix(
-        PYTHON_2,
-        "Python 3 has no `$found`",
-        "That is Python 2. Python 3 needs no L after a number and no u before a string.",
-        {r"\b\d+L\b": "0", r"\bur(?=\")": "r"},
-    ),
-    Fix(
-        "backticks",
-        "backticks are not quotes",
-        'Put text between plain quotes. To put a value into it, write f"Score: {points}".',
-        {r"`[^`]*`": '""'},
     ),
 ]

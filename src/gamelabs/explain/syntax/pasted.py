@@ -1,13 +1,12 @@
 """Syntax errors in text that was pasted from a page, a word processor or Python's prompt."""
 
-import html
 import keyword
 import re
 import unicodedata
 from itertools import pairwise
 
 from gamelabs.explain.syntax.fixes import Fix, PatternMatch
-from gamelabs.explain.syntax.kinds import END, REST, SyntaxFinding, SyntaxMistake
+from gamelabs.explain.syntax.kinds import END, SyntaxFinding, SyntaxMistake
 from gamelabs.explain.syntax.lines import mask
 from gamelabs.program.statement_spans import is_code
 from gamelabs.program.syntax_errors import refusal
@@ -44,7 +43,6 @@ SIGNATURES = {
     r"\s*Python \d\.\d+\S* [(|].*\n(?:\[.*\n)?\s*(?:Type|Enter) ": TRANSCRIPT,
 }
 SPACES = "[\xa0\u2000-\u200a\u202f\u205f\u3000]"
-TAG = r"</?(?:br|p|div|span|pre|code|b|i|em|strong|font|td|tr|li)(?: [^<>]*)?/?>"
 MATHS = {"×": "*", "∗": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="}
 MATHS |= {"²": "**2", "³": "**3", "√": "", "½": "0.5", "∞": "0", "∈": " in ", "←": "="}
 
@@ -172,46 +170,10 @@ CHARACTERS = [
         },
         is_certain=True,
     ),
-    Fix(
-        "Markdown escape",
-        "a backslash has been put before `$sign`",
-        "Chats and pages add these to text that is not set as code. Delete the backslash.",
-        {r"\\(?=(?P<sign>[_*\[\]]))": ""},
-    ),
-    Fix(
-        "HTML in the code",
-        "`$found` belongs to a web page's source",
-        "Copy the code again as a browser shows it, with no <br>, and with < in place of &lt;.",
-        {r"&(?:lt|gt|amp|quot|apos);": lambda place: html.unescape(place.text())}
-        | {"&nbsp;": " ", TAG: ""},
-        is_certain=True,
-    ),
-    Fix(
-        "HTML in the code",
-        "`$found` belongs to a web page's source",
-        "It stands for one character, often a quote. Copy the code again, as a browser shows it.",
-        {r"&#x?\w{2,4};": lambda place: html.unescape(place.text())},
-        in_strings=True,
-    ),
 ]
 NO_CODE = "If it is a note of yours, put # in front of it. Otherwise delete it."
 TEXT = [
-    Fix(
-        "pasted output",
-        "this line is something that Python printed",
-        f"It is not part of the program. {NO_CODE}",
-        {
-            rf"^(?:Traceback \(most recent|File \".*\", line \d|=+ RESTART){REST}": "pass",
-            rf"^\w+Error: \S+ {REST}": "pass",
-        },
-    ),
     LINE_NUMBERS,
-    Fix(
-        "placeholder",
-        "`$found` only marks a place for your code",
-        "Write the code in its place, without the < and >.",
-        {r"<[^\W\d][\w ]*(?<! )>(?= *(?:[,:)\]]|$))": "_"},
-    ),
     Fix(
         "text that is not code",
         "this line reads as ordinary text",
