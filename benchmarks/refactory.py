@@ -66,9 +66,8 @@ class Question:
 
 
 def has_cause(result: LabResult) -> bool:
-    """A broad diagnosis says little more than the symptom, and counts only with a proved slip."""
-    why = first_failed(result)
-    return why.diagnosis not in ("", *mistakes.BROAD) or f"Line {why.line}: " in why.hint
+    """A broad diagnosis says little more than the symptom, and does not count."""
+    return first_failed(result).diagnosis not in ("", *mistakes.BROAD)
 
 
 def causes(jobs: list[Job], sample: int, seed: int) -> None:

@@ -37,8 +37,8 @@ class Limits:
     stall_seconds: float = 300.0  # Silence that no limit explains, and so is the machine's fault.
 
     # The work of the edit search in one lab, in steps of about one pass of a short loop.
-    search_steps: int = 450_000
-    line_search_steps: int = 55_000  # Where the mistake is known, and only its line is sought.
+    search_steps: int = 750_000
+    line_search_steps: int = 8000  # For each line of code, where only the line is sought.
 
     @property
     def repeat_seconds(self) -> float:

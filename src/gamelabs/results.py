@@ -56,7 +56,7 @@ class CheckResult(Feedback):
 
 @dataclass(frozen=True, kw_only=True)
 class ExerciseResult(Feedback):
-    """The result of one exercise. Its feedback is that of its first failed check."""
+    """The result of one exercise. Its feedback is that of its most telling failure."""
 
     name: str
     status: Status

@@ -114,7 +114,8 @@ def test_fitted_programs_lose_on_another_seed_too(grade, name):
     programs = [p for p in read_programs(folders.ROOT, name) if "fitted" in p.path.name]
     assert programs
     for seed, program in enumerate(programs, start=1):
-        assert program.mismatches(grade(name, program.text, seed=seed)) == [], program.path
+        result = grade(name, program.text, seed=seed)
+        assert program.mismatches(result, course.lab(name)) == [], program.path
 
 
 def test_any_table_that_war_may_draw_is_a_fair_deal_and_soon_won():

@@ -140,7 +140,7 @@ def test_the_call_what_came_back_and_what_was_due(failure, body):
         ("assert Account('ann').withdraw(5) == 0", 20, "no return"),
         ("assert Account('ann').balance == 100", 17, ""),
         ("list(toy.forever())", 13, "endless loop"),
-        ("while double(1): pass", 3, "endless loop"),
+        ("while double(1) is not None: pass", 3, "endless loop"),
     ],
 )
 def test_the_line_and_the_mistake(failure, body, line, diagnosis):

@@ -1,16 +1,16 @@
 """From the attempt that counts to an exercise's result, with feedback on each failure."""
 
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from gamelabs.explain import mistakes
+from gamelabs.explain.causes import Diagnoses, find_causes
 from gamelabs.explain.declared import named_by_suite
 from gamelabs.explain.diagnosis import Diagnosis, as_feedback
-from gamelabs.explain.edits.edit import Edit
-from gamelabs.explain.edits.search import EditSearch, with_edit
+from gamelabs.explain.edits.search import EditSearch
 from gamelabs.explain.evidence.failed_call import FailedCall
 from gamelabs.explain.evidence.failure import Evidence
-from gamelabs.explain.rule_list import diagnose
 from gamelabs.explain.rules.definitions import wrong_definition
 from gamelabs.grading.records import Attempt, CheckScore
 from gamelabs.grading.runner import Runner
@@ -28,9 +28,8 @@ SHOWN_FRAMES = 6
 class ExplainedExercise:
     result: ExerciseResult
     feedback: Mapping[ItemId, Feedback]  # For each item that has not passed.
-    failed_calls: Mapping[str, FailedCall]  # By check. Empty if there is no code to check.
+    failed_calls: Mapping[str, FailedCall]  # By check, the most telling first.
     untried: Collection[str] = ()  # The checks that earlier failures have ruled out.
-    edit: Edit | None = None  # One that makes every check pass.
 
 
 def explain_exercise(
@@ -48,25 +47,28 @@ def explain_exercise(
         return ExplainedExercise(_result(attempt, status, feedback), feedback, {})
 
     named = named_by_suite(runner, attempt)
-    evidence, calls = list[Evidence](), dict[str, FailedCall]()
-    for check in attempt.checks:
-        for failure in filter(None, (item.failure for item in check.items)):
-            call, may_rerun = FailedCall(runner, attempt, failure), bool(search) and not evidence
-            evidence.append(Evidence(call, named[failure.item], may_rerun))
-            calls.setdefault(check.spec.name, call)
-    diagnoses = [*map(diagnose, evidence)]
-    edit = search.find(evidence[0], diagnoses[0]) if search and evidence else None
-    if edit:
-        diagnoses = [with_edit(each, edit) for each in diagnoses]
-
+    failures = [Evidence(FailedCall(runner, attempt, f), named[f.item]) for f in attempt.failures]
+    diagnoses = _causes(failures, search)
     ran = {each.item for each in attempt.items}
-    feedback = {item: NOT_TRIED for item in exercise.items if item not in ran}
-    for each, diagnosis in zip(evidence, diagnoses, strict=True):
-        feedback[each.failure.item] = _feedback(each, diagnosis)
+    feedback = {each.failure.item: _feedback(each, found) for each, found in diagnoses.items()}
+    feedback |= {item: NOT_TRIED for item in exercise.items if item not in ran}
+    check_of = {item: check.name for check in exercise.checks for item in check.items}
+    calls = dict[str, FailedCall]()
+    for each in diagnoses:
+        calls.setdefault(check_of[each.failure.item], each.failed_call)
     result = _result(attempt, "passed" if attempt.passed else "failed", feedback)
     result = replace(result, stand_ins=[*attempt.stand_ins_used])
     untried = [check.spec.name for check in attempt.checks if not check.items]
-    return ExplainedExercise(result, feedback, calls, untried, edit)
+    return ExplainedExercise(result, feedback, calls, untried)
+
+
+def _causes(failures: list[Evidence], search: EditSearch | None) -> Diagnoses:
+    """Diagnose the failures. A fault in a rule must cost only the hint, and never the grade."""
+    try:
+        return find_causes(failures, search)
+    except Exception as error:
+        warnings.warn(f"gamelabs could not work out a hint: {error!r}", stacklevel=1)
+        return {each: Diagnosis(each.named_by_suite) for each in failures}
 
 
 def unchecked(exercise: ExerciseSpec, status: Status, why: Feedback) -> ExplainedExercise:
@@ -97,7 +99,8 @@ def _feedback(evidence: Evidence, diagnosis: Diagnosis) -> Feedback:
         printable(shorten(f"line {line}, in {name}: {evidence.source.line(line)}", 200))
         for line, name in evidence.frames[-SHOWN_FRAMES:]
     ]
-    worded = as_feedback(diagnosis, evidence.failure.message)
+    placed = replace(diagnosis, line=diagnosis.line or evidence.line)
+    worded = as_feedback(placed, evidence.failure.message)
     return replace(worded, traceback=traceback, printed=_excerpt(evidence.failure.printed))
 
 
@@ -111,9 +114,11 @@ def _excerpt(printed: str) -> str:
 def _result(
     attempt: Attempt, status: Status, feedback: Mapping[ItemId, Feedback]
 ) -> ExerciseResult:
-    """Sum up the checks. The exercise gets the feedback of the first that has failed."""
+    """Sum up the checks. The exercise gets the first of the `feedback`."""
     exercise, checks = attempt.exercise, [_check_result(c, feedback) for c in attempt.checks]
-    if failed := next((check for check in checks if not check.passed), None):
+    first = next(iter(feedback), None)
+    pairs = zip(attempt.checks, checks, strict=True)
+    if failed := next((result for check, result in pairs if first in check.spec.items), None):
         hint = f"What is checked here: {failed.description} Follow your code for this case."
         if status == "not_started":
             hint = next(iter(exercise.hints), "")
@@ -133,7 +138,7 @@ def _result(
 def _check_result(check: CheckScore, feedback: Mapping[ItemId, Feedback]) -> CheckResult:
     spec = check.spec
     printed = next((item.printed for item in check.items if item.printed), "")
-    failures = (feedback[item] for item in spec.items if item in feedback)
+    failures = (each for item, each in feedback.items() if item in spec.items)
     why = next(failures, None) or Feedback(printed=_excerpt(printed))
     return CheckResult(
         name=spec.name,

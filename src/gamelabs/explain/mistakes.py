@@ -6,11 +6,11 @@ from gamelabs.results import Mistake
 
 PRINTS_ANSWER = Mistake(
     "prints instead of returning",
-    "print() shows a value to a person, but the caller gets None. Which statement hands it back?",
+    "print() only shows a value. The caller gets None, unless the value is returned.",
 )
 NO_RETURN = Mistake(
     "no return",
-    "A function gives None unless a `return` hands back a value. Which value should that be?",
+    "A function gives None unless it returns a value. What should this one return?",
 )
 TEXT_FOR_VALUE = Mistake(
     "text in place of a value",
@@ -35,16 +35,15 @@ RETURNS_ERROR = Mistake(
 
 IS_FOR_EQUALS = Mistake(
     "compares with is",
-    "`is` asks whether two things are the very same object, and equal strings need not be. "
-    "Which operator compares their contents?",
+    "`is` asks whether two values are one and the same object. Equal values need not be.",
 )
 OR_CONSTANT = Mistake(
     "or with a bare value",
-    'Each side of `or` is a condition by itself. What does Python make of bool("b")?',
+    "Each side of `or` must be a whole comparison of its own.",
 )
 IGNORES_PARAMETER = Mistake(
     "ignores its parameter",
-    "The function never looks at what it is given. Does it use a variable from outside instead?",
+    "A function gets its values through its parameters, and not from variables outside it.",
 )
 WRONG_PARAMETERS = Mistake(
     "wrong number of arguments",
@@ -64,6 +63,10 @@ NESTED = Mistake(
 )
 DEFINED_TWICE = Mistake(
     "defined twice", "When a name has two definitions, the later one replaces the earlier."
+)
+IN_DOCSTRING = Mistake(
+    "code inside the docstring",
+    "What stands between the triple quotes is only text. Code goes below the closing quotes.",
 )
 IMPORTED = Mistake(
     "imported, not written",
@@ -99,7 +102,7 @@ PYTHON_2 = Mistake(
 PYTHON_2_NAMES = ("raw_input", "xrange", "unicode", "basestring", "unichr")
 UNKNOWN_NAME = Mistake(
     "unknown name",
-    "Python has not met this name. Is it misspelt, not imported, or text that needs quotes?",
+    "Python knows no such name at that point. A name needs a value before it is used.",
 )
 UNBOUND_LOCAL = Mistake(
     "variable read before it is set",
@@ -115,18 +118,15 @@ ASKS_FOR_INPUT = Mistake(
     "This function gets what it needs from its parameters and from the functions it calls.",
 )
 EXITS = Mistake(
-    "exits the program", "Exiting ends the caller too. Which statement ends only the function?"
+    "exits the program", "Exiting ends the whole program. `return` ends only the function."
 )
 
 # Limits
 
-ENDLESS_LOOP = Mistake(
-    "endless loop", "What has to change for the loop to end? Does every pass change it?"
-)
+ENDLESS_LOOP = Mistake("endless loop", "What has to change for the loop to end?")
 ENDLESS_PRINTING = Mistake(
     "endless printing",
-    "A loop with a print() in it never ends. What should make it stop, "
-    "and is that read or changed inside the loop?",
+    "A loop with a print() in it never ends. What should make it stop?",
 )
 RUNAWAY_MEMORY = Mistake(
     "runaway memory", "Something keeps growing. Is a loop adding to it with no way to end?"
@@ -135,7 +135,7 @@ ENDLESS_RECURSION = Mistake(
     "endless recursion", "Each call must get nearer to a case that returns without calling again."
 )
 
-# These say little more than the symptom, so the edit search tries harder after them.
+# These say little more than the symptom, so they do not count as a cause.
 BROAD = {
     *("syntax error", "unknown name", "no return", "variable read before it is set"),
     *("endless loop", "endless printing", "runaway memory", "endless recursion"),

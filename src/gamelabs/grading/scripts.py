@@ -4,7 +4,7 @@ import ast
 
 from gamelabs.grading.assert_site import AssertSite, last_name
 from gamelabs.grading.comparisons import Comparison
-from gamelabs.remote.call import Call, Failure
+from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.diffs import as_text, diff, near_miss
 from gamelabs.remote.values import show
 
@@ -30,7 +30,8 @@ def _of_comparison(run: Call, comparison: Comparison, site: AssertSite) -> Failu
     if operator in ("in", "not in") and type(left) is str:
         if sources[1] & OUTPUT:
             what = "never printed" if operator == "in" else "should not have printed"
-            return Failure(f"{run} {what} {show(left)}.", None, run)
+            expected = Expected("in output", left) if operator == "in" else None
+            return Failure(f"{run} {what} {show(left)}.", None, run, expected)
         return None
     is_left = _is_from_script(sources[0]) or not _is_from_script(sources[1])
     got, wanted, source = (left, right, sources[0]) if is_left else (right, left, sources[1])
@@ -45,7 +46,10 @@ def _of_comparison(run: Call, comparison: Comparison, site: AssertSite) -> Failu
     if texts[0] is not None and texts[1] is not None and texts[0] != texts[1]:
         what = "printed" if source & OUTPUT else "gave"
         message = f"{run} {what} something other than it should.\n{diff(texts[0], texts[1])}"
-        return Failure(message, near_miss(texts[0], texts[1]) if source & OUTPUT else None, run)
+        if not source & OUTPUT:
+            return Failure(message, None, run)
+        expected = Expected("output", texts[1], printed=texts[0])
+        return Failure(message, near_miss(texts[0], texts[1]), run, expected)
     if is_status:
         return Failure(f"{run} ended with the status {got}, but should with {wanted}.", None, run)
     found = f"The check found {show(got)} where it expects {show(wanted)}."

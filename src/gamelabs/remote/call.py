@@ -29,10 +29,11 @@ def first_true(mistakes: Mapping[Mistake, object]) -> Mistake | None:
 
 @dataclass(frozen=True)
 class Expected:
-    """What a call should have done: just finish, give a value or one of a shape, or raise."""
+    """What a call should have done: just finish, give a value or one of a shape, raise or print."""
 
-    kind: Literal["finish", "value", "shape", "error"]
+    kind: Literal["finish", "value", "shape", "error", "output", "in output"]
     what: Any = None
+    printed: str = ""  # For "output": the part of what was printed that the test looked at.
 
     @property
     def example(self) -> Any:

@@ -33,8 +33,8 @@ from gamelabs.wire.messages import (
 ASKED_FOR_MORE = "asked for more input after that."
 KEEPS_ASKING = Mistake(
     "keeps asking",
-    "The last entry should have been enough. Follow your code for it: is it kept, is it seen to "
-    "be valid (input() always gives a string), and does the asking then stop?",
+    "The last entry should have been enough. Each input() reads a whole line, and always gives a "
+    "string. What should stop the asking?",
 )
 
 

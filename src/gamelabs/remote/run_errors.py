@@ -1,10 +1,13 @@
 """What went wrong in student code, in a beginner's words."""
 
+import re
+
 from gamelabs import limits
 from gamelabs.wire.messages import ErrorKind, RunError
 
 MEGABYTES = limits.MEMORY_BYTES // 10**6
 LANGUAGE_ERRORS = ("NameError", "AttributeError", "TypeError", "ImportError", "NotImplementedError")
+OUTER_FUNCTIONS = re.compile(r"\b\w+\.<locals>\.")  # Python puts these before an inner one's name.
 
 WORDS: dict[ErrorKind, str] = {
     "time": "ran past the time limit, probably in an endless loop",
@@ -40,7 +43,7 @@ def what_happened(problem: RunError) -> str:
 def headline(problem: RunError) -> str:
     """Return an exception as the last line of a traceback shows it."""
     name = _class_name(problem)
-    return f"{name}: {problem.text}" if problem.text else name
+    return f"{name}: {OUTER_FUNCTIONS.sub('', problem.text)}" if problem.text else name
 
 
 def _class_name(problem: RunError) -> str:

@@ -82,9 +82,12 @@ class StepBudget:
 
 @lru_cache(maxsize=64)
 def _compiled(first: int, text: str, filename: str, flags: int, by_line: bool) -> Compiled:
-    return compiler.compiled(
+    found = compiler.compiled(
         "\n" * (first - 1) + text, filename, flags, lambda tree: _mark(tree, by_line)
     )
+    for node, _ in found:
+        node.lineno = first  # An edit may move lines, and the loader skips statements by line.
+    return found
 
 
 def _mark(node: ast.AST, by_line: bool) -> None:

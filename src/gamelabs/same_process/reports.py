@@ -42,7 +42,9 @@ def _failed_item(failure: Failure) -> FailedItem:
         if call.target is None and not call.keywords and call.operation in ("invoke", "get"):
             failed.name, failed.operation = call.name, "get" if call.reading else "invoke"
         failed.values = _if_plain([[*call.args], call.value, expected.what if expected else None])
-        failed.expected = expected.kind if expected else ""
+        match expected.kind if expected else "":
+            case "finish" | "value" | "shape" | "error" as kind:
+                failed.expected = kind
     return failed
 
 

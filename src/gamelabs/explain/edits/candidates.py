@@ -2,13 +2,15 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import Any
 
 from gamelabs.explain.edits import conditions, names, statements, values
 from gamelabs.explain.edits.edit import Clues, Edit, EditableCode
+from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.grading.records import FailureRecord
-from gamelabs.lab_spec import ExerciseSpec
 from gamelabs.program.names import bound_by
 from gamelabs.program.program import given_code
 from gamelabs.program.source import is_stub
@@ -27,23 +29,33 @@ EARLIER = 0.4
 AT_LOADING = 0.8
 
 
-def pieces(load: LoadReport, exercise: ExerciseSpec, passed: Collection[str]) -> list[EditableCode]:
-    """Return the student's own top-level statements that an exercise uses, ready for editing.
+def pieces(evidence: Evidence, passed: Collection[str]) -> list[EditableCode]:
+    """Return the student's own top-level statements that a failed test uses, ready for editing.
 
     Given code, stubs, imports and the exercises that are `passed` are left out.
     """
+    load, exercise = evidence.load, evidence.attempt.exercise
     spec, known = load.spec, load.program.names
-    subjects = [exercise.name] if exercise.is_definition else spec.definitions or known.builders
-    others = {*passed, *spec.given}
     given = given_code(spec.stub, spec.definitions)
-    found: dict[int, ast.stmt] = {}
-    for name in known.reach(subjects, short_of=others) - others:
-        for node in (each.node for each in known.builders.get(name, ())):
-            is_given = name in given and load.source.is_like(name, spec.stub)
-            is_empty = isinstance(node, ast.FunctionDef) and is_stub(node)
-            if not (is_given or is_empty or isinstance(node, ast.Import | ast.ImportFrom)):
-                found[node.lineno] = node
-    made = [EditableCode(load.source, found[line]) for line in sorted(found)]
+    kept = {*passed, *spec.given, *(name for name in given if load.source.is_like(name, spec.stub))}
+    subjects = [exercise.name] if exercise.is_definition else spec.definitions or known.builders
+    reached = known.reach(subjects, short_of={*passed, *spec.given})
+    is_script = evidence.call is not None and evidence.call.operation == "run"
+    rows = list[list[ast.stmt]]()
+    for earlier, each in pairwise([None, *known.statements]):
+        assert each
+        is_used = is_script or (not each.is_guard and each.builds & reached)
+        is_kept = each.builds and each.builds <= kept
+        is_empty = isinstance(each.node, ast.FunctionDef) and is_stub(each.node)
+        if not is_used or is_kept or is_empty or isinstance(each.node, ast.Import | ast.ImportFrom):
+            continue
+        # A script's lines stay together, so that an edit can move one into another's block.
+        follows = earlier and rows and rows[-1][-1] is earlier.node and not earlier.is_definition
+        if follows and is_script and not each.is_definition:
+            rows[-1].append(each.node)
+        else:
+            rows.append([each.node])
+    made = [EditableCode(load.source, row) for row in rows]
     return made if sum(len(piece.nodes) for piece in made) <= MOST_NODES else []
 
 
@@ -60,24 +72,24 @@ def reaches_out(load: LoadReport, suspects: list[EditableCode]) -> bool:
 
 
 def ranked(
-    load: LoadReport,
-    suspects: list[EditableCode],
-    failure: FailureRecord,
-    blamed: int | None,
-    ran: StepCount,
-) -> list[tuple[EditableCode, Edit]]:
-    """Return the edits of the lines that `ran`, the likeliest first."""
-    clues, found = _clues(load, suspects, failure), []
+    failure: FailureRecord, suspects: list[EditableCode], blamed: int | None, ran: StepCount
+) -> Iterator[Edit]:
+    """Yield the edits of the lines that `ran`, the likeliest first, and each only once."""
+    clues, found = _clues(failure.load, suspects, failure), list[Edit]()
     weights = dict.fromkeys(ran.lines, EARLIER) | dict.fromkeys(ran.loading, AT_LOADING)
     weights |= dict.fromkeys(ran.lately, 1.0) | dict.fromkeys(ran.only_lately, ONLY_AT_THE_END)
     for piece in suspects:
         near = {} if failure.call and failure.call.stopped_by else _near(piece, blamed)
         for edit in _edits(piece, clues):
-            edit.line = edit.line or edit.at.lineno
+            edit.line, edit.piece = edit.line or edit.at.lineno, piece
             weight = max(weights.get(each, 0) for each in _lines_of(piece, edit))
-            if weight := weight * near.get(edit.line, 1):
-                found.append((edit.odds * weight, piece, edit))
-    return [(piece, edit) for _, piece, edit in sorted(found, key=lambda each: -each[0])]
+            edit.odds *= weight * near.get(edit.line, 1)
+            found.append(edit)
+    texts = set[str]()
+    for edit in sorted(found, key=lambda each: -each.odds):
+        if edit.odds and edit.piece and (text := edit.piece.text(edit.changes)) not in texts:
+            texts.add(text)
+            yield edit
 
 
 def _near(piece: EditableCode, blamed: int | None) -> dict[int | None, float]:
@@ -90,7 +102,9 @@ def _near(piece: EditableCode, blamed: int | None) -> dict[int | None, float]:
 
 def _edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     for family in (conditions, statements, values, names):
-        yield from family.edits(piece, clues)
+        for edit in family.edits(piece, clues):
+            if edit.at in piece.places and all(node in piece.places for node in edit.changes):
+                yield edit
 
 
 def _lines_of(piece: EditableCode, edit: Edit) -> list[int]:
@@ -103,16 +117,19 @@ def _clues(load: LoadReport, suspects: list[EditableCode], failure: FailureRecor
     functions = [name for name, nodes in definitions.items() if hasattr(nodes[-1], "args")]
     texts = [getattr(node, "value", None) for piece in suspects for node in piece.nodes]
     texts += call.args if call else ()
+    error = call.problem.text if call and call.problem else ""
+    unknown = re.search(r"'(\w+)' is not defined|has no attribute '(\w+)'", error)
+    is_output = expected is not None and expected.kind == "output"
+    has_value = expected is not None and expected.kind in ("value", "output")
     return Clues(
         functions=functions,
         constants=[name for name, nodes in definitions.items() if hasattr(nodes[-1], "value")],
         defined={*vars(builtins), *load.program.names.builders},
         texts=[*dict.fromkeys(text for text in texts if type(text) is str)],
-        got=call.value if call else None,
-        expected=_literal(expected.example) if expected and expected.kind == "value" else (),
-        expected_error=expected.what.partition(" or ")[0]
-        if expected and expected.kind == "error"
-        else "",
+        unknown=unknown[1] or unknown[2] if unknown else "",
+        attributes=failure.post_mortem.attributes,
+        got=expected.printed if expected and is_output else call.value if call else None,
+        expected=_literal(expected.example) if expected and has_value else (),
         raised=bool(call and call.problem and call.problem.kind == "error"),
         changed_argument=bool(call and call.changed_args),
     )

@@ -32,7 +32,6 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
     # A student tends to repeat these mistakes, so one edit fixes every occurrence.
     for slip, odds, find in (
         (mistakes.IS_FOR_EQUALS, 50, _is_as_equals),
-        (mistakes.OR_CONSTANT, 50, _or_as_choice),
         (kinds.KIND_OF_EMPTY, 9, _empty_by_length),
     ):
         if changes := {old: new for node in piece.nodes for old, new in find(node)}:
@@ -45,9 +44,6 @@ def _other_comparisons(node: ast.Compare) -> Iterator[Edit]:
             slip = kinds.EQUAL_CASE if {written, meant} in BOUNDARIES else kinds.COMPARISON
             operators = [*node.ops[:at], meant(), *node.ops[at + 1 :]]
             yield replacing(slip, odds, node, altered(node, ops=operators))
-    if len(node.ops) == 1 and isinstance(node.ops[0], ast.In | ast.NotIn):
-        swapped = altered(node, left=node.comparators[0], comparators=[node.left])
-        yield replacing(kinds.ORDER, 2, node, swapped)
 
 
 def _other_logic(node: ast.AST, clues: Clues) -> Iterator[Edit]:
@@ -63,8 +59,6 @@ def _other_logic(node: ast.AST, clues: Clues) -> Iterator[Edit]:
             yield replacing(kinds.OPPOSITE, 6, node, operand)
         case ast.If(test=test) | ast.While(test=test) | ast.IfExp(test=test):
             yield from _negated(test)
-        case ast.comprehension(ifs=tests):
-            yield from (edit for test in tests for edit in _negated(test))
         case ast.Return(value=ast.expr() as value) if [*map(type, clues.expected)] == [bool]:
             yield from _negated(value)
         case ast.Constant(value=True | False as value):
@@ -85,23 +79,6 @@ def _is_as_equals(node: ast.AST) -> Iterator[tuple[Any, Any]]:
             pass
         case ast.Compare(ops=[ast.Is() | ast.IsNot() as op]):
             yield node, altered(node, ops=[ast.Eq() if isinstance(op, ast.Is) else ast.NotEq()])
-
-
-def _or_as_choice(node: ast.AST) -> Iterator[tuple[Any, Any]]:
-    """Yield (old, new) to make `x == a or b` or `x == (a or b)` compare `x` with both."""
-    match node:
-        case ast.Compare(
-            left=left, ops=[ast.Eq() | ast.NotEq() as op], comparators=[ast.BoolOp(values=values)]
-        ):
-            among = ast.In() if isinstance(op, ast.Eq) else ast.NotIn()
-            yield node, ast.Compare(left, [among], [ast.Tuple(values, ast.Load())])
-        case ast.BoolOp(op=ast.Or(), values=values):
-            compared = None
-            for value in values:
-                if compared and isinstance(value, ast.Constant | ast.List | ast.Tuple):
-                    yield value, ast.Compare(compared.left, compared.ops[:1], [value])
-                inside = [inner for inner in ast.walk(value) if isinstance(inner, ast.Compare)]
-                compared = inside[-1] if inside else compared
 
 
 def _empty_by_length(node: ast.AST) -> Iterator[tuple[Any, Any]]:

@@ -1,12 +1,14 @@
-"""`Edit`, and `EditableCode`: a top-level statement (a "piece") that edits are tried on."""
+"""`Edit`, and `EditableCode`: top-level statements (a "piece") that edits are tried on."""
 
 import ast
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from gamelabs.explain.evidence.functions import comments_in
 from gamelabs.program.source import Source, names_in
 from gamelabs.results import Mistake
 
@@ -23,6 +25,8 @@ class Edit:
     at: Any  # The node that is to blame.
     changes: Changes
     line: int = 0  # The line to name, if not the one on which `at` starts.
+    meant: str = ""  # A word for the slip's question, where it asks for one.
+    piece: "EditableCode | None" = None  # The one that it belongs to.
 
 
 def replacing(slip: Mistake, odds: float, old: Any, new: Any) -> Edit:
@@ -38,36 +42,24 @@ def call(function: str, *args: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(function, ast.Load()), [*args], [])
 
 
-def _is_put_aside(statement: ast.stmt) -> bool:
-    """Whether a statement is a multi-line string that serves as a comment."""
-    match statement:
-        case ast.Expr(ast.Constant(str(text))):
-            return "\n" in text
-    return False
-
-
 class EditableCode:
-    """A top-level statement, parsed into its own tree with the file's line numbers.
+    """Top-level statements in a row. Their nodes are those of the file's own tree."""
 
-    Docstrings are left out of the tree.
-    """
-
-    def __init__(self, source: Source, statement: ast.stmt) -> None:
-        decorators = getattr(statement, "decorator_list", [])
-        self.first = min(node.lineno for node in [statement, *decorators])
-        self.last = statement.end_lineno or self.first
+    def __init__(self, source: Source, statements: Sequence[ast.stmt]) -> None:
+        decorators = getattr(statements[0], "decorator_list", [])
+        self.first = min(node.lineno for node in [statements[0], *decorators])
+        self.last = statements[-1].end_lineno or self.first
         self.written = "\n".join(source.lines[self.first - 1 : self.last])
-        self.tree = Source("\n" * (self.first - 1) + self.written).tree
+        self.tree = ast.Module([*statements], [])
         self.places: dict[Any, tuple[Any, str]] = {}  # For each node, its parent and its field.
+        self._latest: tuple[Changes, str] = {}, ""
         self.nodes: list[Any] = [*self._gather(self.tree)]
 
     def _gather(self, parent: ast.AST) -> Iterator[ast.AST]:
-        if isinstance(parent, ast.FunctionDef | ast.ClassDef):
-            code = parent.body[ast.get_docstring(parent) is not None :]
-            parent.body = [each for each in code if not _is_put_aside(each)] or parent.body
+        comments = comments_in(parent)
         for field, value in ast.iter_fields(parent):
             for node in value if isinstance(value, list) else [value]:
-                if isinstance(node, ast.AST) and field not in LEFT_ALONE:
+                if isinstance(node, ast.AST) and field not in LEFT_ALONE and node not in comments:
                     self.places[node] = parent, field
                     yield node
                     yield from self._gather(node)
@@ -92,6 +84,9 @@ class EditableCode:
         """Return the innermost loop around a node, within the same function."""
         nearest = (each for each in self.around(node) if isinstance(each, Loop | Function))
         return found if isinstance(found := next(nearest, None), Loop) else None
+
+    def is_in_function(self, node: ast.AST) -> bool:
+        return any(isinstance(each, Function) for each in self.around(node))
 
     def variables(self, node: ast.AST) -> list[str]:
         """Return the variables that the piece sets and that are in scope at this node."""
@@ -122,7 +117,17 @@ class EditableCode:
         return Counter(names_in([self.tree], ast.Load))
 
     def text(self, changes: Changes) -> str:
-        """Return the piece's source with these changes applied. The tree is left unchanged."""
+        """Return the piece's source with these changes applied."""
+        if self.places.keys().isdisjoint(changes):
+            return self.written
+        if changes is not self._latest[0]:  # One edit is asked for several times in a row.
+            with self.applied(changes):
+                self._latest = changes, ast.unparse(self.tree)
+        return self._latest[1]
+
+    @contextmanager
+    def applied(self, changes: Changes) -> Iterator[None]:
+        """Change the tree for as long as the block runs."""
         undo: list[tuple[Any, str, Any]] = []
         for old, new in changes.items():
             parent, field = self.places[old]
@@ -132,7 +137,7 @@ class EditableCode:
                 new = [*value[:at], *(new if isinstance(new, list) else [new]), *value[at + 1 :]]
             setattr(parent, field, new or ([ast.Pass()] if field == "body" else []))
         try:
-            return ast.unparse(self.tree)
+            yield
         finally:
             for change in reversed(undo):
                 setattr(*change)
@@ -146,8 +151,9 @@ class Clues:
     constants: Sequence[str]  # The file's other global names.
     defined: set[str]  # The built-in names and all the file's globals.
     texts: Sequence[str]  # The strings of the student's code.
+    unknown: str = ""  # The name that had no value, if that was the error.
+    attributes: Sequence[str] = ()  # Those of the object that lacked that name.
     got: Any = None  # What the failing call returned.
     expected: tuple[Any, ...] = ()  # The expected value, if it is known and is a simple literal.
-    expected_error: str = ""  # The name of the expected exception, if any.
     raised: bool = False
     changed_argument: bool = False

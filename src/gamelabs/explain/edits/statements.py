@@ -6,68 +6,42 @@ from itertools import pairwise
 from typing import Any
 
 from gamelabs.explain.edits import kinds
-from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, Loop, altered, call, replacing
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, Loop, altered, replacing
+from gamelabs.explain.evidence.functions import IN_PLACE, called_name
+from gamelabs.program.source import names_in
 
-IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "add", "update")
 Ending = ast.Return | ast.Raise | ast.Break | ast.Continue
 
 
 def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
-    for node in piece.nodes:
-        if isinstance(node, ast.FunctionDef):
-            yield from _last_returns(piece, node, clues)
+    for node in [piece.tree, *piece.nodes]:
         if isinstance(node, ast.stmt):
             yield from _other_effects(piece, node, clues)
             yield from _other_flow(piece, node)
             yield from _moved_out(piece, node)
+            yield from _updates(piece, node)
         for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
             for before, after in pairwise(block if isinstance(block, list) else []):
                 yield from _neighbours(before, after)
 
 
-def _last_returns(piece: EditableCode, function: ast.FunctionDef, clues: Clues) -> Iterator[Edit]:
-    last, names = function.body[-1], piece.variables(function)
-    if isinstance(last, Ending | ast.Pass) or clues.got is not None or clues.raised:
-        return
-    values: list[ast.expr] = [*map(ast.Constant, clues.expected), *map(ast.Name, reversed(names))]
-    if [*map(type, clues.expected)] == [int]:
-        values += [call("len", ast.Name(each.arg)) for each in function.args.args]
-    endings: list[ast.stmt] = [*map(ast.Return, values)]
-    if clues.expected_error:
-        endings = [ast.Raise(ast.Name(clues.expected_error))]
-    for ending in endings:
-        yield Edit(kinds.LAST_RETURN, 6, last, {last: [last, ending]}, last.end_lineno or 0)
-
-
 def _other_effects(piece: EditableCode, node: ast.stmt, clues: Clues) -> Iterator[Edit]:
     match node:
-        case ast.Expr(ast.Call(ast.Name("print"), [value])):
+        case ast.Expr(ast.Call(ast.Name("print"), [value])) if piece.is_in_function(node):
             odds = 20 if clues.got is None and not clues.raised else 5
             yield replacing(kinds.NOT_RETURNED, odds, node, ast.Return(value))
         case ast.Expr(value) if not isinstance(value, ast.Name) or value.id not in clues.defined:
-            is_change = getattr(getattr(value, "func", None), "attr", "") in IN_PLACE
-            if not is_change:
+            if called_name(value) not in (*IN_PLACE, "print"):
                 yield replacing(kinds.NOT_RETURNED, 12, node, ast.Return(value))
                 yield from (replacing(kinds.NOT_KEPT, 8, node, new) for new in _kept(node, value))
-        case (
-            ast.Return(ast.Call(ast.Attribute(owner, method)) as change)
-            | ast.Assign(value=ast.Call(ast.Attribute(owner, method)) as change)
-        ) if method in IN_PLACE:
-            apart = [ast.Expr(change), altered(node, value=owner)]
-            yield replacing(kinds.IN_PLACE, 20, node, apart)
         case ast.Assign([ast.Name() | ast.Attribute() | ast.Subscript() as target], value):
             odds = 6 if isinstance(value, ast.Constant | ast.UnaryOp | ast.List | ast.Tuple) else 2
             if isinstance(value, ast.Constant) and repr(value.value) == "1":
                 odds = 20 if piece.loop(node) else 12
-                yield replacing(kinds.UPDATE, 4, node, ast.AugAssign(target, ast.Sub(), value))
             if not _is_first_setting(piece, target):
                 yield replacing(kinds.UPDATE, odds, node, ast.AugAssign(target, ast.Add(), value))
         case ast.AugAssign(target, _, value):
             yield replacing(kinds.UPDATE, 2, node, _assignment(node, target, value))
-    if (error := clues.expected_error) and (
-        isinstance(node, ast.Return) or _calls(node, "print", error)
-    ):
-        yield replacing(kinds.NOT_RAISED, 7, node, ast.Raise(ast.Name(error)))
 
 
 def _is_first_setting(piece: EditableCode, target: ast.expr) -> bool:
@@ -76,13 +50,6 @@ def _is_first_setting(piece: EditableCode, target: ast.expr) -> bool:
         names = getattr(node, "names", None) or [getattr(node, "id", getattr(node, "arg", ""))]
         if isinstance(target, ast.Name) and target.id in names:
             return node is target
-    return False
-
-
-def _calls(node: ast.stmt, *functions: str) -> bool:
-    match node:
-        case ast.Expr(ast.Call(ast.Name(name))):
-            return name in functions
     return False
 
 
@@ -102,20 +69,24 @@ def _kept(node: ast.stmt, value: ast.expr) -> Iterator[ast.stmt]:
 def _other_flow(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
     loop = piece.loop(node)
     match node:
-        case ast.Break() | ast.Continue():
-            other = ast.Continue() if isinstance(node, ast.Break) else ast.Break()
-            yield replacing(kinds.LOOP_EXIT, 5, node, other)
-            yield replacing(kinds.LOOP_EXIT, 3, node, [])
-        case ast.Return() if loop:
-            yield replacing(kinds.TOO_EARLY, 2, node, [])
-        case ast.Assign() | ast.AugAssign() | ast.Expr() if not _calls(node, "print"):
+        case ast.Assign() | ast.AugAssign() | ast.Expr():
             yield replacing(kinds.NEEDLESS, 1.2, node, [])
             if loop and isinstance(piece.parent(node), ast.If) and node is piece.block(node)[-1]:
                 yield replacing(kinds.LOOP_EXIT, 1.2, node, [node, ast.Break()])
-        case ast.If(test, body, []) if not isinstance(body[-1], Ending):
-            yield replacing(kinds.ONCE, 1, node, ast.While(test, body, []))
         case ast.If(body=body, orelse=[ast.If() as second]) if not isinstance(body[-1], Ending):
             yield Edit(kinds.BRANCHES, 2, second, {node: [altered(node, orelse=[]), second]})
+
+
+def _updates(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
+    """Yield edits that update what a loop compares with, as in `if x < least: least = x`."""
+    match node:
+        case ast.If(ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right])):
+            loop, last = piece.loop(node), node.body[-1]
+            for kept, new in ((left, right), (right, left)):
+                name = getattr(kept, "id", "")
+                if loop and name and name not in names_in([loop], ast.Store):
+                    changes = {last: [last, _assignment(node, kept, new)]}
+                    yield Edit(kinds.NOT_UPDATED, 12, node, changes, meant=name)
 
 
 def _moved_out(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
@@ -134,7 +105,7 @@ def _moved_out(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:
         yield Edit(slip, 10 if answers else 5, node, {node: [], outer: [outer, node]})
         if loop and loop is not parent and outer is loop.body[-1]:
             yield Edit(kinds.INSIDE, 3, node, {node: [], loop: [loop, node]})
-    if parent is loop and isinstance(node, ast.Assign) and len(block) > 1:
+    if loop and isinstance(node, ast.Assign) and len(block) > 1:
         odds = 6 if isinstance(node.value, ast.Constant | ast.List | ast.Tuple) else 1.5
         yield Edit(kinds.EACH_PASS, odds, node, {node: [], loop: [node, loop]})
 
@@ -165,4 +136,4 @@ def _neighbours(before: ast.stmt, after: ast.stmt) -> Iterator[Edit]:
             chained = altered(before, orelse=[after])
             yield Edit(kinds.BRANCHES, 3, after, {after: [], before: chained})
     if not isinstance(after, Ending | ast.Global | ast.Nonlocal):
-        yield Edit(kinds.STEP_ORDER, 1, before, {after: [], before: [after, before]})
+        yield Edit(kinds.STEP_ORDER, 1.5, before, {after: [], before: [after, before]})

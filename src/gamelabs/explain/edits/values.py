@@ -32,10 +32,14 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
             case ast.Constant(value=int(number)) if type(number) is int:
                 yield from _other_numbers(piece, node, number)
             case ast.Constant(value=str(text)) if len(text) <= MOST_TEXT:
-                yield from _other_texts(piece, node, text, clues)
+                yield from _other_texts(node, text, clues)
             case ast.Return(value=ast.Constant() | ast.List(elts=[]) | ast.Tuple(elts=[]) | None):
                 for expected in clues.expected:
                     yield replacing(kinds.CONSTANT, 4, node, ast.Return(ast.Constant(expected)))
+            case ast.Subscript(items, index, ast.Load()) if not isinstance(index, ast.Slice):
+                for part in (ast.Slice(index), ast.Slice(None, index)):
+                    odds = 3 if clues.raised else 1
+                    yield replacing(kinds.SLICE, odds, node, ast.Subscript(items, part))
 
 
 def _other_arithmetic(node: Any) -> Iterator[Edit]:
@@ -46,13 +50,8 @@ def _other_arithmetic(node: Any) -> Iterator[Edit]:
             odds *= 4 if is_idle else 1
             yield replacing(kinds.ARITHMETIC, odds, node, altered(node, op=meant()))
     match node:
-        case ast.BinOp(ast.BinOp(a, inner, b), outer, c) if type(inner) is not type(outer):
-            yield replacing(kinds.ARITHMETIC, 1, node, ast.BinOp(a, inner, ast.BinOp(b, outer, c)))
-    match node:
         case ast.BinOp(a, outer, ast.BinOp(b, inner, c)):
-            yield replacing(kinds.ARITHMETIC, 3, node, ast.BinOp(ast.BinOp(a, outer, b), inner, c))
-        case ast.UnaryOp(ast.USub(), operand):
-            yield replacing(kinds.ARITHMETIC, 1, node, operand)
+            yield replacing(kinds.BRACKETS, 3, node, ast.BinOp(ast.BinOp(a, outer, b), inner, c))
         case ast.UnaryOp(ast.UAdd(), operand):
             yield replacing(kinds.ARITHMETIC, 5, node, ast.UnaryOp(ast.USub(), operand))
 
@@ -66,8 +65,6 @@ def _other_order(node: ast.AST) -> Iterator[Edit]:
         case ast.Call(func, [first, second, *rest]) if getattr(func, "id", "") != "print":
             odds = 6 if type(first) is type(second) else 2
             yield replacing(kinds.ORDER, odds, node, altered(node, args=[second, first, *rest]))
-        case ast.Tuple(elts=[first, second]):
-            yield replacing(kinds.ORDER, 2, node, altered(node, elts=[second, first]))
         case ast.Assign(targets=[ast.Name() as target], value=ast.Name() as value):
             yield replacing(kinds.ORDER, 4, node, altered(node, targets=[value], value=target))
 
@@ -87,7 +84,6 @@ def _one_more_or_less(node: ast.AST) -> Iterator[Edit]:
             counts = [(arg, 5) for arg in args[:2]]
         case ast.Slice(None, None, None):
             yield replacing(kinds.OFF_BY_ONE, 4, node, ast.Slice(None, _number(-1)))
-            yield replacing(kinds.OFF_BY_ONE, 4, node, ast.Slice(_number(1), None))
         case ast.Slice(lower, upper):
             counts = [(lower, 4), (upper, 4)]
         case ast.Subscript(slice=index) if not isinstance(index, ast.Slice):
@@ -125,15 +121,13 @@ def _number(number: int) -> ast.expr:
     return ast.Constant(number) if number >= 0 else ast.UnaryOp(ast.USub(), ast.Constant(-number))
 
 
-def _other_texts(piece: EditableCode, node: ast.AST, text: str, clues: Clues) -> Iterator[Edit]:
+def _other_texts(node: ast.AST, text: str, clues: Clues) -> Iterator[Edit]:
     others = [each for each in clues.texts if each != text and len(each) <= MOST_TEXT]
     meant = dict.fromkeys(difflib.get_close_matches(text, others, 2, 0.5), 1.5)
     meant |= dict.fromkeys(difflib.get_close_matches(text, others, 1, 0.75), 3.0)
     meant |= dict.fromkeys(_as_expected(text, clues), 9.0)
     for other, odds in meant.items():
         yield replacing(kinds.TEXT, odds, node, ast.Constant(other))
-    if text.isdecimal() and len(text) < 10 and not isinstance(piece.parent(node), ast.JoinedStr):
-        yield replacing(kinds.CONVERSION, 3, node, ast.Constant(int(text)))
 
 
 def _as_expected(text: str, clues: Clues) -> Iterator[str]:

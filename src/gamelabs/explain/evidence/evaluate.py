@@ -30,8 +30,11 @@ LITERALS = {*ATOMS, list, tuple, set, dict}
 COLLECTIONS = {list, tuple, set, frozenset, dict, range, deque}
 ROUTINES = {FunctionType, BuiltinFunctionType}
 SIZED = {kind.__name__: kind for kind in (str, *COLLECTIONS)}
-FUNCTIONS = (abs, float, int, len, list, max, min, range, set, sorted, str, sum, tuple)
-METHODS = {"count", "get", "index", "join", "lower", "split", "strip", "upper"}
+FUNCTIONS = (abs, bool, float, int, len, list, max, min, range, set, sorted, str, sum, tuple, type)
+METHODS = {
+    *("count", "find", "get", "index", "join", "lower", "split", "strip", "upper"),
+    *("startswith", "endswith", "isalpha", "isdigit", "islower", "isupper"),
+}
 CHANGING_METHODS = {"add", "append", "extend", "insert", "pop", "popleft", "remove", "sort"}
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Mod: operator.mod,
@@ -41,7 +44,8 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.In: lambda item, items: item in items, ast.NotIn: lambda item, items: item not in items,
 }  # fmt: skip
 
-Variables = Mapping[str, Any]  # Restored values. A name may be dotted, such as "self.cards".
+# Restored values. A name may be dotted, as "self.cards" is, or a call whose result is known.
+Variables = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,13 +150,14 @@ def _evaluate(node: ast.expr, variables: Variables) -> Any:
         case ast.Constant(value=value):
             return value
         case ast.Name(id=name):
-            return variables.get(name, vars(builtins).get(name, UNKNOWN))
+            is_builtin = name in vars(builtins) and not name.startswith("_")
+            return variables.get(name, vars(builtins)[name] if is_builtin else UNKNOWN)
         case ast.Tuple(elts=items):
             return tuple(map(part, items))
         case ast.List(elts=items):
             return list(map(part, items))
-        case ast.Attribute() if (dotted := ast.unparse(node)) in variables:
-            return variables[dotted]
+        case ast.Attribute() | ast.Call() if (written := ast.unparse(node)) in variables:
+            return variables[written]
         case ast.Attribute(value=owner, attr=name):
             return _attribute(part(owner), name)
         case ast.Subscript(value=owner, slice=ast.Slice(lower=start, upper=stop, step=step)):
@@ -163,6 +168,14 @@ def _evaluate(node: ast.expr, variables: Variables) -> Any:
             return _operate(op, part(operand))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
             return _operate(op, part(left), part(right))
+        case ast.Compare(left, operators, others):
+            pairs = zip(operators, [left, *others], others, strict=False)
+            return all(_operate(op, part(one), part(other)) for op, one, other in pairs)
+        case ast.BoolOp(op, values):
+            for each in values:
+                if bool(*_plain(value := part(each))) == isinstance(op, ast.Or):
+                    break
+            return value
         case ast.Call(func=ast.Attribute(value=owner, attr=name), args=args, keywords=[]):
             return _call_method(part(owner), name, [*map(part, args)])
         case ast.Call(func=function, args=args, keywords=[]):
@@ -191,6 +204,10 @@ def _operate(op: ast.AST, *operands: Any) -> Any:
 
 
 def _call(function: Any, args: list[Any]) -> Any:
+    if function is type and len(args) != 1:
+        raise CannotEvaluate  # It would make a class.
+    if function in (list, tuple, str) and set in map(type, args):
+        raise CannotEvaluate  # A set has another order in each process.
     if function is len and len(args) == 1 and (size := size_of(args[0])) is not None:
         return size
     # Calling a value that is not a function raises, just as it did for the student.
@@ -201,7 +218,7 @@ def _call(function: Any, args: list[Any]) -> Any:
 
 def _call_method(owner: Any, name: str, args: list[Any]) -> Any:
     if type(owner) in ATOMS | COLLECTIONS and hasattr(owner, name):
-        if name in METHODS:
+        if name in METHODS and set not in map(type, args):
             return getattr(_plain(owner)[0], name)(*_plain(*args))
         if name in CHANGING_METHODS:  # On a copy, to see whether it raises.
             getattr(_plain(owner)[0].copy(), name)(*_plain(*args))

@@ -1,4 +1,4 @@
-"""Repeats the call that a test failed on, to trace it or to see whether it fails alone."""
+"""Repeats the call that a test failed on, to trace it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -76,21 +76,6 @@ class FailedCall:
                 trace = replace(as_trace(call, again), exercise=self.attempt.exercise.name)
                 return trace if trace.steps else None
         return None
-
-    def after_fresh_load(self, seed: int) -> Call | None:
-        """Make the call by itself, as the first after the file is loaded."""
-        call, runner = self.failure.call, self.runner
-        assert call
-        runner.progress.report(SEARCH)
-
-        def make() -> Call | None:
-            runner.process.choose(self.attempt.variant, anew=True)
-            caller = runner.test_caller(f"afresh {seed}")
-            with active.running(caller), suppress(Failure):
-                return caller.one(Calls("invoke", call.name, [call.args], keywords=call.keywords))
-            return None
-
-        return for_a_hint(runner, make)
 
     @property
     def _earlier_items(self) -> list[ItemId]:

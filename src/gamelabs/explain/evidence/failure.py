@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from gamelabs.explain.evidence.failed_call import FailedCall
-from gamelabs.explain.evidence.function_runs import TracedCall, runs_of
+from gamelabs.explain.evidence.function_runs import TracedCall, TraceReader
+from gamelabs.explain.evidence.functions import comments_in
 from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.grading.records import Attempt, FailureRecord
 from gamelabs.program.source import Source, is_given, spans
@@ -19,11 +20,11 @@ Frame = tuple[int, str]  # A line, and the name of its function.
 UNEXPLAINED = ("NotImplementedError", "RecursionError", "SystemExit")  # The line is not the cause.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Evidence:
     failed_call: FailedCall
     named_by_suite: Mistake | None
-    may_rerun: bool  # Whether a rule may make the call again.
+    may_rerun: bool = False  # Whether a rule may make the call again.
 
     @property
     def failure(self) -> FailureRecord:
@@ -44,6 +45,18 @@ class Evidence:
     @property
     def source(self) -> Source:
         return self.load.source
+
+    @cached_property
+    def own_nodes(self) -> list[ast.AST]:
+        """The syntax nodes of what was called and its helpers, or of the whole of a script."""
+        source, name = self.source, self.call.name if self.call else ""
+        if self.call and self.call.operation == "run":
+            return [*ast.walk(source.tree)]
+        names = self.load.program.names.reach(
+            [name, self.attempt.exercise.name], short_of=self._other_code
+        )
+        tops = filter(None, map(source.definition, sorted(names - self._other_code)))
+        return [node for top in tops for node in ast.walk(top)]
 
     # ---- Where it happened ----
 
@@ -74,7 +87,7 @@ class Evidence:
 
     @cached_property
     def line(self) -> int | None:
-        """The line that raised, or else the first line of what was called."""
+        """The line that raised, or else the `def` of what was called, or its only line."""
         if self.failure.line or self.own_frames:
             return self.failure.line or self.own_frames[-1][0]
         exercise, call = self.attempt.exercise, self.call
@@ -86,7 +99,9 @@ class Evidence:
             for node in own.body if isinstance(own, ast.ClassDef) else ():
                 if isinstance(node, ast.FunctionDef) and node.name in methods:
                     return node.lineno
-        return own.lineno if own else None
+        code = [each for each in getattr(own, "body", ()) if own and each not in comments_in(own)]
+        is_one_line = len(code) == 1 and isinstance(code[0], ast.Return)
+        return code[0].lineno if is_one_line else own.lineno if own else None
 
     # ---- If it raised ----
 
@@ -101,19 +116,27 @@ class Evidence:
         site = self._last_own_site
         if site is None or self._is_raised_elsewhere:
             return site
-        if site.function is None or len(self.own_frames) < 2:
+        if len(self.own_frames) < 2:
             return None
         parameters = site.function.parameters
         names = [n for n in site.nodes if isinstance(n, ast.Name) and n.id in parameters]
         is_suspect = any(site.evaluate(name).kind in ("NoneType", "function") for name in names)
-        return RaiseSite(self.failure, self.own_frames[-2][0]) if is_suspect else None
+        return self._site(self.own_frames[-2][0]) if is_suspect else None
 
     @cached_property
     def _last_own_site(self) -> RaiseSite | None:
         problem = self.failure.problem
         if problem is None or problem.kind != "error" or any(map(problem.is_a, UNEXPLAINED)):
             return None
-        return RaiseSite(self.failure, self.own_frames[-1][0]) if self.own_frames else None
+        return self._site(self.own_frames[-1][0]) if self.own_frames else None
+
+    def _site(self, line: int) -> RaiseSite:
+        traced = None if self.named_by_suite else self.traced_call
+        runs = [] if traced is None or traced.is_cut else traced.runs
+        last = [run.visits[-1] for run in reversed(runs) if run.visits and not run.has_returned]
+        return RaiseSite(
+            self.failure, line, next((v for v in last if spans(v.statement, line)), None)
+        )
 
     @property
     def _is_raised_elsewhere(self) -> bool:
@@ -134,5 +157,15 @@ class Evidence:
         trace = self.failed_call.short_trace if self.may_rerun else None
         if trace is None or self.call is None:
             return None
-        runs = runs_of(self.source, trace.steps, self._other_code)
-        return TracedCall(self.source, self.call, self.failure.expected, runs)
+        read = TraceReader(self.source, trace.steps, self._other_code)
+        for run in read.runs:
+            run.is_cut = trace.cut and not run.has_returned
+        return TracedCall(
+            self.source,
+            self.call,
+            self.failure.expected,
+            read.runs,
+            read.visits,
+            read.output,
+            trace.cut,
+        )

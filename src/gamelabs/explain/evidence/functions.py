@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from gamelabs.program.names import Scope, bound_by
-from gamelabs.program.source import Source, spans
+from gamelabs.program.names import Scope, bound_by, changed_by
+from gamelabs.program.source import Source, names_in, spans
 
 Loop = ast.For | ast.While
 IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "add", "update", "clear"}
@@ -36,18 +36,31 @@ def head(statement: ast.stmt) -> list[ast.AST]:
     return [child for child in ast.iter_child_nodes(statement) if not isinstance(child, block)]
 
 
+def set_by(statement: ast.stmt) -> set[str]:
+    """Return the variables that a statement assigns or changes in place, without its block."""
+    return changed_by(parts(head(statement))).union(*map(bound_by, head(statement)))
+
+
+def read_by(statement: ast.stmt) -> list[str]:
+    """Return the names that a statement reads, without its block."""
+    updated = [statement.target] if isinstance(statement, ast.AugAssign) else []
+    return [*dict.fromkeys([*names_in(updated), *names_in(head(statement), ast.Load)])]
+
+
 def called_name(node: ast.AST | None) -> str:
     """Return "f" for both `f(x)` and `a.f(x)`, and "" for anything else."""
     function = node.func if isinstance(node, ast.Call) else None
     return str(getattr(function, "attr", "") or getattr(function, "id", ""))
 
 
-def looped_over(loop: ast.For) -> ast.expr:
-    """Return what a loop iterates over, looking inside `enumerate()` and `reversed()`."""
-    match loop.iter:
-        case ast.Call(func=ast.Name(id="enumerate" | "reversed"), args=[items, *_]):
-            return items
-    return loop.iter
+def comments_in(node: ast.AST) -> list[ast.stmt]:
+    """Return a definition's docstring, and any other text of several lines that stands alone."""
+    found = list[ast.stmt]()
+    for number, statement in enumerate(node.body if isinstance(node, Scope) else ()):
+        match statement:
+            case ast.Expr(ast.Constant(str(text))) if number == 0 or "\n" in text:
+                found.append(statement)
+    return found
 
 
 def is_none(node: ast.expr | None) -> bool:
@@ -59,9 +72,14 @@ def same(one: ast.AST, other: ast.AST) -> bool:
 
 
 class Function:
-    def __init__(self, node: ast.FunctionDef) -> None:
-        self.node, self.name, self.line = node, node.name, node.lineno
-        self.parameters = [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)]
+    """A function, or the top-level code of a script."""
+
+    def __init__(self, node: ast.FunctionDef | ast.Module) -> None:
+        self.node, self.name, self.line = node, "the program", 1
+        self.parameters = list[str]()
+        if isinstance(node, ast.FunctionDef):
+            self.name, self.line = node.name, node.lineno
+            self.parameters = [n.arg for n in ast.walk(node.args) if isinstance(n, ast.arg)]
 
     @classmethod
     def named(cls, source: Source, name: str) -> "Function | None":
@@ -72,9 +90,9 @@ class Function:
 
     @classmethod
     def all_around(cls, source: Source, line: int) -> list["Function"]:
-        """Return the functions that contain a line, innermost first."""
-        found = around(source.tree, line)
-        return [cls(node) for node in reversed(found) if isinstance(node, ast.FunctionDef)]
+        """Return the functions that contain a line, innermost first, and then the file itself."""
+        found = [node for node in around(source.tree, line) if isinstance(node, ast.FunctionDef)]
+        return [*map(cls, reversed(found)), cls(source.tree)]
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -104,15 +122,6 @@ class Function:
     @cached_property
     def is_generator(self) -> bool:
         return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self.nodes)
-
-    @property
-    def has_a_raise(self) -> bool:
-        return any(isinstance(node, ast.Raise) for node in self.nodes)
-
-    @property
-    def prints(self) -> list[ast.Call]:
-        calls = [node for node in self.nodes if isinstance(node, ast.Call)]
-        return [call for call in calls if called_name(call) == "print"]
 
     def setters(self, name: str) -> list[ast.stmt]:
         """Return the statements that bind this variable."""

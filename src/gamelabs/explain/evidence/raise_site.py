@@ -4,9 +4,10 @@ import ast
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.evaluate import (
     UNKNOWN,
@@ -16,7 +17,8 @@ from gamelabs.explain.evidence.evaluate import (
     restore_all,
     size_of,
 )
-from gamelabs.explain.evidence.functions import Function, around, head
+from gamelabs.explain.evidence.function_runs import StatementRun
+from gamelabs.explain.evidence.functions import Function, around, called_name, head
 from gamelabs.explain.phrases import code, noun
 from gamelabs.grading.records import FailureRecord
 from gamelabs.program.source import names_in, spans
@@ -26,9 +28,7 @@ from gamelabs.results import Mistake
 from gamelabs.text import counted
 
 MOST_EXPRESSIONS = 100  # The most that are evaluated for one statement.
-NUMBERS = ("int", "float")
-SEQUENCES = ("list", "tuple", "str", "range", "deque")
-COLLECTIONS = ("list", "tuple", "set", "dict")
+RESULT_KINDS = {"input": "str", "split": "list", "map": "map"}  # Where the value is not known.
 
 
 @dataclass(frozen=True)
@@ -63,25 +63,26 @@ class Operand:
 class RaiseSite:
     """One line of an exception's traceback. `nodes` are the expressions that it evaluated."""
 
-    def __init__(self, failure: FailureRecord, line: int) -> None:
+    def __init__(self, failure: FailureRecord, line: int, visit: StatementRun | None) -> None:
+        self.visit = visit  # The line's last run, if the call has been traced that far.
         problem = failure.problem
         assert problem
         self.load, self.source, self.line = failure.load, failure.load.source, line
         self.problem, self.expected = problem, failure.expected
-        self.attributes = failure.post_mortem.attributes  # Those of an AttributeError's object.
         self.error = headline(problem)
         holders = around(self.source.tree, line) or [ast.Pass()]
         statements = [each for each in holders[:-1] if each.lineno == line] + holders[-1:]
         is_head = isinstance(statements[0], ast.For) and re.search("itera|unpack", self.error)
         self.statement = statements[0 if is_head else -1]  # A block may share its head's line.
         self.functions = Function.all_around(self.source, line)
-        self.function = next(iter(self.functions), None)
+        self.function = self.functions[0]
         roots = [root for statement in statements for root in _operations(statement)]
         lost = [name for root in roots for name in _lost_variables(root, line)]
         kept = restore_all(dict(failure.post_mortem.variables).get(line, {}))
         # Even where its value is not known, a name of the student's is not Python's own.
-        own = [*self.source.definitions, *(self.function.variables if self.function else ())]
+        own = [*self.source.definitions, *self.function.variables]
         self._variables = dict.fromkeys(own, UNKNOWN) | kept | dict.fromkeys(lost, UNKNOWN)
+        self._variables |= visit.results if visit else {}
         self._operands: dict[ast.expr, Operand] = {}
         self.nodes = [node for root in roots for node in self._reached(root)]
 
@@ -90,7 +91,8 @@ class RaiseSite:
         if node not in self._operands:
             has_room = len(self._operands) < MOST_EXPRESSIONS
             value, error = evaluate(node, self._variables) if has_room else (UNKNOWN, "")
-            operand = Operand(node, kind_of(value), size_of(value), as_literal(value), error)
+            kind = kind_of(value) or RESULT_KINDS.get(called_name(node), "")
+            operand = Operand(node, kind, size_of(value), as_literal(value), error)
             self._operands[node] = operand
         return self._operands[node]
 
@@ -120,18 +122,23 @@ class RaiseSite:
         That is the first to raise the same error again, or else the only one with an unknown value.
         """
         found = [self.evaluate(node) for node in self.nodes if isinstance(node, form)]
-        sure = [each.node for each in found if _gist(each.error) == _gist(self.error)]
+        sure = [each.node for each in found if self.raises_again(each.node)]
         possible = [each.node for each in found if not each.kind]
         return sure[0] if sure else possible[0] if len(possible) == 1 else None
 
-    def of_kind(self, kind: str, nodes: list[ast.expr]) -> Operand | None:
-        """Return the first of `nodes` whose value has the type named `kind`."""
-        kind = "function" if kind in ("method", "builtin_function_or_method") else kind
-        return next((seen for seen in map(self.evaluate, nodes) if seen.kind == kind), None)
+    def raises_again(self, node: ast.expr) -> bool:
+        return _gist(self.evaluate(node).error) == _gist(self.error)
 
-    def diagnosis(self, mistake: Mistake | None, clause: str, *, blame_line: int = 0) -> Diagnosis:
-        """Say "On line N, `clause`." `blame_line` is the line to blame, if it is not this one."""
-        return Diagnosis(mistake, blame_line or self.line, f"On line {self.line}, {clause}.")
+    def diagnosis(self, mistake: Mistake, clause: str) -> Diagnosis:
+        """Say "On line N, `clause`." of a mistake that leaves no doubt."""
+        return Diagnosis(mistake, self.line, message=f"On line {self.line}, {clause}.")
+
+    def symptom(self, mistake: Mistake, clause: str, *suspects: Operand) -> Diagnosis:
+        """Say the same of what may be another line's doing, and where the values came from."""
+        visit = self.visit
+        origins = [facts.of_origin(visit, each.node) for each in suspects] if visit else []
+        fact = " ".join(filter(None, dict.fromkeys(origins)))
+        return replace(self.diagnosis(mistake, clause), fact=fact, is_symptom=True)
 
 
 def _operations(statement: ast.stmt) -> list[ast.AST]:

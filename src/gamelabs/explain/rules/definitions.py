@@ -1,5 +1,7 @@
 """Rules about an exercise that is not there to check."""
 
+import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,9 +10,11 @@ from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.rules.missing import abandoned, why_missing
 from gamelabs.explain.syntax import diagnose_syntax_error
-from gamelabs.program.source import is_stub
+from gamelabs.program.source import Source, is_stub, is_unwritten
 from gamelabs.sandbox.student_process import LoadReport
 from gamelabs.text import shorten
+
+CODE = re.compile(r"return\b|print\(|\w+ *[-+]?= *[^=]|(if|for|while|def) .*:$")
 
 
 def not_defined(evidence: Evidence) -> Iterator[Diagnosis]:
@@ -41,6 +45,9 @@ def wrong_definition(load: LoadReport, name: str) -> Diagnosis | None:
         return Diagnosis(mistakes.IMPORTED, message=message)
     if cause := abandoned(load, name, asking=missing):
         return cause
+    if line_in_docstring := _code_in_docstring(load, name):
+        message = f"Line {line_in_docstring} is inside the docstring of {name}, so it never runs."
+        return Diagnosis(mistakes.IN_DOCSTRING, line_in_docstring, message=message)
     if not is_absent:
         return None
     if missing and (cause := why_missing(load, name)):
@@ -57,3 +64,16 @@ def wrong_definition(load: LoadReport, name: str) -> Diagnosis | None:
         message = f"{state}, but line {other.lineno} has: {shorten(source.line(other.lineno), 80)}"
         return Diagnosis(mistakes.MISSPELT, other.lineno, message=message)
     return Diagnosis(mistakes.MISSING, message=f"{state}.") if missing else None
+
+
+def _code_in_docstring(load: LoadReport, name: str) -> int | None:
+    """Return a line of code that was added to the docstring of a function with no other code."""
+    node, given = load.source.definition(name), {*map(str.strip, load.spec.stub.lines)}
+    if not (isinstance(node, ast.FunctionDef) and is_unwritten(node) and ast.get_docstring(node)):
+        return None
+    for number in range(node.body[0].lineno, (node.body[0].end_lineno or 0) + 1):
+        text = load.source.line(number)
+        is_valid = Source(f"{text} pass" if text.endswith(":") else text).tree.body
+        if CODE.match(text) and is_valid and text not in given:
+            return number
+    return None

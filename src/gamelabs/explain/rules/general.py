@@ -1,5 +1,6 @@
 """Rules that need only the outcome of the failed call: its value, its error or its limit."""
 
+import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,8 +10,10 @@ from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.evidence.functions import Function
+from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.remote.call import Expected, first_true
 from gamelabs.remote.run_errors import headline
+from gamelabs.remote.stand_in_log import REFUSED
 from gamelabs.remote.values import same, show
 from gamelabs.results import Mistake
 from gamelabs.text import is_invisible
@@ -19,6 +22,13 @@ from gamelabs.wire.messages import RunError
 
 MISSING_SPACE = Mistake(
     mistakes.INVISIBLE.name, "The text is right but for a missing space or line break."
+)
+RETURNS_OTHER = Mistake(
+    "prints one thing and returns another",
+    "The right answer is printed, but something else is returned. The caller gets only that.",
+)
+OTHER_ERROR = Mistake(
+    "raises another kind of error", "Which kind of error does the exercise ask for?"
 )
 # A trace of the call may give these a line, or a more exact cause.
 VAGUE = (
@@ -50,10 +60,39 @@ ERRORS = {
 }
 
 
+def refused_arguments(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect that a stand-in has raised, because of what it was passed."""
+    if (problem := evidence.failure.problem) and problem.refusal:
+        is_count = behind_problem(problem) is mistakes.WRONG_PARAMETERS
+        yield Diagnosis(mistakes.WRONG_PARAMETERS if is_count else REFUSED, is_symptom=True)
+
+
+def is_other_error(site: RaiseSite) -> bool:
+    """Whether an error was expected, and the code did reject the value, but with another kind."""
+    is_expected = site.expected is not None and site.expected.kind == "error"
+    has_rejected = isinstance(site.statement, ast.Raise) or site.problem.is_a("LookupError")
+    return is_expected and has_rejected
+
+
+def other_error(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect code that rejects a bad value with the wrong kind of exception."""
+    if (site := evidence.raise_site) and is_other_error(site):
+        yield Diagnosis(OTHER_ERROR, site.line)
+
+
+def returns_other(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect a call that prints the text which it should return, and returns something else."""
+    call, expected = evidence.call, evidence.failure.expected
+    if call and expected and expected.kind == "value" and call.value is not None:
+        last_line = call.printed.strip().rpartition("\n")[2]
+        if last_line and type(expected.example) is str and last_line == expected.example:
+            yield Diagnosis(RETURNS_OTHER)
+
+
 def from_outcome(evidence: Evidence) -> Iterator[Diagnosis]:
     """Name the mistake that the call's outcome shows, unless it is one of the `VAGUE` ones."""
     if (mistake := behind_failure(evidence)) and mistake not in VAGUE:
-        yield Diagnosis(mistake)
+        yield Diagnosis(mistake, is_symptom=True)
 
 
 def last_resort(evidence: Evidence) -> Iterator[Diagnosis]:
@@ -62,7 +101,7 @@ def last_resort(evidence: Evidence) -> Iterator[Diagnosis]:
     # A recursion that branches is slow without being endless.
     is_in_no_loop = problem and problem.kind == "time" and problem.frames and not evidence.frames
     if mistake and not is_in_no_loop:
-        yield Diagnosis(mistake)
+        yield Diagnosis(mistake, is_symptom=True)
 
 
 def behind_problem(problem: RunError) -> Mistake | None:
@@ -81,8 +120,8 @@ def behind_failure(evidence: Evidence) -> Mistake | None:
     call, expected = evidence.call, evidence.failure.expected
     if call is None or expected is None:
         return None
-    if call.problem:
-        return behind_problem(call.problem)
+    if call.problem or call.operation == "run":
+        return behind_problem(call.problem) if call.problem else None
     value = call.value
     if expected.kind == "error":
         return mistakes.RETURNS_ERROR if is_an_error(value) else None
@@ -107,7 +146,9 @@ def behind_failure(evidence: Evidence) -> Mistake | None:
 def _called_function(evidence: Evidence, name: str) -> Function | None:
     """Return the function on the failure's line, if that is plainly the one that was called."""
     for function in Function.all_around(evidence.source, evidence.line or 0)[:1]:
-        if function.name == name.rpartition(".")[2] and not function.node.decorator_list:
+        if function.name == name.rpartition(".")[2] and not getattr(
+            function.node, "decorator_list", True
+        ):
             return function
     return None
 

@@ -1,232 +1,191 @@
-"""Rules about a value of the wrong type for what was done with it."""
+"""Rules about a value of the wrong type for what was done with it, and about wrong arguments.
+
+Their hints say how Python works, and advise nothing. Advice comes from an edit that has been tried.
+"""
 
 import ast
+import builtins
+import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence.evaluate import UNKNOWN
-from gamelabs.explain.evidence.functions import parts
-from gamelabs.explain.evidence.raise_site import (
-    COLLECTIONS,
-    NUMBERS,
-    SEQUENCES,
-    Operand,
-    RaiseSite,
-)
-from gamelabs.explain.phrases import code, noun
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.functions import Function, called_name
+from gamelabs.explain.evidence.raise_site import Operand, RaiseSite
+from gamelabs.explain.phrases import code, listed
 from gamelabs.explain.rules import nones
-from gamelabs.explain.rules.calls import NOT_CALLED
-from gamelabs.explain.rules.operands import indexes_in, misused, names_kind, operands_of
-from gamelabs.explain.rules.unset import closest
 from gamelabs.results import Mistake
 from gamelabs.text import counted
 
-TEXT_AND_NUMBER = Mistake(
-    "mixes text and a number",
-    'Python never turns one into the other by itself: "1" is not 1. Which of the two is needed?',
+NOT_CALLED = Mistake(
+    "function named but not called", "A function runs only when round brackets follow its name."
 )
-WHOLE_FOR_ITEM = Mistake(
-    "whole collection in place of an item",
-    "One side is a whole collection, and the other a single value. Which did you mean on each?",
+HIDES_FUNCTION = Mistake(
+    "variable hides a function", "One name cannot stand for both a function and a value."
+)
+NO_FUNCTION = Mistake(
+    "calls what is no function", "Round brackets straight after a value try to call it."
+)
+USES_NONE = Mistake("uses None as a value", "None stands for no value, and cannot be worked with.")
+TEXT_AND_NUMBER = Mistake(
+    "mixes text and a number", 'Text and numbers are different types: "1" is not 1.'
 )
 MIXED_COLLECTIONS = Mistake(
     "joins two kinds of collection", "`+` joins a list only to a list, and a tuple only to a tuple."
 )
-NO_ITEMS = Mistake(
-    "takes a single value for a collection",
-    "A number has no items and no length. Is this the value that you meant to look inside?",
+WHOLE_FOR_ITEM = Mistake(
+    "whole collection in place of an item",
+    "One side is a whole collection, and the other is a single value.",
 )
-LOOPS_OVER_NUMBER = Mistake(
-    "loops over a number",
-    "`for` needs something with items in it. What gives all the whole numbers below a number?",
+NO_ITEMS = Mistake(
+    "takes a single value for a collection", "A number has no items to loop over or take."
 )
 NO_WHOLE_NUMBER = Mistake(
-    "no whole number where one is needed",
-    "Positions and counts are whole numbers. Which one did you mean? `/` never gives one.",
-)
-ITEM_AS_INDEX = Mistake(
-    "uses an item as a position",
-    "`for x in items` gives the items themselves, and not their positions. Which do you need?",
+    "no whole number where one is needed", "Positions and counts must be whole numbers."
 )
 UNCHANGEABLE = Mistake(
-    "changes a tuple or a string",
-    "Tuples and strings cannot be changed. Can you replace the whole of it, or build a new one?",
-)
-OTHER_TYPES_METHOD = Mistake(
-    "method of another type",
-    "Each type has its own methods. Is this value of the type that you expect, and what does that "
-    "type offer?",
+    "changes a tuple or a string", "A tuple or a string cannot be changed, only replaced whole."
 )
 NO_ATTRIBUTE = Mistake(
-    "attribute that is not there",
-    "Is this the object that you meant? Where would it get that name?",
+    "attribute that is not there", "What may follow a dot depends on the type of value before it."
 )
 UNPACKING = Mistake(
-    "unpacks the wrong number of values",
-    "Several names on the left need exactly as many values. What does each one hold here?",
+    "unpacks the wrong number of values", "Several names on the left need exactly as many values."
 )
-UNHASHABLE = Mistake(
-    "list as a key", "A key, or a member of a set, must be something that cannot change."
+WRONG_KIND = Mistake("value of the wrong type", "The line that failed cannot work with that type.")
+LIBRARY_ARGUMENTS = Mistake(
+    "wrong arguments for one of Python's functions",
+    "At Python's prompt, help() tells what a function takes.",
 )
-TYPES = (list, str, dict, set, tuple)
+OPERATOR = r"(operand|supported between|concatenate|multiply)"
+# The first pattern that is found in the error's text names the mistake.
+PATTERNS = {
+    r"'(function|method|builtin_function_or_method)'": NOT_CALLED,
+    r"NoneType": USES_NONE,
+    r"not callable": NO_FUNCTION,
+    r"no attribute": NO_ATTRIBUTE,
+    r"values to unpack": UNPACKING,
+    r"support item": UNCHANGEABLE,
+    r"indices must be|interpreted as an integer": NO_WHOLE_NUMBER,
+    r"concatenate (list|tuple) \(not .(list|tuple)": MIXED_COLLECTIONS,
+    rf"{OPERATOR}.*\b(list|tuple|set|dict)\b": WHOLE_FOR_ITEM,
+    rf"{OPERATOR}(?=.*\b(int|float)\b).*\b(str|sequence)\b|string formatting": TEXT_AND_NUMBER,
+    r"\b(int|float|bool)\b.*(iterable|subscriptable|no len)|non-iterable": NO_ITEMS,
+    r"": WRONG_KIND,
+}
+# What else an error may call a type.
+OTHER_WORDS = {"string": "str", "sequence": "str", "builtin_function_or_method": "function"}
+OTHER_WORDS |= {"method": "function", "integers": "float"}
 
 
-def none_used(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect a None that was used as a value, and say where it came from if that is known."""
-    if names_kind(site, "NoneType"):
-        suspects = misused(site, "NoneType")
-        for node in suspects:
-            is_sure = site.evaluate(node).kind == "NoneType"
-            cause = nones.origin(site.source, site.function, node)
-            if cause and isinstance(node, ast.Call):
-                yield cause
-            elif is_sure:
-                said = site.diagnosis(None, f"{code(node)} is None")
-                yield (
-                    Diagnosis(cause.mistake, cause.line, f"{said.fact} {cause.fact}")
-                    if cause
-                    else said
-                )
-
-
-def mixed_types(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect an operator between types that do not go together, as in `"1" + 1`."""
-    if not site.says(r"TypeError: .*(operand|not supported between|concatenate|multiply|as left)"):
+def wrong_type(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Show the values that a TypeError or an AttributeError is about."""
+    if not site.says(r"TypeError|AttributeError|ValueError: .* values to unpack"):
         return
-    operands = [*map(site.evaluate, operands_of(site.culprit(ast.BinOp | ast.Compare)))]
-    for left, right in pairwise(operands):
-        kinds, both = {left.kind, right.kind}, f"{left}, and {right}"
-        wholes = kinds.intersection(COLLECTIONS)
-        if (
-            len(kinds) == 1
-            or kinds & {"", "NoneType"}
-            or not all(kind in site.error or kind in ("str", "int") for kind in kinds)
-        ):
-            continue
-        if "str" in kinds and kinds.intersection(NUMBERS):
-            yield site.diagnosis(TEXT_AND_NUMBER, both)
-        elif len(wholes) == 2 and "concatenate" in site.error:
-            yield site.diagnosis(MIXED_COLLECTIONS, both)
-        elif wholes and kinds & {*NUMBERS, "str"}:
-            yield site.diagnosis(WHOLE_FOR_ITEM, both)
-        yield site.diagnosis(None, both)
-    if operands and site.says(
-        r'.*concatenate str \(not "(int|float)"|.*\+=?: \'(int|float)\' and \'str'
-    ):
-        sum_ = code(site.culprit(ast.BinOp | ast.Compare))
-        yield site.diagnosis(TEXT_AND_NUMBER, f"{sum_} adds a string and a number")
+    mistake = next(each for pattern, each in PATTERNS.items() if re.search(pattern, site.error))
+    for node in site.nodes if mistake is USES_NONE else ():
+        may_be_none = site.evaluate(node).kind in ("NoneType", "") and _is_used(site, node)
+        if may_be_none and (cause := nones.origin(site.source, site.function, node)):
+            yield cause
+    if suspects := _suspects(site):
+        if mistake is USES_NONE:
+            suspects = [each for each in suspects if each.kind == "NoneType"] or suspects
+        name = ast.unparse(suspects[0].node)
+        is_function = hasattr(builtins, name) or Function.named(site.source, name)
+        if mistake is NO_FUNCTION and is_function:
+            mistake = HIDES_FUNCTION
+        yield site.symptom(mistake, ", and ".join(map(str, suspects)), *suspects)
 
 
-def no_items(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect a number or a bool that was indexed, looped over, unpacked or passed to `len`."""
-    found = site.says(
-        r"TypeError: (?:'|object of type '|argument of type '|cannot unpack non-iterable )"
-        r"(int|float|bool)\b.*(iterable|subscriptable|no len|object$)"
+def _is_used(site: RaiseSite, node: ast.expr) -> bool:
+    """Whether the statement does something with an expression's value."""
+    return node in _iterated(site) or any(
+        node in _operands(each) and called_name(each) != "print"
+        for each in site.nodes
+        if not site.evaluate(each).kind
     )
-    if found and (used := site.of_kind(found[1], misused(site, found[1]))):
-        is_loop = isinstance(site.statement, ast.For) and site.statement.iter is used.node
-        yield site.diagnosis(LOOPS_OVER_NUMBER if is_loop else NO_ITEMS, str(used))
 
 
-def loop_over_items(site: RaiseSite, index: ast.expr) -> ast.For | None:
-    """Return the loop over a list, tuple or string whose variable is used in this index."""
-    names = {node.id for node in parts([index]) if isinstance(node, ast.Name)}
-    is_direct = not any(isinstance(node, ast.Call | ast.Subscript) for node in parts([index]))
-    for loop in site.function.loops_around(site.line) if site.function and is_direct else ():
-        is_its = isinstance(loop, ast.For) and getattr(loop.target, "id", "") in names
-        if (
-            is_its
-            and isinstance(loop, ast.For)
-            and site.evaluate(loop.iter).kind in ("list", "tuple", "str")
-        ):
-            return loop
-    return None
+def _suspects(site: RaiseSite) -> list[Operand]:
+    """Return the operands of the operation that failed, whose types the error names."""
+    words = {*re.findall(r"\w+", site.error)}
+    kinds = words | {OTHER_WORDS[word] for word in words & OTHER_WORDS.keys()}
+    if "values to unpack" in site.error:
+        return [each for each in map(site.evaluate, _iterated(site)[:1]) if each.kind]
+    sure = [node for node in site.nodes if site.raises_again(node)]
+    unknown = [node for node in site.nodes if not site.evaluate(node).kind]
+    if "support item" in site.error:
+        unknown = [node for node in site.nodes[::-1] if isinstance(node, ast.Subscript)]
+    groups = [*map(_operands, sure or unknown)]
+    if "iterable" in words and not sure:
+        groups.insert(0, _iterated(site))
+    for group in groups:
+        named = [each for each in map(site.evaluate, group) if each.kind in kinds]
+        if named := [each for each in named if each.kind != "function" or "argument" not in words]:
+            return named[: 1 if "callable" in words else 2]
+    return [each for node in sure for each in map(site.evaluate, _operands(node)[1:])]
 
 
-def no_whole_number(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect an index or a count that is not an int."""
-    found = site.says(r"TypeError: '(\w+)' object cannot be interpreted as an integer")
-    found = found or site.says(r"TypeError: \w+ indices must be integers.*?(?:not '?(\w+)'?)?$")
-    if found is None:
-        return
-    kinds = (
-        [found[1]] if found[1] else [site.evaluate(index).kind for index in indexes_in(site.nodes)]
-    )
-    for kind in (kind for kind in kinds if kind not in ("", "int", "NoneType")):
-        if used := site.of_kind(kind, misused(site, kind)):
-            if loop := loop_over_items(site, used.node):
-                yield site.diagnosis(
-                    ITEM_AS_INDEX, f"{used}: one of the items of {code(loop.iter)}"
-                )
-            yield site.diagnosis(NO_WHOLE_NUMBER, str(used))
+def _operands(node: ast.AST) -> list[ast.expr]:
+    """Return an operation's operands. For a call, they are the function and its arguments."""
+    match node:
+        case ast.Call(function, args):
+            return [function, *args]
+        case ast.Subscript(items, ast.Slice(lower, upper, step)):
+            return [items, *filter(None, [lower, upper, step])]
+        case ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.Subscript() | ast.Attribute():
+            return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+    return []
 
 
-def unchangeable(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect an attempt to assign or delete an item of a tuple or a string."""
-    if found := site.says(r"TypeError: '(tuple|str)' object does(?: not|n't) support item"):
-        changed = [
-            n for n in site.nodes if isinstance(n, ast.Subscript) and type(n.ctx) is not ast.Load
-        ]
-        if used := site.of_kind(found[1], [node.value for node in changed]):
-            yield site.diagnosis(UNCHANGEABLE, str(used))
-
-
-def unhashable(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect a list that was used as a dictionary key or as a member of a set."""
-    if found := site.says(r"TypeError: .*unhashable type: '(list)'"):
-        keys = operands_of(site.culprit(ast.Subscript | ast.Compare | ast.Call))
-        if used := site.of_kind(found[1], keys):
-            yield site.diagnosis(UNHASHABLE, str(used))
-
-
-def no_attribute(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Explain an AttributeError, such as a misspelt name or a method of another type."""
-    found = site.says(r"AttributeError: (?:module|type object)? ?'([\w.]+)'.* no attribute '(\w+)'")
-    if found is None:
-        return
-    name = found[2]
-    uses = [n for n in site.nodes if isinstance(n, ast.Attribute) and n.attr == name]
-    kinds = {found[1].rpartition(".")[2], "module", "type", "function"} - {"NoneType"}
-    for owner in (site.evaluate(use.value) for use in uses if not site.evaluate(use).kind):
-        if owner.kind not in kinds:
-            continue
-        if owner.kind == "function":
-            yield site.diagnosis(NOT_CALLED, f"{owner.code} is a function, and is not called")
-        others = [kind.__name__ for kind in TYPES if hasattr(kind, name)]
-        if others and owner.kind in (*COLLECTIONS, *SEQUENCES, *NUMBERS):
-            yield site.diagnosis(OTHER_TYPES_METHOD, f"{owner}. `{name}` is for {noun(others[0])}")
-        if meant := closest(name, site.attributes):
-            yield site.diagnosis(
-                mistakes.MISSPELT, f"{owner.code} has no `{name}`, but has `{meant}`"
-            )
-        yield site.diagnosis(NO_ATTRIBUTE, f"{owner}, which has no `{name}`")
-
-
-def unpacking(site: RaiseSite) -> Iterator[Diagnosis]:
-    """Detect unpacking into more or fewer names than there are values."""
-    if not site.says(r"ValueError: (not enough|too many) values to unpack"):
-        return
+def _iterated(site: RaiseSite) -> list[ast.expr]:
+    """Return the expressions that the statement loops over or unpacks."""
+    found = [each.iter for node in site.nodes for each in getattr(node, "generators", ())]
     match site.statement:
-        case ast.Assign(targets=[ast.Tuple(elts=names) | ast.List(elts=names)], value=value):
-            seen = site.evaluate(value)
-            if seen.size != len(names):
-                fact = str(seen) if seen.kind else f"{seen.code} gives another number of values"
-                yield site.diagnosis(
-                    UNPACKING, f"there are {counted(len(names), 'name')}, but {fact}"
-                )
-        case ast.For(target=ast.Tuple(elts=names), iter=items) if _has_misfit(
-            site.evaluate(items), names
-        ):
-            fact = f"each item is to fill {counted(len(names), 'name')}, but {site.evaluate(items)}"
-            yield site.diagnosis(UNPACKING, fact)
+        case ast.For(iter=items) | ast.Assign([ast.Tuple() | ast.List()], items):
+            return [items, *found]
+    return found
 
 
-def _has_misfit(items: Operand, names: list[ast.expr]) -> bool:
-    value = items.value
-    return (
-        value is not UNKNOWN
-        and items.size is not None
-        and any(isinstance(item, str | tuple | list) and len(item) != len(names) for item in value)
+def bad_argument(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect a None or a function that was passed on, and made the called function raise."""
+    if (site := evidence.calling_site) is None:
+        return
+    said = site.problem.text + site.problem.refusal
+    for call in (node for node in site.nodes if isinstance(node, ast.Call)):
+        callee = Function.named(site.source, called_name(call))
+        if callee is None:
+            continue
+        called = {called_name(node) for node in ast.walk(callee.node)}
+        for parameter, arg in zip(callee.parameters, map(site.evaluate, call.args), strict=False):
+            if arg.kind == "function" and "function" in said and parameter not in called:
+                yield site.symptom(NOT_CALLED, str(arg), arg)
+            may_be_none = arg.kind == "NoneType" or (not arg.kind and called_name(arg.node))
+            cause = nones.origin(site.source, site.function, arg.node)
+            if "None" in said and may_be_none and cause:
+                yield cause
+
+
+def wrong_arguments(site: RaiseSite) -> Iterator[Diagnosis]:
+    """Detect a call whose arguments do not fit the function's parameters."""
+    found = site.says(
+        r"TypeError: (?:[\w<>]+\.)*(\w+)(?:\(\))? (takes|missing|expected|got (an unex|multiple))"
     )
+    if found is None or "argument" not in site.error:
+        return
+    name = found[1]
+    own = site.source.definition(name) or site.source.nested(name)
+    calls = [n for n in site.nodes if isinstance(n, ast.Call) and called_name(n) == name]
+    calls = [call for call in calls if not site.evaluate(call).kind]
+    passes = listed(
+        [f"{code(c)} passes {counted(len(c.args) + len(c.keywords), 'argument')}" for c in calls]
+    )
+    if calls and isinstance(own, ast.FunctionDef):
+        fact = f"{passes}, and line {own.lineno} has `def {name}({ast.unparse(own.args)})`"
+        is_method = isinstance(calls[0].func, ast.Attribute) and own.col_offset
+        if is_method and "takes" in site.error and Function(own).parameters[:1] != ["self"]:
+            fact += ". A method is also passed its object, as `self`"
+        yield site.symptom(mistakes.WRONG_PARAMETERS, fact)
+    elif calls and name not in site.load.spec.definitions:
+        yield site.diagnosis(LIBRARY_ARGUMENTS, passes)

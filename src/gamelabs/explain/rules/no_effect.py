@@ -1,187 +1,190 @@
-"""Rules about lines that ran, but could not have the effect that they were written for."""
+"""Rules about code that cannot have the effect that it was written for."""
 
 import ast
+import re
 from collections.abc import Iterator
-from typing import Any
 
+from gamelabs.explain import facts, mistakes
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence.evaluate import UNKNOWN
-from gamelabs.explain.evidence.function_runs import FunctionRun, StatementRun, TracedCall
-from gamelabs.explain.evidence.functions import called_name, head, parts, same
+from gamelabs.explain.evidence.evaluate import UNKNOWN, evaluate, kind_of, size_of
+from gamelabs.explain.evidence.failure import Evidence
+from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
+from gamelabs.explain.evidence.functions import Function, called_name, head, parts, same, set_by
 from gamelabs.explain.phrases import code, noun
-from gamelabs.explain.rules.bad_values import ONE_EMPTY
-from gamelabs.explain.rules.calls import NOT_CALLED
-from gamelabs.remote.values import show
+from gamelabs.explain.rules.misuse import NOT_CALLED
+from gamelabs.program.source import is_unwritten, names_in
 from gamelabs.results import Mistake
 
-THROWN_AWAY = Mistake(
-    "result thrown away", "That changes nothing by itself. Where should its value go?"
+NO_CODE = Mistake("function has no code yet", "What should it work out and return?")
+NEVER_CALLED = Mistake("function is never called", "A `def` defines a function, and runs nothing.")
+NO_F = Mistake(
+    "f left out before a string", "Braces are filled in only if an `f` comes before the quotes."
 )
-NEVER_READ = Mistake("sets a variable that is never read", "Which variable did you mean to change?")
+OVERWRITES = Mistake(
+    "overwrites its parameter", "A parameter already has the caller's value when a function starts."
+)
+UNUSED_PARAMETER = Mistake("never uses a parameter", "Can the answer be right without it?")
+THROWN_AWAY = Mistake("result thrown away", "A value is lost unless it is assigned or returned.")
+NEVER_READ = Mistake("sets a variable that is never read", "Where should that value be used?")
 NEVER_EQUAL = Mistake(
-    "compares values that can never be equal",
-    "Values of such different types are never equal. Which two things did you mean to compare?",
+    "compares values that can never be equal", "Values of these two types are never equal."
 )
-ADDS_PARTS = Mistake(
-    "adds an item's parts in place of the item",
-    "`+=` and extend() add each part of what they are given. How do you add one item, whole?",
-)
-PURE_FUNCTIONS = {"sorted", "reversed", "int", "str", "list", "tuple", "set", "abs", "round"}
+NO_EFFECT = ast.BinOp | ast.Compare | ast.Name | ast.Subscript
+PURE = {"sorted", "reversed", "int", "float", "str", "list", "tuple", "set", "abs", "round"}
 TEXT_METHODS = {"upper", "lower", "strip", "replace", "title", "capitalize", "split"}
-FAMILIES = {
-    int: "number",
-    float: "number",
-    bool: "number",
-    str: "text",
-    list: "list",
-    tuple: "tuple",
-}
+FAMILIES = {kind: kind for kind in ("str", "list", "tuple", "function", "type")}
+FAMILIES |= dict.fromkeys(["int", "float", "bool"], "number")
 
 
-def no_effect(traced: TracedCall) -> Iterator[Diagnosis]:
-    """Detect a statement that drops its value, or names a function without calling it."""
-    for run, visit in traced.reached():
-        if not isinstance(visit.statement, ast.Expr) or visit.calls or visit.changed:
-            continue
-        node, line = visit.statement.value, visit.line
-        if _is_a_trial(run, line):
-            continue
-        is_own = isinstance(traced.source.definition(getattr(node, "id", "")), ast.FunctionDef)
-        is_method = isinstance(node, ast.Attribute) and hasattr(
-            type(visit.value(node.value)), node.attr
-        )
-        if is_own or (is_method and visit.value(getattr(node, "value", node)) is not UNKNOWN):
-            yield Diagnosis(
-                NOT_CALLED, line, f"Line {line} names {code(node)}, and does not call it."
-            )
-        if _only_computes(visit, node):
-            yield Diagnosis(THROWN_AWAY, line, f"Line {line} works out {code(node)}, and drops it.")
+# ---- What the text of the code shows ----
 
 
-def idle_branch(traced: TracedCall) -> Iterator[Diagnosis]:
-    """Detect an `if` whose whole body sets a variable that nothing reads.
-
-    An unread variable elsewhere is often harmless, so it is not reported.
-    """
-    for run, visit in traced.reached():
-        match visit.statement:
-            case ast.If(body=[ast.Assign(targets=[ast.Name(id=name)]) as only], orelse=[]):
-                nodes = run.function.nodes
-                is_shared = any(isinstance(node, ast.Global | ast.Nonlocal) for node in nodes)
-                has_calls = any(isinstance(node, ast.Call) for node in parts([only]))
-                if run.of(only) and name not in run.function.read and not (is_shared or has_calls):
-                    fact = f"Line {only.lineno} sets `{name}`, and nothing reads it."
-                    yield Diagnosis(NEVER_READ, only.lineno, fact)
+def _called_function(evidence: Evidence) -> Function | None:
+    call = evidence.call
+    return Function.named(evidence.source, call.name) if call and not call.reading else None
 
 
-def _is_a_trial(run: FunctionRun, line: int) -> bool:
-    """Whether a line is in a `try`, where an expression may only be testing for an error."""
-    tries = [each for each in run.function.statements if isinstance(each, ast.Try)]
-    return any(each.lineno <= line <= (each.end_lineno or 0) for each in tries)
+def no_code(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect a script that only defines functions, or a function with only a placeholder in it."""
+    top = evidence.load.program.names.statements
+    if evidence.call and evidence.call.operation == "run" and all(s.is_definition for s in top):
+        for each in (each for each in top[::-1] if isinstance(each.node, ast.FunctionDef)):
+            yield Diagnosis(NEVER_CALLED, each.line, f"No line calls {min(each.binds)}.")
+    if function := _called_function(evidence):
+        body = [each for each in function.node.body if ast.unparse(each) != "return"]
+        if is_unwritten(ast.Module(body, [])):
+            yield Diagnosis(NO_CODE, function.line, f"{function.name} does nothing so far.")
+
+
+def forgotten_f(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect a string with `{name}` in it, which has come out with the braces still there."""
+    call = evidence.call
+    text = f"{call.printed} {call.value if type(call.value) is str else ''}" if call else ""
+    nodes = evidence.own_nodes if "{" in text else []
+    names = {getattr(node, "id", getattr(node, "arg", "")) for node in nodes}
+    for node in nodes:
+        if isinstance(node, ast.Constant) and type(node.value) is str:
+            for found in re.finditer(r"\{(\w+)[^{}]*\}", node.value):
+                if found[0] in text and found[1] in names:
+                    fact = f"The {found[0]} on line {node.lineno} came out just as it is written."
+                    yield Diagnosis(NO_F, node.lineno, fact)
+
+
+def bare_value_in_or(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect `x == "a" or "b"` and `x == ("a" or "b")`."""
+    for node in () if evidence.failure.problem else evidence.own_nodes:
+        match node:
+            case ast.BoolOp(
+                ast.Or(), [ast.Compare(), *_, ast.Constant() | ast.List() | ast.Tuple() as bare]
+            ):
+                fact = f"On line {node.lineno}, {code(bare)} after `or` is compared with nothing."
+                yield Diagnosis(mistakes.OR_CONSTANT, node.lineno, fact)
+            case ast.Compare(comparators=[ast.BoolOp(values=[ast.Constant(), *_]) as choice]):
+                fact = f"On line {node.lineno}, {code(choice)} gives just one of its values."
+                yield Diagnosis(mistakes.OR_CONSTANT, node.lineno, fact)
+
+
+def lost_parameter(evidence: Evidence) -> Iterator[Diagnosis]:
+    """Detect an argument that is replaced unread, or an outer variable read in its place."""
+    function, problem = _called_function(evidence), evidence.failure.problem
+    if not (function and evidence.call) or (problem and not problem.frames):
+        return
+    passed = function.parameters[: len(evidence.call.args)]
+    for name in passed:
+        statement = next((s for s in function.node.body if name in names_in([s])), None)
+        own = head(statement) if isinstance(statement, ast.Assign | ast.For) else []
+        if statement and name in {*names_in(own, ast.Store)} - {*names_in(own, ast.Load)}:
+            fact = f"Line {statement.lineno}, {code(statement)}, replaces `{name}` unread."
+            yield Diagnosis(OVERWRITES, statement.lineno, fact)
+    load = evidence.load
+    top = [each for each in load.program.names.statements if not each.is_definition]
+    outside = {name for each in top for name in each.binds if not name.isupper()}
+    outside -= {*function.variables, *load.spec.given, *load.spec.stub.definitions}
+    for name in (name for name in passed if name not in function.read):
+        for node in function.nodes:
+            if isinstance(node, ast.Name) and node.id in outside:
+                fact = f"Line {node.lineno} reads `{node.id}`, and `{name}` is never used."
+                yield Diagnosis(mistakes.IGNORES_PARAMETER, node.lineno, fact)
+
+
+# ---- What the trace shows ----
+
+
+def dropped_value(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a statement that works out a value and drops it, or names a function uncalled."""
+    for visit in traced.reached():
+        in_try = any(isinstance(each, ast.Try) for each in visit.run.function.statements)
+        if isinstance(visit.statement, ast.Expr) and not (visit.changed or visit.printed or in_try):
+            node, line = visit.statement.value, visit.line
+            if kind_of(evaluate(node, visit.variables)[0]) == "function":
+                yield Diagnosis(NOT_CALLED, line, f"Line {line} only names {code(node)}.")
+            if _only_computes(visit, node):
+                fact = f"Line {line} works out {code(node)}, and does nothing with it."
+                yield Diagnosis(THROWN_AWAY, line, fact, is_symptom=True)
 
 
 def _only_computes(visit: StatementRun, node: ast.expr) -> bool:
-    inner = [called_name(each) for each in parts([node]) if isinstance(each, ast.Call)]
+    if inner := visit.run_of(node):
+        is_mutable = any(type(each) in (list, dict, set) for each in inner.arguments.values())
+        is_last = visit is visit.run.visits[-1] and visit.run.result is None
+        is_recursive = inner.function is visit.run.function and not is_mutable
+        return inner.function.gives_a_value and (is_last or is_recursive)
     match node:
-        case ast.BinOp() | ast.Compare():
-            return {*inner} <= {*PURE_FUNCTIONS, "len"}
-        case ast.Call(func=ast.Name(id=name)):
-            return name in PURE_FUNCTIONS and inner == [name]
-        case ast.Call(func=ast.Attribute(value=owner, attr=name)):
+        case ast.Call(ast.Attribute(owner, name)):
             return name in TEXT_METHODS and type(visit.value(owner)) is str
-    return False
-
-
-def _equalities(statement: ast.stmt) -> Iterator[tuple[ast.Compare, ast.expr, ast.expr]]:
-    for node in parts(head(statement)):
-        if isinstance(node, ast.Lambda | ast.comprehension):
-            return  # The trace does not record their variables.
-        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
-            yield node, node.left, node.comparators[0]
+    return isinstance(node, NO_EFFECT) or called_name(node) in PURE
 
 
 def never_equal(traced: TracedCall) -> Iterator[Diagnosis]:
-    """Detect `==` or `!=` between types that are never equal, or with an uncalled function."""
-    for run, visit in traced.reached():
-        if any(isinstance(node, ast.comprehension) for node in parts(head(visit.statement))):
+    """Detect `==`, `!=` or `in` between values whose types can never be equal."""
+    for visit in traced.reached():
+        nodes = [*parts(head(visit.statement))]
+        if any(isinstance(node, ast.comprehension | ast.Lambda) for node in nodes):
+            continue  # The trace does not record their variables.
+        tests = [node for node in visit.run.function.nodes if isinstance(node, ast.Compare)]
+        for node in (node for node in tests if node in nodes):
+            pairs = [_compared_kinds(each, node) for each in traced.of(visit.statement)]
+            # Code may mean to allow for several types, as in `x == [] or x == ()`.
+            twins = [each for each in tests if same(each.left, node.left)]
+            if all(pairs) and all(_compared_kinds(visit, each) for each in twins):
+                kinds = " with ".join(map(noun, pairs[0]))
+                fact = f"On line {visit.line}, {code(node)} compares {kinds}"
+                reason = facts.because(visit, node)
+                yield Diagnosis(NEVER_EQUAL, visit.line, f"{fact}{reason}.", is_symptom=True)
+
+
+def _compared_kinds(visit: StatementRun, node: ast.Compare) -> tuple[str, ...]:
+    """Return the types that a comparison sets against each other, if they are never equal."""
+    left, right = (evaluate(each, visit.variables)[0] for each in (node.left, node.comparators[0]))
+    is_about_empty = size_of(right) == 0 and size_of(left)  # Then it is rightly False.
+    others = [right] if isinstance(node.ops[0], ast.Eq | ast.NotEq) and not is_about_empty else []
+    if isinstance(node.ops[0], ast.In | ast.NotIn) and type(right) in (list, tuple):
+        others = [*right]
+    mine, theirs = FAMILIES.get(kind_of(left)), {FAMILIES.get(kind_of(each)) for each in others}
+    is_unlike = mine and theirs and theirs.isdisjoint([mine, None])
+    return (kind_of(left), kind_of(others[0])) if is_unlike else ()
+
+
+def never_used(traced: TracedCall) -> Iterator[Diagnosis]:
+    """Detect a parameter, or a value that was worked out, which cannot reach the result."""
+    for function in (run.function for run in traced.runs[:1]):
+        for name in function.parameters[: len(traced.call.args)]:
+            if name not in {*function.read, "self"} and not name.startswith("_"):
+                fact = f"{function.name} never reads `{name}`."
+                yield Diagnosis(UNUSED_PARAMETER, function.line, fact)
+    for visit in traced.reached():
+        function, statement = visit.run.function, visit.statement
+        is_shared = any(isinstance(node, ast.Global | ast.Nonlocal) for node in function.nodes)
+        is_single = (
+            isinstance(statement, ast.Assign | ast.AugAssign) and len(set_by(statement)) == 1
+        )
+        if is_shared or visit.got_input or not is_single:
             continue
-        for node, left, right in _equalities(visit.statement):
-            for side, other in ((left, right), (right, left)):
-                name = getattr(side, "id", "")
-                is_function = isinstance(traced.source.definition(name), ast.FunctionDef)
-                is_local = name in run.function.variables or name in run.variables
-                if is_function and not is_local and visit.value(other) is not UNKNOWN:
-                    fact = f"Line {visit.line} compares the function `{name}` itself."
-                    yield Diagnosis(NOT_CALLED, visit.line, fact)
-            pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
-            if all(_are_unlike(*pair) for pair in pairs) and not _has_twin(run, node, visit):
-                yield from _of_unlike(visit, node, *pairs[0])
-
-
-def never_among(traced: TracedCall) -> Iterator[Diagnosis]:
-    """Detect `if x in items` where no item has a type that could equal `x`."""
-    for run, visit in traced.reached():
-        match visit.statement:
-            case ast.If(
-                test=ast.Compare(left=left, ops=[ast.In() | ast.NotIn()], comparators=[right])
-            ):
-                pairs = [(v.value(left), v.value(right)) for v in run.of(visit.statement)]
-                if all(
-                    type(items) in (list, tuple)
-                    and items
-                    and all(_are_unlike(item, each) for each in items)
-                    for item, items in pairs
-                ):
-                    item, items = pairs[0]
-                    fact = (
-                        f"Line {visit.line} compares {show(item)} with items like {show(items[0])}."
-                    )
-                    yield Diagnosis(NEVER_EQUAL, visit.line, fact)
-
-
-def _are_unlike(one: Any, other: Any) -> bool:
-    families = FAMILIES.get(type(one)), FAMILIES.get(type(other))
-    return None not in families and families[0] != families[1]
-
-
-def _has_twin(run: FunctionRun, node: ast.Compare, visit: StatementRun) -> bool:
-    """Whether the function also compares one of the two with something of its own type."""
-    for statement in run.function.statements:
-        for _, left, right in _equalities(statement):
-            sides = (node.left, node.comparators[0])
-            is_about_it = any(
-                same(a, b) for a in (left, right) for b in sides if type(b) is ast.Name
-            )
-            values = visit.value(left), visit.value(right)
-            if is_about_it and UNKNOWN not in values and not _are_unlike(*values):
-                return True
-    return False
-
-
-def _of_unlike(visit: StatementRun, node: ast.Compare, one: Any, other: Any) -> Iterator[Diagnosis]:
-    said = f"On line {visit.line}, {code(node)} compares {show(one)} with {show(other)}"
-    sides = node.left, node.comparators[0]
-    if any(ast.unparse(side) in ("()", "[]", "''") for side in sides):
-        if not one and not other and 0 not in (one, other):
-            yield Diagnosis(ONE_EMPTY, visit.line, f"{said}.")
-    elif {type(one), type(other)} != {list, tuple} or [*one] == [*other]:
-        kinds = f"{noun(type(one).__name__)} with {noun(type(other).__name__)}"
-        yield Diagnosis(NEVER_EQUAL, visit.line, f"{said}: {kinds}.")
-
-
-def adds_parts(traced: TracedCall) -> Iterator[Diagnosis]:
-    """Detect `+=` or `extend` where the expected result needs the item added whole."""
-    got, expected = traced.call.value, traced.expected_value
-    if not (type(got) in (list, tuple) and type(expected) in (list, tuple)):
-        return
-    for _, visit in traced.reached():
-        match visit.statement:
-            case (
-                ast.AugAssign(op=ast.Add(), value=added)
-                | ast.Expr(value=ast.Call(func=ast.Attribute(attr="extend"), args=[added]))
-            ):
-                item = visit.value(added)
-                is_item = type(item) in (list, tuple, str) and item and item in expected
-                if is_item and item not in got and all(part in got for part in item):
-                    fact = f"Line {visit.line} adds the parts of {show(item)}, one by one."
-                    yield Diagnosis(ADDS_PARTS, visit.line, fact)
+        for name in set_by(statement).intersection(names_in(head(statement), ast.Store)):
+            setters = [each for each in function.setters(name) if set_by(each) == {name}]
+            own = {node for each in setters for node in parts(head(each))}
+            reads = [n for n in ast.walk(function.node) if getattr(n, "id", "") == name]
+            is_start = statement in function.node.body and not [*names_in([statement], ast.Load)]
+            if own.issuperset(reads) and not is_start and visit.value_after(name) is not UNKNOWN:
+                fact = f"{facts.of_statement(visit)} No other line reads `{name}`."
+                yield Diagnosis(NEVER_READ, visit.line, fact)

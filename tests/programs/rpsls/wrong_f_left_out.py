@@ -1,0 +1,9 @@
+# loses: rpsls
+# diagnosis: f left out before a string
+def rpsls(name):
+    computer = computer_choice()
+    gap = (computer - name_to_number(name)) % 5
+    if gap == 0:
+        return "Both players went {name}! Tie game!"
+    winner = "Computer" if gap < 3 else "Human"
+    return f"Human went {name}! Computer went {number_to_name(computer)}! {winner} wins!"
