@@ -34,6 +34,9 @@ SLIPS = [
      "t = 0\n for i in range(a): #!\n  t += i\n return t"),
     (kinds.POSITION, "f('abc') == 'a'", "return a[1] #!"),
     (kinds.PART, "f([7]) == 1; f([8]) == 0", "return int(a == 7) #!"),
+    (kinds.PARTS, "f(['b1', 'a2']) == 0; f(['a3', 'b2']) == 1; f(['a1', 'b2']) == 0",
+     "x, y = a\n if x > y: #!\n  return 1\n return 0"),
+    (kinds.NO_LIST, "f([1, 2]) == [1, 2]", "b = []\n for x in a:\n  b += x #!\n return b"),
     (kinds.SLICE, "f(['ox']) == 2; f(['a', 'bc']) == 3",
      "if a == []:\n  return 0\n return len(a[0]) + f(a[1]) #!"),
     (kinds.ARITHMETIC, "f(7) == 3; f(9) == 4", "return a / 2 #!"),
@@ -119,6 +122,17 @@ def test_the_hint_asks_and_the_score_stands(toy_of, score, any_launcher):
     )
     assert (why.line, result.score, result.max_score) == (2, 2, 3)
     assert ">=" not in explanation(why)
+
+
+def test_a_loop_that_ends_at_once_is_not_blamed_for_a_slip_inside_it(told):
+    program = """def f(a):
+    b = []
+    while a:
+        while len(b) <= 2:
+            b.append(a.pop())
+        return b"""
+    why = told("f([1, 2, 3, 4]) == [4, 3]; f([5, 6, 7]) == [7, 6]", program)
+    assert (why.diagnosis, why.line) == (kinds.EQUAL_CASE.name, 4)
 
 
 def test_an_edit_that_mends_only_the_failing_test_is_not_blamed(search):

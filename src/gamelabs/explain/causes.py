@@ -12,6 +12,7 @@ from gamelabs.explain.rule_list import LAST_RULES, LATER_RULES, diagnose, first_
 from gamelabs.explain.rules import output
 
 MOST_TRACED = 4  # The failures of one exercise whose calls may be made again.
+FEWEST_ITEMS: dict[type, int] = {str: 1, list: 2, tuple: 2, dict: 2}  # In a telling argument.
 
 Diagnoses = dict[Evidence, Diagnosis]
 
@@ -42,11 +43,12 @@ def _has_cause(diagnosis: Diagnosis) -> bool:
 
 
 def _shows_little(evidence: Evidence) -> bool:
-    """Whether a failed call has an empty argument, or too many steps to follow."""
+    """Whether a failed call has too few items in an argument, or too many steps to follow."""
     traced = evidence.traced_call
     if traced is None or traced.is_cut:
         return True
-    return any(type(arg) in (list, tuple, str, dict) and not arg for arg in traced.call.args)
+    sized = [arg for arg in traced.call.args if type(arg) in FEWEST_ITEMS]
+    return any(len(arg) < FEWEST_ITEMS[type(arg)] for arg in sized)
 
 
 def _refined(telling: Evidence, diagnoses: Diagnoses, search: EditSearch) -> Diagnoses:
@@ -66,7 +68,9 @@ def _followed_back(traced: list[Evidence], diagnoses: Diagnoses, search: EditSea
     found = search.find(telling, telling.line)
     seen = None
     if not found or found.rival:
-        seen = first_found(LATER_RULES, traced) or search.deciding_test(traced)
+        # A loop that never ran is no mistake where there was nothing to loop over.
+        rich = [each for each in traced if not _shows_little(each)] or traced
+        seen = first_found(LATER_RULES, rich) or search.deciding_test(traced)
     if found and not seen:
         return _with_edit(telling, diagnoses, found)
     telling, diagnosis = seen or first_found(LAST_RULES, traced) or (telling, diagnoses[telling])

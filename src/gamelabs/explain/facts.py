@@ -174,7 +174,8 @@ def _of_loop(visits: Sequence[StatementRun], loop: ast.For) -> str:
     if UNKNOWN in values or not isinstance(loop.target, ast.Name):
         times = f"{'at least ' if goes_on else ''}{counted(len(values), 'time')}"
         return f"The loop on line {loop.lineno} went round {times}."
-    what = "the values" if values[1:] or goes_on else "only the value"
+    only = "" if visits[0].run.visits[-1].error else "only "
+    what = "the values" if values[1:] or goes_on else f"{only}the value"
     return (
         f"Line {loop.lineno}, {code(loop)}, gave `{name}` {what} {series(values, goes_on=goes_on)}."
     )

@@ -147,10 +147,10 @@ FIRST_RULES: tuple[Rule, ...] = (
     on_result(endings.no_error),
     on_result(endings.commas),
     on_result(loops.first_pass_only),
-    on_result(loops.changed_in_loop),
     on_result(no_effect.never_equal),
     on_result(no_effect.dropped_value),
     on_result(endings.no_result),
+    on_result(loops.changed_in_loop),
     on_result(output.wrong_form),
     general.last_resort,
 )

@@ -156,4 +156,4 @@ def _items_compared(node: ast.Compare) -> Iterator[Edit]:
         items = {side: ast.Subscript(side, ast.Constant(index)) for side in sides}
         yield from (replacing(kinds.PART, 1, side, item) for side, item in items.items())
         if len(items) == 2:
-            yield Edit(kinds.PART, 1, node, items)
+            yield Edit(kinds.PARTS, 1, node, items)

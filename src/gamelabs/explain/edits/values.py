@@ -40,6 +40,8 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
                 for part in (ast.Slice(index), ast.Slice(None, index)):
                     odds = 3 if clues.raised else 1
                     yield replacing(kinds.SLICE, odds, node, ast.Subscript(items, part))
+            case ast.AugAssign(_, ast.Add(), item) | ast.BinOp(_, ast.Add(), item) if clues.raised:
+                yield replacing(kinds.NO_LIST, 6, item, ast.List([item]))
 
 
 def _other_arithmetic(node: Any) -> Iterator[Edit]:

@@ -5,9 +5,11 @@ Their hints say how Python works, and advise nothing. Advice comes from an edit 
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
+from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
-from gamelabs.explain.evidence.evaluate import UNKNOWN
+from gamelabs.explain.evidence.evaluate import UNKNOWN, size_of
 from gamelabs.explain.evidence.functions import called_name, same
 from gamelabs.explain.evidence.raise_site import Operand, RaiseSite
 from gamelabs.explain.phrases import code, noun
@@ -21,6 +23,9 @@ ASSUMES_AN_ITEM = Mistake(
 )
 PAST_THE_END = Mistake(
     "index past the end", "Positions start at 0, so the last is one less than the length."
+)
+SHRUNK = Mistake(
+    PAST_THE_END.name, "The loop's `range` was worked out at its start, when there were more items."
 )
 ITEM_AS_INDEX = Mistake(
     "uses an item as a position", "That loop gives the items themselves, and not their positions."
@@ -55,16 +60,30 @@ def bad_index(site: RaiseSite) -> Iterator[Diagnosis]:
     ):
         return
     asks = f"{code(node)} asks for position {index.value}, but {items.code}"
+    if not items.size and isinstance(node.ctx, ast.Store):
+        yield site.symptom(NO_SUCH_POSITION, f"{asks} is empty", items)
     if not items.size:
-        mistake = NO_SUCH_POSITION if isinstance(node.ctx, ast.Store) else ASSUMES_AN_ITEM
-        yield site.symptom(mistake, f"{asks} is empty", items)
+        yield _emptied(site, f"{asks} is empty", items)
     held = "" if items.value is UNKNOWN else f": {items.shown}"
     size = counted(items.size, "character" if items.kind == "str" else "item")
+    mistake = PAST_THE_END
     loop = site.visit.origin(ast.unparse(node.slice)) if site.visit else None
-    is_item = loop and isinstance(loop.statement, ast.For) and same(loop.statement.iter, node.value)
-    yield site.symptom(
-        ITEM_AS_INDEX if is_item else PAST_THE_END, f"{asks} has {size}{held}", index, items
-    )
+    if loop and isinstance(loop.statement, ast.For):
+        at_first = size_of(loop.run.of(loop.statement)[0].value(node.value)) or 0
+        if same(loop.statement.iter, node.value):
+            mistake = ITEM_AS_INDEX
+        elif at_first > abs(index.value) and called_name(loop.statement.iter) == "range":
+            mistake = SHRUNK
+    yield site.symptom(mistake, f"{asks} has {size}{held}", index, items)
+
+
+def _emptied(site: RaiseSite, clause: str, items: Operand) -> Diagnosis:
+    """Say where an empty collection came from, and why the `while` loop around it went on."""
+    found = site.symptom(ASSUMES_AN_ITEM, clause, items)
+    loops = [each for each in site.function.loops_around(site.line) if isinstance(each, ast.While)]
+    tests = site.visit.run.of(loops[0]) if site.visit and loops else []
+    went_on = facts.of_statement(tests[-1]) if tests[1:] else ""
+    return replace(found, fact=f"{found.fact} {went_on}".strip())
 
 
 def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -79,7 +98,7 @@ def nothing_to_take(site: RaiseSite) -> Iterator[Diagnosis]:
                 case _:
                     continue
             if (items := site.evaluate(node)).size == 0:
-                yield site.symptom(ASSUMES_AN_ITEM, f"{code(call)} finds {items.code} empty", items)
+                yield _emptied(site, f"{code(call)} finds {items.code} empty", items)
 
 
 def not_found(site: RaiseSite) -> Iterator[Diagnosis]:

@@ -76,6 +76,9 @@ def _of_loop(run: FunctionRun, loop: ast.While) -> Iterator[Diagnosis]:
 def _why_unchanged(run: FunctionRun, loop: ast.While, names: list[str]) -> str:
     inside = [node for node in parts(loop.body) if isinstance(node, ast.stmt)]
     setters = [each for each in inside if set_by(each).intersection(names)]
+    counter = run.of(loop)[0].value(ast.Name(names[0]))
+    if type(counter) is int and not any(names[0] in set_by(each) for each in setters):
+        names, setters = names[:1], []  # As with `i` in `while i < len(items)`.
     if not setters:
         which = " or ".join(f"`{name}`" for name in names)
         return f"No line inside the loop changes {which}."

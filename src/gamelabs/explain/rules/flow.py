@@ -11,7 +11,7 @@ from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.evaluate import UNKNOWN, as_literal, kind_of
 from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
-from gamelabs.explain.evidence.functions import read_by, set_by
+from gamelabs.explain.evidence.functions import around, called_name, head, parts, read_by, set_by
 from gamelabs.explain.phrases import code, noun
 from gamelabs.explain.rules.output import NUMBER, first_difference
 from gamelabs.remote.values import show
@@ -25,6 +25,7 @@ OTHER_TYPE = Mistake("wrong kind of value", "")
 REPLACED = Mistake("replaces the right answer", "Should it have been replaced?")
 ROUNDING = Mistake("rounds wrongly", "How should this value be rounded?")
 ORDER = Mistake("right items in the wrong order", "Which item should come first?")
+REORDERS = {"sort", "sorted", "reverse", "reversed", "set"}
 MOST_SOURCES = 3
 MOST_DIGITS = 100
 
@@ -141,8 +142,15 @@ def other_order(wrong: WrongValue) -> Iterator[Diagnosis]:
     is_alike = type(got) is type(due) and type(got) in (list, tuple, str) and got != due
     if is_alike and sorted(map(repr, got)) == sorted(map(repr, due)):
         how = "in reverse order" if got[::-1] == due else "in another order"
-        fact = f"The result has the right items, {how}. {facts.of_history(wrong.maker)}"
-        yield Diagnosis(ORDER, wrong.maker.line, fact)
+        sorters = [each for each in wrong.maker.run.visits if REORDERS & {*_called(each)}]
+        visit = sorters[-1] if sorters else wrong.maker
+        why = " A set keeps no order." if "set" in _called(visit) else ""
+        fact = f"The result has the right items, {how}. {facts.of_history(visit)}{why}"
+        yield Diagnosis(ORDER, visit.line, fact)
+
+
+def _called(visit: StatementRun) -> list[str]:
+    return [called_name(node) for node in parts(head(visit.statement))]
 
 
 def first_wrong_item(wrong: WrongValue) -> Iterator[Diagnosis]:
@@ -159,9 +167,17 @@ def first_wrong_item(wrong: WrongValue) -> Iterator[Diagnosis]:
     for visit in steps[1:]:
         if not _may_become(visit.value_after(name), wrong.got, due):
             said = f"{facts.of_statement(visit)} That already differs from {show(due)}."
-            yield Diagnosis(WRONG_ITEM, visit.line, f"{facts.of_control(visit)} {said}")
+            yield Diagnosis(WRONG_ITEM, visit.line, f"{_lead_up(visit, name)} {said}")
     fact = f"`{name}` is right as far as it goes, but nothing is added after line {last.line}."
     yield Diagnosis(STOPS_SHORT, last.line, f"{facts.of_history(last)} {fact}")
+
+
+def _lead_up(visit: StatementRun, collection: str) -> str:
+    """Return a sentence on the `if` that let an item in, or else on where the item came from."""
+    if isinstance(around(visit.run.function.node, visit.line)[-2:][0], ast.If):
+        return facts.of_control(visit)
+    origins = (visit.origin(name) for name in read_by(visit.statement) if name != collection)
+    return next((facts.of_statement(origin) for origin in origins if origin), "")
 
 
 def _may_become(value: Any, got: Any, due: Any) -> bool:

@@ -48,7 +48,9 @@ def first_pass_only(traced: TracedCall) -> Iterator[Diagnosis]:
             last = inside[-1]
             fact = f"The loop on line {loop.lineno} always ends on its first pass"
             said = f"{fact}, here at {code(last.statement)} on line {last.line}."
-            yield Diagnosis(FIRST_PASS, last.line, said)
+            # An inner loop may do all the work, and then the mistake is elsewhere.
+            has_inner = any(isinstance(node, Loop) for node in parts(loop.body))
+            yield Diagnosis(FIRST_PASS, last.line, said, is_symptom=has_inner)
 
 
 def _has_more(visit: StatementRun, loop: ast.For | ast.While) -> bool:

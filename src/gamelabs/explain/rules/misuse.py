@@ -63,6 +63,7 @@ OPERATOR = r"(operand|supported between|concatenate|multiply)"
 PATTERNS = {
     r"'(function|method|builtin_function_or_method)'": NOT_CALLED,
     r"NoneType": USES_NONE,
+    r"'type' ": Mistake(WRONG_KIND.name, "That is a type itself, and not a value of that type."),
     r"not callable": NO_FUNCTION,
     r"no attribute": NO_ATTRIBUTE,
     r"values to unpack": UNPACKING,
@@ -95,7 +96,9 @@ def wrong_type(site: RaiseSite) -> Iterator[Diagnosis]:
         is_function = hasattr(builtins, name) or Function.named(site.source, name)
         if mistake is NO_FUNCTION and is_function:
             mistake = HIDES_FUNCTION
-        yield site.symptom(mistake, ", and ".join(map(str, suspects)), *suspects)
+        # Where `items` came from says nothing about a method such as `items.append`.
+        own = [s for s in suspects if s.kind != "function" or isinstance(s.node, ast.Name)]
+        yield site.symptom(mistake, ", and ".join(map(str, suspects)), *own)
 
 
 def _is_used(site: RaiseSite, node: ast.expr) -> bool:
@@ -120,10 +123,12 @@ def _suspects(site: RaiseSite) -> list[Operand]:
     groups = [*map(_operands, sure or unknown)]
     if "iterable" in words and not sure:
         groups.insert(0, _iterated(site))
+    called = [] if "callable" in words else [getattr(node, "func", None) for node in site.nodes]
     for group in groups:
-        named = [each for each in map(site.evaluate, group) if each.kind in kinds]
-        if named := [each for each in named if each.kind != "function" or "argument" not in words]:
-            return named[: 1 if "callable" in words else 2]
+        operands = [site.evaluate(node) for node in group if node not in called]
+        if named := [each for each in operands if each.kind in kinds]:
+            is_one = words & {"callable", "subscriptable"}
+            return named[-1:] if site.says(".*argument of type") else named[: 1 if is_one else 2]
     return [each for node in sure for each in map(site.evaluate, _operands(node)[1:])]
 
 

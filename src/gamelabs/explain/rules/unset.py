@@ -10,12 +10,14 @@ from gamelabs.explain import facts, mistakes
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.functions import Function, called_name, parts
 from gamelabs.explain.evidence.raise_site import RaiseSite
+from gamelabs.explain.phrases import listed
 from gamelabs.program.source import is_given, names_in, spans
 from gamelabs.results import Mistake
 
 # Beginners call the functions of these without the module's name.
 MODULES = ("random", "math", "functools", "itertools", "collections", "copy", "string")
 OTHER_LANGUAGES = {"true": "True", "false": "False", "none": "None", "null": "None"}
+MOST_NAMES = 8  # That are listed beside an unknown one.
 
 MISSING_IMPORT = Mistake("missing import", "A module must be imported before it is used.")
 NO_MODULE_NAME = Mistake(
@@ -80,6 +82,10 @@ def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
         if isinstance(node, ast.FunctionDef) and _has_its_own(node, name, site.line):
             fact = f"{lacks}. The `{name}` in {node.name} belongs to that function"
             yield site.symptom(OTHER_FUNCTIONS, fact)
+    assigned = {*site.function.parameters, *names_in(site.function.node.body, ast.Store)}
+    known = [f"`{each}`" for each in sorted(assigned & site.function.variables)]
+    if 1 < len(known) <= MOST_NAMES:
+        lacks += f", whose variables are {listed(known)}"
     yield site.symptom(NEVER_SET, lacks)
 
 
