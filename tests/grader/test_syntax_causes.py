@@ -117,7 +117,6 @@ EVERYDAY = {
     "arguments out of order": ['print(end="", x)'],
     "words of a comparison": ["if x is not in y:", "if x not 1:", "if x equals 1:"],
     "for without in": ["for i range(3):", "for range(3):"],
-    "import the wrong way round": ["import randint from random"],
     "comment without #": ["x = 1 start from one"],
     "dictionary without a colon": ['d = {"a" = 1}', 'd = {"a": 1, "b" 2}', 'd = {"a": 1, "b", 2}'],
     "stray colon": ["print(x):\ny = 1", "if x::"],
@@ -241,7 +240,6 @@ HABITS = {
         "for i = 1 to 10:",
     ],
     "catch or throw": ['throw new Error("no")', "try:\n    f()\n☞catch ValueError:"],
-    "Scheme": ["(define (f x)\n  (+ x 1))", "y = (+ a b)"],
     "then or end": ["if x then\n    y = 1\nend", "while x do\n    y = 1", "x = 1\n☞end if"],
     "Python 2": ['print "hello"', "print x, y", 'raise ValueError, "no"'],
 }

@@ -68,9 +68,8 @@ def _reruns(
 
 
 def _named(run: ItemRun) -> Mistake | None:
-    return (
-        run.failure.mistakes if run.failure and isinstance(run.failure.mistakes, Mistake) else None
-    )
+    mistake = run.failure.mistakes if run.failure else None
+    return mistake if isinstance(mistake, Mistake) else None
 
 
 def _may_be_named(failure: FailureRecord) -> bool:
@@ -107,9 +106,7 @@ def _first_seen(collected: Collected, run: ItemRun, where: Collection[str]) -> M
         if any(each.name not in variables and each.default is each.empty for each in wanted):
             continue
         given = {each.name: variables[each.name] for each in wanted if each.name in variables}
-        if _shows(rule.symptom, given) and not _ignores_error(
-            rule.symptom, given, run.failure.call
-        ):
+        if _shows(rule.symptom, given) and not _ignores_error(rule.symptom, given, call):
             return rule.mistake
     return None
 

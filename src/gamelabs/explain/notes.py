@@ -37,10 +37,8 @@ def _about_lines(score: LabScore, failed: Sequence[Feedback]) -> list[str]:
     """Return the notes on the student's lines. A line that a `failed` check blames gets none."""
     load, left_out = score.load, [attempt.leftovers for attempt in score.best]
     is_script = any(item.ran_script for attempt in score.attempts for item in attempt.items)
-    blamed, told = (
-        {feedback.line for feedback in failed},
-        " ".join(feedback.message for feedback in failed),
-    )
+    blamed = {feedback.line for feedback in failed}
+    told = " ".join(feedback.message for feedback in failed)
     unmeant = {n for error in load.program.syntax_errors if not error.module for n in error.lines}
     by_place: dict[tuple[str, int, str], str] = {}  # By module, line and topic.
 

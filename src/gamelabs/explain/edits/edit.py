@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gamelabs.explain.evidence.functions import comments_in
+from gamelabs.explain.evidence.functions import Loop, comments_in
 from gamelabs.program.source import Source, names_in
 from gamelabs.results import Mistake
 
 Changes = Mapping[Any, Any]  # For a node, what takes its place: a node, or a list of statements.
 Function = ast.FunctionDef | ast.Lambda
-Loop = ast.For | ast.While
 LEFT_ALONE = ("annotation", "returns", "ctx", "op", "ops")  # Edits do not look inside these fields.
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 from gamelabs.explain.edits import kinds
-from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, Loop, altered, replacing
-from gamelabs.explain.evidence.functions import IN_PLACE, called_name
+from gamelabs.explain.edits.edit import Clues, Edit, EditableCode, altered, replacing
+from gamelabs.explain.evidence.functions import IN_PLACE, Loop, called_name
 from gamelabs.program.source import names_in
 
 Ending = ast.Return | ast.Raise | ast.Break | ast.Continue

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from gamelabs.explain.evidence.failed_call import FailedCall
 from gamelabs.explain.evidence.function_runs import TracedCall, TraceReader
-from gamelabs.explain.evidence.functions import comments_in
+from gamelabs.explain.evidence.functions import Function, comments_in
 from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.grading.records import Attempt, FailureRecord
 from gamelabs.program.source import Source, is_given, spans
@@ -45,6 +45,11 @@ class Evidence:
     @property
     def source(self) -> Source:
         return self.load.source
+
+    @property
+    def called_function(self) -> Function | None:
+        call = self.call
+        return Function.named(self.source, call.name) if call and not call.reading else None
 
     @cached_property
     def own_nodes(self) -> list[ast.AST]:
@@ -160,12 +165,7 @@ class Evidence:
         read = TraceReader(self.source, trace.steps, self._other_code)
         for run in read.runs:
             run.is_cut = trace.cut and not run.has_returned
+        expected = self.failure.expected
         return TracedCall(
-            self.source,
-            self.call,
-            self.failure.expected,
-            read.runs,
-            read.visits,
-            read.output,
-            trace.cut,
+            self.source, self.call, expected, read.runs, read.visits, read.output, trace.cut
         )

@@ -24,10 +24,8 @@ def not_defined(evidence: Evidence) -> Iterator[Diagnosis]:
         return
     is_look_up = call.is_live and call.target is None and call.operation == "get"
     if is_look_up or (call.name in load.spec.definitions and call.name not in load.found):
-        cause = wrong_definition(load, call.name) or Diagnosis(
-            None, message=evidence.failure.message
-        )
-        yield replace(cause, stands_alone=True)
+        unexplained = Diagnosis(None, message=evidence.failure.message)
+        yield replace(wrong_definition(load, call.name) or unexplained, stands_alone=True)
 
 
 def wrong_definition(load: LoadReport, name: str) -> Diagnosis | None:

@@ -9,7 +9,6 @@ from typing import Any, get_origin
 from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.failure import Evidence
-from gamelabs.explain.evidence.functions import Function
 from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.remote.call import Expected, first_true
 from gamelabs.remote.run_errors import headline
@@ -126,7 +125,7 @@ def behind_failure(evidence: Evidence) -> Mistake | None:
     if expected.kind == "error":
         return mistakes.RETURNS_ERROR if is_an_error(value) else None
     if value is None and not call.reading:
-        function = _called_function(evidence, call.name)
+        function = evidence.called_function
         return first_true(
             {
                 mistakes.PRINTS_ANSWER: is_the_answer(call.printed_between("input")[-1], expected),
@@ -141,16 +140,6 @@ def behind_failure(evidence: Evidence) -> Mistake | None:
     is_truth = type(value) in (int, float) and value in (0, 1)
     is_right = is_whole if expected.what is int else is_truth and expected.what is bool
     return mistakes.WRONG_TYPE if is_right else None
-
-
-def _called_function(evidence: Evidence, name: str) -> Function | None:
-    """Return the function on the failure's line, if that is plainly the one that was called."""
-    for function in Function.all_around(evidence.source, evidence.line or 0)[:1]:
-        if function.name == name.rpartition(".")[2] and not getattr(
-            function.node, "decorator_list", True
-        ):
-            return function
-    return None
 
 
 def is_the_answer(printed: str, expected: Expected | None) -> bool:

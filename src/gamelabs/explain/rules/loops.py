@@ -32,9 +32,8 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
             return True
         if any(isinstance(node, ast.Continue) for node in parts([statement])):
             return False
-        if isinstance(statement, ast.If) and all(
-            map(_always_leaves, (statement.body, statement.orelse))
-        ):
+        branches = [statement.body, statement.orelse] if isinstance(statement, ast.If) else []
+        if branches and all(map(_always_leaves, branches)):
             return True
     return False
 
@@ -74,11 +73,8 @@ def changed_in_loop(traced: TracedCall) -> Iterator[Diagnosis]:
         if any(spans(loop, each.lineno) for each in first.run.function.setters(name)):
             continue  # The name may then be that of another list.
         for visit in visits:
-            if (
-                spans(loop, visit.line)
-                and name in visit.changed
-                and _resizes(visit.statement, name)
-            ):
+            is_changed = spans(loop, visit.line) and name in visit.changed
+            if is_changed and _resizes(visit.statement, name):
                 fact = f"Line {visit.line} changes `{name}` inside the loop over it."
                 yield Diagnosis(CHANGED_IN_LOOP, visit.line, fact)
 

@@ -79,11 +79,9 @@ def _unfinished(load: LoadReport, exercise: str) -> Iterator[Diagnosis]:
     others = {*spec.definitions} - {exercise}
     given = given_code(spec.stub, spec.definitions).keys() | spec.given.keys()
     for name in sorted(program.names.reach([exercise], short_of=others) - others - given):
-        yield from (
-            diagnose_syntax_error(error)
-            for error in program.syntax_errors
-            if name in {error.inside, *error.names}
-        )
+        for error in program.syntax_errors:
+            if name in {error.inside, *error.names}:
+                yield diagnose_syntax_error(error)
         cause = abandoned(load, name, asking=False)
         if {is_placeholder(each.node) for each in program.names.builders.get(name, ())} == {True}:
             cause = cause or _guarded(load, name)
@@ -93,23 +91,12 @@ def _unfinished(load: LoadReport, exercise: str) -> Iterator[Diagnosis]:
 
 def _refused(load: LoadReport, name: str) -> Diagnosis | None:
     """Return the syntax error that kept `name` from being defined, if any."""
-    return next(
-        (
-            diagnose_syntax_error(error)
-            for error in load.program.syntax_errors
-            if name in error.names
-        ),
-        None,
-    )
+    errors = [error for error in load.program.syntax_errors if name in error.names]
+    return diagnose_syntax_error(errors[0]) if errors else None
 
 
 def abandoned(
-    load: LoadReport,
-    name: str,
-    *,
-    asking: bool = True,
-    called: str = "",
-    steps: int = MOST_STEPS,
+    load: LoadReport, name: str, *, asking: bool = True, called: str = "", steps: int = MOST_STEPS
 ) -> Diagnosis | None:
     """Explain why a top-level statement that builds `name` was abandoned, if one was.
 
@@ -212,9 +199,8 @@ def _unavailable(load: LoadReport, lacking: str) -> Diagnosis | None:
         for need in library_needs(source):
             if lacking.lstrip("_") in (need.what, need.what.rpartition(".")[2]):
                 where = f"line {need.line} of {path}" if path else f"line {need.line}"
-                return Diagnosis(
-                    OTHER_PYTHON, None if path else need.line, message=_lacks(need, where)
-                )
+                line = None if path else need.line
+                return Diagnosis(OTHER_PYTHON, line, message=_lacks(need, where))
     return None
 
 

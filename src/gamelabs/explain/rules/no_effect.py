@@ -9,7 +9,7 @@ from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.evaluate import UNKNOWN, evaluate, kind_of, size_of
 from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
-from gamelabs.explain.evidence.functions import Function, called_name, head, parts, same, set_by
+from gamelabs.explain.evidence.functions import called_name, head, parts, same, set_by
 from gamelabs.explain.phrases import code, noun
 from gamelabs.explain.rules.misuse import NOT_CALLED
 from gamelabs.program.source import is_unwritten, names_in
@@ -39,18 +39,13 @@ FAMILIES |= dict.fromkeys(["int", "float", "bool"], "number")
 # ---- What the text of the code shows ----
 
 
-def _called_function(evidence: Evidence) -> Function | None:
-    call = evidence.call
-    return Function.named(evidence.source, call.name) if call and not call.reading else None
-
-
 def no_code(evidence: Evidence) -> Iterator[Diagnosis]:
     """Detect a script that only defines functions, or a function with only a placeholder in it."""
     top = evidence.load.program.names.statements
     if evidence.call and evidence.call.operation == "run" and all(s.is_definition for s in top):
         for each in (each for each in top[::-1] if isinstance(each.node, ast.FunctionDef)):
             yield Diagnosis(NEVER_CALLED, each.line, f"No line calls {min(each.binds)}.")
-    if function := _called_function(evidence):
+    if function := evidence.called_function:
         body = [each for each in function.node.body if ast.unparse(each) != "return"]
         if is_unwritten(ast.Module(body, [])):
             yield Diagnosis(NO_CODE, function.line, f"{function.name} does nothing so far.")
@@ -86,7 +81,7 @@ def bare_value_in_or(evidence: Evidence) -> Iterator[Diagnosis]:
 
 def lost_parameter(evidence: Evidence) -> Iterator[Diagnosis]:
     """Detect an argument that is replaced unread, or an outer variable read in its place."""
-    function, problem = _called_function(evidence), evidence.failure.problem
+    function, problem = evidence.called_function, evidence.failure.problem
     if not (function and evidence.call) or (problem and not problem.frames):
         return
     passed = function.parameters[: len(evidence.call.args)]
@@ -175,12 +170,10 @@ def never_used(traced: TracedCall) -> Iterator[Diagnosis]:
     for visit in traced.reached():
         function, statement = visit.run.function, visit.statement
         is_shared = any(isinstance(node, ast.Global | ast.Nonlocal) for node in function.nodes)
-        is_single = (
-            isinstance(statement, ast.Assign | ast.AugAssign) and len(set_by(statement)) == 1
-        )
-        if is_shared or visit.got_input or not is_single:
+        assigned = set_by(statement) if isinstance(statement, ast.Assign | ast.AugAssign) else set()
+        if is_shared or visit.got_input or len(assigned) != 1:
             continue
-        for name in set_by(statement).intersection(names_in(head(statement), ast.Store)):
+        for name in assigned.intersection(names_in(head(statement), ast.Store)):
             setters = [each for each in function.setters(name) if set_by(each) == {name}]
             own = {node for each in setters for node in parts(head(each))}
             reads = [n for n in ast.walk(function.node) if getattr(n, "id", "") == name]

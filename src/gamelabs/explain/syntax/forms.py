@@ -62,10 +62,4 @@ GUESSES = [
             r"^for +(?:in +)?(?!.* in )": "for _ in ",
         },
     ),
-    Fix(
-        "import the wrong way round",
-        "`from` comes after `import`",
-        "Write it as in `from random import randint`.",
-        {r"^import +(.+?) +from +([\w.]+)": r"from \2 import \1"},
-    ),
 ]

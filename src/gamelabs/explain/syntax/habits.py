@@ -21,15 +21,6 @@ HABITS = [
         },
     ),
     Fix(
-        "Scheme",
-        "this is written as in Scheme or Lisp",
-        "In Python a function begins `def f(x):`, a call is `f(x)`, and a sum is `a + b`.",
-        {
-            rf"^\((?:define|defun|let\*?|cond|if|display|set!) {REST}": "pass",
-            r"\((?:[-+*/<>=]|[<>]=)(?: +[\w.]+){2,}\)": "_",
-        },
-    ),
-    Fix(
         "else if",
         "`$found` is not Python",
         "Python spells it as one word: `elif`.",
