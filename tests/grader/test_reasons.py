@@ -174,8 +174,11 @@ RESULTS = [
      "a path with no return", "After line 4"),
     ("f(0) == 1", "def f(n):\n if n: return 1\n return None #!",
      "returns None in place of an answer", "`return None`"),
-    ("f(0) == 1", "def f(n):\n x = None\n if n: x = 1 #!\n return x", "keeps its starting value",
-     "still has the None from line 2"),
+    ("f(0) == 1", "def f(n):\n x = None\n while n: x = 1 #!\n return x",
+     "keeps its starting value", "still has the None from line 2"),
+    ("f([1]) == 1", "def f(a):\n sum = sum(a) #!", "variable hides a function", "`sum` has no"),
+    ("f([[1]]) == [1]",
+     "def f(a):\n for x in a:\n  if x != 1:\n   f(x) #!\n return []", "result thrown away", "f(x)"),
     ("f(0) == 1", "def f(n):\n return {}.get(n) #!", "", ""),
     # The wrong kind of thing came back
     ("f(1) == 'a 1'", "def f(n):\n return 'a', n #!", "commas make a tuple", ""),
@@ -318,6 +321,9 @@ FALSE_FACTS = [
     ("f([1, 2]) == 0", "def f(a):\n for x in a:\n  x[7]", "7 is a number"),
     ("f([]) == 0", "def f(a):\n a = a.copy\n return len(a)", "`len` is a function"),
     ("f(1) == 0", "def f(n):\n a = []\n a.append[n]", "made `a`"),
+    ("f(2) == 4", "def f(n):\n t = n * 7\n if n > 9:\n  t *= 2\n return t", "still has"),
+    ("f(12) == 3", "def f(n):\n t = 0\n while n > 1:\n  t += n % 10\n  n /= 10\n return t",
+     "round"),
     ("f([4]) == 1; f([4, 5]) == 1",
      "def f(a):\n m = 0\n for x in a[1:]:\n  m = x\n return m", "never ran"),
 ]
@@ -351,6 +357,14 @@ def test_the_cause_in_a_script(toy, score, case):
     line = program[: program.index("#!")].count("\n") + 1
     assert (why.diagnosis, why.line) == (diagnosis, line), explanation(why)
     assert words in explanation(why)
+
+
+def test_a_prompt_is_blamed_where_the_check_counts_prompts(toy, score):
+    suite = toy("def test_it(lab): assert lab.run(typed=['4', '2']).printed.strip() == 'Pay: 8'")
+    program = "a = int(input('Hours? '))\nb = int(input('Rate? '))\nprint('Pay:', a * b)"
+    (why,) = score(suite, program).exercises
+    assert why.line == 1
+    assert why.hint.endswith("This check counts the text inside `input()` as output too.")
 
 
 @pytest.mark.parametrize(("check", "program", "false"), FALSE_FACTS)

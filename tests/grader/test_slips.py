@@ -172,6 +172,18 @@ def test_the_test_that_decided_is_named_where_no_edit_helps(told):
     assert "`a % 4 == 0` was True, because `a % 4` was 0. If it were False" in why.hint
 
 
+def test_a_count_that_any_of_several_switches_mends_blames_no_value(told):
+    program = "def f(a):\n n = 0\n for x in a:\n  if x in 'ae':\n   n += 1\n return n"
+    assert "If it were" not in told("f('Ap') == 1; f('a') == 1; f('z') == 0", program).hint
+
+
+def test_another_remainder_is_not_advised(told):
+    program = "def f(a):\n if a % 2 == 0 or a % 5 == 0:\n  return False\n return True"
+    assert (
+        told("not f(4); f(7); f(13); not f(121); not f(5 * 2)", program).diagnosis != "off by one"
+    )
+
+
 def test_a_count_that_one_switch_mends_by_chance_blames_no_test(told):
     program = "def f(a):\n n = 0\n for x in a:\n  if x > 0:\n   n += 1\n return n"
     assert not told("f([1, 0]) == 2; f([5, 1]) == 17", program).diagnosis

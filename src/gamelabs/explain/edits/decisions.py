@@ -43,7 +43,8 @@ def deciding_test(
     for found in mending(first, None) if trials.run_unedited(first.failure) else ():
         # A count is easily mended by chance, and so needs more proof than a choice of answers.
         if _is_a_choice(first) or (
-            all(any(mending(each, found.line)) for each in others[:1])
+            len([*islice(mending(first, found.line), 2)]) == 1
+            and all(any(mending(each, found.line)) for each in others[:1])
             and trials.breaks_nothing(found.changes)
         ):
             return first, Diagnosis(WRONG_WAY, found.line, found.fact)

@@ -46,16 +46,11 @@ def edits(piece: EditableCode, clues: Clues) -> Iterator[Edit]:
 
 def _other_arithmetic(node: Any) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp | ast.AugAssign):
-        operand = node.right if isinstance(node, ast.BinOp) else node.value
-        is_idle = isinstance(node.op, ast.Mult) and getattr(operand, "value", 0) == 1
         for meant, odds in MEANT.get(type(node.op), {}).items():
-            odds *= 4 if is_idle else 1
             yield replacing(kinds.ARITHMETIC, odds, node, altered(node, op=meant()))
     match node:
         case ast.BinOp(a, outer, ast.BinOp(b, inner, c)):
             yield replacing(kinds.BRACKETS, 3, node, ast.BinOp(ast.BinOp(a, outer, b), inner, c))
-        case ast.UnaryOp(ast.UAdd(), operand):
-            yield replacing(kinds.ARITHMETIC, 5, node, ast.UnaryOp(ast.USub(), operand))
 
 
 def _other_order(node: ast.AST) -> Iterator[Edit]:
@@ -113,6 +108,9 @@ def _may_be_a_count(node: ast.AST) -> bool:
 
 def _other_numbers(piece: EditableCode, node: ast.AST, number: int) -> Iterator[Edit]:
     slip = kinds.POSITION if piece.places[node][1] == "slice" else kinds.OFF_BY_ONE
+    match piece.parent(node):
+        case ast.Compare(ast.BinOp(op=ast.Mod())):
+            return  # Another remainder mends `n % 5 == 0` only by chance.
     is_step = isinstance(piece.parent(node), ast.AugAssign)
     for other in (number - 1, number + 1):
         odds = {0: 1, 1: 15}.get(other, 3) if is_step else 5

@@ -105,8 +105,9 @@ def keeps_start(wrong: WrongValue) -> Iterator[Diagnosis]:
         guards = {run.guard_of(each) for each in setters[1:]}
         if len(guards) == 1 and (guard := guards.pop()):
             fact = f"{still}, because {code(setters[1])} never ran. {facts.of_guard(guard)}"
-            # One pass of a loop is too little to go by.
-            if len(run.of(guard.statement)) > 1 or not run.function.loops_around(guard.line):
+            # A test that fails once is most often right to, and is left to `deciding_test`.
+            is_loop = not isinstance(guard.statement, ast.If) and origin is wrong.maker
+            if is_loop or len(run.of(guard.statement)) > 1:
                 yield Diagnosis(KEEPS_START, guard.line, fact)
 
 
@@ -131,7 +132,7 @@ def rounding(wrong: WrongValue) -> Iterator[Diagnosis]:
     got, due = wrong.got, wrong.due
     if type(got) is float and type(due) in (int, float) and math.isfinite(got) and got != due:
         rounded = [math.floor(got), math.ceil(got), *(round(got, digits) for digits in range(5))]
-        if due in rounded:
+        if due in rounded and not wrong.maker.run.function.loops_around(wrong.maker.line):
             said = f"{facts.of_statement(wrong.maker)} The answer is {show(due)}."
             yield Diagnosis(ROUNDING, wrong.maker.line, said)
 
@@ -154,11 +155,11 @@ def _called(visit: StatementRun) -> list[str]:
 
 
 def first_wrong_item(wrong: WrongValue) -> Iterator[Diagnosis]:
-    """Find the step at which a list, a string or a dictionary that is built up first goes wrong."""
+    """Find the step at which a list or a string that is built up first goes wrong."""
     last, due = wrong.maker, wrong.due
     name = min(set_by(last.statement), default="")
     steps = [visit for visit in last.run.visits if name in visit.changed]
-    is_collection = wrong.kind in ("list", "tuple", "str", "dict") and type(wrong.got) is type(due)
+    is_collection = wrong.kind in ("list", "tuple", "str") and type(wrong.got) is type(due)
     starts_empty = len(steps) > 1 and not steps[0].value_after(name)
     if not (is_collection and starts_empty and last.value_after(name) == wrong.got != due):
         return
@@ -184,9 +185,6 @@ def _may_become(value: Any, got: Any, due: Any) -> bool:
     """Whether a collection is still on its way to `due`. `got` is what it became in the end."""
     if type(value) is not type(due):
         return False
-    if type(due) is dict:
-        final = [key for key in value if value[key] == got.get(key)]
-        return value.keys() <= due.keys() and all(value[key] == due[key] for key in final)
     if value == got[: len(value)]:
         return bool(value == due[: len(value)])
     return bool(value == due[-len(value) :])  # It is built from its end.

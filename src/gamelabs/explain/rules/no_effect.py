@@ -12,6 +12,7 @@ from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
 from gamelabs.explain.evidence.functions import called_name, head, parts, same, set_by
 from gamelabs.explain.phrases import code, noun
 from gamelabs.explain.rules.misuse import NOT_CALLED
+from gamelabs.program.names import changed_by
 from gamelabs.program.source import is_unwritten, names_in
 from gamelabs.results import Mistake
 
@@ -120,9 +121,9 @@ def dropped_value(traced: TracedCall) -> Iterator[Diagnosis]:
 
 def _only_computes(visit: StatementRun, node: ast.expr) -> bool:
     if inner := visit.run_of(node):
-        is_mutable = any(type(each) in (list, dict, set) for each in inner.arguments.values())
+        changes_arguments = changed_by(inner.function.nodes) & inner.arguments.keys()
         is_last = visit is visit.run.visits[-1] and visit.run.result is None
-        is_recursive = inner.function is visit.run.function and not is_mutable
+        is_recursive = inner.function is visit.run.function and not changes_arguments
         return inner.function.gives_a_value and (is_last or is_recursive)
     match node:
         case ast.Call(ast.Attribute(owner, name)):

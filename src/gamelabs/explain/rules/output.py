@@ -18,6 +18,7 @@ WRONG_TEXT = Mistake("wrong text", "Output must match letter for letter.")
 LACKS_TEXT = Mistake(WRONG_TEXT.name, "")
 NUMBER_FORM = Mistake("number in another form", "The number is right, but not how it is written.")
 EXTRA = Mistake("prints too much", "Should that line print here?")
+PROMPT = Mistake(EXTRA.name, "This check counts the text inside `input()` as output too.")
 LACKING = Mistake("prints too little", "")
 NOT_REACHED = Mistake("the right output is not reached", "")
 TOKEN = re.compile(r"-?\d+(?:\.\d+)?|[^\W\d]+|\S")  # A number, a word or a sign.
@@ -116,6 +117,8 @@ def wrong_form(traced: TracedCall) -> Iterator[Diagnosis]:
         return
     got, due = difference.got, difference.due
     fact = f"{_printed_by(visit)}, where {show(difference.line_due)} was expected."
+    if visit.got_input:
+        yield Diagnosis(PROMPT, visit.line, fact)
     if NUMBER.fullmatch(got) and NUMBER.fullmatch(due):
         if float(got) == float(due):
             yield Diagnosis(NUMBER_FORM, visit.line, fact, is_symptom=True)

@@ -11,6 +11,7 @@ from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.evidence.functions import Function, called_name, parts
 from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.explain.phrases import listed
+from gamelabs.explain.rules.misuse import HIDES_FUNCTION
 from gamelabs.program.source import is_given, names_in, spans
 from gamelabs.results import Mistake
 
@@ -130,6 +131,8 @@ def _not_set_yet(site: RaiseSite, name: str) -> Iterator[Diagnosis]:
         if outer is site.functions[-1]:
             yield site.symptom(NO_GLOBAL, f"{own}, apart from the one at the top of the file")
         yield site.diagnosis(NO_NONLOCAL, f"{own}, apart from the one in {outer.name}")
+    if name in map(called_name, site.nodes):
+        yield site.symptom(HIDES_FUNCTION, own)
     yield site.symptom(NO_FIRST_VALUE, f"`{name}` is read before any line has given it a value")
 
 
