@@ -174,7 +174,7 @@ def test_the_test_that_decided_is_named_where_no_edit_helps(told):
 
 def test_a_count_that_any_of_several_switches_mends_blames_no_value(told):
     program = "def f(a):\n n = 0\n for x in a:\n  if x in 'ae':\n   n += 1\n return n"
-    assert "If it were" not in told("f('Ap') == 1; f('a') == 1; f('z') == 0", program).hint
+    assert not told("f('Apa') == 2; f('a') == 1; f('z') == 0; f('ae') == 2", program).diagnosis
 
 
 def test_another_remainder_is_not_advised(told):

@@ -109,7 +109,7 @@ def _may_be_a_count(node: ast.AST) -> bool:
 def _other_numbers(piece: EditableCode, node: ast.AST, number: int) -> Iterator[Edit]:
     slip = kinds.POSITION if piece.places[node][1] == "slice" else kinds.OFF_BY_ONE
     match piece.parent(node):
-        case ast.Compare(ast.BinOp(op=ast.Mod())):
+        case ast.Compare(ast.BinOp(op=ast.Mod()), [ast.Eq()]) if number == 0:
             return  # Another remainder mends `n % 5 == 0` only by chance.
     is_step = isinstance(piece.parent(node), ast.AugAssign)
     for other in (number - 1, number + 1):
