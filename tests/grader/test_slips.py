@@ -58,6 +58,7 @@ SLIPS = [
     (kinds.NOT_CALLED, "f('a') == 'A'", "return a.upper #!"),
     (kinds.NOT_RETURNED, "f(2) == 4", "print(a * 2) #!"),
     (kinds.NOT_KEPT, "f(' a') == 'a!'", "a.strip() #!\n return a + '!'"),
+    (kinds.ONLY_COMPARES, "f(1) == 'y'; f(0) == 'n'", "b = 'n'\n if a:\n  b == 'y' #!\n return b"),
     (kinds.TOO_EARLY, "f([0, 1]) == 'y'; f([0]) == 'n'",
      "for x in a:\n  if x:\n   return 'y'\n  else:\n   return 'n' #!"),
     (kinds.INSIDE, "f('ab') == 'ab.'", "s = ''\n for x in a:\n  s += x\n  s += '.' #!\n return s"),
@@ -169,12 +170,17 @@ def test_the_test_that_decided_is_named_where_no_edit_helps(told):
     program = "def f(a):\n if a % 4 == 0:\n  return True\n return False"
     why = told("f(2024); not f(2023); not f(1900); f(2000)", program)
     assert (why.diagnosis, why.line) == ("condition goes the wrong way", 2)
-    assert "`a % 4 == 0` was True, because `a % 4` was 0. If it were False" in why.hint
+    assert "`a % 4 == 0` was True, because `a % 4` was 0. If it had been False" in why.hint
 
 
 def test_a_count_that_any_of_several_switches_mends_blames_no_value(told):
     program = "def f(a):\n n = 0\n for x in a:\n  if x in 'ae':\n   n += 1\n return n"
     assert not told("f('Apa') == 2; f('a') == 1; f('z') == 0; f('ae') == 2", program).diagnosis
+
+
+def test_values_that_have_stopped_changing_are_not_said_to_go_on(told):
+    program = "def f(a):\n i = 1\n while i < a:\n  if i != 3:\n   a += 0\n   i += 1\n return i"
+    assert "gave `i` the values 2, 3. " in told("f(4) == 4; f(5) == 5", program).hint
 
 
 def test_another_remainder_is_not_advised(told):

@@ -161,7 +161,7 @@ def of_history(visit: StatementRun) -> str:
     values = [each.value_after(name) for each in visit.run.of(statement) if not each.error]
     if UNKNOWN in values or len(set(map(repr, values))) < 2 or isinstance(statement, ast.For):
         return of_statement(visit)
-    listing = series(values, goes_on=visit.run.is_cut)
+    listing = series(values, goes_on=visit.run.is_cut and len(values) > MOST_VALUES)
     return f"Line {visit.line}, {code(statement)}, gave `{name}` the values {listing}."
 
 

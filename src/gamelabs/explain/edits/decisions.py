@@ -79,7 +79,7 @@ def _switches(visits: Sequence[StatementRun]) -> Iterator[Switch]:
         if values and (visit.line, text) not in seen:
             seen.add((visit.line, text))
             said = f"On line {visit.line}, {facts.of_test(visit, test, outcome)}."
-            fact = f"{said} If it were {not outcome} here, this check would pass."
+            fact = f"{said} If it had been {not outcome} there, the result would be right."
             yield Switch(visit.line, fact, {test: ast.parse(text, mode="eval").body})
 
 

@@ -58,6 +58,7 @@ NOT_CALLED = Mistake("function not called", "Should {at} be called, with round b
 
 NOT_RETURNED = Mistake("result not returned", "Should this line return its value?")
 NOT_KEPT = Mistake("result not kept", "Where should the value of {at} be kept?")
+ONLY_COMPARES = Mistake(NOT_KEPT.name, "`==` only compares. Should {at} set the variable?")
 TOO_EARLY = Mistake(
     "answers before the loop is done", "Can the answer be known before the loop has ended?"
 )

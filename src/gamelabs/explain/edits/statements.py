@@ -33,7 +33,7 @@ def _other_effects(piece: EditableCode, node: ast.stmt, clues: Clues) -> Iterato
         case ast.Expr(value) if not isinstance(value, ast.Name) or value.id not in clues.defined:
             if called_name(value) not in (*IN_PLACE, "print"):
                 yield replacing(kinds.NOT_RETURNED, 12, node, ast.Return(value))
-                yield from (replacing(kinds.NOT_KEPT, 8, node, new) for new in _kept(node, value))
+                yield from _kept(node, value)
         case ast.Assign([ast.Name() | ast.Attribute() | ast.Subscript() as target], value):
             odds = 6 if isinstance(value, ast.Constant | ast.UnaryOp | ast.List | ast.Tuple) else 2
             if isinstance(value, ast.Constant) and repr(value.value) == "1":
@@ -57,13 +57,13 @@ def _assignment(place: ast.stmt, target: ast.expr, value: ast.expr) -> ast.Assig
     return ast.copy_location(ast.Assign([target], value), place)
 
 
-def _kept(node: ast.stmt, value: ast.expr) -> Iterator[ast.stmt]:
-    """Yield assignments that would keep the value of an expression statement."""
+def _kept(node: ast.stmt, value: ast.expr) -> Iterator[Edit]:
+    """Yield edits that would keep the value of an expression statement."""
     match value:
         case ast.Compare(target, [ast.Eq()], [other]):
-            yield _assignment(node, target, other)
+            yield replacing(kinds.ONLY_COMPARES, 8, node, _assignment(node, target, other))
         case ast.BinOp(target) | ast.Call(ast.Attribute(target)) | ast.Call(args=[target, *_]):
-            yield _assignment(node, target, value)
+            yield replacing(kinds.NOT_KEPT, 8, node, _assignment(node, target, value))
 
 
 def _other_flow(piece: EditableCode, node: ast.stmt) -> Iterator[Edit]:

@@ -146,9 +146,8 @@ class Evidence:
     @property
     def _is_raised_elsewhere(self) -> bool:
         problem = self.failure.problem
-        return self.own_frames != self.frames or bool(
-            problem and (problem.refusal or problem.elsewhere)
-        )
+        is_outside = bool(problem and (problem.refusal or problem.elsewhere))
+        return is_outside or self.own_frames != self.frames
 
     # ---- If it did not ----
 

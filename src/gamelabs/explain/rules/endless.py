@@ -85,7 +85,7 @@ def _why_unchanged(run: FunctionRun, loop: ast.While, names: list[str]) -> str:
     last_pass = run.visits[run.visits.index(run.of(loop)[-2]) :]
     if visits := [visit for visit in last_pass if visit.statement in setters]:
         return facts.of_statement(visits[0])
-    return f"Line {setters[0].lineno}, {code(setters[0])}, is no longer reached."
+    return f"Line {setters[0].lineno}, {code(setters[0])}, does not run on these passes."
 
 
 def endless_recursion(traced: TracedCall) -> Iterator[Diagnosis]:

@@ -140,18 +140,18 @@ def rounding(wrong: WrongValue) -> Iterator[Diagnosis]:
 def other_order(wrong: WrongValue) -> Iterator[Diagnosis]:
     """Detect the right items in another order."""
     got, due = wrong.got, wrong.due
-    is_alike = type(got) is type(due) and type(got) in (list, tuple, str) and got != due
+    is_alike = wrong.kind in ("list", "tuple", "str") and type(got) is type(due) and got != due
     if is_alike and sorted(map(repr, got)) == sorted(map(repr, due)):
         how = "in reverse order" if got[::-1] == due else "in another order"
-        sorters = [each for each in wrong.maker.run.visits if REORDERS & {*_called(each)}]
+        sorters = [each for each in wrong.maker.run.visits if REORDERS & _called(each)]
         visit = sorters[-1] if sorters else wrong.maker
         why = " A set keeps no order." if "set" in _called(visit) else ""
         fact = f"The result has the right items, {how}. {facts.of_history(visit)}{why}"
         yield Diagnosis(ORDER, visit.line, fact)
 
 
-def _called(visit: StatementRun) -> list[str]:
-    return [called_name(node) for node in parts(head(visit.statement))]
+def _called(visit: StatementRun) -> set[str]:
+    return {called_name(node) for node in parts(head(visit.statement))}
 
 
 def first_wrong_item(wrong: WrongValue) -> Iterator[Diagnosis]:

@@ -51,7 +51,7 @@ NO_ATTRIBUTE = Mistake(
     "attribute that is not there", "What may follow a dot depends on the type of value before it."
 )
 UNPACKING = Mistake(
-    "unpacks the wrong number of values", "Several names on the left need exactly as many values."
+    "unpacks the wrong number of values", "Each name needs one item, with none left over."
 )
 WRONG_KIND = Mistake("value of the wrong type", "The line that failed cannot work with that type.")
 LIBRARY_ARGUMENTS = Mistake(
@@ -63,7 +63,7 @@ OPERATOR = r"(operand|supported between|concatenate|multiply)"
 PATTERNS = {
     r"'(function|method|builtin_function_or_method)'": NOT_CALLED,
     r"NoneType": USES_NONE,
-    r"'type' ": Mistake(WRONG_KIND.name, "That is a type itself, and not a value of that type."),
+    r"'type' ": Mistake(WRONG_KIND.name, "That is the name of a type, and holds no data."),
     r"not callable": NO_FUNCTION,
     r"no attribute": NO_ATTRIBUTE,
     r"values to unpack": UNPACKING,

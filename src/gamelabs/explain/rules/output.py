@@ -54,9 +54,10 @@ def first_difference(traced: TracedCall) -> Difference | None:
         return None
     visit = printed[at][1] if at < len(printed) else None
     line_due = lines[due[at][1]].strip() if at < len(due) else ""
-    is_within_line = 0 < at < len(due) and due[at][1] == due[at - 1][1]
-    if is_within_line and (last := printed[at - 1][1]) is not visit and last.printed[-1:] == "\n":
-        return Difference("", theirs[at], line_due, last, [])  # That line has ended too soon.
+    for n, (_, last) in enumerate(printed[: min(at, len(due) - 1)], 1):
+        ends_line = last.printed[-1:] == "\n" and (n == len(printed) or printed[n][1] is not last)
+        if ends_line and due[n][1] == due[n - 1][1]:  # That line has ended too soon.
+            return Difference("", theirs[n], lines[due[n][1]].strip(), last, [])
     later = [each for each in printed[at:] if visit and each[1].statement is not visit.statement]
     return Difference([*mine, ""][at], [*theirs, ""][at], line_due, visit, later)
 
@@ -117,7 +118,7 @@ def wrong_form(traced: TracedCall) -> Iterator[Diagnosis]:
         return
     got, due = difference.got, difference.due
     fact = f"{_printed_by(visit)}, where {show(difference.line_due)} was expected."
-    if visit.got_input:
+    if visit.got_input and "print" not in map(called_name, parts(head(visit.statement))):
         yield Diagnosis(PROMPT, visit.line, fact)
     if NUMBER.fullmatch(got) and NUMBER.fullmatch(due):
         if float(got) == float(due):
@@ -149,7 +150,7 @@ def wrong_lines(traced: TracedCall) -> Iterator[Diagnosis]:
             fact = f"Line {other.lineno} has the text for {due}, but did not run."
             yield Diagnosis(NOT_REACHED, guard.line, f"{fact} {facts.of_guard(guard)}")
     if visit and not difference.due:
-        fact = f"{_printed_by(visit)}, when nothing more was expected."
+        fact = f"{_printed_by(visit)}, which is more than was expected."
         yield Diagnosis(EXTRA, visit.line, f"{fact} {facts.of_control(visit)}".strip())
     if visit or not traced.runs:
         return
