@@ -325,6 +325,8 @@ FALSE_FACTS = [
     ("f([]) == 0", "def f(a):\n a = a.copy\n return len(a)", "`len` is a function"),
     ("f(1) == 0", "def f(n):\n a = []\n a.append[n]", "made `a`"),
     ("f(1) == 0", "def f(n):\n while n:\n  if n > 1:\n   n -= 1", "no longer"),
+    ("f([1, 2]) == [1, 2]",
+     "def f(a):\n seen = set()\n b = []\n for x in a:\n  b.insert(0, x)\n return b", "A set"),
     ("f(2) == 4", "def f(n):\n t = n * 7\n if n > 9:\n  t *= 2\n return t", "still has"),
     ("f(12) == 3", "def f(n):\n t = 0\n while n > 1:\n  t += n % 10\n  n /= 10\n return t",
      "round"),

@@ -71,9 +71,8 @@ def _of_leftovers(left_out: Sequence[Leftovers]) -> Iterator[tuple[int, str, str
     """Yield (line, topic, text) for each top-level statement that was left out for grading."""
     for leftovers in left_out:
         for name, line in leftovers.taken.items():
-            harm = (
-                f"uses the name {shorten(name, 50)} for something else, but your functions need it"
-            )
+            shown = shorten(name, 50)
+            harm = f"uses the name {shown} for something else, but your functions need it"
             yield line, name, f"this top-level code {harm}. {LEFT_OUT}: choose another name."
         for line in leftovers.lines.difference(leftovers.taken.values()):
             yield line, "", f"this top-level code may change what your functions use. {LEFT_OUT}."

@@ -139,9 +139,8 @@ class Evidence:
         traced = None if self.named_by_suite else self.traced_call
         runs = [] if traced is None or traced.is_cut else traced.runs
         last = [run.visits[-1] for run in reversed(runs) if run.visits and not run.has_returned]
-        return RaiseSite(
-            self.failure, line, next((v for v in last if spans(v.statement, line)), None)
-        )
+        visit = next((each for each in last if spans(each.statement, line)), None)
+        return RaiseSite(self.failure, line, visit)
 
     @property
     def _is_raised_elsewhere(self) -> bool:

@@ -143,7 +143,9 @@ def other_order(wrong: WrongValue) -> Iterator[Diagnosis]:
     is_alike = wrong.kind in ("list", "tuple", "str") and type(got) is type(due) and got != due
     if is_alike and sorted(map(repr, got)) == sorted(map(repr, due)):
         how = "in reverse order" if got[::-1] == due else "in another order"
-        sorters = [each for each in wrong.maker.run.visits if REORDERS & _called(each)]
+        names = {name for name, _ in wrong.sources}
+        setters = [each for each in wrong.maker.run.visits if names & set_by(each.statement)]
+        sorters = [each for each in setters if REORDERS & _called(each)]
         visit = sorters[-1] if sorters else wrong.maker
         why = " A set keeps no order." if "set" in _called(visit) else ""
         fact = f"The result has the right items, {how}. {facts.of_history(visit)}{why}"
