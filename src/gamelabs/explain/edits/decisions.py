@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.edits.edit import Changes
 from gamelabs.explain.edits.trials import Trials
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.evaluate import UNKNOWN
 from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.evidence.function_runs import StatementRun

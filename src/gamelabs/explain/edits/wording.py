@@ -3,10 +3,10 @@
 import ast
 from dataclasses import replace
 
-from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
 from gamelabs.explain.edits.edit import Edit
 from gamelabs.explain.edits.search import FoundEdit
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.evaluate import UNKNOWN
 from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.evidence.function_runs import StatementRun

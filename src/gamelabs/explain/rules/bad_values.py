@@ -7,8 +7,8 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.evaluate import UNKNOWN, size_of
 from gamelabs.explain.evidence.functions import called_name, same
 from gamelabs.explain.evidence.raise_site import Operand, RaiseSite

@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from gamelabs.explain import facts, mistakes
+from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.function_runs import FunctionRun, TracedCall
 from gamelabs.explain.evidence.functions import Loop, around, is_none
 from gamelabs.explain.rules import general, nones

@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.evaluate import UNKNOWN, as_literal
 from gamelabs.explain.evidence.function_runs import FunctionRun, TracedCall
 from gamelabs.explain.evidence.functions import around, parts, set_by

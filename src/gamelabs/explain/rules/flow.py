@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.evaluate import UNKNOWN, as_literal, kind_of
 from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
 from gamelabs.explain.evidence.functions import around, called_name, head, parts, read_by, set_by

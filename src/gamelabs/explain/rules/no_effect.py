@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from gamelabs.explain import facts, mistakes
+from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.evaluate import UNKNOWN, evaluate, kind_of, size_of
 from gamelabs.explain.evidence.failure import Evidence
 from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall

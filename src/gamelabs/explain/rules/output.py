@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from gamelabs.explain import facts
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.function_runs import StatementRun, TracedCall
 from gamelabs.explain.evidence.functions import around, called_name, head, parts
 from gamelabs.remote.values import show

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gamelabs.explain import facts, mistakes
+from gamelabs.explain import mistakes
 from gamelabs.explain.diagnosis import Diagnosis
+from gamelabs.explain.evidence import facts
 from gamelabs.explain.evidence.functions import Function, called_name, parts
 from gamelabs.explain.evidence.raise_site import RaiseSite
 from gamelabs.explain.phrases import listed
