@@ -117,6 +117,7 @@ EVERYDAY = {
     "arguments out of order": ['print(end="", x)'],
     "words of a comparison": ["if x is not in y:", "if x not 1:", "if x equals 1:"],
     "for without in": ["for i range(3):", "for range(3):"],
+    "call without brackets": ["n = len items", 'raise ValueError "no"'],
     "comment without #": ["x = 1 start from one"],
     "dictionary without a colon": ['d = {"a" = 1}', 'd = {"a": 1, "b" 2}', 'd = {"a": 1, "b", 2}'],
     "stray colon": ["print(x):\ny = 1", "if x::"],
@@ -149,6 +150,8 @@ EVERYDAY = {
         "+= 1",
         "a..pop()",
     ],
+    "sign after return": [f"def f(x):\n☞    return{sign} x" for sign in (" =", ":", ",")],
+    "space after the f": ['print(f "{x} wins")'],
     "syntax error": ["x = 1.2.3", "x = [for]", "lambda", "x, y += 1, 2", "x = [1,\n☞    1.2.3]"],
 }
 BLOCKS = {
@@ -239,7 +242,11 @@ HABITS = {
         "for (x in xs):",
         "for i = 1 to 10:",
     ],
+    "?: for a choice": ["x = a > b ? a : b"],
+    "arrow function": ["f = (a, b) => a + b", "f(x => x * 2)"],
     "catch or throw": ['throw new Error("no")', "try:\n    f()\n☞catch ValueError:"],
+    "new": ["deck = new Deck()"],
+    "Scheme": ["(define (f x)\n  (+ x 1))", "y = (+ a b)"],
     "then or end": ["if x then\n    y = 1\nend", "while x do\n    y = 1", "x = 1\n☞end if"],
     "Python 2": ['print "hello"', "print x, y", 'raise ValueError, "no"'],
 }

@@ -121,6 +121,19 @@ SLIPS = [
         },
     ),
     Fix(
+        "sign after return",
+        "`return` is followed by `$sign`",
+        "Write the value straight after the word, as in `return total`.",
+        {r"^return *(?P<sign>==?|[:,])": "return "},
+    ),
+    Fix(
+        "space after the f",
+        "a space stands between the `f` and its string",
+        'The quote follows at once, as in f"{name} wins".',
+        {r"\bf +(?=\")": "f"},
+        when=lambda place: "f" not in place.names or "{" in place.line.text,
+    ),
+    Fix(
         "missing def",
         "this looks like the first line of a function, without `def`",
         "A function begins with `def`, as in `def f(x):`.",

@@ -3,6 +3,7 @@
 from gamelabs.explain.syntax.fixes import Fix
 from gamelabs.explain.syntax.kinds import END, EQUALS, NAME, OWN_NAME
 
+CALLED = ("len", "range", "input", "int", "float", "abs", "sorted", "print", "append")
 GUESSES = [
     Fix(
         "assignment in a return",
@@ -61,5 +62,12 @@ GUESSES = [
             rf"\bfor +{NAME}(?:, *{NAME})* +(?:(?:of|=|==) +)?(?!(?:\w+,? +)*in\b)": "for _ in ",
             r"^for +(?:in +)?(?!.* in )": "for _ in ",
         },
+    ),
+    Fix(
+        "call without brackets",
+        "`$name` is followed by a value, without brackets",
+        "A call puts round brackets after the function's name, as in `len(items)`.",
+        {rf"(?<!except )(?P<name>{OWN_NAME}):? +(?=[\w\"])": r"\1+"},
+        when=lambda place: place.text("name").endswith("Error") or place.text("name") in CALLED,
     ),
 ]

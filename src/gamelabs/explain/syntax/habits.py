@@ -21,6 +21,15 @@ HABITS = [
         },
     ),
     Fix(
+        "Scheme",
+        "this is written as in Scheme or Lisp",
+        "In Python a function begins `def f(x):`, a call is `f(x)`, and a sum is `a + b`.",
+        {
+            rf"^\((?:define|defun|let\*?|cond|if|display|set!) {REST}": "pass",
+            r"\((?:[-+*/<>=]|[<>]=)(?: +[\w.]+){2,}\)": "_",
+        },
+    ),
+    Fix(
         "else if",
         "`$found` is not Python",
         "Python spells it as one word: `elif`.",
@@ -91,6 +100,21 @@ HABITS = [
         {r"(?<=[\w\])]) *(?:\+\+|--)(?= *(?:[;)\],:]|$))": ""},
     ),
     Fix(
+        "?: for a choice",
+        "Python has no `? :`",
+        "Write `a if condition else b`, or an `if` statement.",
+        {r"\?([^?:]+):(?!\s*$)": r" if \1 else "},
+    ),
+    Fix(
+        "arrow function",
+        "Python does not make a function with `=>`",
+        "Write a `def`, or for a single expression `lambda x: x + 1`.",
+        {
+            rf"(?<=[=(,]) *\((?:{NAME}(?:, *{NAME})*)?\) *=>(?: *\{{{END})?": " lambda: 0,",
+            rf"(?<=\w\()({NAME}) *=>(?=.*\b\1\b)": "lambda _:",
+        },
+    ),
+    Fix(
         "catch or throw",
         "Python has no `$word`",
         "Write `raise ValueError(...)` to throw an error, and `except ValueError:` to catch one.",
@@ -98,6 +122,12 @@ HABITS = [
             r"^(?P<word>throws?)(?: +new)?\b": "raise",
             r"^(?:\} *)?(?P<word>catch)\b[^=]*$": "except:",
         },
+    ),
+    Fix(
+        "new",
+        "Python has no `new`",
+        "To make an object, call its class, as in `Card()`. An empty list is `[]`.",
+        {r"\bnew +(?:[A-Z][\w.]*(?:<.*>)?|int|double|char|boolean)(?=[(\[])": "_"},
     ),
     Fix(
         "braces round a block",
