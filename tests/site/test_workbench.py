@@ -85,7 +85,7 @@ def index_of(item, items):
     bench = benches("cards", code)
     assert bench.press("check") == "Score: 28 of 30."
     last = len(code.splitlines())
-    assert f"Line {last}: " in bench.page.locator(".result.failed").inner_text()
+    assert f"Look at line {last}." in bench.page.locator(".result.failed").inner_text()
 
 
 def test_deep_recursion_is_judged_as_on_the_command_line(benches):
