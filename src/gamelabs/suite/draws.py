@@ -1,4 +1,4 @@
-"""Statistical checks of code that should draw at random. `docs/suites.md` has their bounds."""
+"""Statistical checks of code that should draw at random. See `docs/lab-fixture.md` for bounds."""
 
 import math
 import operator

@@ -385,7 +385,7 @@ StepKind = Literal["call", "resume", "line", "more", "raise", "return", "yield",
 
 @dataclass
 class TraceStep:
-    """One step of a trace, with its values as text. `docs/reference.md` describes the fields."""
+    """One step of a trace, with its values as text. `docs/formats.md` describes the fields."""
 
     kind: StepKind
     line: int
