@@ -237,8 +237,8 @@ class Bench:
     def replies(self):
         return self.page.locator(".entry").evaluate_all(
             """entries => entries.map((entry) =>
-                [...entry.querySelectorAll("pre:not(.code), p")].map((each) => each.textContent)
-                    .join("\\n").trim())"""
+                [...entry.querySelectorAll("pre:not(.code), p")]
+                    .map((each) => each.textContent.trimEnd()).join("\\n").trim())"""
         )
 
     def step_through(self, place):

@@ -21,6 +21,26 @@ def test_the_prompt_evaluates_anything_on_the_students_code(solved):
     assert bench.ask("name") == "'SPOCK'"
 
 
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("prints()", {"printed": "1", "returned": "None"}),
+        ("returns()", {"returned": "1"}),
+        ("print(returns())", {"printed": "1"}),
+        ("[prints()]", {"printed": "1", "value": "[None]"}),
+        ("x = prints(); x", {"printed": "1", "value": "None"}),
+        ("[print(2), returns()][1]", {"printed": "2", "value": "1"}),
+        ("x = returns()", {}),
+    ],
+)
+def test_the_prompt_tells_what_was_printed_from_what_was_returned(benches, code, shown):
+    bench = benches("rpsls", "def prints(): print(1)\ndef returns(): return 1\n")
+    bench.ask(code)
+    labelled = bench.page.locator(".entry").last.locator("pre:not(.code):visible").all()
+    label = "each => JSON.parse(getComputedStyle(each, '::before').content)"
+    assert {each.evaluate(label): each.inner_text().strip() for each in labelled} == shown
+
+
 def test_a_block_goes_on_until_an_empty_line_and_comes_back_with_the_arrow(solved):
     bench = solved("rpsls")
     bench.part("prompt").press_sequentially("for n in 1, 2:\nnumber_to_name(n)\n\n")
@@ -85,6 +105,7 @@ def test_one_click_runs_any_example_of_the_page_with_the_result_shown(solved, la
         examples = doctest.DocTestParser().get_examples(block.text_content())
         for example, reply in zip(examples, bench.replies()[-len(examples) :], strict=True):
             due = example.exc_msg.partition(":")[0] + "..." if example.exc_msg else example.want
+            reply = reply.removesuffix("None").strip() if due != "None\n" else reply
             is_alike = doctest.OutputChecker().check_output(due.strip(), reply, doctest.ELLIPSIS)
             assert is_alike, (example.source, reply)
 

@@ -71,7 +71,7 @@ export class Prompt {
     }
     const entry = { code, typed: [] };
     const request = { ...this.#session, entries: [...this.#session.entries, entry] };
-    const [screen, note] = [new Screen(), element("p", {})];
+    const [screen, note] = [new Screen({ className: "printed" }), element("p", {})];
     const typed = element("pre", { className: "code" }, `>>> ${code.replaceAll("\n", "\n... ")}`);
     const node = element("div", { className: "entry" }, typed, screen.node, note);
     this.#list.append(node);
@@ -107,6 +107,8 @@ export class Prompt {
       this.#setWaiting(turn);
       return false;
     }
+    const className = outcome.is_call ? "returned" : "value";
+    if (outcome.returned) turn.note.before(element("pre", { className }, outcome.returned));
     const errors = [outcome.error, ...outcome.syntax_errors].filter(Boolean);
     turn.node.append(...errors.map((each) => error(this.#bench, each)));
     if (outcome.has_steps) this.#offerSteps(turn.node, turn.request);

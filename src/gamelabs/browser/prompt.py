@@ -11,6 +11,7 @@ from typing import TypedDict
 from gamelabs.browser.session import Action, RunOutcome, Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
+from gamelabs.explain.evidence.functions import called_name
 from gamelabs.explain.syntax import describe_syntax_error, describe_syntax_errors
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import root, run_at_once
@@ -31,6 +32,7 @@ class PromptEntry(TypedDict):
 class PromptReply(RunOutcome):
     is_kept: bool = False  # It has run to an end of its own, so later entries build on it.
     has_steps: bool = False
+    is_call: bool = False  # So its value was returned.
     syntax_errors: list[ShownFeedback] = field(default_factory=list)  # The file's own.
 
 
@@ -50,7 +52,11 @@ def enter(
     past, session = _at_hand.pop() if _at_hand else (None, None)
     if session is None or past != (spec.name, source, seed, earlier):
         session = _after(spec, source, seed, earlier)
-    outcome = session.do(action(session, entry["code"], len(entries)), report, entry["typed"])
+    run = action(session, entry["code"], len(entries))
+    outcome = session.do(run, report, entry["typed"], echo=False)
+    last = _last_expression(entry["code"])
+    if last and outcome.gave_none and not outcome.problem and called_name(last) != "print":
+        outcome.returned += "None\n"
     _at_hand.append(((spec.name, source, seed, entries), session))
     errors = (
         []
@@ -59,7 +65,13 @@ def enter(
     )
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
-    return PromptReply(**vars(outcome), is_kept=is_kept, has_steps=has_steps, syntax_errors=errors)
+    return PromptReply(
+        **vars(outcome),
+        is_kept=is_kept,
+        has_steps=has_steps,
+        is_call=isinstance(last, ast.Call),
+        syntax_errors=errors,
+    )
 
 
 def step_entry(
@@ -94,6 +106,13 @@ def _after(spec: LabSpec, source: str, seed: int, entries: list[PromptEntry]) ->
 
 def _filename(number: int) -> str:
     return f"<entry {number}>"
+
+
+def _last_expression(code: str) -> ast.expr | None:
+    match Source(code).tree.body:
+        case [*_, ast.Expr(value=value)]:
+            return value
+    return None
 
 
 def _has_steps(code: str, session: Session) -> bool:

@@ -10,7 +10,6 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from gamelabs import interactive, limits
 from gamelabs.browser.terminal import MOST_LINES, SendToPage, Terminal
@@ -45,6 +44,8 @@ class RunOutcome:
     error: ShownFeedback | None = None
     problem: RunError | None = None
     is_long: bool = False  # It printed more than is sent at once.
+    returned: str = ""  # The `repr` of each expression's value but None, each with a line break.
+    gave_none: bool = False  # The last expression's value was None.
 
 
 def ignore(*_: object, **__: object) -> None:
@@ -69,12 +70,32 @@ class Session:
         self._trace = Trace()
 
     def do(
-        self, action: Action, report: SendToPage, typed: Sequence[str] = (), *, timed: bool = False
+        self,
+        action: Action,
+        report: SendToPage,
+        typed: Sequence[str] = (),
+        *,
+        timed: bool = False,
+        echo: bool = True,
     ) -> RunOutcome:
-        """Run `action` and return how it ended. Unless `timed`, it has no time limit."""
+        """Run `action` and return how it ended. Unless `timed`, it has no time limit.
+
+        `report` gets what is printed. With `echo`, it gets the values too, as doctest would.
+        """
         dispatcher, outcome, guesses = self.dispatcher, RunOutcome(), list[str]()
         dispatcher.screen = self.terminal = Terminal(dispatcher.timer, report)
         self._typed = iter(typed)
+        returned = list[str]()
+        values = Terminal(dispatcher.timer, returned.append)
+
+        def show_value(value: object) -> None:
+            outcome.gave_none = value is None
+            if value is not None:
+                dispatcher.loader.builtins["_"] = value
+                text = f"{value!r}\n".encode(errors="backslashreplace")
+                values.show(text)
+                if echo:
+                    self.terminal.show(text)
 
         def attempt() -> None:
             try:
@@ -85,7 +106,7 @@ class Session:
                 guesses.extend(traceback.format_exception(error, limit=0, chain=False)[-1:])
                 raise
 
-        shown = (vars(sys), "displayhook", self._show_value), (vars(sys), "argv", [self.filename])
+        shown = (vars(sys), "displayhook", show_value), (vars(sys), "argv", [self.filename])
         around = FakeConsole(
             self.terminal, dispatcher.read_line, ignore, [*self.seeded_random.changes, *shown]
         )
@@ -98,6 +119,8 @@ class Session:
             _, problem = supervise(lambda: dispatcher.run(attempt))
         self.draws = random.getstate()
         self.terminal.finish()
+        values.finish()
+        outcome.returned = "".join(returned)
         outcome.problem, outcome.is_long = problem, bool(self.terminal.tail)
         outcome.waiting = problem is not None and problem.kind == "input"
         if problem and problem.kind not in ("input", "stopped"):
@@ -132,11 +155,6 @@ class Session:
                 self.terminal.show(f"{typed}\n".encode(errors="replace"))
                 answer.value = self.dispatcher.codec.encode(printable(typed))
         return messages.write(answer)
-
-    def _show_value(self, value: Any) -> None:
-        if value is not None:
-            self.dispatcher.loader.builtins["_"] = value
-            self.terminal.show(f"{value!r}\n".encode(errors="backslashreplace"))
 
     def _feedback(self, problem: RunError, with_guess: str) -> Feedback:
         message = with_guess or headline(problem)
