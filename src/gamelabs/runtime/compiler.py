@@ -23,10 +23,15 @@ CATCHES_ALL = re.compile(r"except[\s\\]*:|BaseException")
 Compiled = list[tuple[ast.stmt, CodeType]]
 
 
-@lru_cache(maxsize=16)
 def statements(source: str, filename: str) -> Compiled:
     """Return every top-level statement with its code. Raises what `compile` raises."""
+    # Each time, since another text may have had this name, and a program may read its own source.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    return _compiled_once(source, filename)
+
+
+@lru_cache(maxsize=16)
+def _compiled_once(source: str, filename: str) -> Compiled:
     return compiled(source, filename)
 
 
