@@ -69,8 +69,10 @@ def get_new_letter() -> str:
 def send(player: Player, message: str, *args: Any) -> Any:
     """Given: send a message to a player, and return the answer.
 
-    >>> send(str.upper, "hello")
-    'HELLO'
+    >>> def echo(message):
+    ...     return message + "!"
+    >>> send(echo, "hello")
+    'hello!'
     """
     return player(message, *args)
 
@@ -142,19 +144,17 @@ def player2_maker() -> Player:
     - `"pick-new!"`: return the letter from one call of `get_new_letter()`,
       even a repeat.
 
-    Player 2 never changes `game`. In the examples, the given `scripted` makes
-    `get_new_letter()` give `"q"`.
+    Player 2 never changes `game`. The wording of its error is up to you, as
+    long as the message is in it.
 
     >>> player = player2_maker()
     >>> send(player, "type")
     'player2'
-    >>> scripted(send, player, "pick-new!", get_new_letter=["q"])
-    'q'
-    >>> try:
-    ...     send(player, "dance")
-    ... except ValueError as error:
-    ...     print("dance" in str(error))
+    >>> send(player, "pick-new!") in ALPHABET
     True
+    >>> send(player, "dance")
+    Traceback (most recent call last):
+    ValueError: unknown message: dance
     """
     raise NotImplementedError
 
@@ -184,52 +184,8 @@ def hangman_guess_sim(letter: str) -> int:
 # ---- Given code: there is nothing to change below ----
 
 
-def scripted(
-    function: Any, *arguments: Any, quiet: bool = False, **script: Any
-) -> Any:
-    """Given: call a function, with a script for the functions that it uses.
-
-    `scripted(f, 7, input=["yes", "no"])` calls `f(7)`, and returns its result.
-    Meanwhile the first `input()` in this file gives "yes", and the next gives
-    "no". Any function of this file can be scripted in the same way, and each
-    answer leaves its list when it is used. `quiet=True` hides what is printed.
-    """
-    import io
-    import sys
-    from contextlib import redirect_stdout, suppress
-
-    def stand_in_for(name: str) -> Any:
-        def next_answer(*ignored: Any) -> Any:
-            if not script[name]:
-                raise RuntimeError(f"the script for {name} has run out")
-            return script[name].pop(0)
-
-        return next_answer
-
-    names = globals()  # Every name in this file, with what it stands for.
-    before = names.copy()
-    for name in script:
-        names[name] = stand_in_for(name)
-    try:
-        screen = io.StringIO() if quiet else sys.stdout
-        with redirect_stdout(screen), suppress(SystemExit):
-            return function(*arguments)
-    finally:
-        for name in script:
-            if name in before:
-                names[name] = before[name]
-            else:
-                del names[name]
-
-
 def sim(n: int) -> None:
-    """Given: let your players play `n` games, and print how often each won.
-
-    No word has a q, so here player 2 loses twice, with six misses each time:
-
-    >>> scripted(sim, 2, get_new_letter=["q"] * 12)
-    Player1 won 100.0% of the games. Player2 won 0.0% of the games.
-    """
+    """Given: let your players play `n` games. Print how often each won."""
     if n < 1:
         raise ValueError("sim needs at least 1 game")
     player1, player2 = player1_maker(), player2_maker()
@@ -254,34 +210,21 @@ def play_lab() -> None:
         sim(n)
 
 
-def is_unwritten(function: Any) -> bool:
-    """Given: whether a function can end only in `NotImplementedError`."""
-    import dis
-    from types import FunctionType
+def next_exercise() -> str:
+    """Given: the name of the first exercise still to write, if any."""
+    from inspect import getsource, isfunction
 
-    if not isinstance(function, FunctionType):
-        return False
-    steps = [*dis.get_instructions(function)]
-    raises = any(step.argval == "NotImplementedError" for step in steps)
-    returns = any(step.opname.startswith("RETURN") for step in steps)
-    return raises and not returns
-
-
-def run_lab() -> None:
-    """Given: say what to write next or, once all is written, play."""
-    import traceback
-
-    advice = "Replace its line `raise NotImplementedError` with your code."
-    for name, value in globals().items():
-        if is_unwritten(value):
-            print(f"Next, write {name}. {advice}")
-            return
-    try:
-        play_lab()
-    except NotImplementedError as error:
-        name = traceback.extract_tb(error.__traceback__)[-1].name
-        print(f"Next, finish {name}. {advice}")
+    for exercise in (player1_maker, player2_maker, hangman_guess_sim):
+        if isfunction(exercise):
+            before_return = getsource(exercise).split("  return")[0]
+            if "\n    raise NotImplementedError" in before_return:
+                return exercise.__name__
+    return ""
 
 
 if __name__ == "__main__":
-    run_lab()
+    if next_exercise():
+        print(f"Next, write {next_exercise()}.")
+        print("Replace its line `raise NotImplementedError` with your code.")
+    else:
+        play_lab()

@@ -9,14 +9,13 @@ Wherever you are to return a list, a tuple or a deque will do as well.
 Fill in `DECK`, replace each `raise NotImplementedError` with your code, then
 check your work.
 
->>> len(DECK), len(set(DECK))
-(52, 52)
+>>> len(DECK)
+52
 >>> "10♥" in DECK
 True
 """
 
 import random
-from typing import Any
 
 # ---- Given code: both are in order, highest first ----
 
@@ -92,11 +91,8 @@ def shuffle(cards: list[str]) -> list[str]:
     ['A♠', 'K♠', 'Q♠']
     >>> hand
     ['A♠', 'K♠', 'Q♠']
-
-    This shuffles 200 times, and counts the different orders that came up:
-
-    >>> len({tuple(shuffle(["A♠", "K♠", "Q♠"])) for turn in range(200)})
-    6
+    >>> shuffle(DECK) == shuffle(DECK)
+    False
     """
     remaining = list(cards)
     shuffled = []
@@ -162,13 +158,10 @@ def war(n: int) -> int:
     it end: a random one always does. Do not give up on a long game: it must
     be able to go on for 6,000 tricks.
 
-    Here the given `scripted` makes `deal` give each player a whole suit, in
-    the same order. Player 2 has the spades, and takes every trick.
+    Here is one trick between two players. Player 1 takes it with the king:
 
-    >>> pile = sorted(DECK)
-    >>> hands = [[card for card in pile if suit in card] for suit in "♥♦♠♣"]
-    >>> scripted(war, 4, deal=[hands], quiet=True)
-    2
+        before: ["2♣", "A♠"]  and  ["K♥", "5♦"]
+        after:  ["A♠"]        and  ["5♦", "2♣", "K♥"] or ["5♦", "K♥", "2♣"]
     """
     hands = deal(DECK, n)
     seats = list(range(n))
@@ -183,127 +176,37 @@ def war(n: int) -> int:
 # ---- Given code: there is nothing to change below ----
 
 
-def scripted(
-    function: Any, *arguments: Any, quiet: bool = False, **script: Any
-) -> Any:
-    """Given: call a function, with a script for the functions that it uses.
-
-    `scripted(f, 7, input=["yes", "no"])` calls `f(7)`, and returns its result.
-    Meanwhile the first `input()` in this file gives "yes", and the next gives
-    "no". Any function of this file can be scripted in the same way, and each
-    answer leaves its list when it is used. `quiet=True` hides what is printed.
-    """
-    import io
-    import sys
-    from contextlib import redirect_stdout, suppress
-
-    def stand_in_for(name: str) -> Any:
-        def next_answer(*ignored: Any) -> Any:
-            if not script[name]:
-                raise RuntimeError(f"the script for {name} has run out")
-            return script[name].pop(0)
-
-        return next_answer
-
-    names = globals()  # Every name in this file, with what it stands for.
-    before = names.copy()
-    for name in script:
-        names[name] = stand_in_for(name)
-    try:
-        screen = io.StringIO() if quiet else sys.stdout
-        with redirect_stdout(screen), suppress(SystemExit):
-            return function(*arguments)
-    finally:
-        for name in script:
-            if name in before:
-                names[name] = before[name]
-            else:
-                del names[name]
-
-
 def play_lab() -> None:
-    """Given: run your `war` with three players, and report on the tricks."""
+    """Given: show how a game of three players begins, then run your `war`."""
     import sys
 
-    your_deal, your_battle = deal, battle
-    owner: dict[str, int] = {}  # By the rules, which player holds each card.
-    tricks = 0
+    hands = deal(DECK, 3)
+    for seat, hand in enumerate(hands):
+        print(f"Player {seat} is dealt {len(hand)} cards:", *hand)
+    print("Their game would begin like this:")
+    for turn in range(10):
+        trick = [hand[turn] for hand in hands]
+        print(f"Trick {turn + 1}:", *trick, f"- player {battle(trick)} wins")
 
-    def watched_deal(cards: list[str], n: int) -> list[list[str]]:
-        hands = your_deal(cards, n)
-        for seat, hand in enumerate(hands):
-            owner.update(dict.fromkeys(hand, seat))
-            print(f"Player {seat} is dealt {len(hand)} cards:", *hand)
-        print("Each trick shows the cards played and who takes them.")
-        print("Last come the numbers of cards that players 0, 1 and 2 hold.")
-        return hands
-
-    def watched_battle(cards: list[str]) -> int:
-        nonlocal tricks
-        tricks += 1
-        if tricks > 15_000:
-            sys.exit(
-                "Stopped after 15,000 tricks: this game is going in circles."
-            )
-        best = your_battle(cards)
-        if cards[best] in owner:
-            report(cards, owner[cards[best]])
-        return best
-
-    def report(cards: list[str], winner: int) -> None:
-        playing = set(owner.values())
-        owner.update(dict.fromkeys(cards, winner))
-        seats = list(owner.values())
-        out = sorted(playing - set(seats))
-        if tricks <= 20 or tricks % 50 == 0 or out:
-            played = " ".join(f"{card:>3}" for card in cards)
-            held = ", ".join(str(seats.count(seat)) for seat in range(3))
-            print(f"Trick {tricks:>4}: {played:<11}", end="  ")
-            print(f"player {winner} takes it  cards held: {held}")
-        for seat in out:
-            print(f"Player {seat} has no cards left, and is out.")
-        if tricks == 20:
-            print("From here on: every 50th trick, and each player's last.")
-
-    sys.setrecursionlimit(20_000)  # A recursive war needs a frame a trick.
-    globals().update(deal=watched_deal, battle=watched_battle)
-    try:
-        winner = war(3)
-    finally:
-        globals().update(deal=your_deal, battle=your_battle)
-    print(f"Player {winner} wins after {tricks} tricks.")
+    print("\nNow your war plays five whole games, each with a new deal.")
+    print("If no winner appears, it is going in circles, and you can stop it.")
+    sys.setrecursionlimit(20_000)  # In case your war calls itself.
+    for game in range(1, 6):
+        print(f"Game {game}: player {war(3)} ends up with every card.")
 
 
-def is_unwritten(function: Any) -> bool:
-    """Given: whether a function can end only in `NotImplementedError`."""
-    import dis
-    from types import FunctionType
-
-    if not isinstance(function, FunctionType):
-        return False
-    steps = [*dis.get_instructions(function)]
-    raises = any(step.argval == "NotImplementedError" for step in steps)
-    returns = any(step.opname.startswith("RETURN") for step in steps)
-    return raises and not returns
-
-
-def run_lab() -> None:
-    """Given: say what to write next or, once all is written, play."""
-    import traceback
+def next_exercise() -> str:
+    """Given: the name of the first exercise still to write, if any."""
+    from inspect import getsource, isfunction
 
     if not DECK:
-        print("Next, write DECK. Replace its empty list with the 52 cards.")
-        return
-    advice = "Replace its line `raise NotImplementedError` with your code."
-    for name, value in globals().items():
-        if is_unwritten(value):
-            print(f"Next, write {name}. {advice}")
-            return
-    try:
-        play_lab()
-    except NotImplementedError as error:
-        name = traceback.extract_tb(error.__traceback__)[-1].name
-        print(f"Next, finish {name}. {advice}")
+        return "DECK"
+    for exercise in (index_of, card_lt, shuffle, deal, battle, war):
+        if isfunction(exercise):
+            before_return = getsource(exercise).split("  return")[0]
+            if "\n    raise NotImplementedError" in before_return:
+                return exercise.__name__
+    return ""
 
 
 if __name__ == "__main__":
@@ -313,4 +216,11 @@ if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Not every console can show a suit.
         sys.stdout.reconfigure(errors="replace")
-    run_lab()
+    if next_exercise() == "DECK":
+        print("Next, write DECK.")
+        print("Replace its empty list with the 52 cards.")
+    elif next_exercise():
+        print(f"Next, write {next_exercise()}.")
+        print("Replace its line `raise NotImplementedError` with your code.")
+    else:
+        play_lab()

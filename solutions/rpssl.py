@@ -10,8 +10,6 @@ Apart from the form of the score, all wording and emoji are yours to choose.
 Ask for no input beyond what the docstrings describe.
 
 Replace each `raise NotImplementedError` with your code, then check your work.
-In the examples, the given `scripted` types for the player or chooses for the
-agent, and `quiet=True` hides what is printed.
 """
 
 import random
@@ -133,10 +131,8 @@ def agent_choice() -> int:
 
     Each of the five must be equally likely.
 
-    This draws 200 times, and lists the different keys that came up:
-
-    >>> sorted({agent_choice() for draw in range(200)})
-    [0, 1, 2, 3, 4]
+    >>> agent_choice() in [0, 1, 2, 3, 4]
+    True
     """
     return random.randrange(len(SHAPES))
 
@@ -148,10 +144,13 @@ def read_shape() -> int:
     message and another try, as often as it takes. An error message is any text
     that a valid entry does not produce, printed or in the next prompt.
 
-    Here the player types `x`, then `12`, then `3`:
+    Here the player types `x`, then `12`, then `3`, so it returns 3:
 
-    >>> scripted(read_shape, input=["x", "12", "3"], quiet=True)
-    3
+        Your shape, 0 to 4: x
+        There is no such shape. Try again.
+        Your shape, 0 to 4: 12
+        There is no such shape. Try again.
+        Your shape, 0 to 4: 3
     """
     keys = [str(key) for key in range(len(SHAPES))]
     prompt = "  || ".join(f"{key}{shape}" for key, shape in enumerate(SHAPES))
@@ -175,14 +174,13 @@ def play_round() -> str:
     in any language or in emoji. Each side needs one of its own, which differs
     in more than the score, and does not name the wrong winner.
 
-    Here rock (0) meets scissors (2) every time. Each side has nine shapes
-    ready, and the round needs only five:
+    Here is the end of a round, from 4:2 on. It returns `"player"`:
 
-    >>> player, agent = [0] * 9, [2] * 9
-    >>> scripted(play_round, read_shape=player, agent_choice=agent, quiet=True)
-    'player'
-    >>> len(player)
-    4
+        Your shape, 0 to 4: 3
+        You chose paper, and the agent chose paper. The score is 4:2
+        Your shape, 0 to 4: 0
+        You chose rock, and the agent chose scissors. The score is 5:2
+        You win the round!
     """
     player_score = 0
     agent_score = 0
@@ -212,13 +210,13 @@ def main() -> None:
     gets an error message and another try, as often as it takes. End with
     `return`, `sys.exit()` or `quit()`.
 
-    Here the player types `x`, then `s`. One round is played, so one of the
-    two scripted winners is left over:
+    Here the player types `x`, then `e`, so no round is played:
 
-    >>> winners = ["player", "agent"]
-    >>> scripted(main, input=["x", "s"], play_round=winners, quiet=True)
-    >>> winners
-    ['agent']
+        (s) Single player
+        (e) Exit
+        Select an item: x
+        There is no such item. Try again.
+        Select an item: e
     """
     print("Welcome to 🪨  ✂️  🗒️  🖖  🦎 !")
     while True:
@@ -235,44 +233,6 @@ def main() -> None:
 
 
 # ---- Given code: there is nothing to change below ----
-
-
-def scripted(
-    function: Any, *arguments: Any, quiet: bool = False, **script: Any
-) -> Any:
-    """Given: call a function, with a script for the functions that it uses.
-
-    `scripted(f, 7, input=["yes", "no"])` calls `f(7)`, and returns its result.
-    Meanwhile the first `input()` in this file gives "yes", and the next gives
-    "no". Any function of this file can be scripted in the same way, and each
-    answer leaves its list when it is used. `quiet=True` hides what is printed.
-    """
-    import io
-    import sys
-    from contextlib import redirect_stdout, suppress
-
-    def stand_in_for(name: str) -> Any:
-        def next_answer(*ignored: Any) -> Any:
-            if not script[name]:
-                raise RuntimeError(f"the script for {name} has run out")
-            return script[name].pop(0)
-
-        return next_answer
-
-    names = globals()  # Every name in this file, with what it stands for.
-    before = names.copy()
-    for name in script:
-        names[name] = stand_in_for(name)
-    try:
-        screen = io.StringIO() if quiet else sys.stdout
-        with redirect_stdout(screen), suppress(SystemExit):
-            return function(*arguments)
-    finally:
-        for name in script:
-            if name in before:
-                names[name] = before[name]
-            else:
-                del names[name]
 
 
 def flowchart_arrows(chart: dict[str, Any]) -> list[tuple[str, str, str]]:
@@ -338,33 +298,24 @@ def play_lab() -> None:
     main()
 
 
-def is_unwritten(function: Any) -> bool:
-    """Given: whether a function can end only in `NotImplementedError`."""
-    import dis
-    from types import FunctionType
+def next_exercise() -> str:
+    """Given: the name of the first exercise still to write, if any."""
+    from inspect import getsource, isfunction
 
-    if not isinstance(function, FunctionType):
-        return False
-    steps = [*dis.get_instructions(function)]
-    raises = any(step.argval == "NotImplementedError" for step in steps)
-    returns = any(step.opname.startswith("RETURN") for step in steps)
-    return raises and not returns
-
-
-def run_lab() -> None:
-    """Given: say what to write next or, once all is written, play."""
-    import traceback
-
-    advice = "Replace its line `raise NotImplementedError` with your code."
-    for name, value in globals().items():
-        if is_unwritten(value):
-            print(f"Next, write {name}. {advice}")
-            return
-    try:
-        play_lab()
-    except NotImplementedError as error:
-        name = traceback.extract_tb(error.__traceback__)[-1].name
-        print(f"Next, finish {name}. {advice}")
+    for exercise in (
+        menu_flowchart,
+        needed_syntax,
+        beats,
+        agent_choice,
+        read_shape,
+        play_round,
+        main,
+    ):
+        if isfunction(exercise):
+            before_return = getsource(exercise).split("  return")[0]
+            if "\n    raise NotImplementedError" in before_return:
+                return exercise.__name__
+    return ""
 
 
 if __name__ == "__main__":
@@ -374,10 +325,12 @@ if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Not every console can show an emoji.
         sys.stdout.reconfigure(errors="replace")
-    has_chart = not is_unwritten(menu_flowchart)
-    if has_chart and sys.argv[1:] == ["chart"]:
+    if sys.argv[1:] == ["chart"] and next_exercise() != "menu_flowchart":
         print(flowchart_text(menu_flowchart()))
-    elif has_chart and sys.argv[1:] == ["dot"]:
+    elif sys.argv[1:] == ["dot"] and next_exercise() != "menu_flowchart":
         print(flowchart_dot(menu_flowchart()))
+    elif next_exercise():
+        print(f"Next, write {next_exercise()}.")
+        print("Replace its line `raise NotImplementedError` with your code.")
     else:
-        run_lab()
+        play_lab()

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 
 import pytest
 
@@ -15,6 +16,7 @@ course = installed_course()
 
 SUITES = {suite.name: suite for suite in course.labs()}
 EARLIER = [(lab, path) for lab in SUITES for path in folders.earlier_stubs(course.root, lab)]
+HELPERS = {"scripted", "is_unwritten", "run_lab"}  # A file that uses these has its own copy.
 each_earlier_stub = pytest.mark.parametrize(
     ("lab", "path"), EARLIER, ids=[path.stem for _, path in EARLIER]
 )
@@ -44,19 +46,19 @@ def verdict(launcher):
 
 
 def test_every_lab_has_its_released_stub():
-    assert {f"{lab}.0.1.0" for lab in SUITES} <= {path.stem for _, path in EARLIER}
-    assert {"cards.0.2.0", "rpssl.0.2.0", "hangman.0.2.0"} <= {path.stem for _, path in EARLIER}
+    released = {f"{lab}.{version}" for lab in SUITES for version in ("0.1.0", "0.2.0")}
+    assert released <= {path.stem for _, path in EARLIER}
 
 
 @each_earlier_stub
 def test_names_and_signatures_are_kept(lab, path):
     def signatures(text):
         functions = [node for node in Source(text).tree.body if isinstance(node, ast.FunctionDef)]
-        return {ast.unparse(node).partition("\n")[0] for node in functions}
+        return {ast.unparse(f).partition("\n")[0] for f in functions if f.name not in HELPERS}
 
     earlier, present = read_work(path), read_work(course.stub_path(lab))
     assert signatures(earlier) <= signatures(present)
-    assert Source(earlier).definitions.keys() <= Source(present).definitions.keys()
+    assert Source(earlier).definitions.keys() - HELPERS <= Source(present).definitions.keys()
 
 
 @each_earlier_stub
@@ -73,6 +75,26 @@ def test_the_scores_are_the_same_and_there_is_no_note(verdict, lab, path, count)
 def test_it_counts_as_untouched_until_it_is_touched(lab, path):
     assert course.is_stub(lab, read_work(path))
     assert not course.is_stub(lab, filled_in(read_work(path), lab, 1))
+
+
+@each_earlier_stub
+def test_a_finished_file_plays_and_passes_its_own_examples(run, tmp_path, lab, path):
+    (tmp_path / f"{lab}.py").write_text(filled_in(read_work(path), lab, 99), encoding="utf-8")
+    typed = "rock\ns\n" + "0\n" * 500
+    for done in (run("play", lab, typed=typed), run(module=lab, typed=typed)):
+        assert (done.returncode, done.stderr) == (0, "")
+        assert re.search(r"\bwins\b|\bwon\b|Tie game", done.stdout)
+    assert run("-v", f"{lab}.py", module="doctest").stdout.endswith("Test passed.\n")
+
+
+def test_a_helper_that_it_still_uses_or_has_broken_costs_nothing(launcher):
+    text = filled_in(read_work(course.root / "labs/earlier/rpsls.0.2.0.txt"), "rpsls", 99)
+    used = text + "print(scripted(rpsls, 'rock', computer_choice=[4]))"
+    broken = text.replace("names = globals()", "names = globals(")
+    unimported = text.replace("from typing import Any", "from typing import")
+    for program in (used, broken, unimported):
+        assert program != text
+        assert grade_lab(SUITES["rpsls"], program, "rpsls.py", launcher=launcher).score == 20
 
 
 def test_it_does_not_hide_the_work_in_a_notebook(run, tmp_path):

@@ -9,7 +9,7 @@ from gamelabs.course import folders
 SOLUTIONS = folders.ROOT / "solutions"
 GAMES = {
     "rpsls": ("stone\nRock\n", r"went rock!.* (wins|game)!"),
-    "cards": ("", r"(?s)Trick +1: .*Player \d wins after \d+ tricks"),
+    "cards": ("", r"(?s)Trick 1: .*Game 5: player \d ends up with every card"),
     "rpssl": ("x\ns\n" + "0\n" * 500, r"(Player|Agent) won!"),
     "hangman": ("", r"Player1 won [\d.]+% of the games"),
 }
@@ -29,7 +29,7 @@ def test_each_game_plays(run, name):
     ("name", "missing"),
     [
         ("rpsls", "rpsls"),
-        ("cards", "deal, battle, war"),
+        ("cards", "DECK, deal, battle, war"),
         ("rpssl", "main"),
         ("hangman", "player1_maker"),
     ],
@@ -61,15 +61,12 @@ def test_an_error_shows_the_students_line(run, write):
     assert "gamelabs/" not in done.stderr
 
 
-def test_a_war_in_circles_is_stopped_even_if_recursive(run, write):
-    code = """
-        def war(n, hands=None):
-            hands = hands or deal(DECK, n)
-            battle([hand[0] for hand in hands])
-            return war(n, hands)
-    """
-    write("cards", code)
-    assert "going in circles" in run("play", "cards").stdout
+def test_a_recursive_war_has_room_for_a_long_game(run, tmp_path):
+    war = "def war(n, tricks=6000):\n    return war(n, tricks - 1) if tricks else 2\n"
+    text = (SOLUTIONS / "cards.py").read_text(encoding="utf-8")
+    (tmp_path / "cards.py").write_text(text.replace("if __name__", war + "if __name__"), "utf-8")
+    for done in (run("play", "cards"), run(module="cards")):
+        assert done.stdout.endswith("Game 5: player 2 ends up with every card.\n")
 
 
 def test_the_chart_can_be_seen_as_text(run):

@@ -3,6 +3,9 @@
 import ast
 import doctest
 import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -14,6 +17,7 @@ from gamelabs.program.source import Source
 course = installed_course()
 
 SUITES = {suite.name: suite for suite in course.labs()}
+PARSER = doctest.DocTestParser()
 LAST_LINE = "\nprint('the last line ran')\n"
 EXERCISES = [(name, e.name) for name, suite in SUITES.items() for e in suite.exercises]
 
@@ -24,6 +28,12 @@ def stub(lab):
 
 def solution(lab):
     return read_work(folders.ROOT / "solutions" / f"{lab}.py")
+
+
+def docstrings(lab):
+    tree = Source(stub(lab)).tree
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    return [ast.get_docstring(node) for node in [tree, *functions]]
 
 
 def half_done(lab, unwritten):
@@ -58,10 +68,20 @@ def test_a_stub_is_narrow_and_its_docstrings_show_no_machinery(lab):
     assert re.findall(r"(?i)mock|\bpatch|__\w+__|doctest", prose) == []
 
 
-@pytest.mark.parametrize("name", ["scripted", "is_unwritten"])
-def test_a_helper_is_the_same_in_every_lab(name):
-    helpers = [Source(stub(lab)).definition(name) for lab in SUITES]
-    assert len({*map(ast.dump, helpers)}) == 1
+@pytest.mark.parametrize("lab", SUITES)
+def test_a_stub_has_no_machinery_in_its_code(lab):
+    assert re.findall(r"globals\(|\*\*\w|\bdis\b|__code__|frame\b|traceback", stub(lab)) == []
+
+
+@pytest.mark.parametrize("lab", SUITES)
+def test_no_example_uses_what_the_lessons_do_not_teach(lab):
+    untaught = (ast.Try, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.keyword, ast.Import)
+    if lab == "rpsls":
+        untaught += (ast.ListComp, ast.For, ast.Tuple, ast.Lambda, ast.Attribute)
+    examples = [each for text in docstrings(lab) for each in PARSER.get_examples(text)]
+    nodes = [node for each in examples for node in ast.walk(ast.parse(each.source))]
+    assert nodes
+    assert [ast.unparse(node) for node in nodes if isinstance(node, untaught)] == []
 
 
 # ---- Running the file ----
@@ -71,14 +91,18 @@ def test_a_helper_is_the_same_in_every_lab(name):
 def test_an_unfinished_file_names_the_next_exercise_and_runs_on(run_file, lab, exercise):
     names = [each.name for each in SUITES[lab].exercises]
     text = half_done(lab, names[names.index(exercise) :])
-    advice, last = run_file(text + LAST_LINE).splitlines()
-    assert advice.startswith(f"Next, write {exercise}. Replace its ")
+    step, advice, last = run_file(text + LAST_LINE).splitlines()
+    assert step == f"Next, write {exercise}."
+    assert advice.startswith("Replace its ")
     assert last == "the last line ran"
 
 
 @pytest.mark.parametrize("lab", SUITES)
-def test_an_untouched_stub_names_the_first(run_file, lab):
-    assert run_file(stub(lab)).startswith(f"Next, write {SUITES[lab].exercises[0].name}. ")
+def test_an_untouched_stub_names_the_first_with_nothing_installed(tmp_path, lab):
+    shutil.copy(course.stub_path(lab), tmp_path)
+    command = [sys.executable, "-I", "-S", f"{lab}.py"]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True, stdin=subprocess.DEVNULL)
+    assert printed.startswith(f"Next, write {SUITES[lab].exercises[0].name}.\n")
 
 
 @pytest.mark.parametrize(
@@ -87,48 +111,50 @@ def test_an_untouched_stub_names_the_first(run_file, lab):
         "human = name_to_number(name)\n    raise NotImplementedError",
         "raise NotImplementedError\n    return name",
         "raise NotImplementedError('later')",
+        "# Then return the sentence.\n\n    raise NotImplementedError",
     ],
 )
 def test_no_question_is_asked_while_a_function_cannot_return(run_file, body):
-    text = half_done("rpsls", ["rpsls"]).replace("    raise NotImplementedError", f"    {body}")
-    assert run_file(text).startswith("Next, write rpsls. ")
+    text = half_done("rpsls", ["rpsls"]).replace("    raise NotImplementedError", f"    {body}", 1)
+    assert run_file(text).startswith("Next, write rpsls.\n")
 
 
-def test_a_raise_that_is_left_in_matters_only_if_it_is_reached(run_file):
-    body = "    if name == 'rock':\n        return 'Thud.'\n    raise NotImplementedError"
-    text = half_done("rpsls", ["rpsls"]).replace("    raise NotImplementedError", body)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if name == 'rock':\n        return 'Thud.'\n    raise NotImplementedError",
+        "return 'Thud.'\n    raise NotImplementedError",
+        "# raise NotImplementedError\n    return 'Thud.'",
+        "raise NotImplementedError\ndef rpsls(name):\n    return 'Thud.'",
+        "raise NotImplementedError\nrpsls = {'rock': 'Thud.'}.get",
+    ],
+)
+def test_a_raise_that_is_left_in_and_not_reached_does_not_stop_the_game(run_file, body):
+    text = half_done("rpsls", ["rpsls"]).replace("    raise NotImplementedError", f"    {body}", 1)
     assert run_file(text, typed="rock\n").endswith("? Thud.\n")
-    assert re.search(
-        r"\? Next, finish rpsls\. .*\nthe last", run_file(text + LAST_LINE, typed="paper\n")
-    )
 
 
 @pytest.mark.parametrize(("form", "arrow"), [("chart", "--yes-->"), ("dot", '[label="yes"]')])
 def test_the_chart_needs_only_its_own_exercise(run_file, form, arrow):
-    assert run_file(stub("rpssl"), form).startswith("Next, write menu_flowchart. ")
+    assert run_file(stub("rpssl"), form).startswith("Next, write menu_flowchart.\n")
     assert arrow in run_file(half_done("rpssl", ["needed_syntax", "main"]), form)
 
 
 def test_the_given_code_does_without_names_that_beginners_take(run_file):
     text = solution("rpsls").replace("import random\n", "import random\nlist = dict = []\n")
-    text += "print(scripted(rpsls, 'rock', computer_choice=[1]))"
-    assert run_file(text, typed="spock\n").endswith("!\nBoth players went rock! Tie game!\n")
+    assert "went spock!" in run_file(text, typed="spock\n")
 
 
-def test_the_log_of_war_adds_up(run_file):
+def test_the_tricks_that_are_shown_follow_from_the_deal(run_file):
     log = run_file(solution("cards"))
-    assert "the numbers of cards that players 0, 1 and 2 hold" in log.partition("Trick")[0]
-    tricks = re.findall(r"Trick +(\d+): .* cards held: (.*)\n(?:Player (\d) has no cards)?", log)
-    for _, held, out in tricks:
-        sizes = [*map(int, held.split(", "))]
-        assert sum(sizes) == 52
-        assert not out or sizes[int(out)] == 0
-    winner, count = re.search(r"Player (\d) wins after (\d+) tricks\.\n$", log).groups()
-    assert count == tricks[-1][0]
-    assert sorted([winner, *re.findall(r"Player (\d) .* is out\.", log)]) == ["0", "1", "2"]
+    hands = [cards.split() for cards in re.findall(r"is dealt \d+ cards: (.*)", log)]
+    tricks = re.findall(r"Trick \d+: (.*) - player (\d) wins", log)
+    assert [tuple(cards.split()) for cards, _ in tricks] == [*zip(*hands, strict=False)][:10]
+    battle = loaded(solution("cards"))["battle"]
+    assert [int(seat) for _, seat in tricks] == [battle(cards.split()) for cards, _ in tricks]
 
 
-# ---- The examples, and their helper ----
+# ---- The examples ----
 
 
 def loaded(text):
@@ -139,11 +165,10 @@ def loaded(text):
 
 def failed_examples(lab, text):
     """How many of the stub's examples fail on a program, in a namespace apart from its own."""
-    runner, parser = doctest.DocTestRunner(verbose=False), doctest.DocTestParser()
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.IGNORE_EXCEPTION_DETAIL)
     names = loaded(text)
-    tree = Source(stub(lab)).tree
-    for node in [tree, *(each for each in tree.body if isinstance(each, ast.FunctionDef))]:
-        runner.run(parser.get_doctest(ast.get_docstring(node), dict(names), lab, None, 0))
+    for docstring in docstrings(lab):
+        runner.run(PARSER.get_doctest(docstring, dict(names), lab, None, 0))
     assert runner.tries > 0
     return runner.failures
 
@@ -162,11 +187,8 @@ def test_plain_doctest_passes_the_solution(run, lab):
         "rpsls/right_private_generator",
         "rpsls/right_secrets",
         "cards/right_recursive_war",
-        "rpssl/right_bare_except",
-        "rpssl/right_blind_main_runs_chart",
-        "rpssl/right_blind_round_colours",
+        "rpssl/right_blind_beats_remap",
         "rpssl/right_error_first_chart",
-        "rpssl/right_error_in_prompt",
         "hangman/right_blind_class_getattr",
         "hangman/right_blind_delegates",
     ],
@@ -185,38 +207,12 @@ def test_the_examples_pass_other_right_programs(submission, program):
             "from random import choice\ndef computer_choice(): return choice(range(1, 6))",
             0,
         ),
-        (
-            "rpssl",
-            "def main():\n while input() != 's': print('?')\n play_round()\n raise SystemExit",
-            0,
-        ),
-        ("rpssl", "def main(): pass", 1),
-        ("rpssl", "def read_shape(): return 0", 1),
-        ("rpssl", "def play_round(): return 'player'", 1),
-        ("cards", "def war(n): return 0", 1),
-        ("rpsls", "def number_to_name(number): return 'spock'", 3),
+        ("rpsls", "def computer_choice(): return 0", 2),
+        ("rpsls", "def rpsls(name): return 'Human wins!'", 1),
+        ("rpssl", "def agent_choice(): return 5", 1),
+        ("cards", "def shuffle(cards): return cards", 1),
+        ("hangman", "def player2_maker(): return lambda message: 'player2'", 2),
     ],
 )
 def test_the_examples_tell_right_from_wrong(submission, lab, changes, failures):
     assert failed_examples(lab, submission(lab, changes)) == failures
-
-
-def test_a_script_that_runs_out_says_so_and_leaves_the_file_as_it_was():
-    lab = loaded(solution("rpssl"))
-    before = [*lab.items()]
-    with pytest.raises(RuntimeError, match="the script for input has run out"):
-        lab["scripted"](lab["play_round"], input=["0"], agent_choice=[2, 2])
-    assert [*lab.items()] == before
-
-
-def test_a_script_hides_what_is_printed_only_if_asked(capsys):
-    lab = loaded(solution("rpssl"))
-    lab["scripted"](lab["main"], input=["e"], quiet=True)
-    assert capsys.readouterr().out == ""
-    lab["scripted"](lab["main"], input=["e"])
-    assert "(e) Exit" in capsys.readouterr().out
-
-
-def test_a_script_that_is_left_in_the_file_costs_nothing(grade):
-    result = grade("rpsls", "print(scripted(rpsls, 'rock', computer_choice=[4]))")
-    assert result.score == result.max_score

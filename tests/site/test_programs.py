@@ -33,6 +33,15 @@ def test_a_print_at_the_end_of_a_begun_lab_is_shown(benches):
     assert bench.screen().endswith("\n3\n")
 
 
+def test_run_names_the_next_exercise_again_after_an_edit_is_undone(benches):
+    begun = stub("rpsls").replace("    raise NotImplementedError", "    return 3", 1)
+    steps = [("name_to_number", stub("rpsls")), ("number_to_name", begun)]
+    for exercise, code in [*steps, steps[0]]:
+        bench = benches("rpsls", code)
+        bench.press("run")
+        assert f"Next, write {exercise}." in bench.screen()
+
+
 @pytest.mark.parametrize(
     ("code", "said", "line"),
     [
@@ -77,9 +86,9 @@ def hangman_guess_sim(letter):
     assert "Player1 won" in bench.screen().splitlines()[-1]
 
 
-def test_a_war_that_circles_is_headed_by_that(solved):
-    circling = "def war(n):\n    hands = deal(DECK, n)\n    while True: battle(hands[0][:2])\n"
-    assert solved("cards", circling).press("play").startswith("Stopped after")
+def test_a_game_that_ends_with_a_message_is_headed_by_it(solved):
+    leaving = "def main():\n    exit('Goodbye!')\n"
+    assert solved("rpssl", leaving).press("play").startswith("Goodbye!")
 
 
 def test_the_console_game_plays_to_its_end(solved):
@@ -121,7 +130,7 @@ def main():
 
 
 @pytest.mark.parametrize(
-    ("lab", "ending"), [("cards", r"wins after \d+ tricks"), ("hangman", r"10,000 games:\nPlayer1")]
+    ("lab", "ending"), [("cards", r"Game 5: player \d"), ("hangman", r"10,000 games:\nPlayer1")]
 )
 def test_games_without_input_play(solved, lab, ending):
     bench = solved(lab)

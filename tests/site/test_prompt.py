@@ -110,7 +110,7 @@ def test_one_click_runs_any_example_of_the_page_with_the_result_shown(solved, la
             assert is_alike, (example.source, reply)
 
 
-@pytest.mark.parametrize("stub", ["{}.py", "earlier/{}.0.1.0.txt"])
+@pytest.mark.parametrize("stub", ["{}.py", "earlier/{}.0.1.0.txt", "earlier/{}.0.2.0.txt"])
 @pytest.mark.parametrize("lab", LABS)
 def test_the_examples_in_a_stub_of_any_release_work_on_a_solution(benches, lab, stub):
     solution = (ROOT / "solutions" / f"{lab}.py").read_text(encoding="utf-8")
