@@ -38,7 +38,7 @@ def test_a_name_that_is_not_found_tells_of_a_guessed_encoding(saved, decided):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("999,war,1,", 'row 2: no submission has the student or id "999"'),
+        ("999,war,1,", 'row 2: .* with the name or id "999"'),
         ("étudiant 01,war,1,", "102 or 103"),
         ("101,wra,1,", "cards.war"),
         ("101,war,7,", "from 0 to 6"),
@@ -72,8 +72,8 @@ def test_adjustments_as_people_save_them(saved, decided, text, points):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("101,cards,1,\n999,cards,1,", 'row 3: no submission has the student or id "999"'),
-        (",cards,1,", "names no student"),
+        ("101,cards,1,\n999,cards,1,", 'row 3: .* with the name or id "999"'),
+        (",cards,1,", "cell is empty"),
         ("101,crads,1,", "rpsls"),
         ("101,,1,", "must be one of"),
         ("101,cards,two,", "a number such as"),

@@ -164,7 +164,7 @@ def test_paths_that_lead_out_belong_to_nobody(tmp_path, zipped):
     ("name", "message"),
     [
         ("absent", "no folder"),
-        ("cards.py", "is one program"),
+        ("cards.py", "is a single program"),
         ("notes.pdf", "not a zip"),
         ("", "No students"),
     ],

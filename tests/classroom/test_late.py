@@ -126,7 +126,7 @@ def test_extensions_as_people_write_them(policy, plan, saved, cell, due):
         ("student-01,rpsls,", "has no date"),
         ("student-01,rpsls,2026-11-03 18:00 CST", "has the zone CST, which could mean"),
         ("student-01,rpsls,2025-10-27", "before rpsls is due"),
-        ("student-10,rpsls,2026-10-27", "no submission has"),
+        ("student-10,rpsls,2026-10-27", "no submission belongs"),
         ("student-01,rpsls,2026-10-27\nstudent-01,rpsls,2026-10-28", "row 3: an earlier row"),
     ],
 )

@@ -190,7 +190,7 @@ def test_work_survives_a_regrade_and_is_not_doubled(write, tab):
     page.keyboard.type("2")
     copy = tab(write([student(3), *grades], stored, folder="copy"))
     assert [row.points for row in read(download(copy)).decisions] == [None, 1, 2]
-    assert shows(page, "This page is older")
+    assert shows(page, "has shown a newer mark.html")
     wait_for_storage(page, "=1+1", is_there=False)
     page.keyboard.type("p5")  # Made without the stored comment, so it must not just replace it.
     wait_for_storage(copy, '"points":"5"')

@@ -111,7 +111,10 @@ def test_a_comment_stands_beside_its_line_until_the_file_changes(instructor, gra
     own_file = returned()["101"]
     assert 'marker: <b>Why</b> "2"?\n# =1+1\n    return 2 * n' in own_file
     assert ast.dump(ast.parse(own_file)) == ast.dump(ast.parse(instructor.right))
-    assert instructor.doubts("101") == "The comment on line 99 has no such line in twice."
+    assert (
+        instructor.doubts("101")
+        == "The comment on line 99 is for a line that the twice file does not have."
+    )
     assert "On line 99: " in instructor.page("101")
 
     instructor.put({"s1_101_5009_twice-1.py": f"# Mended\n{instructor.right}"})

@@ -106,7 +106,9 @@ def test_results_of_0_2_keep_their_decisions_and_resubmissions(instructor, of_0_
     flags = [f"--{kind}={Path(f'{kind}.csv').rename(f'{prefix}{kind}.csv')}" for kind in kinds]
     for more in flags, []:
         assert instructor.grade("download", "--course=course", *more) == of_0_2
-        assert "Scores that changed" not in instructor.said and "Added" not in instructor.said
+        assert (
+            "Scores that changed" not in instructor.said and "New students" not in instructor.said
+        )
         assert instructor.said.count(" row)") + instructor.said.count(" rows)") == 4
     assert (
         instructor.grade(

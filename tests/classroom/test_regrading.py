@@ -91,7 +91,7 @@ def test_a_resubmission_is_not_lost_to_the_first_download(instructor, name, flag
     shutil.copytree("class", "moved")
     for source in "class", "moved":
         assert list(instructor.grade(source, *flags).values()) == [10]
-        assert "What was given now does not count" in instructor.said
+        assert "The work in this run does not count" in instructor.said
 
 
 def test_a_file_that_is_edited_in_place_and_put_back_counts_as_it_stands(instructor):
@@ -123,7 +123,7 @@ def test_only_an_update_leaves_others_with_their_earlier_checks(instructor):
     instructor.put({"tests/suites/test_twice.py": suite}, ".")
     for _ in range(2):
         assert instructor.grade("one", "--update") == {"student-01": 0, "student-02": 10}
-        assert "from earlier suites or an earlier seed: student-01." in instructor.said
+        assert "from earlier checks or an earlier seed: student-01." in instructor.said
     assert instructor.grade("one") == {"student-01": 10, "student-02": 10}
     assert "student-01 (0 to 10): checked again, checks +10" in instructor.said
 
@@ -141,7 +141,7 @@ def test_a_student_stays_until_they_are_dropped(instructor):
     instructor.grade()
     Path("class/untitled").rename("class/student-02")
     assert len(instructor.grade()) == 3
-    assert "not in this download (see --drop-student): untitled." in instructor.said
+    assert "not in this download (--drop-student removes one): untitled." in instructor.said
     instructor.grade("class", "--drop-student=untilted", status=2)
     assert "Did you mean untitled?" in instructor.said
     assert list(instructor.grade("class", "--drop-student=untitled")) == [
@@ -163,7 +163,7 @@ def test_runs_that_would_give_wrong_grades_change_nothing(instructor, saved, sna
     instructor.put({"a_101_5001_twice.py": instructor.right})
     instructor.grade("class", "--lab=twice", f"--gradebook={saved(CANVAS)}")
     before = snapshot(Path("out"))
-    for flags, words in (["--update"], "of the same"), ([], "--gradebook again"):
+    for flags, words in (["--update"], "cannot change the labs"), ([], "--gradebook again"):
         instructor.grade("class", "--lab=half", *flags, status=2)
         assert words in instructor.said
     assert main(["grade", "class", "--out=empty", "--update"]) == 2
@@ -206,7 +206,7 @@ def test_a_draft_does_not_replace_what_was_submitted(instructor, worksheet):
     instructor.grade("class", *worksheet((1, "", 23)))
     flags = worksheet((1, "", 24), status="Draft (not submitted)")
     assert instructor.grade("later", *flags) == instructor.grade("later") == {"1": 10}
-    assert "no draft" in instructor.doubts("1")
+    assert "rather than a draft" in instructor.doubts("1")
     assert instructor.grade("later", *worksheet((1, "", 24))) == {"1": 0}
 
 
@@ -280,7 +280,7 @@ def test_a_canvas_group_that_resubmits_sees_nothing_private(instructor, saved):
     instructor.grade("later", instructor.sheet("adjustments", "b.csv", "Red,twice,,Good"))
     assert "Good" in instructor.page("101")
     assert instructor.grade("later", private) == {"101": 10, "102": 9}
-    assert "These differ: Red" in instructor.said and "reworded" not in instructor.said
+    assert "scores differ: Red" in instructor.said and "reworded" not in instructor.said
     with zipfile.ZipFile("out/feedback.zip") as archive:
         assert archive.namelist() == ["red_102_5009_twice.py"]
         assert b"Private" not in archive.read("red_102_5009_twice.py")

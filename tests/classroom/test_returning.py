@@ -54,8 +54,8 @@ def test_canvas_gets_files_of_the_kind_that_were_handed_in(
     assert (done.scores["105"], done.scores["106"]) == (21, 20)
     assert "1, Student" in done.pages["101"]
     said = capsys.readouterr().out
-    assert "send their pages: 6, Student [106]; 4, Student [104]." in said
-    assert "These differ: Red." in said and "Re-Upload Submissions" in said.splitlines()[-1]
+    assert "their pages yourself: 6, Student [106]; 4, Student [104]." in said
+    assert "scores differ: Red." in said and "Re-Upload Submissions" in said.splitlines()[-1]
 
 
 def test_moodle_gets_a_folder_for_each_member(run, saved, code):

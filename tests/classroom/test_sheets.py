@@ -33,7 +33,7 @@ def test_sheets_that_are_left_out_still_hold(instructor, flags):
     second = instructor.sheet("adjustments", "b.csv", "student-02,twice,1,Tests")
     assert instructor.grade("class", second, *flags) == {"1": 8, "student-02": 7}
     assert (
-        "Sheets in force: t.csv (teams, 2 rows); e.csv (extensions, 1 row); "
+        "Sheets in use: t.csv (teams, 2 rows); e.csv (extensions, 1 row); "
         "o.csv (overrides, 1 row); a.csv (adjustments, 1 row); b.csv (adjustments, 1 row)."
     ) in instructor.said
     assert instructor.said.partition("changed:\n")[2].startswith(
@@ -53,7 +53,7 @@ def test_a_sheet_replaces_its_namesake_whole(instructor, score, points, name):
 def test_a_renamed_sheet_does_not_count_twice(instructor, score, points):
     assert score(points("style.csv", "1,twice,-1,Long", "2,twice,1,")) == 9
     assert score(points("final.csv", "2,twice,+1,", "1,twice,-1.0,Long")) == 9
-    assert "final.csv has the rows of style.csv, and replaces it." in instructor.said
+    assert "final.csv has the same rows as style.csv, and replaces it." in instructor.said
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_two_downloads_of_one_sheet_are_not_two_sheets(instructor, score, points
     score(points("m.csv", "1,twice,-1,"), points("m (1).csv", "1,twice,-2,"), status=2)
     assert "Give only the newest" in instructor.said
     score("--drop-sheet=m.csv", status=2)
-    assert 'No sheet called "m.csv" is in force' in instructor.said
+    assert 'has no sheet called "m.csv"' in instructor.said
 
 
 def test_a_later_sheets_override_takes_the_place_of_an_earlier_ones(instructor, score):
@@ -124,7 +124,7 @@ def test_an_update_keeps_a_row_for_someone_still_to_come(instructor, score, poin
     score(instructor.sheet("adjustments", "a.csv", "studnet-01,twice,1,"), "--update", status=2)
     assert "Did you mean student-01?" in instructor.said
     score(points("a.csv", "3,twice,1,"), "--update")
-    assert "passed over, as these have no submission: student-03." in instructor.said
+    assert "ignored, as these students have no submission: student-03." in instructor.said
     instructor.put({"student-03/twice.py": instructor.right})
     assert instructor.grade()["student-03"] == 11
 

@@ -121,9 +121,9 @@ def test_a_folder_or_a_row_may_name_the_team(plan, saved):
     ("rows", "message"),
     [
         ("A,11\nB,Student 11", "row 3: an earlier row puts Student 11 in A"),
-        ("A,11\nA,Studnet 12", 'row 3: no submission or row of the gradebook is "Studnet 12"'),
+        ("A,11\nA,Studnet 12", 'row 3: "Studnet 12" matches no submission and no row'),
         (",11", "both a team and a student"),
-        ("-,11", "who works alone"),
+        ("-,11", "who work alone"),
     ],
 )
 def test_unusable_teams(plan, saved, rows, message):

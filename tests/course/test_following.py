@@ -116,7 +116,7 @@ def test_a_course_that_is_nearby_but_not_used_is_pointed_out(cs, gamelabs, monke
 def test_a_forgotten_data_file_is_pointed_out(cs, write, gamelabs):
     write("cs/course.toml", "[labs.pig]")
     said = gamelabs("handout", "out", "--course", "cs")
-    assert 'give that lab files = ["scores.txt"]' in said
+    assert 'add files = ["scores.txt"] to that lab' in said
     assert "solutions/pig.py scores only 1 of 2" in said
 
 

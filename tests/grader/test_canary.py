@@ -42,7 +42,7 @@ def trial(confined, monkeypatch):
 
 
 def could(*harms):
-    return f"A trial shows what student code could do here: {', '.join(harms)}."
+    return f"Student code cannot be sandboxed here. In a trial, it could {', '.join(harms)}."
 
 
 def test_the_promises_hold_on_this_system(confined):

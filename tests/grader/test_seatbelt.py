@@ -135,7 +135,7 @@ def test_a_profile_that_holds_is_used(linux_layers, on_a_mac, grade):
     [
         (REFUSES, "Seatbelt refused the profile: line 3: unbound variable"),
         (IS_GONE, "no attribute 'sandbox_init'"),
-        (DOES_NOTHING, "could do here: read your files"),
+        (DOES_NOTHING, "it could read your files"),
         (TOO_TIGHT, "ordinary code fails here: `os.mkdir"),
     ],
     ids=["refuses", "is gone", "does nothing", "too tight"],

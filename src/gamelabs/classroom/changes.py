@@ -31,12 +31,12 @@ def last_grade(grade: Grade, labs: Sequence[str]) -> LastGrade:
 
 
 def why_changed(old: LastGrade, new: LastGrade) -> str:
-    """Return such words as "other work on cards, checks +4, lateness -2"."""
+    """Return such words as "a different file for cards, checks +4, lateness -2"."""
     causes = []
     if old.versions.keys() != new.versions.keys():
-        causes.append("other labs are graded")
+        causes.append("a different set of labs is graded")
     elif changed := [lab for lab in new.versions if old.versions[lab] != new.versions[lab]]:
-        causes.append(f"other work on {' and '.join(changed)}")
+        causes.append(f"a different file for {' and '.join(changed)}")
     elif old.grader_key != new.grader_key and old.parts.get(CHECKS) != new.parts.get(CHECKS):
         causes.append("checked again")
     for name in {**old.parts, **new.parts}:

@@ -37,8 +37,8 @@ def drop_sheet(store: Store, name: str) -> None:
         store.people = [person for person in store.people if not book.lists(person)]
     elif len(kept) == len(store.sheets):
         stored = [each.name for each in (*store.sheets, store.gradebook) if each]
-        known = f"These are: {', '.join(stored)}." if stored else "There is none."
-        raise UsageError(f'No sheet called "{name}" is in force. {known}')
+        known = f"The stored sheets are: {', '.join(stored)}." if stored else "No sheet is stored."
+        raise UsageError(f'The results folder has no sheet called "{name}" to drop. {known}')
     store.sheets = kept
 
 

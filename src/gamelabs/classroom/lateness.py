@@ -41,9 +41,15 @@ def read_extension(settings: Settings, lab: str, cell: str) -> str:
         raise UsageError(f'the date "{cell}" {why}. Write it as 2026-10-07 23:59.') from None
     if usual := settings.of(lab).due:
         if due.tzinfo and not course_zone(settings, lab):
-            raise UsageError(f'"{cell}" has a time zone, so course.toml needs its timezone too.')
+            raise UsageError(
+                f'"{cell}" has a time zone, but the course has none. Set `timezone` in '
+                "course.toml, or leave the zone out."
+            )
         if _elapsed(datetime.fromisoformat(usual), due) < -timedelta(minutes=1):
-            raise UsageError(f'"{cell}" is before {lab} is due for everyone, on {usual[:10]}.')
+            raise UsageError(
+                f'"{cell}" is before {lab} is due for everyone, on {usual[:10]}. An extension must '
+                "be later than that."
+            )
     return due.isoformat(timespec="seconds")
 
 

@@ -63,7 +63,9 @@ def open_store(out: Path) -> Store:
         with (out / STORE_FILE).open("rb") as file:
             head = json.loads(next(file))
             if head["format"] > FORMAT:
-                raise UsageError(f"A newer gamelabs wrote {out}. Upgrade, or choose another --out.")
+                raise UsageError(
+                    f"A newer gamelabs wrote {out}. Upgrade gamelabs, or choose another --out."
+                )
             if head["format"] == FORMAT:
                 return Store.load(out / STORE_FILE)
             return _from_0_2(out, head, [json.loads(line) for line in file], _results(out))

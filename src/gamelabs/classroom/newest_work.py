@@ -192,7 +192,7 @@ def _on_the_choice(
     if chosen.is_draft:
         yield Remark(DRAFT, doubt=True)
     elif others and all(other.is_draft for other in others):
-        why = "the one that is no draft"
+        why = "the submitted one, rather than a draft,"
     if others:
         text = f"Of {len(real)} versions of {chosen.lab}, {why} was graded."
         owners = _owners(student, chosen)
@@ -209,7 +209,10 @@ def _on_the_time(chosen: LabVersion) -> Iterator[Remark]:
         # If the file's own date is the same too, one of the gradebooks may have been wrong.
         dates = {copy.files[chosen.lab].saved for copy in chosen.by_moment.values()}
         is_odd = len(dates) == 1 and chosen.first_copy.is_draft is not None
-        yield Remark(f"The same {chosen.lab} was handed in again. Its first time counts.", is_odd)
+        yield Remark(
+            f"The same {chosen.lab} was handed in again. The earlier time counts for lateness.",
+            is_odd,
+        )
     if chosen.first_copy in chosen.borrowing:
         text = f"{chosen.lab} has changed, but its time of handing in has not."
         yield Remark(text, doubt=True)

@@ -50,9 +50,12 @@ class GradeOptions:
         if self.gradebook and not self.chosen_labs(store):
             raise UsageError("--gradebook needs --lab, to say which labs make up the assignment.")
         if self.labs and {*course.lab_names(self.labs)} != {*store.header.labs}:
-            held = f"The results in {out} are of {', '.join(store.header.labs)}"
+            held = f"The results in {out} are for {', '.join(store.header.labs)}"
             advice = "For another assignment, choose another --out."
             if self.update:
-                raise UsageError(f"{held}, and an update must be of the same. {advice}")
+                raise UsageError(f"{held}, and --update cannot change the labs. {advice}")
             if store.gradebook and not self.gradebook:
-                raise UsageError(f"{held}. Other labs need --gradebook again. {advice}")
+                raise UsageError(
+                    f"{held}. To grade other labs into that folder, give --gradebook again. "
+                    f"{advice}"
+                )

@@ -18,7 +18,7 @@ def at_row(sheet: Sheet, row: Decision) -> Iterator[None]:
             message += advice_on(sheet.guessed_encoding)
         if not sheet.is_new:
             message += (
-                f" That sheet is from an earlier run. Mend it and give it with --{sheet.kind}, "
+                f" That sheet is from an earlier run. Correct it and give it with --{sheet.kind}, "
                 f'or remove it with --drop-sheet "{sheet.name}".'
             )
         raise UsageError(message) from None

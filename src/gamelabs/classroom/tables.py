@@ -110,9 +110,12 @@ def parse_table(name: str, data: bytes, titles: Sequence[str] = ()) -> CsvTable:
         raise table.error("a quotation mark is out of place.", len(table.rows)) from None
     for r in table.body:
         if "".join(table.rows[r][len(table.header) :]).strip():
-            raise table.error(f'too many cells. Put quotes round any with a "{separator}".', r)
+            advice = f'Put quotes around any cell that contains a "{separator}".'
+            raise table.error(f"this row has too many cells. {advice}", r)
     if unclear := [title for title in titles if table.header.count(title) != 1]:
-        raise table.error(f'the header needs one "{unclear[0]}", as in {",".join(titles)}.')
+        raise table.error(
+            f'the header needs exactly one column called "{unclear[0]}", as in {",".join(titles)}.'
+        )
     return table
 
 

@@ -20,13 +20,16 @@ MOST_CHANGES = 20
 def announce(plan: GradingPlan, unchanged: int) -> None:
     for lab, fault in plan.broken.items():
         why = plan.run.course.with_own_paths(str(fault))
-        say(f"{lab} is left out. No file is named after it. {why}")
+        say(
+            f"{lab} is left out, since its suite cannot be loaded and no submitted file is named "
+            f"after it. {why}"
+        )
     layouts = Counter(each.people[0].platform or "a folder or zip each" for each in plan.given)
     layout = " and ".join(name for name, _ in layouts.most_common())
     students = f"{counted(len(plan.given_now), 'student')} ({layout})"
     say(f"Grading {students} on {', '.join(plan.run.labs)}, out of {figure(plan.run.max_score)}.")
     if others := len(plan.work) - len(plan.given_now):
-        say(f"Keeping {counted(others, 'other')}.")
+        say(f"Keeping {counted(others, 'other student')} from earlier runs.")
     if unchanged:
         say(f"The work of {counted(unchanged, 'student')} has not changed, and is not run again.")
 
@@ -39,7 +42,7 @@ def summarise(
     look_alikes: LookAlikes,
 ) -> None:
     if overview.sheets:
-        say(f"Sheets in force: {'; '.join(overview.sheets)}.")
+        say(f"Sheets in use: {'; '.join(overview.sheets)}.")
     if totals := [grade.total for grade in grades if grade.total is not None]:
         median, full = figure(statistics.median(totals)), sum(t >= run.max_score for t in totals)
         say(f"Graded {len(totals)}: median {median}, full marks for {full}.")
@@ -55,7 +58,7 @@ def summarise(
     _list_changes(overview.changes)
     if look_alikes.pairs:
         pairs = counted(len(look_alikes.pairs), "pair")
-        say(f"Look-alike work, which is no proof: {pairs} in the report.")
+        say(f"Look-alike work: {pairs} in the report. That is no proof of copying.")
     if faults := [grade for grade in grades if grade.result.fault]:
         blank = some(each.person.called for each in faults)
         say(f"Left blank: {blank}. {faults[0].remarks[0].text}")

@@ -32,8 +32,13 @@ def grade(course: Course, source: Path, out: Path, **flags: Any) -> int:
         cause = f"{error.strerror or error} ({where})"
         raise UsageError(f"{cause}. Grading stopped, and {out} is as it was.") from error
     except ModuleNotFoundError as error:
-        advice = "If this gamelabs is from a handout, install it from its repository or wheel."
-        raise UsageError(f"Grading this class needs {error.name}. {advice}") from None
+        advice = (
+            "If this gamelabs came from a student's handout, install the full gamelabs from its "
+            "repository or wheel."
+        )
+        raise UsageError(
+            f"Grading this class needs {error.name}, which is not installed. {advice}"
+        ) from None
     summarise(out, plan.run, grades, overview, look_alikes)
     return 2 if any(each.result.fault for each in grades) else 0
 

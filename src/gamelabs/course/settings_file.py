@@ -102,11 +102,17 @@ class SettingsFile:
             if stem == name or not stem.isidentifier():
                 raise self.error(keys, f'"{name}" must be a file in labs/, such as "table.py".')
             if stem == keys[1]:
-                raise self.error(keys, f"{name} is the lab's own file. List only further ones.")
+                raise self.error(
+                    keys,
+                    f"{name} is the lab's own file. List only the other files that students write.",
+                )
             if stem in sys.stdlib_module_names:
                 raise self.error(keys, f"Python has a module called {stem}. Choose another name.")
             if name in files:
-                why = f"{name} is in `files` too. Those are given, and students write these."
+                why = (
+                    f"{name} is in `files` too. List it under `files` if you provide it, or under "
+                    "`modules` if students write it."
+                )
                 raise self.error(keys, why)
         return [*dict.fromkeys(names)]
 

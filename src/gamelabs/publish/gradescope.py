@@ -45,5 +45,8 @@ def rubric_advice(course: Course, specs: Sequence[LabSpec]) -> Iterator[str]:
         for criterion, points in settings.of(spec.name).manual.items()
     ]
     if items:
-        yield "A marker's points come on top. Enable manual grading, with a rubric item for each:"
+        yield (
+            "The autograder cannot give a marker's points. In Gradescope, enable manual grading, "
+            "and add a rubric item for each of these:"
+        )
         yield from items

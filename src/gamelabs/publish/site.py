@@ -73,7 +73,8 @@ def _earlier_build(out: Path) -> set[Path]:
         return {path for path in out.rglob("*") if path.relative_to(out).as_posix() in names}
     if out.is_file() or any(not path.name.startswith(".") for path in out.glob("*")):
         raise UsageError(
-            f"{out} is not an earlier site, and is never overwritten. Choose a new name."
+            f"{out} exists, and is not an earlier site, so it is never overwritten. Choose a new "
+            "name."
         )
     return set()
 
@@ -166,7 +167,8 @@ def _publish(site: Path, out: Path, earlier: set[Path]) -> None:
     for name in files:
         if (out / name).exists() and out / name not in earlier:
             raise UsageError(
-                f"{out / name} is not from an earlier build, and is never overwritten."
+                f"{out / name} is not from an earlier build, and is never overwritten. Move it "
+                "away, or choose another folder."
             )
     out.mkdir(parents=True, exist_ok=True)
     for path in earlier:

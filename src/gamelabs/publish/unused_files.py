@@ -33,7 +33,7 @@ def unlisted(course: Course) -> Iterator[str]:
     for path in folders.files_in(course.home / "labs"):
         name = path.relative_to(course.home / "labs").as_posix()
         if name not in known and not name.startswith("earlier/"):
-            advice = f'If a lab needs it, give that lab files = ["{name}"].'
+            advice = f'If a lab needs it, add files = ["{name}"] to that lab in course.toml.'
             if name.endswith(".py"):
-                advice += f' If students write it, give that lab modules = ["{name}"].'
+                advice += f' If students write it, add modules = ["{name}"] instead.'
             yield f"labs/{name} is not used. {advice}"

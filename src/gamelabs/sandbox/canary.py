@@ -58,9 +58,9 @@ def broken_promises(launcher: Launcher) -> list[str]:
         if findings and launcher.unenforced:
             findings.append(f"Not enforced on this system: {', '.join(launcher.unenforced)}.")
     except StudentCrash:
-        return ["A trial of the confinement ended without a report."]
+        return ["The trial of the sandbox ended without a report."]
     except (GraderFault, OSError) as error:
-        return [f"A trial of the confinement could not run: {error}"]
+        return [f"The trial of the sandbox could not run: {error}"]
     return findings
 
 
@@ -88,11 +88,11 @@ def _run_trial(connection: Connection) -> dict[str, RunError]:
 def _findings(problems: dict[str, RunError]) -> list[str]:
     """Describe what got through, or else the first statement that failed in the wrong way."""
     if harms := dict.fromkeys(harm for line, harm in ATTEMPTS.items() if line not in problems):
-        return [f"A trial shows what student code could do here: {', '.join(harms)}."]
+        return [f"Student code cannot be sandboxed here. In a trial, it could {', '.join(harms)}."]
     for line, problem in problems.items():
         cause = f"{problem.types[0]}: {problem.text}" if problem.kind == "error" else problem.kind
         if line not in ATTEMPTS:
-            return [f"A trial shows that ordinary code fails here: `{line}` gave {cause}."]
+            return [f"In a trial of the sandbox, ordinary code fails here: `{line}` gave {cause}."]
         if not problem.is_a("PermissionError"):
-            return [f"A trial of the confinement proved nothing: `{line}` gave {cause}."]
+            return [f"The trial of the sandbox proved nothing: `{line}` gave {cause}."]
     return []

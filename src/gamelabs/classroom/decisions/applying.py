@@ -45,15 +45,17 @@ def identify_students(
             if len(found) == 1 and not roster.teams.find(row.student) and AND not in row.student:
                 row.person = found[0].person.key
         if passed_over:
-            why = f"Rows of {sheet.name} were passed over, as these have no submission"
+            why = f"Rows of {sheet.name} were ignored, as these students have no submission"
             roster.notices[why] = [*passed_over]
 
 
 def _check_student(row: Decision, found: list[Student], roster: Roster, *, strict: bool) -> None:
     if not found and ((question := near_matches(row.student, roster.students)) or strict):
-        raise UsageError(f'no submission has the student or id "{row.student}".{question}')
+        raise UsageError(
+            f'no submission belongs to a student with the name or id "{row.student}".{question}'
+        )
     if found and strict and not (row.due or found[0].submissions):
-        advice = "To give them a row, add an empty folder."
+        advice = "To give them a score, add an empty folder with their name to the submissions."
         raise UsageError(f"{row.student} handed in nothing. {advice}")
 
 
@@ -107,14 +109,17 @@ def _give(student: Student, new: Decision, roster: Roster) -> None:
         if new.criterion:
             if old.sheet != new.sheet:
                 raise UsageError(
-                    f"{old.sheet} marks {new.criterion} for {student.person.label} too. Take it "
-                    f'out of one, or if this sheet replaces that, add --drop-sheet "{old.sheet}".'
+                    f"{old.sheet} marks {new.criterion} for {student.person.label} too. Remove the "
+                    f"mark from one of the two sheets. If this sheet replaces {old.sheet}, add "
+                    f'--drop-sheet "{old.sheet}".'
                 )
         elif old.sheet == new.sheet and new.due and fold(old.student) != fold(new.student):
             continue  # One is for their team. The later date counts.
         elif old.sheet == new.sheet and (new.exercise or old != new):
             what = new.exercise or f"another date for {new.lab}"
-            raise UsageError(f"an earlier row sets {what} for {new.student} too.")
+            raise UsageError(
+                f"an earlier row sets {what} for {new.student} too. Keep only one of the rows."
+            )
         else:
             student.decisions.remove(old)
             if old != new:

@@ -47,7 +47,8 @@ def without_renamed(
             for old in [each for each in kept if each.kind == new.kind and each is not new]:
                 if _is_renamed(old, new, roster, labs):
                     kept.remove(old)
-                    roster.notices[f"{new.name} has the rows of {old.name}, and replaces it"] = []
+                    why = f"{new.name} has the same rows as {old.name}, and replaces it"
+                    roster.notices[why] = []
     return kept
 
 
@@ -58,7 +59,10 @@ def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> 
     adds_up = new.kind == "adjustments"
     if old.is_new:
         if adds_up and before and before == now:
-            raise UsageError(f"{new.name} is the same as {old.name}, so it would count twice.")
+            raise UsageError(
+                f"{new.name} is the same as {old.name}, so it would count twice. Give only one of "
+                "them."
+            )
         return False
     topics = {(each.student, each.topic) for each in now}
     edited = [each for each in before if (each.student, each.topic) in topics]
@@ -71,8 +75,9 @@ def _is_renamed(old: Sheet, new: Sheet, roster: Roster, labs: Sequence[str]) -> 
     has_its_students = {each.student for each in before} & {each.student for each in now}
     if has_its_rows or (adds_up and has_its_name and has_its_students):
         raise UsageError(
-            f"{new.name} may be an edited copy of {old.name}, which is in force. If both count, "
-            f'give both. If it replaces that sheet, add --drop-sheet "{old.name}".'
+            f"{new.name} may be an edited copy of {old.name}, which an earlier run stored. If both "
+            "sheets should count, give both. If it replaces that sheet, add --drop-sheet "
+            f'"{old.name}".'
         )
     return False
 

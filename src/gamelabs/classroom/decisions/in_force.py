@@ -31,8 +31,9 @@ def read_given(
         name = _name_for(path, others, [sheet.name for sheet in stored if sheet.kind == kind])
         if any(sheet.kind == kind and fold(sheet.name) == fold(name) for sheet in given):
             raise UsageError(
-                f"{path} and another file that you gave are both the sheet {sheet_name(path.name)}."
-                " Give only the newest. If they are different sheets, rename one."
+                f"{path} and another file that you gave are both the sheet "
+                f"{sheet_name(path.name)}, since a sheet is known by its file name. Give only the "
+                "newest. If they are different sheets, rename one."
             )
         given.append(read_sheet(course, kind, path, name))
     return given
@@ -46,8 +47,9 @@ def _name_for(path: Path, others: Sequence[Path], stored: Sequence[str]) -> str:
         return with_folder
     if rivals := [each for each in stored if "/" in each and is_called(Path(each).name, name)]:
         raise UsageError(
-            f"{path} could replace any of {some(rivals)}. Put it in a folder of that name, or "
-            "rename it if it is another sheet."
+            f"{path} could replace any of {some(rivals)}, which an earlier run stored. Move it "
+            "into a folder named like that of the sheet that it replaces. If it is a new sheet, "
+            "rename it."
         )
     return name
 

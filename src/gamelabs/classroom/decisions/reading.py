@@ -31,14 +31,16 @@ def read_sheet(course: Course, kind: SheetKind, path: Path, name: str) -> Sheet:
         with at_row(sheet, decision):
             read(course, decision, cells)
             if not decision.student:
-                raise UsageError("it names no student.")
+                raise UsageError('the "student" cell is empty.')
         sheet.decisions.append(decision)
     return sheet
 
 
 def _read_team(course: Course, decision: Decision, cells: Cells) -> None:
     if NO_TEAM.fullmatch(cells["team"]) or not decision.student:
-        raise UsageError("it needs both a team and a student. Leave out who works alone.")
+        raise UsageError(
+            "the row needs both a team and a student. Leave out students who work alone."
+        )
     decision.team = cells["team"]
 
 
@@ -57,7 +59,10 @@ def _read_override(course: Course, decision: Decision, cells: Cells) -> None:
     if (score := number(cell)) is None or score > most:
         raise UsageError(f'the score "{cell}" must be a number from 0 to {figure(most)}.')
     if re.fullmatch(r"\d\d?", reason):
-        raise UsageError(f'the reason is "{reason}". If the score is {cell}.{reason}, use a point.')
+        raise UsageError(
+            f'the reason is "{reason}", which looks like the end of a number. If the score is '
+            f"{cell}.{reason}, write it with a decimal point."
+        )
     decision.lab, decision.exercise = found[0]
     decision.points, decision.comment = round(score, 2), reason
 
@@ -67,7 +72,10 @@ def _read_adjustment(course: Course, decision: Decision, cells: Cells) -> None:
     decision.lab, decision.points = _lab(course, cells["lab"]), _signed(cell) if cell else None
     # Only mark.html writes a version, and it puts no decimal comma between two cells.
     if cell and re.fullmatch(r"\d\d?", comment) and not cells.get("version"):
-        raise UsageError(f'the comment is "{comment}". If you mean {cell}.{comment}, use a point.')
+        raise UsageError(
+            f'the comment is "{comment}", which looks like the end of a number. If you mean '
+            f"{cell}.{comment}, write it with a decimal point."
+        )
     decision.comment = printable("\n".join(comment.splitlines()))
     decision.made_for = cells.get("version", "")
     if line := cells.get("line"):

@@ -109,8 +109,9 @@ def _open(course: Course, source: Path, known: Sequence[Person], stack: ExitStac
             return one
         if PROGRAM.fullmatch(source.name):
             raise UsageError(
-                f"{source} is one program, and no student in the results has its name. Name it "
-                "after one of them, or give a folder with a folder for each student."
+                f"{source} is a single program, and no student in the results has its name. Rename "
+                "the file after the student who wrote it, or give a folder with a folder for each "
+                "student."
             )
     whole = _whole_class(course, source, ids, stack)
     # A folder of resubmissions may be called "2", as a student is.

@@ -32,6 +32,7 @@ def read_gradebook(stored: StoredGradebook) -> Gradebook:
         if book := platform.read(table, stored.column):
             return book
     raise table.error(
-        "it has no students as in a Canvas export or a Moodle grading worksheet, and no column "
-        "of points as in Brightspace's or Blackboard's grades."
+        "this is not a gradebook that gamelabs knows. Give Canvas's gradebook export, Moodle's "
+        "grading worksheet, or an export from Brightspace or Blackboard. It must list students, "
+        "and have a column of points."
     )

@@ -73,9 +73,12 @@ class Blackboard(Gradebook):
         _, maximum, shown_as, number = items[chosen].groups()
         title = table.cell(table.top, chosen)
         if not number:
-            raise table.error(f'"{title}" has lost its id, so Blackboard would make a new column.')
+            raise table.error(
+                f'the title "{title}" has lost its id, so Blackboard would make a new column. '
+                "Download the sheet again, and leave its titles as they are."
+            )
         if shown_as not in ("", "score"):
-            advice = "Display it as a Score, and download again."
+            advice = "In Blackboard, display that column as a Score, and download the sheet again."
             raise table.error(f'"{title}" is not in points. {advice}')
         rows = [
             read_row(table, row, user, full_name(table, row), read_maximum(maximum))

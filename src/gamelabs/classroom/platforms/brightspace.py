@@ -27,7 +27,7 @@ class Brightspace(Gradebook):
     name = "Brightspace"
     index_file = "index.html"
     gradebook_ids_differ = True
-    which_gradebook = "the export from Grades"
+    which_gradebook = "Brightspace's export of grades"
     without_maximum = " Export it again, or add <Numeric MaxPoints:10> to that title."
     how_to_upload = (
         "In Brightspace, choose Grades, then Import, and upload {}. Students may see it at once."

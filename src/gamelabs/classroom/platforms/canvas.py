@@ -24,16 +24,16 @@ ASSIGNMENT_ID = re.compile(r" ?\((\d+)\)$")
 # The import drops a column whose title has such words, as it takes it for a total of its own.
 RESERVED_WORDS = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)")
 ANONYMOUS = (
-    "the assignment is graded anonymously, so Canvas hides whose work is whose, and takes no "
-    "upload until its grades are posted. Grade without --gradebook and enter the scores in "
-    "SpeedGrader, or turn anonymous grading off, then download the work and the sheet again."
+    "the assignment is graded anonymously, so Canvas hides who wrote each submission, and takes "
+    "no upload until its grades are posted. Grade without --gradebook and enter the scores in "
+    "SpeedGrader. Or turn anonymous grading off, and download the work and the gradebook again."
 )
 
 
 class Canvas(Gradebook):
     name = "Canvas"
     has_late_policy = has_group_grades = ids_are_internal = True
-    which_gradebook = "the export from Grades"
+    which_gradebook = "Canvas's gradebook export"
     how_to_upload = "In Canvas, choose Grades, then Import, and upload {}. Read the preview."
     how_to_return_feedback = (
         'On the assignment\'s page in Canvas, choose "Re-Upload Submissions" and give {}. '
@@ -67,7 +67,9 @@ class Canvas(Gradebook):
             return None
         maxima = [row for row in table.body if "points possible" in fold(" ".join(table.rows[row]))]
         if not maxima:
-            raise table.error('the row "Points Possible" is missing. Export it again, in English.')
+            raise table.error(
+                'the row "Points Possible" is missing. Export the gradebook again, in English.'
+            )
         assignments = {
             place: ASSIGNMENT_ID.split(title)[:2]
             for place, title in enumerate(table.header)
@@ -77,7 +79,10 @@ class Canvas(Gradebook):
         chosen = pick_column(table, assignments, column)
         title = table.cell(table.top, chosen)
         if RESERVED_WORDS.search(title) and not ASSIGNMENT_ID.search(title):
-            raise table.error(f'Canvas would drop "{title}", as it has no id. Export it again.')
+            raise table.error(
+                f'Canvas would ignore the column "{title}", as its title has no id. Export the '
+                "gradebook again."
+            )
         maximum, rows = read_maximum(table.cell(maxima[0], chosen)), []
         for row in table.body:
             if (user := re.sub(r"[.,]00?$", "", table.get(row, "id"))) and row != maxima[0]:
@@ -98,7 +103,8 @@ class Canvas(Gradebook):
     def why_not_entered(self, row: GradebookRow) -> str:
         if self.old_score(row) == "N/A":
             return (
-                "Left out, since it is not assigned to them (N/A) and Canvas would drop the score"
+                "Left out, since the assignment is not assigned to them (N/A) and Canvas would "
+                "drop the score"
             )
         return super().why_not_entered(row)
 
@@ -118,8 +124,8 @@ class Canvas(Gradebook):
         (step,) = super().next_steps(upload)
         if self._upload_title != self.title:
             step += (
-                " Canvas would drop a column with that title, so the file calls it "
-                f'"{self._upload_title}". Canvas goes by the number.'
+                " Canvas would ignore a column with that title, so the file calls it "
+                f'"{self._upload_title}". Canvas finds the assignment by its number.'
             )
         return [step]
 

@@ -58,7 +58,10 @@ class Gradebook(Platform):
             if self._by_id.setdefault(fold(row.id), row) is not row:
                 raise self.table.error(f"an earlier row has the same id, {row.id}.", row.index)
             if not row.maximum:
-                problem = f'"{self.title}" has no maximum such as 10 to scale to.'
+                problem = (
+                    f'the column "{self.title}" has no maximum points, so scores cannot be scaled '
+                    "to it."
+                )
                 raise self.table.error(problem + self.without_maximum, row.index)
 
     @classmethod
@@ -81,7 +84,10 @@ class Gradebook(Platform):
         `teams` are the folded names of those whose members are known without this sheet.
         """
         if others := {person.platform for person in people} - {self.name, *ANY_GRADEBOOK}:
-            raise self.table.error(f"it is {self.name}'s, but the work is {min(others)}'s.")
+            raise self.table.error(
+                f"this gradebook is from {self.name}, but the submissions are from {min(others)}. "
+                "Give the gradebook of the same platform."
+            )
         self._logins = self._find_logins({each.student for each in people if not each.platform})
 
     def lists(self, person: Person) -> bool:
@@ -148,7 +154,7 @@ class Gradebook(Platform):
 
     def warnings(self, row: GradebookRow, share: float) -> Iterator[str]:
         if share > 1:
-            yield "Entered above the maximum, so check that it was taken"
+            yield "Entered above the maximum, so check that the platform accepts these scores"
 
     def enter(self, row: GradebookRow, score: float, comment: str) -> list[str]:
         """Put the score in the table, and return the row's line of the upload."""
@@ -219,6 +225,6 @@ def pick_column(table: CsvTable, names: Mapping[int, Sequence[str]], wanted: str
     columns = [c for c in names if not wanted or fold(wanted) in [table.header[c], *names[c]]]
     if len(columns) != 1:
         choices = "".join(f"\n  {table.cell(table.top, column)}" for column in names)
-        problem = "several columns fit" if columns else f'no assignment is called "{wanted}"'
+        problem = "several columns match" if columns else f'no assignment is called "{wanted}"'
         raise table.error(f"{problem}. Name one of these with --column:{choices}")
     return columns[0]

@@ -35,7 +35,8 @@ class Gradescope(Platform):
             }
         except (Unreadable, yaml.YAMLError, AttributeError, TypeError) as error:
             raise UsageError(
-                f"{cls.index_file} is damaged, so nothing says whose work it is. Export it again."
+                f"{cls.index_file} is damaged, so the submissions cannot be matched to students. "
+                "Export the submissions from Gradescope again."
             ) from error
 
 

@@ -95,7 +95,7 @@ class Moodle(Gradebook):
         unknown = [p for p in people if p.platform == self.name and fold(p.student) not in teams]
         if not self._groups and self._are_groups(unknown):
             raise self.table.error(
-                "the folders are named after groups and not after its students, but it has no "
+                "the submissions' folders are named after groups, but this worksheet has no "
                 '"Group" column to say who is in them. Download the grading worksheet again.'
             )
 
@@ -128,7 +128,10 @@ class Moodle(Gradebook):
         if not self.scale(row, share):
             yield "Some releases of Moodle skip a grade of 0, so check these after the upload"
         if not self.columns.is_english and self.old_score(row):
-            yield "Graded before, so Moodle skips them unless you allow it to update newer records"
+            yield (
+                "Already graded in Moodle, which skips these students unless you allow it to "
+                "update newer records"
+            )
 
     def upload_cells(self, row: GradebookRow, comment: str) -> dict[int, str]:
         if (column := self.columns.comments) is None:

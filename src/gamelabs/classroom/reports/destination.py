@@ -28,15 +28,18 @@ def check_destination(out: Path, source: Path, uploads: Collection[str] = ()) ->
     Raise `UsageError` if `out` is unsuitable, or if a person wrote or edited one of those files.
     """
     if out.resolve().is_relative_to(source.resolve()):
-        raise UsageError(f"--out {out} is inside {source}, among the work. Choose another folder.")
+        raise UsageError(
+            f"--out {out} is inside {source}, which holds the submissions. Choose a folder outside "
+            "it."
+        )
     if out.exists() and not out.is_dir():
         raise UsageError(f"--out {out} is a file. Give a folder.")
     written = _manifest(out)
     names = OUTPUTS + [name for name in UPLOADS if name in written or name in uploads]
     if foreign := [n for n, digest in _hashes(out, names).items() if written.get(n) != digest]:
         raise UsageError(
-            f"Grading into {out} would replace what gamelabs did not write, or what has been "
-            f"edited since: {some(foreign)}. Move that away, or choose another --out."
+            f"Grading into {out} would replace files that gamelabs did not write, or that have "
+            f"been edited since: {some(foreign)}. Move them away, or choose another --out."
         )
     return names
 
@@ -65,7 +68,9 @@ def drafting(out: Path, source: Path, uploads: Collection[str] = ()) -> Iterator
             json.dumps(_hashes(draft, OUTPUTS + UPLOADS)), encoding="utf-8"
         )
         if _manifest(out) != before:
-            raise UsageError(f"Another run has changed {out} meanwhile. Run this one again.")
+            raise UsageError(
+                f"Another run has changed {out} while this one was grading. Run this command again."
+            )
         # Someone may have edited a file meanwhile.
         names = check_destination(out, source, [path.name for path in draft.iterdir()])
         with ignoring_ctrl_c():

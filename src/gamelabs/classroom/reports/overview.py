@@ -15,20 +15,28 @@ from gamelabs.text import counted
 Grades = Mapping[Student, Grade]
 
 ALREADY_UPLOADED = (
-    "If the platform has the earlier results already, give it {} instead, for only those whose "
-    "work you gave or whose results changed."
+    "If you have uploaded the earlier results already, upload {} instead. That covers only the "
+    "students whose work you gave in this run, or whose results changed."
 )
 MAY_BE_GROUPS = (
-    "If students handed in as groups, do not upload feedback yet: without the worksheet, a "
-    "group's would go to the wrong student."
+    "If students handed in as groups, do not upload feedback yet: a group's feedback would go to "
+    "the wrong student. First grade again with the grading worksheet as --gradebook."
 )
 TO_MARK = (
-    "Open {} to give the marker's points, and grade again with the sheet that it saves as "
-    "--adjustments."
+    "Open {} to give the marker's points, and save the sheet there. Then grade again, with that "
+    "sheet as --adjustments."
 )
 OVER_THE_MAXIMUM = (
-    "Adjustments take these over the maximum. If such points belong within it, list them under "
-    "`manual` in course.toml, and name the criterion in the sheet"
+    "Adjustments take these students over the maximum. If those points are not extra credit, list "
+    "them under `manual` in course.toml, and name the criterion in the sheet"
+)
+UNEVEN_GROUPS = (
+    "Canvas gives a group one score, unless it is set to grade each member. In these teams, the "
+    "members' scores differ"
+)
+OLD_GROUP_WORK = (
+    "These students have older work under the same name as a new submission. If they are in a "
+    "group that resubmitted, upload.csv would undo its new score"
 )
 
 
@@ -56,7 +64,7 @@ def next_steps(plan: GradingPlan, grades: Grades, folder: Path, shown_as: Path) 
         steps += plan.book.next_steps(f"{shown_as / 'upload.csv'}")
     elif platform.which_gradebook and not plan.book:
         sheet = platform.which_gradebook
-        steps.append(f"For a file of grades to upload, give {sheet} as --gradebook.")
+        steps.append(f"To get a file of grades to upload, grade again with {sheet} as --gradebook.")
     if (folder / "feedback.zip").exists():
         steps += [MAY_BE_GROUPS] if platform.id_may_be_a_groups and not plan.book else []
         steps.append(platform.how_to_return_feedback.format(shown_as / "feedback.zip"))
@@ -74,19 +82,19 @@ def _on_students(plan: GradingPlan, grades: Grades) -> Notices:
         is_scaled = grade.uploaded and grade.uploaded.max_score != run.max_score
         facts = {
             "Not yet marked, so they have no total and are left out of the upload": grade.unmarked,
-            "Added, as they were not in the results before": (
+            "New students, who were not in the earlier results": (
                 plan.store.last_grades and student not in plan.last_grades
             ),
-            "Kept from an earlier run, though not in this download (see --drop-student)": (
+            "Kept from an earlier run, though not in this download (--drop-student removes one)": (
                 student not in plan.given_now and not plan.options.update
             ),
-            "What was given now does not count, as it is older, a draft or a stub": (
+            "The work in this run does not count, as it is older, a draft or a stub": (
                 _is_passed_over(student, grade, given)
             ),
-            "Not checked again, so their scores are from earlier suites or an earlier seed": (
+            "Not checked again, so their scores are from earlier checks or an earlier seed": (
                 (grade.result.suites, grade.result.seed) != (run.suites, run.seed)
             ),
-            "Known only from a sheet of teams, so check the names": student.is_only_in_a_sheet,
+            "Named only in the teams sheet, so check the spelling": student.is_only_in_a_sheet,
             OVER_THE_MAXIMUM: is_scaled and (grade.total or 0) > run.max_score and not run.manual,
         }
         for why in filter(facts.get, facts):
@@ -95,7 +103,7 @@ def _on_students(plan: GradingPlan, grades: Grades) -> Notices:
     if gone := [old.person[0] for old in plan.store.last_grades if old.person not in still_here]:
         notices["No longer in the results"] = gone
     if plan.store.header.strays:
-        notices["Files that belong to nobody"] = plan.store.header.strays
+        notices["Files that belong to no student"] = plan.store.header.strays
     return dict(notices)
 
 
@@ -124,10 +132,11 @@ def _on_lateness(plan: GradingPlan, grades: Grades) -> Notices:
         if any(late.due[:16] > settings.of(late.lab).due[:16] for late in grade.late)
     ]
     if extended:
-        notices["Have an extension, from a sheet, the platform or a partner"] = extended
+        notices["Students with an extension, from a sheet, the platform or a partner"] = extended
     if settings.percent_per_day:
         if undated := [lab for lab in plan.run.labs if not is_enforced(settings, lab)]:
-            notices["No work is late in a lab that has no due date in course.toml"] = undated
+            why = "No late penalty applies to these labs, as they have no due date in course.toml"
+            notices[why] = undated
     elif any(row.due for student in grades for row in student.decisions):
         notices["The extensions change nothing, as the course has no [late] policy"] = []
     return notices
@@ -149,12 +158,8 @@ def _on_groups(plan: GradingPlan, grades: Grades) -> Notices:
     names = {student.person.student for student in plan.given_now}
     left_behind = [s for s in grades if s.person.student in names and s not in plan.given_now]
     notices = {
-        "Canvas gives a group one score, unless it is set to grade each member. These differ": (
-            sorted(uneven)
-        ),
-        "If these are in a group that resubmitted, upload.csv would undo its new score": [
-            student.person.label for student in left_behind
-        ],
+        UNEVEN_GROUPS: sorted(uneven),
+        OLD_GROUP_WORK: [student.person.label for student in left_behind],
     }
     return {why: who for why, who in notices.items() if who}
 

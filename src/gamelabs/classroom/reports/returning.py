@@ -76,7 +76,7 @@ def _write_feedback(
                 for_updated.add(address, data)
     came_from = {each.people[0].platform for each in plan.store.submissions}
     if unreached and platform.name in came_from:
-        return {"Not in feedback.zip, so send their pages": unreached}
+        return {"Not in feedback.zip, so send these students their pages yourself": unreached}
     return {}
 
 
@@ -117,7 +117,7 @@ def _write_upload(
         if why := book.why_not_entered(row):
             notices[why].append(label)
         elif grade.result.fault:
-            notices["Left as it was, after a grader fault"].append(label)
+            notices["Left as it was, since the grader failed on their work"].append(label)
         elif grade.uploaded and grade.total is not None:
             new = grade.uploaded.score
             for why in book.warnings(row, grade.total / plan.run.max_score):

@@ -114,7 +114,10 @@ class _Matcher:
         ]
         if found[1:]:
             ids = some(student.person.id for student in found)
-            raise UsageError(f"{person.student} could be any of {ids}. Name it by the id.")
+            raise UsageError(
+                f"{person.student} could be any of {ids}. Rename the submission after the "
+                "student's id."
+            )
         return found[0] if found else None
 
     def _with_same_id(self, person: Person) -> list[Student]:
@@ -156,7 +159,7 @@ def _give_rows(roster: Roster, book: Gradebook, *, has_team_work: bool) -> None:
         for student in roster.students
     }
     if not has_team_work and not any(found.values()):
-        problem = "no student in it matches a submission. Is it the right sheet?"
+        problem = "no student in this gradebook matches a submission. Is it the right file?"
         raise book.table.error(problem + book.table.encoding_advice)
     claims = Counter(rows[0] for rows in found.values() if len(rows) == 1)
     for student, rows in found.items():
@@ -185,7 +188,10 @@ def _give_row(roster: Roster, student: Student, row: GradebookRow) -> None:
         and not row.team
         and not row.resembles(old.student)
     ):
-        text = f'The folder is called "{old.student}", but its number is that of {row.name}.'
+        text = (
+            f'The folder is called "{old.student}", but the number in its name belongs to '
+            f"{row.name}."
+        )
         student.remarks.append(Remark(text, doubt=True))
     student.row = row
     student.person = replace(

@@ -79,7 +79,10 @@ class Roster:
         # Canvas puts a team's name on its members' work. It still means the whole team.
         student = None if namesakes[1:] and {*namesakes} <= {*members} else self.find_student(name)
         if student and members and (student not in members or name.isdecimal()):
-            raise UsageError(f'"{name}" is both a student and a team. Use another name for one.')
+            raise UsageError(
+                f'"{name}" is both a student and a team. Rename the team, or use another name for '
+                "the student."
+            )
         if student and (not members or fold(name) == fold(student.person.id)):
             return [student]
         if len(teams := {member.team for member in members}) > 1:

@@ -75,7 +75,10 @@ def _follow_sheet(roster: Roster, sheet: Sheet, *, has_everyone: bool) -> None:
                     _check_new_name(sheet, row, others, has_everyone=has_everyone)
                 student = roster.add(Person(row.student, row.student))
             if placed.setdefault(student, fold(row.team)) != fold(row.team):
-                raise UsageError(f"an earlier row puts {row.student} in {student.team}.")
+                raise UsageError(
+                    f"an earlier row puts {row.student} in {student.team}. A student can be in "
+                    "only one team."
+                )
             student.team, student.pools_work = row.team, True
             row.person = student.person.key
 
@@ -87,7 +90,9 @@ def _check_new_name(
     question = near_matches(row.student, others)
     is_misread = "?" in row.student or (sheet.guessed_encoding and not row.student.isascii())
     if has_everyone:
-        raise UsageError(f'no submission or row of the gradebook is "{row.student}".{question}')
+        raise UsageError(
+            f'"{row.student}" matches no submission and no row of the gradebook.{question}'
+        )
     if question or is_misread:
         raise UsageError(
             f'no submission is called "{row.student}".{question} If this is a partner who handed '

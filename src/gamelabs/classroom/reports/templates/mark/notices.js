@@ -6,7 +6,7 @@ import { conflictsIn, hasError, isOutdated, isOwn, rowsFor } from "./progress.js
 import { storage } from "./storage.js";
 
 const STALE =
-  "This page is older than one that this browser has shown, and its copy of your sheet is out " +
+  "This browser has shown a newer mark.html, so this page's copy of your sheet is out " +
   "of date. Reload, or open the newest mark.html.";
 const NO_STORAGE =
   "This browser's storage is full or turned off, so your work will not survive a reload. " +
@@ -96,7 +96,7 @@ export function saveSheet(steps) {
   const obstacle = conflicts[0] ?? errors[0];
   if (obstacle) {
     steps.goTo(obstacle);
-    alert("The sheet is not saved yet. First settle what is shown for this student.");
+    alert("The sheet is not saved yet. First deal with the warning shown for this student.");
   } else if (!sheet.isStale() || confirm(`${STALE} Save it all the same?`)) {
     const href = URL.createObjectURL(new Blob([sheet.save()], { type: "text/csv" }));
     element("a", { href, download: sheet.name }).click();
