@@ -60,12 +60,11 @@ def source(checkout, sh):
 @pytest.fixture
 def teaching(source, checkout, sh, tmp_path):
     """The course's folder after the first steps, and a way to run a command in it."""
-    write(tmp_path, {"work/student-01/rpsls.py": (SOLUTIONS / "rpsls.py").read_text("utf-8")})
-    shutil.make_archive(tmp_path / "teaching" / "cs101" / "submissions", "zip", tmp_path / "work")
+    shutil.copytree(folders.ROOT / "examples" / "canvas", tmp_path / "teaching" / "cs101")
     script = "".join(STEPS).replace("SOURCE", shlex.quote(str(source)))
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     said = sh("bash", "-ec", script, cwd=tmp_path / "teaching", PATH=path)
-    assert "median 20" in said
+    assert "upload graded/upload.csv" in said
     shutil.rmtree(checkout.root)
     home, commands = tmp_path / "teaching" / "cs101", tmp_path / "teaching" / ".venv" / "bin"
     return home, lambda name, *args, **options: sh(commands / name, *args, cwd=home, **options)
@@ -120,7 +119,7 @@ def test_a_course_gives_one_score_everywhere(teaching, sh, venv, tmp_path):
 
     write(home / "class" / "student-01", work)
     write(home, {"marks.csv": "student,lab,points,comment,criterion\nstudent-01,cards,1,,style\n"})
-    grade = "gamelabs", "grade", "class", "--out", "graded"
+    grade = "gamelabs", "grade", "class", "--out", "all-labs"
     assert "Not yet marked" in run(*grade)
     assert "median 51" in run(*grade, "--adjustments", "marks.csv")
 
