@@ -63,7 +63,7 @@ def test_the_newest_real_work_counts_in_whatever_order_it_comes(instructor, flag
         (
             {brightspace(29): right + "# Neatest\n"},
             5,
-            "(10 to 5): other work on twice, lateness -5",
+            "(10 to 5): a different file for twice, lateness -5",
         ),
         ({brightspace(30): right}, 10, "(5 to 10)"),
     ]
