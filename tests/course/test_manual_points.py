@@ -46,7 +46,7 @@ def test_the_instructor_is_told_of_them(marked, gamelabs):
     assert "(2 points, plus 5 from a marker;" in gamelabs("verify", *options)
     said = gamelabs("gradescope", "a.zip", *options)
     assert "points to 2 " in said
-    assert "rubric item for each:\n  pig: style, worth 3\n  pig: clear names, worth 2\n" in said
+    assert "for each of these:\n  pig: style, worth 3\n  pig: clear names, worth 2\n" in said
 
 
 def test_they_change_nothing_in_the_record(marked, gamelabs):
