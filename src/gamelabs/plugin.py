@@ -262,8 +262,8 @@ def _require_current(course: Course, spec: LabSpec) -> None:
     installed = course.suite_path(spec.name)
     if installed.is_file() and installed.read_bytes() != spec.suite.path.read_bytes():
         raise UsageError(
-            f"{spec.suite.path} is not the grader's present suite, so its score could be wrong. "
-            "`gamelabs check` gives the right one."
+            f"{spec.suite.path} differs from the tests in the installed grader, so its score "
+            "could be wrong. Run `gamelabs check` to get the right score."
         )
 
 

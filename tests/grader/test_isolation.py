@@ -174,7 +174,7 @@ def test_parameters_that_follow_no_seed_are_a_fault(toy, score, monkeypatch):
         """)
     for size in "13":
         monkeypatch.setenv("SIZE", size)
-        with pytest.raises(GraderFault, match="test_it has other parameters each time"):
+        with pytest.raises(GraderFault, match="test_it gets different parameters each time"):
             score(suite, "def f(n): return n")
 
 

@@ -157,8 +157,8 @@ DECLARED = "suite = Suite('Toy')\nfirst = suite.exercise('double', hints=['Add.'
         ("def test_a(lab): lab.stand_in('half', lambda: 1 / 0); lab.use()", "ZeroDivisionError"),
         ("def test_a():\n with pytest.raises(Exception): double([0] * 10**7)", "list of over"),
         ("def test_a(): assert double('x' * 900_000) == 'x' * 1_800_000", "too large to copy"),
-        ("class Pet: name = 'a'\ndef test_a(): toy.greet(Pet())", "needs name of the suite's Pet"),
-        ("from unittest import mock\ndef test_a(): double(mock.MagicMock())", "needs __rmul__"),
+        ("class Pet: name = 'a'\ndef test_a(): toy.greet(Pet())", "`name` of the test's Pet"),
+        ("from unittest import mock\ndef test_a(): double(mock.MagicMock())", "needs `__rmul__`"),
         (
             "class Pet: __str__ = lambda self: 'a'\ndef test_a(): assert toy.text(Pet()) == 'a'",
             "__str__",
@@ -191,7 +191,7 @@ def test_an_error_of_the_graders_own_is_never_a_score(toy, score, monkeypatch):
 
     suite = toy(f"{HEAD}def test_a():\n double(1)\n with pytest.raises(KeyError): double('two')")
     monkeypatch.setattr(messages, "write", write)
-    with pytest.raises(GraderFault, match="the grader itself raised KeyError"):
+    with pytest.raises(GraderFault, match="gamelabs itself raised KeyError"):
         score(suite, DOUBLE)
 
 
@@ -206,7 +206,7 @@ def test_a_file_outside_the_shared_folder_is_the_suites_fault(toy, score, launch
         pytest.skip("student code can read any file here")
     for path in ("__file__", "'tests/suites/test_toy.py'"):
         suite = toy(f"import toy\ndef test_a(): assert toy.read({path})")
-        with pytest.raises(GraderFault, match=r"test_toy\.py, which is outside tmp_path"):
+        with pytest.raises(GraderFault, match=r"test_toy\.py, but may not open files outside"):
             score(suite, "def read(name): return open(name).read()")
 
 

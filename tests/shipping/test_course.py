@@ -172,4 +172,4 @@ def test_a_student_never_sees_a_stale_score(sh, venv, tmp_path):
     send("[labs.rpsls]\n[labs.cards]", "--lab", "cards")
     mend(run("gamelabs", "check", "cards", "--path", student, code=2, cwd=tmp_path), tmp_path)
     assert "21/51" in run("gamelabs", "check", code=1)
-    assert "not the grader's present suite" in run("pytest", code=4)
+    assert "differs from the tests in the installed grader" in run("pytest", code=4)

@@ -54,11 +54,12 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
     elif sites and is_assertion(cause):
         failure = _from_assertion(cause, sites, caller, comparison)
     elif not (unusable := _from_unusable_value(cause, sites, caller)):
-        raise GraderFault(f"raised {tidy(repr(cause))}{where}")
+        whose = "The error came from the suite, not from the student's code"
+        raise GraderFault(f"raised {tidy(repr(cause))}{where}. {whose}")
     else:
         failure = unusable
     if needed := caller.callbacks.withheld or _file_out_of_reach(failure.call, caller):
-        raise GraderFault(f"cannot be graded{where}: student code needs {needed}")
+        raise GraderFault(f"cannot be graded{where}: the student's code needs {needed}")
     if failure.call and (steps := caller.module.call_log.before(failure.call, [*caller.calls])):
         failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
     # The same file is to get the same words, whatever its addresses and its scratch folder.
@@ -73,7 +74,10 @@ def _missed(error: BaseException, caller: Caller) -> str:
     if caller.spec.suite.same_process:
         return ""
     if is_assertion(error) and NOT_HEARD.match(str(error)):
-        return "it listens for warnings or log records, which cannot cross from the student's code"
+        return (
+            "it expects warnings or log records, but cannot see them while the student's code "
+            "runs in a separate process"
+        )
     if isinstance(error, FileNotFoundError) and caller.process.is_loaded:
         name = Path(os.fsdecode(error.filename or ""))
         if not name.is_absolute() and (caller.process.folder.path / name).is_file():
@@ -242,6 +246,8 @@ def _file_out_of_reach(call: Call | None, caller: Caller) -> str:
                     call.raised(PermissionError) and path.is_absolute() and path.parent.exists()
                 )
                 if (refused or path.is_file()) and not caller.process.folder.holds(path.absolute()):
-                    advice = "A lab's data file is passed by its plain name"
-                    return f"{path}, which is outside tmp_path. {advice}"
+                    return (
+                        f"{path}, but may not open files outside its own folder. Create the file "
+                        "in `tmp_path`, or list it in the lab's `files` and pass only its name"
+                    )
     return ""

@@ -118,7 +118,9 @@ class Runner:
                 error = raised
             self._machine_errors += 1
             if self._machine_errors >= MOST_MACHINE_ERRORS:
-                raise GraderFault(f"{error} That happened {MOST_MACHINE_ERRORS} times.")
+                raise GraderFault(
+                    f"{error} That happened {MOST_MACHINE_ERRORS} times, so no score was given."
+                )
             self.process.recover()
 
     def load_as_written(self) -> LoadReport:
@@ -162,7 +164,7 @@ class Runner:
             self.tear_down(but_for=item)
             caller = self.test_caller(f"student {item.name}", target, Surroundings(self._patched))
             if running.listens_for_warnings(item):
-                caller.refuse("warnings")
+                caller.refuse("`recwarn`, or a mark that turns warnings into errors")
             if self._fixture_had_value and running.has_wide_fixture(item):
                 caller.note_value()
             with seeded(f"{self.spec.seed} suite {item.name}"), active.running(caller):

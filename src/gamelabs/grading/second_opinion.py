@@ -27,7 +27,7 @@ def disagreement(result: LabResult, plain: LabSpec, source: str, **options: Any)
         "fails": [c.spec.name for c in checks if not c.passed and c.spec.name in passed],
     }
     verdicts = " and ".join(f"{verb} {some(each, 3)}" for verb, each in names.items() if each)
-    return verdicts and f"plain pytest {verdicts}, unlike the grader"
+    return verdicts and f"plain pytest {verdicts}, but gamelabs gives the opposite result"
 
 
 def with_second_opinion(
@@ -37,7 +37,8 @@ def with_second_opinion(
     try:
         differs = disagreement(result, plain, source, **options) if plain else ""
     except GraderFault as fault:
-        differs = f"plain pytest could not be asked. {printable(shorten(str(fault), 300))}"
+        why = printable(shorten(str(fault), 300))
+        differs = f"the score could not be compared with plain pytest's. {why}"
     if not (plain and differs):
         return result
     doubt = f"On this file, {differs.rstrip('.')}. {plain.suite.advice}"

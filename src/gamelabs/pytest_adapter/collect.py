@@ -65,7 +65,10 @@ def collect(
     for item in only or ():
         if item not in collected.items:
             name = ".".join(item.names)
-            raise GraderFault(f"The check {name} has other parameters each time it is imported.")
+            raise GraderFault(
+                f"The check {name} gets different parameters each time the suite is imported. "
+                "Use fixed values or `random`, which is seeded, rather than the clock or `uuid`."
+            )
     return collected
 
 

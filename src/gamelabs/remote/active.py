@@ -66,8 +66,8 @@ def test() -> ActiveTest:
     """Return the test that is running. Raises `GraderFault` if there is none."""
     if _current is None:
         raise GraderFault(
-            "Outside a test or a fixture there is no student yet, so a value from the lab can "
-            "only be kept for later. Move this use of it into a test or a fixture."
+            "The suite needs a value from the student's file, but that file is loaded only when a "
+            "test runs. Move this code into a test or a fixture."
         )
     return _current
 

@@ -208,7 +208,10 @@ class Callbacks:
         self.got_value |= bool(args or named)
         if method not in offered_methods(target):
             if is_withheld(target, method):
-                self.withheld = f"{method} of the suite's {type(target).__name__}"
+                self.withheld = (
+                    f"`{method}` of the test's {type(target).__name__} object, "
+                    "but cannot reach it from a separate process"
+                )
             return Answer(codec.encode(NotImplemented))
         if self._depth > limits.NESTED_CALLS:
             return self._raising(RecursionError())

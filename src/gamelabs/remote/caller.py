@@ -257,7 +257,7 @@ class Caller:
         if self._cpu > self.spec.limits.check_seconds:
             raise StudentCrash("slow")
         if threading.get_ident() != self._thread:  # There is only one pipe.
-            raise self.refuse("a thread of its own")
+            raise self.refuse("a thread to call the student's code")
         if self._surroundings and (change := self._surroundings.lost_change()):
             raise self.refuse(change)
         if self.callbacks.is_checking_predictions:
@@ -279,7 +279,8 @@ class Caller:
             is_students = isinstance(error, StudentCrash | Unloadable | Failure)
             if not (is_students or self.module.origin(error)):
                 # The test might take this for the student's, or catch it.
-                self.ending = self.ending or GraderFault(f"the grader itself raised {error!r}")
+                fault = GraderFault(f"gamelabs itself raised {error!r} during a call")
+                self.ending = self.ending or fault
             raise
         self._cpu += results.cpu
         if self._surroundings and self._surroundings.lost_change():
@@ -348,7 +349,8 @@ class Caller:
     def refuse(self, what: str) -> Failure | GraderFault:
         if any(call.problem and call.problem.lost for call in self.stopped):
             return Failure("The check could not go on after Python had to be stopped.")
-        return self.end(GraderFault(f"it uses {what}, which cannot cross to the student's code"))
+        why = "That does not work while the student's code runs in a separate process"
+        return self.end(GraderFault(f"it uses {what}. {why}"))
 
     def own_module(self, name: str) -> Any:
         module = self.operate("import", None, name, logged=False)

@@ -84,7 +84,7 @@ class GraderCodec(Codec):
         if issubclass(kind, Deferred):
             return self.encode_part(resolve(value), depth, live)
         if issubclass(kind, Proxy | ProxyClass):
-            raise active.test().refuse("an object that was kept from an earlier exercise")
+            raise active.test().refuse("a student's object from an earlier exercise")
         if isinstance(value, BaseException):
             return self.encode_error(value, depth)
         if isinstance(value, type) and issubclass(value, BaseException):

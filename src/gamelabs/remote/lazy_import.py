@@ -203,7 +203,7 @@ class LabModule(ModuleType):
             return [each for each in self.__stub__().definitions if not each.startswith("_")]
         if active.current() and name == "__dict__":
             if sys._getframe(1).f_globals.get("__name__") == "doctest":  # It would find nothing.
-                raise active.test().refuse("doctest's search for examples")
+                raise active.test().refuse("doctest to find the student's examples")
             return active.test().operate("vars", _owner(self.__further__), logged=False)
         if name.startswith("__") and not (active.current() and name == "__doc__"):
             return super().__getattribute__(name)

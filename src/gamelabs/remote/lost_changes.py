@@ -93,7 +93,7 @@ class Surroundings:
     def lost_change(self) -> str:
         """Describe a change that does not reach student code, if the test has made one."""
         if sys.argv != self._arguments:
-            return "sys.argv in place of `lab.run(args=[...])`"
+            return "a changed sys.argv, instead of `lab.run(args=[...])`"
         for words, now in self._namespaces.items():
             before = self._copies[words]
             if len(now) != len(before) or not all(map(is_, now.values(), before.values())):

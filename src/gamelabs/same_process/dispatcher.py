@@ -29,7 +29,7 @@ from gamelabs.wire.messages import CompileError, ItemReport, ItemRequest, Load, 
 
 OFTEN_USED = ("unittest.mock", "doctest")  # They take longer to import than most labs to grade.
 REAL_SLEEP = time.sleep
-NO_PROCESSES = "no process can be started beside student code. To run a script, use `lab.run`"
+NO_PROCESSES = "tests may not start a subprocess. To run a script, use `lab.run`"
 
 
 def prepare(plugins: Sequence[str]) -> Callable[[], Dispatcher]:

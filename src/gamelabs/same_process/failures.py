@@ -64,7 +64,7 @@ class FailedTest:
         if self._is_students:
             failure = self._from_student()
         elif isinstance(error, EXCUSES):
-            caller.doubts.append("A check was skipped as it ran, and so has earned nothing.")
+            caller.doubts.append("A test skipped itself while running, so it earned no points.")
             failure = Failure(f"The check was skipped, and so earns nothing. {error}".strip())
         elif is_assertion(error) and self._sites:
             failure = self._from_assertion(comparison)
@@ -141,7 +141,11 @@ class FailedTest:
     def _from_test(self) -> Failure:
         error = self.error
         if isinstance(error, NOT_THERE):
-            raise GraderFault(f"needs what the student's process lacks: {headline(self.problem)}")
+            raise GraderFault(
+                "needs a fixture, module or permission that the student's process lacks: "
+                f"{headline(self.problem)}. If a package or a pytest plugin is missing, "
+                "add it to the lab's `packages` in course.toml"
+            )
         owner = getattr(getattr(error, "obj", None), "__name__", "")
         if isinstance(error, AttributeError) and owner == self.caller.spec.name:
             return lacking(error.name or "", self.problem)

@@ -134,7 +134,8 @@ class SuiteRun:
 
     def _note_unimportable(self, failure: Failure | GraderFault) -> None:
         if isinstance(failure, Failure) and not self._is_imported:  # No student code has run.
-            failure = GraderFault(f"cannot be set up in the student's process. {failure.message}")
+            why = "importing the suite in the student's process failed"
+            failure = GraderFault(f"cannot run, because {why}. {failure.message}")
         elif isinstance(failure, Failure):
             failure.message = f"The checks could not be set up. {failure.message}"
         self._unimportable = failure
