@@ -45,7 +45,7 @@ def index_of(item: object, items: list[str] | tuple[str, ...]) -> int:
     for position, candidate in enumerate(items):
         if candidate == item:
             return position
-    raise ValueError(f"{item!r} is not among the items")
+    raise ValueError(f"{item} is not among the items")
 
 
 def card_lt(a: str, b: str) -> bool:
@@ -61,8 +61,11 @@ def card_lt(a: str, b: str) -> bool:
     >>> card_lt("7♦", "7♦")
     False
     """
-    value_a, suit_a = a[:-1], a[-1]
-    value_b, suit_b = b[:-1], b[-1]
+    value_a = a[:-1]
+    value_b = b[:-1]
+    suit_a = a[-1]
+    suit_b = b[-1]
+    # The highest comes first, so the higher card has the smaller position.
     if value_a == value_b:
         return index_of(suit_b, SUITS) < index_of(suit_a, SUITS)
     return index_of(value_b, VALUES) < index_of(value_a, VALUES)
@@ -96,7 +99,7 @@ def shuffle(cards: list[str]) -> list[str]:
     """
     remaining = list(cards)
     shuffled = []
-    while remaining:
+    while len(remaining) > 0:
         position = random.randrange(len(remaining))
         shuffled.append(remaining.pop(position))
     return shuffled
@@ -120,7 +123,8 @@ def deal(cards: list[str], n: int) -> list[list[str]]:
     """
     remaining = shuffle(cards)
     hands = []
-    for hands_left in range(n, 0, -1):
+    for seat in range(n):
+        hands_left = n - seat
         size = len(remaining) // hands_left
         hands.append(remaining[:size])
         remaining = remaining[size:]
@@ -164,12 +168,14 @@ def war(n: int) -> int:
         after:  ["A♠"]        and  ["5♦", "2♣", "K♥"] or ["5♦", "K♥", "2♣"]
     """
     hands = deal(DECK, n)
-    seats = list(range(n))
+    seats = list(range(n))  # The players who still have cards.
     while len(seats) > 1:
-        trick = [hands[seat].pop(0) for seat in seats]
+        trick = []
+        for seat in seats:
+            trick.append(hands[seat].pop(0))
         winner = seats[battle(trick)]
         hands[winner].extend(shuffle(trick))
-        seats = [seat for seat in seats if hands[seat]]
+        seats = [seat for seat in seats if len(hands[seat]) > 0]
     return seats[0]
 
 

@@ -133,21 +133,21 @@ def player1_maker() -> Player:
     """
     wins = 0
 
-    def player(message: str, *args: Any) -> Any:
+    def player(message: str, *args: int) -> Any:
         nonlocal wins
-        match message:
-            case "type":
-                return "player1"
-            case "pick-new!":
-                new_game()
-            case "you-win!":
-                wins += 1
-            case "show":
-                return wins
-            case "show-percent":
-                return 100 * wins / args[0]
-            case _:
-                raise ValueError(f"unknown message: {message}")
+        if message == "type":
+            return "player1"
+        elif message == "pick-new!":
+            new_game()
+        elif message == "you-win!":
+            wins += 1
+        elif message == "show":
+            return wins
+        elif message == "show-percent":
+            total = args[0]
+            return 100 * wins / total
+        else:
+            raise ValueError(f"unknown message: {message}")
 
     return player
 
@@ -176,21 +176,21 @@ def player2_maker() -> Player:
     """
     wins = 0
 
-    def player(message: str, *args: Any) -> Any:
+    def player(message: str, *args: int) -> Any:
         nonlocal wins
-        match message:
-            case "type":
-                return "player2"
-            case "pick-new!":
-                return get_new_letter()
-            case "you-win!":
-                wins += 1
-            case "show":
-                return wins
-            case "show-percent":
-                return 100 * wins / args[0]
-            case _:
-                raise ValueError(f"unknown message: {message}")
+        if message == "type":
+            return "player2"
+        elif message == "pick-new!":
+            return get_new_letter()
+        elif message == "you-win!":
+            wins += 1
+        elif message == "show":
+            return wins
+        elif message == "show-percent":
+            total = args[0]
+            return 100 * wins / total
+        else:
+            raise ValueError(f"unknown message: {message}")
 
     return player
 
@@ -219,9 +219,10 @@ def hangman_guess_sim(letter: str) -> int:
     game.guessed.add(letter)
     if game.misses >= MAX_MISSES:
         return 1
-    if set(game.word) <= game.guessed:
+    elif set(game.word) <= game.guessed:
         return 2
-    return 0
+    else:
+        return 0
 
 
 # ---- Given code: there is nothing to change below ----

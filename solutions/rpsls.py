@@ -32,18 +32,18 @@ def name_to_number(name: str) -> int:
     Traceback (most recent call last):
     ValueError: unknown name
     """
-    match name:
-        case "rock":
-            return 1
-        case "spock":
-            return 2
-        case "paper":
-            return 3
-        case "lizard":
-            return 4
-        case "scissors":
-            return 5
-    raise ValueError("unknown name")
+    if name == "rock":
+        return 1
+    elif name == "spock":
+        return 2
+    elif name == "paper":
+        return 3
+    elif name == "lizard":
+        return 4
+    elif name == "scissors":
+        return 5
+    else:
+        raise ValueError("unknown name")
 
 
 def number_to_name(number: int) -> str:
@@ -58,7 +58,7 @@ def number_to_name(number: int) -> str:
     Traceback (most recent call last):
     ValueError: unknown number
     """
-    if not 1 <= number <= 5:
+    if number < 1 or number > 5:
         raise ValueError("unknown number")
     names = ["rock", "spock", "paper", "lizard", "scissors"]
     return names[number - 1]
@@ -105,7 +105,7 @@ def rpsls(name: str) -> str:
     choices = f"Human went {name}! Computer went {number_to_name(computer)}!"
     if remainder == 0:
         return f"Both players went {name}! Tie game!"
-    elif remainder <= 2:
+    elif remainder == 1 or remainder == 2:
         return f"{choices} Computer wins!"
     else:
         return f"{choices} Human wins!"

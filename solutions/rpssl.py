@@ -122,7 +122,7 @@ def beats(a: int, b: int) -> bool:
     >>> beats(4, 4)
     False
     """
-    victims = {0: (1, 2), 1: (3, 4), 2: (1, 3), 3: (0, 4), 4: (0, 2)}
+    victims = {0: [1, 2], 1: [3, 4], 2: [1, 3], 3: [0, 4], 4: [0, 2]}
     return b in victims[a]
 
 
@@ -152,15 +152,17 @@ def read_shape() -> int:
         There is no such shape. Try again.
         Your shape, 0 to 4: 3
     """
-    keys = [str(key) for key in range(len(SHAPES))]
-    prompt = "  || ".join(f"{key}{shape}" for key, shape in enumerate(SHAPES))
+    keys = ["0", "1", "2", "3", "4"]
     while True:
-        print("\nSelect a shape:")
-        entry = input(f"{prompt} : ")
+        print()
+        print("Select a shape:")
+        entry = input("0🪨  || 1🦎  || 2✂️  || 3🗒️  || 4🖖 : ")
         if entry in keys:
             return int(entry)
-        culprit = entry if entry[:1] in keys else entry[:1]
-        print(f"❌ Shape key {culprit} does not exist. Try again.")
+        elif entry[:1] in keys:
+            print(f"❌ Shape key {entry} does not exist. Try again.")
+        else:
+            print(f"❌ Shape key {entry[:1]} does not exist. Try again.")
 
 
 def play_round() -> str:
@@ -196,8 +198,9 @@ def play_round() -> str:
     if player_score > agent_score:
         print("👫 Player won!")
         return "player"
-    print("🤖 Agent won!")
-    return "agent"
+    else:
+        print("🤖 Agent won!")
+        return "agent"
 
 
 def main() -> None:
@@ -227,9 +230,10 @@ def main() -> None:
             print("Starting game 🎉")
             play_round()
             return
-        if item == "e":
+        elif item == "e":
             return
-        print(f"❌ Item {item} does not exist. Try again.")
+        else:
+            print(f"❌ Item {item} does not exist. Try again.")
 
 
 # ---- Given code: there is nothing to change below ----
