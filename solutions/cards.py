@@ -65,7 +65,6 @@ def card_lt(a: str, b: str) -> bool:
     value_b = b[:-1]
     suit_a = a[-1]
     suit_b = b[-1]
-    # The highest comes first, so the higher card has the smaller position.
     if value_a == value_b:
         return index_of(suit_b, SUITS) < index_of(suit_a, SUITS)
     return index_of(value_b, VALUES) < index_of(value_a, VALUES)
@@ -168,7 +167,7 @@ def war(n: int) -> int:
         after:  ["A♠"]        and  ["5♦", "2♣", "K♥"] or ["5♦", "K♥", "2♣"]
     """
     hands = deal(DECK, n)
-    seats = list(range(n))  # The players who still have cards.
+    seats = list(range(n))
     while len(seats) > 1:
         trick = []
         for seat in seats:
