@@ -165,6 +165,11 @@ def war(n: int) -> int:
 
         before: ["2♣", "A♠"]  and  ["K♥", "5♦"]
         after:  ["A♠"]        and  ["5♦", "2♣", "K♥"] or ["5♦", "K♥", "2♣"]
+
+    With 52 players, each has one card, so the first trick ends the game:
+
+    >>> war(52) in range(52)
+    True
     """
     hands = deal(DECK, n)
     seats = list(range(n))

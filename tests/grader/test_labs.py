@@ -26,6 +26,7 @@ from gamelabs.suite import draws
 
 course = installed_course()
 
+READ_THE_KEYBOARD = ("read_shape", "play_round", "main")  # They show a conversation instead.
 POINTS = {
     "rpsls": {"name_to_number": 4, "number_to_name": 4, "computer_choice": 4, "rpsls": 8},
     "cards": {
@@ -74,7 +75,7 @@ def test_stub_and_solution_agree(name):
         ours, theirs = getattr(stub, exercise), getattr(solution, exercise)
         assert inspect.signature(ours) == inspect.signature(theirs)
         assert ours.__doc__ == theirs.__doc__
-        assert ">>>" in ours.__doc__
+        assert (">>>" in ours.__doc__) != (exercise in READ_THE_KEYBOARD)
 
 
 @pytest.mark.parametrize("name", POINTS)
