@@ -87,6 +87,11 @@ class SuiteFile:
         """The course's folder, in which the tests run."""
         return self.path.parents[2]
 
+    @property
+    def versions_path(self) -> Path:
+        """The file that may declare right and wrong versions of the lab's functions."""
+        return self.path.with_name(f"versions_{self.lab_name}.py")
+
     @cached_property
     def prefix(self) -> str:
         """What the file names of the suite's own code start with."""
@@ -135,6 +140,16 @@ class LabSpec:
     def same_process(self) -> bool:
         """Whether its tests run in the student's process."""
         return self.setup.has_pytest
+
+    @property
+    def is_test_file(self) -> bool:
+        """Whether what students write is a pytest file."""
+        return self.name.startswith("test_")
+
+    @property
+    def test_noun(self) -> str:
+        """What messages call a student's own test."""
+        return "test" if self.is_test_file else "example"
 
     @property
     def needs_only_marks(self) -> bool:

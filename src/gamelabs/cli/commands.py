@@ -102,6 +102,12 @@ def _hint(course: Course, args: Arguments) -> int:
     return hint(course, args.exercise, args.number, args.path, every=args.all)
 
 
+def _examples(course: Course, args: Arguments) -> int:
+    from gamelabs.cli.examples import examples
+
+    return examples(course, args.lab, args.path, as_json=args.json)
+
+
 def _trace(course: Course, args: Arguments) -> int:
     from gamelabs.cli.trace import trace
 
@@ -219,6 +225,10 @@ def _parser() -> argparse.ArgumentParser:
     add("exercise", nargs="?", metavar="EXERCISE", help="default: the next one to work on")
     add("number", nargs="?", type=_positive, metavar="N", help="which hint (default: the first)")
     add("--all", action="store_true", help="show every hint at once")
+
+    add = command("examples", _examples, "judge the `>>>` examples that you have written", "--path")
+    add("lab", metavar="LAB")
+    add("--json", action="store_true", help="print the result as JSON")
 
     add = command("trace", _trace, "show a call of your code, step by step", "--path", "--seed")
     add("lab", metavar="LAB")

@@ -50,7 +50,7 @@ def hidden_files(root: Path, labs: Sequence[str]) -> dict[str, Path]:
 
 
 def _without(paths: Iterable[Path], labs: Collection[str]) -> list[Path]:
-    theirs = {f"{kind}_{lab}.py" for lab in labs for kind in ("test", "diagnose")}
+    theirs = {f"{kind}_{lab}.py" for lab in labs for kind in ("test", "diagnose", "versions")}
     return [path for path in paths if path.name not in theirs]
 
 

@@ -39,7 +39,8 @@ def _used_in(
 ) -> list[Path]:
     """Return the files of a folder of suites that these labs use. Others use the names `theirs`."""
     own_suites = home / "tests" / folder.name  # It has the suites of unlisted labs too.
-    ours = _names(folder, [*LOADED_BY_PYTEST, *(f"test_{lab}.py" for lab in labs)])
+    own_files = [f"{kind}_{lab}.py" for lab in labs for kind in ("test", "versions")]
+    ours = _names(folder, [*LOADED_BY_PYTEST, *own_files])
     others = {*known, *folders.labs_in(own_suites)}.difference(labs)
     other_suites = [f"test_{lab}.py" for lab in others]
     theirs = (theirs | _names(folder, other_suites) | _names(own_suites, other_suites)) - ours

@@ -20,7 +20,8 @@ CallIndex = tuple[int, int]
 # A function that gives the several is called only once scores are final, so it may make more calls.
 Mistakes = Mistake | Mapping[Mistake, object] | Callable[[], Mapping[Mistake, object]] | None
 
-CALLING = ("invoke", "__call__", "__next__", "run", "evaluate", "example")  # Others only look.
+# The other operations only look at a value.
+CALLING = ("invoke", "__call__", "__next__", "run", "evaluate", "example", "pytest")
 
 
 def first_true(mistakes: Mapping[Mistake, object]) -> Mistake | None:

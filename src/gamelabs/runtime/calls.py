@@ -12,6 +12,7 @@ from typing import Any
 
 from gamelabs.runtime.executor import Executor
 from gamelabs.runtime.loader import Loader
+from gamelabs.runtime.pytest_file import run_test_file
 from gamelabs.runtime.timer import Stop, clock
 from gamelabs.runtime.tracer import Tracer
 from gamelabs.wire.messages import BY_NAME, CallRequest, CallResults, Wire
@@ -157,6 +158,8 @@ class CallRunner:
                 return self.loader.run_example
             case "shown":
                 return lambda: self.loader.examples.shown
+            case "pytest":
+                return partial(run_test_file, self.loader)
             case "drawing":
                 return self.executor.turtle.marks
             case "import":

@@ -10,6 +10,8 @@ from gamelabs.suite.examples import expect_examples
 from gamelabs.suite.lab import Lab, student_folder
 from gamelabs.suite.own_code import failed_line, mentions, own_code
 from gamelabs.suite.stand_ins import any_of, any_order, first_that, from_table
+from gamelabs.suite.student_tests.judge import expect_good_tests
+from gamelabs.suite.student_tests.versions import Versions
 from gamelabs.suite.turtles import drawing
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "Lab",
     "Mistake",
     "Suite",
+    "Versions",
     "any_of",
     "any_order",
     "drawing",
@@ -26,6 +29,7 @@ __all__ = [
     "expect_code",
     "expect_examples",
     "expect_fair_draws",
+    "expect_good_tests",
     "expect_no_cycle",
     "failed_line",
     "first_that",

@@ -217,6 +217,7 @@ OPERATIONS = {
     "evaluate": "{name}",  # An expression that the student has typed.
     "example": "{name}",  # Its arguments: a `>>>` example, its module, and whether it is the first.
     "shown": "",  # What the latest example has shown.
+    "pytest": "{name}",  # The file as a pytest file. Its argument is told how each test ends.
     "drawing": "",  # What turtles have drawn.
     "vars": "vars({0})",
     "dir": "dir({0})",
