@@ -15,6 +15,7 @@ from gamelabs.remote.call import Failure
 from gamelabs.results import Feedback
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.suite.student_tests.judge import judge
+from gamelabs.suite.student_tests.switch import Switch
 from gamelabs.suite.student_tests.verdict import JudgedExample, Verdict
 from gamelabs.suite.student_tests.versions import versions_of
 from gamelabs.text import printable
@@ -30,13 +31,18 @@ class ExamplesReport:
         return not self.errors and all(each.is_good for each in self.exercises)
 
 
-def judge_lab(spec: LabSpec, source: str, filename: str, **options: Any) -> ExamplesReport:
-    """Judge a file's examples. The `options` are those of `open_runner`."""
+def judge_lab(
+    spec: LabSpec, source: str, filename: str, *, on_own_code: bool = False, **options: Any
+) -> ExamplesReport:
+    """Judge a file's examples. The `options` are those of `open_runner`.
+
+    With `on_own_code`, the file's own functions count as the right versions.
+    """
     spec = replace(spec, setup=replace(spec.setup, has_pytest=False))  # No check is run.
     with open_runner(spec, source, filename, **options) as runner:
         try:
             program = runner.retrying(runner.load_as_written).program
-            verdicts = runner.retrying(lambda: [*_verdicts(runner)])
+            verdicts = runner.retrying(lambda: [*_verdicts(runner, on_own_code)])
         except Unloadable as error:
             return ExamplesReport([], [describe_load_error(error)])
         except Failure as failure:  # A test file has taken its process down.
@@ -44,14 +50,17 @@ def judge_lab(spec: LabSpec, source: str, filename: str, **options: Any) -> Exam
     return ExamplesReport(verdicts, describe_syntax_errors(program.syntax_errors))
 
 
-def _verdicts(runner: Runner) -> Iterator[Verdict]:
+def _verdicts(runner: Runner, on_own_code: bool) -> Iterator[Verdict]:
     spec, caller = runner.spec, runner.test_caller("examples")
     with collect(spec.suite, spec.seed, only=[]).modules.importable(), active.running(caller):
         versions = versions_of(spec)
+        switch = Switch(spec, versions.values(), on_own_code=on_own_code)
         docstrings = docstrings_in(runner.process.program.source, spec.definitions)
         for name in dict.fromkeys([*(() if spec.is_test_file else spec.definitions), *versions]):
             if name in versions:
-                yield judge(caller, versions, name, versions[name].wrong_versions)
+                yield judge(
+                    caller, switch, name, [] if on_own_code else versions[name].wrong_versions
+                )
             else:
                 examples = [each for docstring in docstrings.get(name, []) for each in docstring]
                 yield Verdict(

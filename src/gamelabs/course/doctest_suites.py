@@ -1,4 +1,4 @@
-"""Writing the suite of a lab that has only a stub, from the examples in its docstrings."""
+"""Writing checks about `>>>` examples: a stub's, for a lab with no suite, and a student's own."""
 
 import ast
 import doctest
@@ -24,6 +24,36 @@ def test_{test}():
     """The examples in the docstring of {name} hold."""
     expect_examples({text!r}, {module!r})
 '''
+OWN_HEAD = """
+
+# gamelabs has added what follows, for `examples` in course.toml.
+
+import pytest
+
+from gamelabs.suite import expect_good_tests
+"""
+OWN_TEST = '''
+
+@pytest.mark.exercise({exercise!r}, hints=[{hint!r}])
+def test_own_{exercise}():
+    """Your {noun} of {name} are valid, and catch every wrong version."""
+    expect_good_tests({name!r})
+'''
+
+
+def checks_of_own_examples(lab: str, exercises: Mapping[str, str]) -> str:
+    """Return tests to add to a lab's suite. `exercises` has the exercise for each function."""
+    tests = []
+    for name, exercise in exercises.items():
+        noun, hint = "examples", f"Add `>>>` examples to the docstring of {name}."
+        if lab.startswith("test_"):
+            noun, hint = (
+                "tests",
+                f"Write functions whose names start with `test_`, and call {name}.",
+            )
+        hint += " Try each rule that it has, and the edges of each."
+        tests.append(OWN_TEST.format(exercise=exercise, name=name, noun=noun, hint=hint))
+    return OWN_HEAD + "".join(tests)
 
 
 def suite_of_examples(lab: str, stubs: Mapping[str, str]) -> str:

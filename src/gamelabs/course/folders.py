@@ -22,6 +22,10 @@ def suite_path(root: Path, lab: str) -> Path:
     return root / "tests" / "suites" / f"test_{lab}.py"
 
 
+def versions_path(root: Path, lab: str) -> Path:
+    return root / "tests" / "suites" / f"versions_{lab}.py"
+
+
 def hidden_path(root: Path, lab: str) -> Path:
     return root / "tests" / "hidden" / f"test_{lab}.py"
 

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -68,6 +68,9 @@ def _put_together(folder: Path, root: Path) -> Course:
     _refuse_misplaced_checks(folder, known)
     files: dict[str, Path] = {}
     for top in layers:
+        for lab in folders.labs_in(top / "tests" / "suites"):
+            # A course's own suite may have other rules than the bundled versions follow.
+            files.pop(folders.versions_path(Path(), lab).as_posix(), None)
         files |= all_files(top, labs, settings, others=set(known) - set(labs))
     helpers = {name: path for name, path in files.items() if _is_helper(name, known)}
     texts = [decode_source(path.read_bytes()) for path in helpers.values() if path.suffix == ".py"]
@@ -78,8 +81,11 @@ def _put_together(folder: Path, root: Path) -> Course:
     for name, source in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, root / name)
-    for lab in without_suites:
-        _write_suite(root, lab, settings.of(lab).modules)
+    for lab in labs:
+        if lab in without_suites and not (lab.startswith("test_") and settings.of(lab).examples):
+            _write_suite(root, lab, settings.of(lab).modules)
+        if settings.of(lab).examples:
+            _add_checks_of_examples(root, lab, settings.of(lab).examples, file)
     if "tests/hidden/conftest.py" in hidden and "tests/suites/conftest.py" in helpers:
         _use_both_conftests(root / "tests")
     return Course(root, settings, folder.resolve(), file, is_chosen=True)
@@ -94,6 +100,19 @@ def _write_suite(root: Path, lab: str, modules: Sequence[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     text = suite_of_examples(lab, {stub.stem: read_course_text(stub) for stub in stubs})
     path.write_bytes(text.encode())
+
+
+def _add_checks_of_examples(
+    root: Path, lab: str, exercises: Mapping[str, str], file: SettingsFile
+) -> None:
+    """Add a check of the student's own examples to a suite, for each function in `exercises`."""
+    from gamelabs.course.doctest_suites import checks_of_own_examples
+
+    if not (versions := folders.versions_path(root, lab)).is_file():
+        why = f"there are no wrong versions to catch. Declare some in tests/suites/{versions.name}."
+        raise file.error(("labs", lab, "examples"), why)
+    with folders.suite_path(root, lab).open("ab") as suite:
+        suite.write(checks_of_own_examples(lab, exercises).encode())
 
 
 def _refuse_misplaced_checks(folder: Path, labs: Sequence[str]) -> None:

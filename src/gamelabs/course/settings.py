@@ -18,6 +18,8 @@ class LabSettings:
     same_process: bool = False  # Its tests run under plain pytest, beside the student's code.
     packages: list[str] = field(default_factory=list)  # As pip takes them.
     modules: list[str] = field(default_factory=list)  # Further stubs in `labs/`.
+    # The functions whose examples earn points, each with its exercise in `points`.
+    examples: dict[str, str] = field(default_factory=dict)
 
     @property
     def manual_points(self) -> float:

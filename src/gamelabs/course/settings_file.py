@@ -26,7 +26,17 @@ Keys = tuple[str, ...]  # The path to a value, such as ("labs", "cards", "due").
 
 COURSE_KEYS = ("title", "timezone", "hand_in", "late", "labs")
 LATE_KEYS = ("percent_per_day", "grace_minutes")
-LAB_KEYS = ("due", "points", "manual", "files", "seconds", "same_process", "packages", "modules")
+LAB_KEYS = (
+    "due",
+    "points",
+    "examples",
+    "manual",
+    "files",
+    "seconds",
+    "same_process",
+    "packages",
+    "modules",
+)
 HOMES = {
     **dict.fromkeys(COURSE_KEYS, "at the top, above the first [table]"),
     **dict.fromkeys(LATE_KEYS, "under [late]"),
@@ -85,9 +95,15 @@ class SettingsFile:
         if not isinstance(same_process := table.get("same_process", False), bool):
             raise self.error((*keys, "same_process"), "this must be true or false, unquoted.")
         files = self._files((*keys, "files"), table.get("files", []))
+        points = {name: self._points((*keys, "points", name), n) for name, n in points.items()}
+        examples = {}
+        for name, number in self._examples((*keys, "examples"), table.get("examples", {})).items():
+            examples[name] = f"{name}_tests" if keys[1].startswith("test_") else f"{name}_examples"
+            points[examples[name]] = number
         return LabSettings(
             due=due,
-            points={name: self._points((*keys, "points", name), n) for name, n in points.items()},
+            points=points,
+            examples=examples,
             manual=self._manual((*keys, "manual"), table.get("manual", {})),
             files=files,
             seconds=seconds,
@@ -95,6 +111,11 @@ class SettingsFile:
             packages=self._packages((*keys, "packages"), table.get("packages", [])),
             modules=self._modules((*keys, "modules"), table.get("modules", []), files),
         )
+
+    def _examples(self, keys: Keys, value: Any) -> dict[str, float]:
+        if not (isinstance(value, dict) and all(name.isidentifier() for name in value)):
+            raise self.error(keys, "give the points for examples by function, as in { NAME = 2 }.")
+        return {name: self._points((*keys, name), number) for name, number in value.items()}
 
     def _modules(self, keys: Keys, value: Any, files: list[str]) -> list[str]:
         for name in (names := self._names(keys, value, "table.py")):

@@ -4,9 +4,11 @@ import ast
 import difflib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import TypeGuard
 
 from gamelabs.lab_spec import LabSpec
+from gamelabs.program.docstrings import docstrings_in
 from gamelabs.program.source import (
     Block,
     Definition,
@@ -40,7 +42,8 @@ def drift(spec: LabSpec, solution: str) -> str:
     ours, theirs = spec.stub, Source(solution)
     if not _answer_nodes(spec, ours):  # A script, which is all the student's.
         return ""
-    sides = _skeleton(spec, ours, []), _skeleton(spec, theirs, [*_extras(spec, ours, theirs)])
+    extras = [*map(_lines, _extras(spec, ours, theirs)), *_further_examples(ours, theirs)]
+    sides = _skeleton(spec, ours, []), _skeleton(spec, theirs, extras)
     names = f"labs/{spec.name}.py", f"solutions/{spec.name}.py"
     return "\n".join(difflib.unified_diff(*sides, *names, n=1, lineterm=""))
 
@@ -143,6 +146,15 @@ def _extras(spec: LabSpec, stub: Source, solution: Source) -> Iterator[ast.stmt]
                 yield from (m for m in node.body if isinstance(m, Block) and m.name not in known)
 
 
+def _further_examples(stub: Source, solution: Source) -> Iterator[range]:
+    """Yield the lines of each example that the solution has after the stub's last."""
+    models = docstrings_in(stub, ())
+    for name, docstrings in docstrings_in(solution, ()).items():
+        for example in [*chain(*docstrings)][sum(map(len, models.get(name, []))) :]:
+            length = len(example.source.splitlines()) + len(example.want.splitlines())
+            yield range(example.line - 1, example.line - 1 + length)
+
+
 def _code_lines(block: WithBody, source: Source) -> range:
     """Return the indexes, from 0, of the lines of a definition's body after its docstring."""
     first = block.body[0]
@@ -159,8 +171,10 @@ def _lines(node: ast.stmt) -> range:
     return range(first - 1, node.end_lineno or 0)
 
 
-def _skeleton(spec: LabSpec, source: Source, extras: list[ast.stmt]) -> list[str]:
-    lines, hidden = dict(enumerate(source.lines)), [*map(_lines, extras)]
+def _skeleton(spec: LabSpec, source: Source, extras: list[range]) -> list[str]:
+    # A docstring of one line ends on another once it has examples.
+    lines = {number: text.removesuffix('"""') for number, text in enumerate(source.lines)}
+    hidden = [*extras]
     for _, node in _answer_nodes(spec, source):
         if isinstance(node, WithBody):
             hidden.append(_code_lines(node, source))

@@ -25,6 +25,7 @@ from gamelabs.program.source import Source, imports_in
 from gamelabs.publish.drift import drift, files_of
 from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.publish.unused_files import orphans, unlisted
+from gamelabs.publish.wrong_versions import version_problems
 from gamelabs.pytest_adapter.assemble import declared_mistakes, on_seed
 from gamelabs.results import HIDDEN, LabResult
 from gamelabs.sandbox.connection import Launcher
@@ -75,6 +76,7 @@ def _verify_lab(
     else:
         found += [] if _is_bundled(course, spec) else _unproven(course, spec, programs)
         found += _lacking(course, spec, solution)
+        found += _version_problems(course, spec, solution)
         path = Path("solutions", f"{spec.name}.py")
         trial, unchanged = partial(Trial, spec.name, solution), LabelledProgram(path, "", {})
         trials = [trial(unchanged, f"{path} on seed {seed}", seed) for seed in range(seeds)]
@@ -108,6 +110,15 @@ def _lacking(course: Course, spec: LabSpec, solution: str) -> Iterator[str]:
             line = f"packages = {json.dumps([*course.settings.of(spec.name).packages, package])}"
             place = f"under [labs.{spec.name}] in course.toml"
             yield f"The solution imports {name}, so put `{line}` {place}."
+
+
+def _version_problems(course: Course, spec: LabSpec, solution: str) -> Iterator[str]:
+    parts, modules = [spec], solved_modules(course, spec)
+    if spec.hidden and (course.home / "tests/hidden" / spec.suite.versions_path.name).is_file():
+        parts.append(spec.hidden)
+    with open_launcher() as launcher:
+        for part in parts:
+            yield from version_problems(part, solution, modules, launcher)
 
 
 def _is_bundled(course: Course, spec: LabSpec) -> bool:

@@ -1,6 +1,6 @@
 """Judging a student's examples or pytest file, for feedback or for points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from gamelabs.errors import GraderFault
 from gamelabs.remote.call import Failure
@@ -10,20 +10,18 @@ from gamelabs.suite.student_tests.doctests import run_examples
 from gamelabs.suite.student_tests.pytest_file import run_tests
 from gamelabs.suite.student_tests.switch import Outcome, Switch
 from gamelabs.suite.student_tests.verdict import JudgedExample, JudgedVersion, Verdict
-from gamelabs.suite.student_tests.versions import Versions, WrongVersion, versions_of
+from gamelabs.suite.student_tests.versions import WrongVersion, versions_of
 from gamelabs.text import printable, reveal
 
 INVALID = "a test of their own is not valid"
 MISSED = "their own tests miss a wrong version"
 
 
-def judge(
-    caller: Caller, versions: Mapping[str, Versions], name: str, wrong: Sequence[WrongVersion]
-) -> Verdict:
+def judge(caller: Caller, switch: Switch, name: str, wrong: Sequence[WrongVersion]) -> Verdict:
     """Try the student's examples of `name` on the right versions, and then on each `wrong` one."""
-    switch = Switch(caller.spec, [*versions.values()])
     run = run_tests if caller.spec.is_test_file else run_examples
     try:
+        switch.choose(None)
         on_right, judged = [*run(caller, switch, name)], []
         for version in wrong:
             switch.choose(version)
@@ -60,7 +58,8 @@ def expect_good_tests(name: str, *wrong_versions: str) -> None:
     known = {each.name: each for each in versions[name].wrong_versions}
     if unknown := [each for each in wrong_versions if each not in known]:
         raise GraderFault(f"it names the wrong version {unknown[0]!r}, which {file} lacks")
-    verdict = judge(caller, versions, name, [known[each] for each in wrong_versions or known])
+    wanted = [known[each] for each in wrong_versions] or versions[name].wrong_versions
+    verdict = judge(caller, Switch(spec, versions.values()), name, wanted)
     if wrong_versions and not verdict.missed:
         return
     if verdict.invalid:

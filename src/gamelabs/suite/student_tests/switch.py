@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,8 +27,12 @@ class Outcome:
 
 
 class Switch:
-    def __init__(self, spec: LabSpec, versions: Sequence[Versions]) -> None:
-        self.spec, self.versions = spec, versions
+    """With `on_own_code` it replaces nothing, which is how `verify` tries a solution."""
+
+    def __init__(
+        self, spec: LabSpec, versions: Collection[Versions], *, on_own_code: bool = False
+    ) -> None:
+        self.spec, self.versions, self.on_own_code = spec, versions, on_own_code
         self.wrong: WrongVersion | None = None
         self.has_differed = False  # The wrong version has, from the right one.
         self._uncovered = ""
@@ -36,7 +40,7 @@ class Switch:
     def put_in_place(self, caller: Caller) -> None:
         """Load the student's file afresh, and replace each function that has versions."""
         caller.process.choose(caller.process.variant, anew=True)
-        for each in self.versions:
+        for each in () if self.on_own_code else self.versions:
             module, parameters = _declaration(self.spec, each.name)
             owner = caller.own_module(module) if module else None
             caller.operate("set", owner, each.name, self._answering(each, parameters), logged=False)

@@ -53,4 +53,8 @@ def versions_of(spec: LabSpec) -> dict[str, Versions]:
         module = import_module(path.stem)
     except Exception as error:
         raise GraderFault(f"{path} cannot be loaded: {type(error).__name__}: {error}") from error
-    return {value.name: value for value in vars(module).values() if type(value) is Versions}
+    found = {value.name: value for value in vars(module).values() if type(value) is Versions}
+    for name, versions in found.items():
+        if not versions.wrong_versions:
+            raise GraderFault(f"{path} declares no wrong version of {name}")
+    return found
