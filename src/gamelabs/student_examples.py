@@ -24,7 +24,7 @@ from gamelabs.text import printable
 @dataclass(frozen=True)
 class ExamplesReport:
     exercises: list[Verdict]
-    errors: list[Feedback]  # Those of the file. Examples in a part that has one may be missing.
+    errors: list[Feedback]  # Those of the file itself, such as syntax errors.
 
     @property
     def is_good(self) -> bool:
@@ -55,7 +55,7 @@ def _verdicts(runner: Runner, on_own_code: bool) -> Iterator[Verdict]:
     with collect(spec.suite, spec.seed, only=[]).modules.importable(), active.running(caller):
         versions = versions_of(spec)
         switch = Switch(spec, versions.values(), on_own_code=on_own_code)
-        docstrings = docstrings_in(runner.process.program.source, spec.definitions)
+        docstrings = docstrings_in(runner.process.program.documented, spec.definitions)
         for name in dict.fromkeys([*(() if spec.is_test_file else spec.definitions), *versions]):
             if name in versions:
                 yield judge(

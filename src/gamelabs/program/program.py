@@ -10,12 +10,18 @@ from gamelabs.program.names import Names, bound_by
 from gamelabs.program.source import Definition, Source, is_given, to_write
 from gamelabs.program.syntax_errors import SyntaxProblem, refusal, set_aside
 
+FUNCTION_HEAD = re.compile(
+    r"""def +(?P<name>\w+)(?P<parameters>.*?)(?P<docstring>\n[ \t]+r?("{3}|'{3}).*?\4)""", re.S
+)
+
 
 @dataclass
 class Program:
     source: Source  # The lab file, without the statements that have syntax errors.
     modules: dict[str, Source] = field(default_factory=dict)  # Those that it imports, likewise.
     syntax_errors: list[SyntaxProblem] = field(default_factory=list)
+    # If the lab file has syntax errors: `source`, with the docstrings of the functions it has lost.
+    text_with_docstrings: str = ""
 
     @classmethod
     def of(cls, text: str, modules: Mapping[str, str]) -> "Program":
@@ -44,9 +50,13 @@ class Program:
                 words = re.findall(r"\w+", error.statement.lower()) if is_import else []
                 if name in (error.inside, *error.names) or {"import", name.lower()} <= {*words}:
                     _put_back(source, name, given, error)
-        return Program(
-            Source("\n".join(source.lines)), self.modules, [*errors, *self.syntax_errors]
-        )
+        valid, every_error = Source("\n".join(source.lines)), [*errors, *self.syntax_errors]
+        return Program(valid, self.modules, every_error, _with_docstrings(valid, errors))
+
+    @cached_property
+    def documented(self) -> Source:
+        """The file to read examples from. A slip in a function's code must not cost those too."""
+        return Source(self.text_with_docstrings) if self.text_with_docstrings else self.source
 
     @cached_property
     def names(self) -> Names:
@@ -71,6 +81,20 @@ def given_code(stub: Source, exercises: Collection[str]) -> dict[str, ast.stmt]:
         for name, nodes in stub.definitions.items()
         if name not in exercises and not to_write(nodes[-1])
     }
+
+
+def _with_docstrings(valid: Source, errors: list[SyntaxProblem]) -> str:
+    """Return the valid part of a file, with each invalid function cut down to its docstring."""
+    lines = [*valid.lines]
+    for error in errors:
+        start = error.lines.start - 1
+        written = error.file.written.split("\n")[start : error.lines.stop - 1]
+        if head := FUNCTION_HEAD.match("\n".join(written)):
+            between = "\n" * head["parameters"].count("\n")
+            text = f"def {head['name']}():{between}{head['docstring']}"
+            if not refusal(text):
+                lines[start : start + text.count("\n") + 1] = text.split("\n")
+    return "\n".join(lines)
 
 
 def _put_back(source: Source, name: str, given: ast.stmt, error: SyntaxProblem) -> None:

@@ -11,7 +11,8 @@ from gamelabs.runtime import compiler
 from gamelabs.runtime.loader import Loader
 from gamelabs.runtime.timer import CpuTimer
 
-# Takes a test's name and line, "passed", "failed" or "skipped", and any error but a failed assert.
+# Takes a test's name and line, its outcome, and any error but a failed assert. The outcome is
+# "passed", "failed", "skipped", or the `ErrorKind` for which the test was stopped.
 Report = Callable[[str, int, str, str], None]
 
 OPTIONS = """
@@ -79,12 +80,11 @@ class Reporter:
         if call.excinfo and not self.error:
             is_verdict = not isinstance(call.excinfo.value, Exception)  # As from `pytest.raises`.
             self.error = "" if is_verdict else _described(call.excinfo.value)
-        if self.timer.reason:
-            self.error = "It ran past a limit, and was stopped"
+        self.outcome = self.timer.reason or self.outcome
         self.timer.start()
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if not report.passed and self.outcome != "failed":
+        if not report.passed and self.outcome in ("passed", "skipped"):
             self.outcome = report.outcome
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:

@@ -81,7 +81,7 @@ class SuiteRun:
         others = {path: Source(text) for path, text in request.modules.items()}
         progress = Progress(lambda step: self._announce(int(step.name)))
         file = str(home / f"{request.name}.py")
-        program = Program(Source(request.source), others)
+        program = Program(Source(request.source), others, [], request.text_with_docstrings)
         module = RemoteModule(self.spec, program, file, self.loopback, progress)
         module.codec, module.sends_patches = self.loopback.codec, False
         return module

@@ -270,6 +270,7 @@ class StudentProcess:
             packages=[*packages_for(spec.setup).modules],
             further=[*spec.suite.modules],
             lab=packed(spec) if spec.same_process else "",
+            text_with_docstrings=self.program.text_with_docstrings if spec.same_process else "",
         )
 
     def _note(self, statement: StatementReport) -> None:

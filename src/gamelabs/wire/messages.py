@@ -128,6 +128,7 @@ class Load:
     further: list[str] = field(default_factory=list)  # The lab's other stubs, as modules to import.
     has_screen: bool = False  # A person is playing it, so `turtle` opens its window.
     lab: str = ""  # A packed `LabSpec`, if its suite is to be imported and run here too.
+    text_with_docstrings: str = ""  # That of the `Program`, for that suite.
 
 
 @dataclass

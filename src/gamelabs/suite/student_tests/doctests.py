@@ -23,7 +23,7 @@ HOW_TO_EXPECT_AN_ERROR = (
 
 def run_examples(caller: Caller, switch: Switch, name: str) -> Iterator[Outcome]:
     """Yield the outcome of each example of the function `name`."""
-    source = caller.process.program.source
+    source = caller.process.program.documented
     for docstring in docstrings_in(source, caller.spec.definitions).get(name, []):
         switch.put_in_place(caller)
         yield from _run_docstring(caller, switch, docstring, _open_names(source, switch))

@@ -2,6 +2,7 @@
 
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.requests import Calls
+from gamelabs.remote.run_errors import WORDS
 from gamelabs.suite.student_tests.switch import Outcome, Switch
 from gamelabs.text import shorten
 
@@ -19,6 +20,8 @@ def run_tests(caller: Caller, switch: Switch, name: str) -> list[Outcome]:
             message = f"{place} cannot be judged, because {why}."
         elif outcome == "skipped":
             message = f"{place} is skipped, or is expected to fail."
+        elif stop := next((words for kind, words in WORDS.items() if kind == outcome), ""):
+            passed, message = False, f"{place} {stop}."
         elif not (passed := outcome == "passed"):
             why = shorten(str(error), 200).rstrip(".") or "It expects what the lab does not ask"
             message = f"{place} fails on a right program. {why}."
