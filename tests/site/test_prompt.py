@@ -122,7 +122,7 @@ def test_the_examples_in_a_stub_of_any_release_work_on_a_solution(benches, lab, 
 
 def test_the_examples_of_a_stub_are_not_started(benches):
     bench = benches("cards", (ROOT / "labs" / "cards.py").read_text(encoding="utf-8"))
-    assert "nothing to try yet" in bench.press("examples")
+    assert "no code of yours to try them on yet" in bench.press("examples")
     assert bench.page.locator(".docstring summary code").first.inner_text() == "DECK"
 
 
@@ -143,6 +143,6 @@ def double(n):
     bench = solved("rpsls", own)
     bench.press("examples")
     [row] = bench.page.locator(".docstring.failed").all()
-    assert "The docstring shows: 8 Your code gives: 16" in " ".join(row.inner_text().split())
+    assert "The docstring shows: 8 Your code returned: 16" in " ".join(row.inner_text().split())
     assert "ran past the time limit" in row.inner_text()
     assert "returns 16" in bench.step_through(row)[-1]

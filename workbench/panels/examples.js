@@ -1,58 +1,79 @@
-// Trying the examples of the docstrings on the student's code.
+// Judging the examples in the docstrings, and trying them on the student's code.
 import { button, element } from "../page/dom.js";
-import { error, row, tick } from "./feedback.js";
+import { error, jump, part, row, tick, withCode } from "./feedback.js";
 
 const WORDS = { passed: "as shown", failed: "differs" };
 
 export async function examples(bench) {
   const source = bench.editor.text;
-  const { errors, docstrings, seed } = await bench.call("examples", { source });
-  const firstWrong = docstrings.find(({ status }) => status === "failed");
-  const rows = docstrings.map((docstring) => {
-    const { name, status, examples } = docstring;
-    const open = firstWrong ? docstring === firstWrong : status === "passed";
-    const shown = examples.map((_, index) => example(bench, examples.slice(0, index + 1), seed));
-    return row({ name, status, className: "docstring", words: WORDS[status], open }, ...shown);
+  const { errors, rows, note, seed } = await bench.call("examples", { source });
+  const next = nextToRead(rows);
+  const shown = rows.map((each) => {
+    const { name, judgement, is_valid, examples } = each;
+    const [status, words] = is_valid
+      ? [each.status, WORDS[each.status]]
+      : ["failed", "an example is not valid"];
+    const open = each === next || (status === "passed" && !hasMistake(next));
+    return row(
+      { name, status, className: "docstring", words, open },
+      judgement && judged(bench, judgement),
+      ...examples.map((result) => example(bench, result, seed)),
+    );
   });
-  bench.show(...errors.map((each) => error(bench, each)), ...rows);
-  bench.say(
-    verdict(
-      docstrings.flatMap(({ examples }) => examples),
-      errors,
-    ),
-  );
+  const unjudged = note ? [element("p", {}, note)] : [];
+  bench.show(...errors.map((each) => error(bench, each)), ...shown, ...unjudged);
+  bench.say(verdict(rows, errors));
   bench.sayWhenEdited(source, "You have changed your code since.");
 }
 
-function verdict(tried, errors) {
-  if (errors.length) return "First mend the error: Python cannot run your file.";
-  if (!tried.length) return "There is nothing to try yet. Write an exercise first.";
-  const right = tried.filter((each) => each.is_right).length;
-  return `Examples that work as shown: ${right} of ${tried.length}. Only Check gives points.`;
+/** The row with a mistake, or else the next exercise to write examples for. */
+function nextToRead(rows) {
+  const toWrite = rows.find(({ status, judgement }) => status === "not_started" && judgement);
+  return rows.find(hasMistake) ?? toWrite;
 }
 
-/** The last of `examples`. Those before it may have set its variables. */
-function example(bench, examples, seed) {
-  const { code, wanted, got, is_right, error: raised } = examples.at(-1);
+function hasMistake(row) {
+  return row && (row.status === "failed" || !row.is_valid);
+}
+
+function verdict(rows, errors) {
+  if (errors.length) return "First mend the error: Python cannot run your file.";
+  if (rows.some(({ is_valid }) => !is_valid)) return "First mend the example that is not valid.";
+  const tried = rows.flatMap(({ examples }) => examples);
+  if (tried.length) {
+    const right = tried.filter((each) => each.is_right).length;
+    return `Examples that work as shown: ${right} of ${tried.length}. Only Check gives points.`;
+  }
+  if (rows.some(({ judgement }) => judgement)) {
+    return "No example is wrong. There is no code of yours to try them on yet.";
+  }
+  return "There is nothing to try yet. Write an exercise first.";
+}
+
+/** What the examples of one function are worth, whatever the student's code does. */
+function judged(bench, { parts: [message, ...rest], line }) {
+  const sentences = message.text.split("\n").map((text) => element("p", {}, ...withCode(text)));
+  const content = [...sentences, ...rest.flatMap(part), jump(bench, line)];
+  return element("div", { className: "judgement" }, ...content);
+}
+
+function example(bench, result, seed) {
+  const { code, wanted, earlier, printed, returned, is_right, error: raised } = result;
   const typed = `>>> ${code.replaceAll("\n", "\n... ")}`;
   if (is_right) {
-    const result = got + (raised?.parts[0].text ?? "");
-    return element("pre", {}, tick(true), ` ${typed}\n${result}`.trimEnd());
+    const shown = printed + returned + (raised?.parts[0].text ?? "");
+    return element("pre", {}, tick(true), ` ${typed}\n${shown}`.trimEnd());
   }
-  const entries = examples.map(({ code }) => ({ code, typed: [] }));
+  const entries = [...earlier, code].map((each) => ({ code: each, typed: [] }));
   const steps = (source) => bench.call("stepEntry", { source, seed, entries });
-  const labelled = (label, text) => [
-    element("p", {}, label),
-    element("pre", {}, text || "(nothing)"),
-  ];
+  const labelled = (label, text) => [element("p", {}, label), element("pre", {}, text)];
   return element(
     "div",
     {},
     element("pre", { className: "failed" }, tick(false), ` ${typed}`),
-    ...labelled("The docstring shows:", wanted),
-    ...(raised && !got
-      ? [element("p", {}, "Your code gives:")]
-      : labelled("Your code gives:", got)),
+    ...labelled("The docstring shows:", wanted || "(nothing)"),
+    ...(printed ? labelled("Your code printed:", printed) : []),
+    ...(raised && !returned ? [] : labelled("Your code returned:", returned || "None")),
     raised && error(bench, raised),
     element(
       "p",

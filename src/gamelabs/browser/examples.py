@@ -1,107 +1,120 @@
-"""Running the examples in a student's docstrings, each docstring as if typed at a new prompt."""
+"""The Examples button: judging a student's examples, and trying them on the student's code."""
 
 import ast
-import doctest
-import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gamelabs.browser import prompt
+from gamelabs.browser.grading import Heartbeat
 from gamelabs.browser.session import Session
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.explain.syntax import describe_syntax_errors
 from gamelabs.interactive import valid_part
 from gamelabs.lab_spec import LabSpec
+from gamelabs.program.docstrings import Docstring, Example, docstrings_in
 from gamelabs.program.names import bound_by
-from gamelabs.program.source import Source, is_given, names_in
-from gamelabs.program.syntax_errors import refusal
+from gamelabs.render.examples import cannot_judge, summary
 from gamelabs.render.feedback import ShownFeedback, shown_feedback
 from gamelabs.results import Feedback, Status
+from gamelabs.student_examples import judge_lab
+from gamelabs.suite.student_tests.verdict import Verdict
 
 SEED = 0
-FLAGS = doctest.ELLIPSIS | doctest.DONT_ACCEPT_TRUE_FOR_1
 NO_INPUT = "It asked for input(), and this example types nothing more."
-REFUSED = "Python cannot read this example."
+ONLY_PRINTED = "Printing the answer is not enough. The function must `return` it."
 
 
 @dataclass
 class ExampleResult:
     code: str
     wanted: str
-    got: str
-    is_right: bool
-    error: ShownFeedback | None
+    earlier: list[str]  # The examples that have run before it, and may have set its variables.
+    is_right: bool = False
+    printed: str = ""
+    returned: str = ""
+    error: ShownFeedback | None = None
 
 
 @dataclass
-class Docstring:
+class Row:
     name: str
-    status: Status
-    examples: list[ExampleResult]  # Ends early if a failure spoils the later ones.
+    status: Status  # Of the student's code.
+    examples: list[ExampleResult]  # Without any that are not valid, or that a failure has spoilt.
+    judgement: ShownFeedback | None = None  # Of the examples themselves.
+    is_valid: bool = True
 
 
 def run_all(spec: LabSpec, report: SendToPage, source: str) -> dict[str, object]:
-    program, results = valid_part(spec, source), []
+    program, rows = valid_part(spec, source), []
+    judged = judge_lab(spec, source, f"{spec.name}.py", launcher=Heartbeat(report))
+    verdicts = {each.name: each for each in judged.exercises if each.wrong_versions}
     # A docstring that the student has deleted is taken from the stub.
-    found = dict(_examples(spec, spec.stub)) | dict(_examples(spec, program.source))
-    for name, examples in found.items():
+    from_stub = docstrings_in(spec.stub, spec.definitions)
+    found = from_stub | docstrings_in(program.source, spec.definitions)
+    for name in dict.fromkeys([*found, *verdicts]):
         report(name)
-        if program.source.untouched(name):
-            results.append(Docstring(name, "not_started", []))
-        else:
-            tried = [*_try(Session(spec, source, SEED), examples)]
-            is_right = all(each.is_right for each in tried)
-            results.append(Docstring(name, "passed" if is_right else "failed", tried))
+        row, verdict = Row(name or f"{spec.name}.py", "not_started", []), verdicts.get(name)
+        if name in found and not program.source.untouched(name):
+            for docstring in found[name]:
+                row.examples += _try(spec, Session(spec, source, SEED), _valid(docstring, verdict))
+            row.status = "passed" if all(each.is_right for each in row.examples) else "failed"
+        if verdict and not judged.errors:
+            line = verdict.invalid[0].line if verdict.invalid else None
+            row.judgement = shown_feedback(replace(summary(verdict, spec.test_noun), line=line))
+            row.is_valid = not verdict.invalid
+        rows.append(row)
     return {
         "errors": [*map(shown_feedback, describe_syntax_errors(program.syntax_errors))],
-        "docstrings": results,
+        "rows": rows,
+        "note": cannot_judge(judged.exercises) if verdicts else "",
         "seed": SEED,
     }
 
 
-def _examples(spec: LabSpec, source: Source) -> Iterator[tuple[str, list[doctest.Example]]]:
-    """Yield a name and the doctest examples for each top-level statement that is not given.
+def _valid(docstring: Docstring, verdict: Verdict | None) -> Docstring:
+    """Leave out the examples that are not valid, since right code would fail those."""
+    invalid = {each.line for each in verdict.invalid} if verdict else set()
+    return [example for example in docstring if example.line not in invalid]
 
-    A statement that defines no name goes by the exercise that its examples use.
+
+def _try(spec: LabSpec, session: Session, examples: Docstring) -> Iterator[ExampleResult]:
+    earlier = list[str]()
+    for example in examples:
+        result = ExampleResult(example.source, example.want, [*earlier])
+        if example.flaw:
+            result.error = shown_feedback(Feedback(message=example.flaw, line=example.line))
+            yield result
+            return
+        earlier.append(example.source)
+        action, printed = prompt.action(session, example.source, len(earlier)), list[str]()
+        outcome = session.do(action, printed.append, timed=True, echo=False)
+        result.printed, result.returned = "".join(printed), outcome.returned
+        result.error, problem = outcome.error, outcome.problem
+        if outcome.waiting:
+            result.error = shown_feedback(Feedback(message=NO_INPUT))
+        if example.error:
+            result.is_right = problem is not None and problem.is_a(example.error)
+        elif not problem:
+            result.is_right = example.shows(result.printed + result.returned)
+        if outcome.gave_none and not problem and example.want and _must_return(spec, example):
+            result.returned = "None\n"
+            if result.is_right:
+                result.is_right = False
+                result.error = shown_feedback(Feedback(message=ONLY_PRINTED))
+        yield result
+        sets_up = any(map(bound_by, example.statements))
+        if problem and not result.is_right and (sets_up or problem.runaway):
+            return
+
+
+def _must_return(spec: LabSpec, example: Example) -> bool:
+    """Whether an example is a call whose answer is to be returned, and not printed.
+
+    The stub tells, by its annotations. Where it has none, a doctest allows either.
     """
-    for node in source.tree.body:
-        examples = [example for part in ast.walk(node) for example in _examples_in(part)]
-        if examples and not is_given(node):
-            used = {*names_in(Source(example.source).tree for example in examples)}
-            names = [*bound_by(node), *(name for name in spec.definitions if name in used)]
-            yield (names or [f"{spec.name}.py"])[0], examples
-
-
-def _examples_in(node: ast.AST) -> list[doctest.Example]:
-    match node:
-        case ast.Expr(value=ast.Constant(value=str(text))):
-            with suppress(ValueError):  # What is not laid out as an example is not one.
-                found = doctest.DocTestParser().get_examples(text)
-                return [each for each in found if not each.options.get(doctest.SKIP)]
-    return []
-
-
-def _try(session: Session, examples: list[doctest.Example]) -> Iterator[ExampleResult]:
-    for number, example in enumerate(examples, 1):
-        code, printed = example.source.rstrip(), list[str]()
-        if refusal(code):
-            yield ExampleResult(
-                code, example.want, "", False, shown_feedback(Feedback(message=REFUSED))
-            )
-            return
-        outcome = session.do(prompt.action(session, code, number), printed.append, timed=True)
-        got, problem = "".join(printed), outcome.problem
-        if example.exc_msg is None:
-            flags = FLAGS | sum(flag for flag, is_on in example.options.items() if is_on)
-            is_right = not problem and doctest.OutputChecker().check_output(
-                example.want, got, flags
-            )
-        else:  # As in the checks, an error's wording is the student's own.
-            name = re.split(r"[:\s]", example.exc_msg)[0].rpartition(".")[2]
-            is_right = problem is not None and problem.is_a(name)
-        error = shown_feedback(Feedback(message=NO_INPUT)) if outcome.waiting else outcome.error
-        yield ExampleResult(code, example.want, got, is_right, error)
-        sets_up = any(map(bound_by, Source(code).tree.body))
-        if problem and not is_right and (sets_up or problem.runaway):
-            return
+    match example.statements:
+        case [ast.Expr(value=ast.Call(func=ast.Name(id=name)))]:
+            function = spec.stub.definition(name)
+            returns = function.returns if isinstance(function, ast.FunctionDef) else None
+            return returns is not None and ast.unparse(returns) != "None"
+    return False

@@ -6,6 +6,8 @@ from io import StringIO
 from types import ModuleType
 from typing import Any, TextIO
 
+from gamelabs.runtime.timer import CpuTimer
+
 
 class Copying(StringIO):
     """Keeps what is printed, and passes it on to the screen."""
@@ -22,7 +24,8 @@ class Copying(StringIO):
 class Examples:
     """The examples of one docstring share their variables, and leave the module's alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, timer: CpuTimer) -> None:
+        self.timer = timer
         self.shown = ""  # What the latest has printed, and its value as the prompt would show it.
         self._variables: dict[str, Any] = {}
 
@@ -39,10 +42,12 @@ class Examples:
                 self._variables["_"] = value
                 StringIO.write(output, f"{value!r}\n")  # Student code has not printed this.
 
+        code = compile(source, "<example>", "single", dont_inherit=True)
+        self.timer.watch(code)
         usual, sys.displayhook = sys.displayhook, display
         try:
             with redirect_stdout(output):
-                exec(compile(source, "<example>", "single", dont_inherit=True), self._variables)
+                exec(code, self._variables)
         finally:
             sys.displayhook = usual
         self.shown = output.getvalue()

@@ -47,7 +47,7 @@ class Loader:
             self.file = self.module.__file__ = str(Path(request.folder, Path(self.file).name))
         self.builtins: dict[str, Any] = self.namespace["__builtins__"]
         self.assigned: list[tuple[Any, str, Any]] = []  # An owner, a name and its old value.
-        self.examples, self._argv = Examples(), sys.argv
+        self.examples, self._argv = Examples(executor.timer), sys.argv
         self.reports: list[StatementReport] = []
         self.constants: dict[str, Any] = executor.codec.decode(request.constants)
         self.namespace.update(deep_copy(self.constants))
