@@ -41,6 +41,10 @@ def index_of(item: object, items: list[str] | tuple[str, ...]) -> int:
     2
     >>> index_of("2♣", ["9♦", "2♣", "2♣"])
     1
+    >>> index_of("A", ["A", "K"])
+    0
+    >>> index_of("K", ["A", "K"])
+    1
     """
     for position, candidate in enumerate(items):
         if candidate == item:
@@ -60,6 +64,10 @@ def card_lt(a: str, b: str) -> bool:
     False
     >>> card_lt("7♦", "7♦")
     False
+    >>> card_lt("K♥", "K♠")
+    True
+    >>> card_lt("K♠", "A♠")
+    True
     """
     value_a = a[:-1]
     value_b = b[:-1]
@@ -139,6 +147,13 @@ def battle(cards: list[str]) -> int:
     1
     >>> battle(["2♣"])
     0
+    >>> battle(["K♦", "9♠", "10♥"])
+    0
+    >>> trick = ["K♦", "K♠"]
+    >>> battle(trick)
+    1
+    >>> trick
+    ['K♦', 'K♠']
     """
     best = 0
     for position, card in enumerate(cards):

@@ -31,6 +31,13 @@ def name_to_number(name: str) -> int:
     >>> name_to_number("banana")
     Traceback (most recent call last):
     ValueError: unknown name
+    >>> name_to_number("paper")
+    3
+    >>> name_to_number("scissors")
+    5
+    >>> name_to_number("scissor")
+    Traceback (most recent call last):
+    ValueError: unknown name
     """
     if name == "rock":
         return 1
@@ -55,6 +62,13 @@ def number_to_name(number: int) -> str:
     >>> number_to_name(2)
     'spock'
     >>> number_to_name(0)
+    Traceback (most recent call last):
+    ValueError: unknown number
+    >>> number_to_name(1)
+    'rock'
+    >>> number_to_name(5)
+    'scissors'
+    >>> number_to_name(6)
     Traceback (most recent call last):
     ValueError: unknown number
     """

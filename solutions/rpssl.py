@@ -121,6 +121,10 @@ def beats(a: int, b: int) -> bool:
     False
     >>> beats(4, 4)
     False
+    >>> beats(0, 1)
+    True
+    >>> beats(3, 0)
+    True
     """
     victims = {0: [1, 2], 1: [3, 4], 2: [1, 3], 3: [0, 4], 4: [0, 2]}
     return b in victims[a]
