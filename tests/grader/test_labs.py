@@ -74,7 +74,7 @@ def test_stub_and_solution_agree(name):
     for exercise in POINTS[name].keys() - {"DECK"}:
         ours, theirs = getattr(stub, exercise), getattr(solution, exercise)
         assert inspect.signature(ours) == inspect.signature(theirs)
-        assert ours.__doc__ == theirs.__doc__
+        assert theirs.__doc__.startswith(ours.__doc__)  # It may have further examples.
         assert (">>>" in ours.__doc__) != (exercise in READ_THE_KEYBOARD)
 
 
