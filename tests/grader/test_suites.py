@@ -173,7 +173,7 @@ DECLARED = "suite = Suite('Toy')\nfirst = suite.exercise('double', hints=['Add.'
         ("@pytest.mark.points(0.1)\ndef test_a(): pass", "positive multiple of 0.25"),
         ("@pytest.mark.exercise('a', hint='')\ndef test_a(): pass", "wrong arguments.*hint"),
         ("@pytest.mark.exercise('a', needs=['b'])\ndef test_a(): pass", "a needs b, which"),
-        ("@pytest.mark.after('test_b')\ndef test_a(): pass", "no earlier check"),
+        ("@pytest.mark.after('test_b')\ndef test_a(): pass", "must name an earlier check"),
         (DECLARED + "def test_loose(): pass", "test_loose belongs to no exercise; double has no"),
         (DECLARED + "@first.check()\ndef test_a(): pass\n" * 2, "a name of its own"),
     ],

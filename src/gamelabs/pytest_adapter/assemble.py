@@ -100,7 +100,7 @@ def _read_exercises(suite: Suite, collected: Collected) -> tuple[list[ExerciseSp
             faults.append(f"{test} has a mark with the wrong arguments ({error})")
         file = collected.modules.file
         if inspect.iscoroutinefunction(items[0].obj) and not file.same_process:
-            faults.append(f"{test} is async, and no coroutine can cross. {file.advice[:-1]}")
+            faults.append(f"{test} is async, so it cannot call another process. {file.advice[:-1]}")
     return [*exercises.values()], faults
 
 
@@ -193,17 +193,17 @@ def _faults_of(exercises: list[ExerciseSpec]) -> Iterator[str]:
     for exercise in exercises:
         stand_in = exercise.stand_in.value if exercise.stand_in else None
         if isinstance(stand_in, type) and stand_in.__module__ != "builtins":
-            yield f"the stand_in of {exercise.name} is a class, whose instances cannot cross"
+            yield f"the stand_in of {exercise.name} is a class, but must be a function or a value"
         if not exercise.checks:
             yield f"{exercise.name} has no checks"
         for need in sorted(set(exercise.needs).difference(replaceable)):
-            yield f"{exercise.name} needs {need}, which is no exercise with a stand_in"
+            yield f"{exercise.name} needs {need}, which must be an exercise that has a stand_in"
         for position, check in enumerate(exercise.checks):
             points = check.points
             if not isinstance(points, int | float) or points <= 0 or points * 4 % 1:
                 yield f"{check.name} must be worth a positive multiple of 0.25 points"
             if not {*check.after} <= {earlier.name for earlier in exercise.checks[:position]}:
-                yield f"{check.name} comes after what is no earlier check of its exercise"
+                yield f"`after` on {check.name} must name an earlier check of the same exercise"
 
 
 def _misnamed_tests(suite: Suite, modules: Iterable[ModuleType]) -> Iterator[str]:
