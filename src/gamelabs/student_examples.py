@@ -15,7 +15,7 @@ from gamelabs.remote.call import Failure
 from gamelabs.results import Feedback
 from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.suite.student_tests.judge import judge
-from gamelabs.suite.student_tests.switch import Switch
+from gamelabs.suite.student_tests.switch import VersionSwitch
 from gamelabs.suite.student_tests.verdict import JudgedExample, Verdict
 from gamelabs.suite.student_tests.versions import versions_of
 from gamelabs.text import printable
@@ -54,7 +54,7 @@ def _verdicts(runner: Runner, on_own_code: bool) -> Iterator[Verdict]:
     spec, caller = runner.spec, runner.test_caller("examples")
     with collect(spec.suite, spec.seed, only=[]).modules.importable(), active.running(caller):
         versions = versions_of(spec)
-        switch = Switch(spec, versions.values(), on_own_code=on_own_code)
+        switch = VersionSwitch(spec, versions.values(), on_own_code=on_own_code)
         docstrings = docstrings_in(runner.process.program.documented, spec.definitions)
         for name in dict.fromkeys([*(() if spec.is_test_file else spec.definitions), *versions]):
             if name in versions:

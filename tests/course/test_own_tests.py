@@ -127,14 +127,21 @@ def test_a_courses_own_suite_does_not_get_the_bundled_versions(course, gamelabs)
 # ---- A student's pytest file ----
 
 
-def test_a_lab_of_tests_works_as_shown(course, check, gamelabs):
-    course(HALF)
+@pytest.mark.parametrize("line", ["", "same_process = true\n"])
+def test_a_lab_of_tests_works_as_shown(course, check, gamelabs, line):
+    course(HALF | {"course.toml": HALF["course.toml"] + line})
     assert "test_half: ok (4 points" in gamelabs("verify")
     result = check("test_half", IMPORTS + ODD)["half_tests"]
     assert "Your tests catch 1 of 2 wrong versions." in result["message"]
     assert result["hint"] == "What should happen if the argument is no number?"
     said = gamelabs("examples", "test_half", "--course", ".", "--path", "work", code=1)
     assert "Valid tests: 1 of 1. Your tests catch 1 of 2 wrong versions." in said
+
+
+def test_students_may_write_the_program_too(course, check, write):
+    course(HALF | {"course.toml": HALF["course.toml"].replace("files", "modules")})
+    write("work/half.py", "def half(number):\n    return 0\n")
+    assert check("test_half", THOROUGH, code=0)["half_tests"]["score"] == 4
 
 
 RIGHT_TESTS = {

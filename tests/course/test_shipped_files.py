@@ -86,7 +86,7 @@ def test_a_handout_has_its_lab_and_in_its_wheel_the_earlier_ones(term, gamelabs)
         "gamelabs/data/labs/first.py",
         "gamelabs/data/labs/second.py",
     ]
-    assert b"exam" not in wheel["gamelabs/data/course.json"]
+    assert b'"exam"' not in wheel["gamelabs/data/course.json"]
 
 
 def test_labs_with_no_order_do_not_go_out_with_each_other(term, write, gamelabs):

@@ -29,10 +29,10 @@ WORDING = [
         "suite",
     )
     for path in sorted((folders.PACKAGE / layer).rglob("*.py"))
-    if path.name != "canary.py"  # It speaks to instructors.
+    if path.name not in ("canary.py", "pytest_file.py")  # They speak to instructors and to pytest.
 ]
 COMMAND = re.compile(
-    r"\bgamelabs (?:check|hint|trace|play|grade|verify)\b|\bpip3? install\b|`pytest[ `]"
+    r"\bgamelabs (?:check|examples|hint|trace|play|grade|verify)\b|\bpip3? install\b|`pytest[ `]"
     r"|\b(?:python3?|py|pytest) (?:-\w|\S+\.py\b|labs\b)|(?<=[ `])--[a-z]+\b(?!--)|```console"
 )
 

@@ -36,7 +36,7 @@ class ExampleResult:
 
 
 @dataclass
-class Row:
+class ExerciseRow:
     name: str
     status: Status  # Of the student's code.
     examples: list[ExampleResult]  # Without any that are not valid, or that a failure has spoilt.
@@ -53,7 +53,7 @@ def run_all(spec: LabSpec, report: SendToPage, source: str) -> dict[str, object]
     found = from_stub | docstrings_in(program.source, spec.definitions)
     for name in dict.fromkeys([*found, *verdicts]):
         report(name)
-        row, verdict = Row(name or f"{spec.name}.py", "not_started", []), verdicts.get(name)
+        row, verdict = ExerciseRow(name or f"{spec.name}.py", "not_started", []), verdicts.get(name)
         if name in found and not program.source.untouched(name):
             for docstring in found[name]:
                 row.examples += _try(spec, Session(spec, source, SEED), _valid(docstring, verdict))

@@ -1,4 +1,4 @@
-"""Everything that a suite uses. `docs/own-lab.md` is the guide, `docs/suites.md` the reference."""
+"""Everything that a suite uses. `docs/own-lab.md` is the guide, and links to the reference."""
 
 from gamelabs.remote.call import Call, Failure
 from gamelabs.remote.values import exactly, show

@@ -12,7 +12,7 @@ from gamelabs.remote.call import Call, Failure
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.requests import Calls
 from gamelabs.remote.run_errors import is_language_error, what_happened
-from gamelabs.suite.student_tests.switch import Outcome, Switch
+from gamelabs.suite.student_tests.switch import Outcome, VersionSwitch
 from gamelabs.text import shorten
 
 NOT_ASKED = "That is not what the lab asks."
@@ -21,7 +21,7 @@ HOW_TO_EXPECT_AN_ERROR = (
 )
 
 
-def run_examples(caller: Caller, switch: Switch, name: str) -> Iterator[Outcome]:
+def run_examples(caller: Caller, switch: VersionSwitch, name: str) -> Iterator[Outcome]:
     """Yield the outcome of each example of the function `name`."""
     source = caller.process.program.documented
     for docstring in docstrings_in(source, caller.spec.definitions).get(name, []):
@@ -29,7 +29,7 @@ def run_examples(caller: Caller, switch: Switch, name: str) -> Iterator[Outcome]
         yield from _run_docstring(caller, switch, docstring, _open_names(source, switch))
 
 
-def _open_names(source: Source, switch: Switch) -> set[str]:
+def _open_names(source: Source, switch: VersionSwitch) -> set[str]:
     """Return the names whose values are up to the student, or to chance."""
     spec = switch.spec
     given = given_code(spec.stub, spec.definitions)
@@ -39,7 +39,7 @@ def _open_names(source: Source, switch: Switch) -> set[str]:
 
 
 def _run_docstring(
-    caller: Caller, switch: Switch, docstring: Docstring, open_names: set[str]
+    caller: Caller, switch: VersionSwitch, docstring: Docstring, open_names: set[str]
 ) -> Iterator[Outcome]:
     is_first, was_stopped = True, False
     for example in docstring:

@@ -8,7 +8,7 @@ from gamelabs.remote.caller import Caller, current_caller
 from gamelabs.results import Mistake
 from gamelabs.suite.student_tests.doctests import run_examples
 from gamelabs.suite.student_tests.pytest_file import run_tests
-from gamelabs.suite.student_tests.switch import Outcome, Switch
+from gamelabs.suite.student_tests.switch import Outcome, VersionSwitch
 from gamelabs.suite.student_tests.verdict import JudgedExample, JudgedVersion, Verdict
 from gamelabs.suite.student_tests.versions import WrongVersion, versions_of
 from gamelabs.text import printable, reveal
@@ -17,7 +17,9 @@ INVALID = "a test of their own is not valid"
 MISSED = "their own tests miss a wrong version"
 
 
-def judge(caller: Caller, switch: Switch, name: str, wrong: Sequence[WrongVersion]) -> Verdict:
+def judge(
+    caller: Caller, switch: VersionSwitch, name: str, wrong: Sequence[WrongVersion]
+) -> Verdict:
     """Try the student's examples of `name` on the right versions, and then on each `wrong` one."""
     run = run_tests if caller.spec.is_test_file else run_examples
     try:
@@ -59,7 +61,7 @@ def expect_good_tests(name: str, *wrong_versions: str) -> None:
     if unknown := [each for each in wrong_versions if each not in known]:
         raise GraderFault(f"it names the wrong version {unknown[0]!r}, which {file} lacks")
     wanted = [known[each] for each in wrong_versions] or versions[name].wrong_versions
-    verdict = judge(caller, Switch(spec, versions.values()), name, wanted)
+    verdict = judge(caller, VersionSwitch(spec, versions.values()), name, wanted)
     if wrong_versions and not verdict.missed:
         return
     if verdict.invalid:

@@ -3,11 +3,11 @@
 from gamelabs.remote.caller import Caller
 from gamelabs.remote.requests import Calls
 from gamelabs.remote.run_errors import WORDS
-from gamelabs.suite.student_tests.switch import Outcome, Switch
+from gamelabs.suite.student_tests.switch import Outcome, VersionSwitch
 from gamelabs.text import shorten
 
 
-def run_tests(caller: Caller, switch: Switch, name: str) -> list[Outcome]:
+def run_tests(caller: Caller, switch: VersionSwitch, name: str) -> list[Outcome]:
     """Return the outcome of each test in the file. Any of them may test the function `name`."""
     outcomes = []
 

@@ -1,4 +1,4 @@
-"""`Switch` answers a student's tests with the right versions, or with one wrong one among them."""
+"""`VersionSwitch` answers a student's tests with the right versions, or with a wrong one."""
 
 import ast
 import inspect
@@ -26,7 +26,7 @@ class Outcome:
     met_a_difference: bool = False  # By then, the wrong version had done something wrong.
 
 
-class Switch:
+class VersionSwitch:
     """With `on_own_code` it replaces nothing, which is how `verify` tries a solution."""
 
     def __init__(
