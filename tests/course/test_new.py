@@ -28,7 +28,7 @@ def test_every_commented_setting_is_sound(gamelabs, write):
     of_a_lab = [line[4:].split("  ")[0] for line in text.splitlines() if line.startswith("#   ")]
     write("course.toml", text.replace("[labs.cards]", "\n".join(["[labs.cards]", *of_a_lab])))
     write("labs/scores.txt", "")
-    assert "cards: ok (36 points" in gamelabs("verify", "--lab", "cards")
+    assert "cards: ok (38 points" in gamelabs("verify", "--lab", "cards")
 
 
 def test_a_bare_pytest_follows_the_course(gamelabs, write):
