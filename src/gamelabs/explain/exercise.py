@@ -16,7 +16,7 @@ from gamelabs.grading.records import Attempt, CheckScore
 from gamelabs.grading.runner import Runner
 from gamelabs.grading.score import is_unwritten
 from gamelabs.lab_spec import ExerciseSpec, ItemId
-from gamelabs.results import CheckResult, ExerciseResult, Feedback, Status
+from gamelabs.results import CheckResult, ExerciseResult, Feedback, Mistake, Status
 from gamelabs.text import TERMINAL_CODES, printable, shorten
 
 NOT_TRIED = Feedback(message="Not tried until the checks before it pass.")
@@ -47,7 +47,8 @@ def explain_exercise(
         return ExplainedExercise(_result(attempt, status, feedback), feedback, {})
 
     named = named_by_suite(runner, attempt)
-    failures = [Evidence(FailedCall(runner, attempt, f), named[f.item]) for f in attempt.failures]
+    failed = {each.item: FailedCall(runner, attempt, each) for each in attempt.failures}
+    failures = [_evidence(each, named[item]) for item, each in failed.items()]
     diagnoses = _causes(failures, search)
     ran = {each.item for each in attempt.items}
     feedback = {each.failure.item: _feedback(each, found) for each, found in diagnoses.items()}
@@ -55,11 +56,15 @@ def explain_exercise(
     check_of = {item: check.name for check in exercise.checks for item in check.items}
     calls = dict[str, FailedCall]()
     for each in diagnoses:
-        calls.setdefault(check_of[each.failure.item], each.failed_call)
+        calls.setdefault(check_of[each.failure.item], failed[each.failure.item])
     result = _result(attempt, "passed" if attempt.passed else "failed", feedback)
     result = replace(result, stand_ins=[*attempt.stand_ins_used])
     untried = [check.spec.name for check in attempt.checks if not check.items]
     return ExplainedExercise(result, feedback, calls, untried)
+
+
+def _evidence(failed: FailedCall, named: Mistake | None) -> Evidence:
+    return Evidence(failed.failure, failed.attempt, lambda: failed.short_trace, named)
 
 
 def _causes(failures: list[Evidence], search: EditSearch | None) -> Diagnoses:

@@ -1,11 +1,11 @@
 """`Evidence`: all that a rule may know about one failure. Costly parts are made when first used."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from gamelabs.explain.evidence.failed_call import FailedCall
 from gamelabs.explain.evidence.function_runs import TracedCall, TraceReader
 from gamelabs.explain.evidence.functions import Function, comments_in
 from gamelabs.explain.evidence.raise_site import RaiseSite
@@ -14,6 +14,7 @@ from gamelabs.program.source import Source, is_given, spans
 from gamelabs.remote.call import Call
 from gamelabs.results import Mistake
 from gamelabs.sandbox.student_process import LoadReport
+from gamelabs.traces import Trace
 
 Frame = tuple[int, str]  # A line, and the name of its function.
 
@@ -22,17 +23,11 @@ UNEXPLAINED = ("NotImplementedError", "RecursionError", "SystemExit")  # The lin
 
 @dataclass(eq=False)
 class Evidence:
-    failed_call: FailedCall
-    named_by_suite: Mistake | None
+    failure: FailureRecord
+    attempt: Attempt
+    retrace: Callable[[], Trace | None]  # Makes the call again, and gives its first steps.
+    named_by_suite: Mistake | None = None
     may_rerun: bool = False  # Whether a rule may make the call again.
-
-    @property
-    def failure(self) -> FailureRecord:
-        return self.failed_call.failure
-
-    @property
-    def attempt(self) -> Attempt:
-        return self.failed_call.attempt
 
     @property
     def call(self) -> Call | None:
@@ -153,11 +148,11 @@ class Evidence:
     @property
     def has_wrong_result(self) -> bool:
         """Whether a call came to its end, and may be made again to see how."""
-        return self.may_rerun and self.failed_call.is_a_call and not self.failure.problem
+        return self.may_rerun and not self.failure.problem
 
     @cached_property
     def traced_call(self) -> TracedCall | None:
-        trace = self.failed_call.short_trace if self.may_rerun else None
+        trace = self.retrace() if self.may_rerun else None
         if trace is None or self.call is None:
             return None
         read = TraceReader(self.source, trace.steps, self._other_code)
