@@ -1,4 +1,7 @@
 // Marking syntax errors in the editor, with the words that Check has for them.
+import { element } from "../page/dom.js";
+import { withCode } from "../panels/feedback.js";
+
 export function markSyntaxErrors(bench) {
   const { editor, python } = bench;
   editor.findErrors = async (source) => {
@@ -6,7 +9,9 @@ export function markSyntaxErrors(bench) {
     const errors = await bench.call("syntax", { source }).catch(() => []);
     return errors.map(({ parts, line }) => ({
       line,
-      message: parts.map(({ text }) => text.split("\n")[0].replaceAll("`", "")).join("\n"),
+      message: parts
+        .map(({ text }) => element("p", {}, ...withCode(text.split("\n")[0])).textContent)
+        .join("\n"),
     }));
   };
   python.addEventListener("ready", () => editor.markErrors());

@@ -6,6 +6,8 @@ export const STATUSES = {
   failed: ["✗", "not yet"],
   not_started: ["○", "not started"],
 };
+// A message quotes the student's strings and indents their lines. Backticks in those are theirs.
+const CODE_OR_QUOTATION = /`([^`\n]+)`|"(?:\\.|[^"\\\n])*"|(?<!\w)'[^'\n]*'|^ {2}.*/gm;
 
 /** An error, with a way to its line. */
 export function error(bench, { parts, line }) {
@@ -36,6 +38,7 @@ export function tick(isRight) {
 export function part({ kind, label, text }) {
   if (kind === "hint") return [advice(kind, label, text)];
   if (kind === "stand_ins") return [element("p", {}, text)];
+  if (kind === "message") return [element("pre", {}, ...withCode(text))];
   return [...(label ? [element("p", {}, label)] : []), element("pre", {}, text)];
 }
 
@@ -51,6 +54,14 @@ export function jump(bench, line) {
   return line && button(`Go to line ${line}`, go);
 }
 
+/** A message, with what it has between backticks as code. */
 export function withCode(text) {
-  return text.split("`").map((piece, index) => (index % 2 ? element("code", {}, piece) : piece));
+  const pieces = [];
+  let done = 0;
+  for (const { 0: whole, 1: code, index } of text.matchAll(CODE_OR_QUOTATION)) {
+    if (code === undefined) continue;
+    pieces.push(text.slice(done, index), element("code", {}, code));
+    done = index + whole.length;
+  }
+  return [...pieces, text.slice(done)];
 }

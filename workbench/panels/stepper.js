@@ -1,5 +1,6 @@
 // Stepping through recorded steps, forwards and backwards. The editor marks each one's line.
 import { element } from "../page/dom.js";
+import { withCode } from "./feedback.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -73,7 +74,9 @@ export class Stepper {
     const content = [
       moment && element("p", { className: "title" }, element("code", {}, title)),
       ...(moment ? described(moment, `Step ${this.#index + 1} of ${moments.length}`) : []),
-      this.#index === last && ending && element("pre", { className: "ending" }, ending),
+      this.#index === last &&
+        ending &&
+        element("pre", { className: "ending" }, ...withCode(ending)),
     ];
     place.replaceChildren(...content.filter(Boolean));
     this.#editor.markStep(moment?.line);
