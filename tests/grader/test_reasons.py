@@ -94,6 +94,8 @@ ERRORS = [
     ("f([1]) == 0", "def f(a):\n return len[a] #!", "function named but not called",
      "`len` is a function"),
     ("f([1]) == 0", "def f(a):\n return a(0) #!", "calls what is no function", "`a` is a list"),
+    ("f(1) == 0", "def f(a):\n g() #!\n def g(): pass", "used before it is defined",
+     "`g` is used before line 3 defines it"),
     ("f([1]) == 0", "def f(a):\n max = 0\n return max(a) #!", "variable hides a function",
      "Line 2 made `max` 0"),
     ("f(1) == 0", "def f(n):\n def g(x): return x + n\n return g() #!", "wrong number of arguments",

@@ -46,11 +46,13 @@ def test_run_names_the_next_exercise_again_after_an_edit_is_undone(benches):
     ("code", "said", "line"),
     [
         ("def half(n):\n    return n / 0\nhalf(1)\n", "ZeroDivisionError", 2),
-        ("total = 1\nprint(totl)\n", "Did you mean: 'total'?", 2),
+        ("total = 1\nprint(totl)\n", "Did you mean total?", 2),
+        ("text = '1'\nprint(text + 1)\n", "Text and numbers are different types", 2),
+        ("late()\ndef late():\n    pass\n", "is used before line 2 defines it", 1),
         ("def down():\n    down()\ndown()\n", "recursion without end", 2),
         ("x = 1\nif x\n    print(x)\n", "colon is missing", 2),
     ],
-    ids=["raised", "misspelt", "recursion", "syntax"],
+    ids=["raised", "misspelt", "types", "order", "recursion", "syntax"],
 )
 def test_an_error_stops_the_run_and_leads_to_its_line(benches, code, said, line):
     bench = benches("rpsls", code + "print('after')\n")

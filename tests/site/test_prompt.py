@@ -1,6 +1,7 @@
 """The prompt, the examples on a lab's page, and those in the student's docstrings."""
 
 import doctest
+import re
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,49 @@ def test_a_syntax_error_in_the_file_is_told_and_the_rest_can_be_used(solved):
     reply = solved("rpsls", "def broken()\n    pass\n").ask("number_to_name(1)")
     assert reply.startswith("'rock'")
     assert "colon is missing" in reply
+
+
+@pytest.mark.parametrize(
+    "broken", ["def broken()\n    pass\n", "def broken():\n    if True\n        pass\n"]
+)
+def test_a_function_with_a_syntax_error_gets_that_error_once_at_each_call(solved, broken):
+    bench = solved("rpsls", f"{broken}def caller():\n    return broken()\n")
+    for code in ["broken()", "caller()", "broken()"]:
+        reply = bench.ask(code)
+        assert reply.count("colon is missing") == 1
+        assert "not defined" not in reply
+    assert bench.ask("number_to_name(1)").startswith("'rock'")
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("name_to_number(paper)", "Is paper meant as text, which needs quotes?"),
+        ("name_to_number(banana)", "Is banana meant as text, which needs quotes?"),
+        ("name_to_numbr('rock')", "Did you mean name_to_number?"),
+        ("'rock'.uper()", "Did you mean upper?"),
+        ("'1' + 1", 'At the prompt, "1" is a string, and 1 is a number.'),
+        ("name_to_number()", "passes 0 arguments"),
+        ("countdown(5)", "goes 5, 3, 1, -1, -3 and so on"),
+    ],
+)
+def test_an_error_at_the_prompt_is_explained(solved, code, said):
+    bench = solved("rpsls", "def countdown(n):\n    if n != 0:\n        countdown(n - 2)\n")
+    reply = bench.ask(code)
+    assert said in reply
+    assert "super" not in reply
+
+
+def test_check_the_prompt_and_play_explain_an_error_alike(solved):
+    wrong = "def computer_choice():\n    numbers = [1, 2]\n    return numbers[len(numbers) * 5]\n"
+    bench = solved("rpsls", f"{wrong}computer_choice()\n")
+    bench.press("check")
+    [said] = re.findall("On line .*", bench.page.locator(".result.failed").inner_text())
+    assert "asks for position 10" in said
+    assert said in bench.ask("computer_choice()")
+    bench.press("play")
+    bench.enter("rock")
+    assert said in bench.part("output").inner_text()
 
 
 @pytest.mark.parametrize("lab", LABS)

@@ -64,7 +64,7 @@ def _building(spec: LabSpec, source: str, name: str) -> Trace:
             if node.lineno in lines:
                 exec(code, session.namespace)
 
-    return session.trace(build, [], {})[0]
+    return session.trace(build)
 
 
 def chart(spec: LabSpec, report: SendToPage, source: str, expressions: list[str]) -> dict[str, Any]:

@@ -11,14 +11,16 @@ from typing import TypedDict
 from gamelabs.browser.session import Action, RunOutcome, Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
+from gamelabs.explain.evidence.failed_call import SHORT_TRACE
 from gamelabs.explain.evidence.functions import called_name
 from gamelabs.explain.syntax import describe_syntax_error, describe_syntax_errors
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.names import root, run_at_once
-from gamelabs.program.source import Source
-from gamelabs.program.syntax_errors import refusal, set_aside
+from gamelabs.program.source import Source, names_in
+from gamelabs.program.syntax_errors import SyntaxProblem, refusal, set_aside
 from gamelabs.render.feedback import ShownFeedback, shown_feedback
 from gamelabs.runtime import compiler
+from gamelabs.traces import Trace
 
 NO_STEPS = "That ran none of the lines in your file."
 
@@ -46,23 +48,28 @@ def enter(
     *earlier, entry = entries
     if refusal(entry["code"]):
         feedback = describe_syntax_error(set_aside(entry["code"])[1][0], "this")
-        return PromptReply(
-            error=shown_feedback(replace(feedback, line=None))
-        )  # The error's line is in the entry, not in the editor.
+        # The error's line is in the entry, not in the editor.
+        return PromptReply(error=shown_feedback(replace(feedback, line=None)))
     past, session = _at_hand.pop() if _at_hand else (None, None)
     if session is None or past != (spec.name, source, seed, earlier):
         session = _after(spec, source, seed, earlier)
+    if broken := _broken(entry["code"], session):
+        _at_hand.append(((spec.name, source, seed, earlier), session))
+        return PromptReply(error=shown_feedback(describe_syntax_error(broken)))
+
+    def retrace() -> Trace:
+        again = _after(spec, source, seed, earlier)
+        run = action(again, entry["code"], len(entries))
+        return again.trace(run, entry["typed"], order=SHORT_TRACE)
+
     run = action(session, entry["code"], len(entries))
-    outcome = session.do(run, report, entry["typed"], echo=False)
+    outcome = session.do(run, report, entry["typed"], echo=False, retrace=retrace)
     last = _last_expression(entry["code"])
     if last and outcome.gave_none and not outcome.problem and called_name(last) != "print":
         outcome.returned += "None\n"
     _at_hand.append(((spec.name, source, seed, entries), session))
-    errors = (
-        []
-        if earlier
-        else [*map(shown_feedback, describe_syntax_errors(session.program.syntax_errors))]
-    )
+    errors = describe_syntax_errors([] if earlier else session.program.syntax_errors)
+    told = outcome.error.parts[0].text if outcome.error else ""
     is_kept = outcome.problem is None or outcome.problem.kind == "error"
     has_steps = _has_steps(entry["code"], session)
     return PromptReply(
@@ -70,7 +77,7 @@ def enter(
         is_kept=is_kept,
         has_steps=has_steps,
         is_call=isinstance(last, ast.Call),
-        syntax_errors=errors,
+        syntax_errors=[shown_feedback(each) for each in errors if each.message not in told],
     )
 
 
@@ -81,17 +88,18 @@ def step_entry(
     *earlier, entry = entries
     session, code = _after(spec, source, seed, earlier), entry["code"]
     is_expression = [*map(type, Source(code).tree.body)] == [ast.Expr]
-    followed = enumerate(earlier if is_expression else entries, 1)
-    others = {_filename(number): each["code"] for number, each in followed}
-    trace, _ = session.trace(action(session, code, len(entries)), entry["typed"], others)
+    run = action(session, code, len(entries))
+    followed = [*session.entries][: -1 if is_expression else None]
+    trace = session.trace(run, entry["typed"], followed)
     trace.call, trace.note = code, "" if trace.steps else NO_STEPS
     return steps_of(trace)
 
 
 def action(session: Session, code: str, number: int) -> Action:
     """Return a function that runs entry `number`, showing each expression's value."""
-    filename = _filename(number)
-    statements = [node for node, _ in compiler.compiled(code, filename)]
+    filename = f"<entry {number}>"
+    placed = session.add_entry(filename, code)
+    statements = [node for node, _ in compiler.compiled(placed, filename)]
     compiled = compile(ast.Interactive(statements), filename, "single", dont_inherit=True)
     session.dispatcher.timer.watch(compiled)
     return lambda: exec(compiled, session.namespace)
@@ -104,8 +112,12 @@ def _after(spec: LabSpec, source: str, seed: int, entries: list[PromptEntry]) ->
     return session
 
 
-def _filename(number: int) -> str:
-    return f"<entry {number}>"
+def _broken(code: str, session: Session) -> SyntaxProblem | None:
+    """Return a syntax error in the part of the file that an entry needs, if there is one."""
+    program = session.program
+    needed = program.names.reach(names_in([Source(code).tree], ast.Load))
+    errors = (each for each in program.syntax_errors if needed & {each.inside, *each.names})
+    return next(errors, None)
 
 
 def _last_expression(code: str) -> ast.expr | None:

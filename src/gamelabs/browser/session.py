@@ -7,34 +7,33 @@ page runs it again from the start with one more line, and the same random number
 import builtins
 import random
 import sys
-import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gamelabs import interactive, limits
 from gamelabs.browser.terminal import MOST_LINES, SendToPage, Terminal
+from gamelabs.explain.outside_checks import explain_error
 from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
-from gamelabs.remote.run_errors import headline, what_happened
 from gamelabs.render.feedback import ShownFeedback, shown_feedback
 from gamelabs.results import Feedback
 from gamelabs.runtime.console import FakeConsole, Screen
 from gamelabs.runtime.library import SeededRandom
 from gamelabs.runtime.timer import CpuTimer, with_deep_stack
 from gamelabs.runtime.tracer import Tracer
-from gamelabs.text import printable, shorten
+from gamelabs.sandbox.student_process import LoadReport
+from gamelabs.text import printable
 from gamelabs.traces import Trace, clean_up
 from gamelabs.wire import messages
 from gamelabs.wire.messages import Answer, RunError, StandInCall, TracedSteps, TraceOrder
 from gamelabs.wire.snapshot import STUDENT_MODULE
 
 Action = Callable[[], object]
+Retrace = Callable[[], Trace]  # Does an action again in a new session, with `SHORT_TRACE`.
 
-FLOOD = (
-    f"Your code printed too much, so it was stopped. The most is {MOST_LINES:,} lines. "
-    "Look for a print inside a loop."
-)
-UNWRITTEN = "`{}` is not written yet. Put your code in place of `raise NotImplementedError`."
+FULL_TRACE = TraceOrder(limits.TRACE_STEPS)
+
+FLOOD = f"Your code printed too much, so it was stopped. The most is {MOST_LINES:,} lines."
 
 
 @dataclass
@@ -53,14 +52,17 @@ def ignore(*_: object, **__: object) -> None:
 
 
 class Session:
-    def __init__(self, spec: LabSpec, source: str, seed: int) -> None:
-        self.filename = f"{spec.name}.py"
-        self.source = Source(source)
+    def __init__(self, spec: LabSpec, source: str, seed: int, *, load: bool = True) -> None:
+        """Load the file, unless the caller is to run its statements."""
+        self.spec, self.filename = spec, f"{spec.name}.py"
         self.program = interactive.valid_part(spec, source)
+        self.entries: dict[str, str] = {}  # The prompt's, by the file name that their code has.
+        self._text = self.program.source.text  # The file, and then those entries.
+        loaded = self.program if load else interactive.valid_part(spec, "")
         self.seeded_random = SeededRandom()
         self.seeded_random.start(str(seed))
         with FakeConsole(Screen(CpuTimer()), lambda: None, ignore, self.seeded_random.changes):
-            self.dispatcher = interactive.load(spec, self.program, self.filename)
+            self.dispatcher = interactive.load(spec, loaded, self.filename)
         self.draws = random.getstate()
         self.namespace = self.dispatcher.loader.namespace
         # The file has builtins of its own, which an example's patch of `input` would not reach.
@@ -68,6 +70,14 @@ class Session:
         self.dispatcher.tell = self._answer
         self._typed: Iterator[str] = iter(())
         self._trace = Trace()
+
+    def add_entry(self, filename: str, code: str) -> str:
+        """Treat code from the prompt as further lines of the file. Return it, padded to there."""
+        self._text += "\n"
+        self.entries[filename] = "\n" * self._text.count("\n") + code
+        self._text += code
+        self.dispatcher.timer.paths[filename] = ""
+        return self.entries[filename]
 
     def do(
         self,
@@ -77,12 +87,14 @@ class Session:
         *,
         timed: bool = False,
         echo: bool = True,
+        retrace: Retrace = Trace,
     ) -> RunOutcome:
         """Run `action` and return how it ended. Unless `timed`, it has no time limit.
 
         `report` gets what is printed. With `echo`, it gets the values too, as doctest would.
+        `retrace` lets the explanation of an error say where a value came from.
         """
-        dispatcher, outcome, guesses = self.dispatcher, RunOutcome(), list[str]()
+        dispatcher, outcome = self.dispatcher, RunOutcome()
         dispatcher.screen = self.terminal = Terminal(dispatcher.timer, report)
         self._typed = iter(typed)
         returned = list[str]()
@@ -102,9 +114,6 @@ class Session:
                 action()
             except SystemExit as ending:
                 outcome.farewell = printable(ending.code) if isinstance(ending.code, str) else ""
-            except (NameError, AttributeError) as error:  # Python may guess the name.
-                guesses.extend(traceback.format_exception(error, limit=0, chain=False)[-1:])
-                raise
 
         shown = (vars(sys), "displayhook", show_value), (vars(sys), "argv", [self.filename])
         around = FakeConsole(
@@ -113,10 +122,14 @@ class Session:
         around.module_changes = dispatcher.loader.module_changes
         sys.modules[STUDENT_MODULE] = dispatcher.loader.module
         random.setstate(self.draws)
-        with around:
-            interactive.import_again(self.program, dispatcher)
-            supervise = dispatcher.timer.supervise if timed else with_deep_stack
-            _, problem = supervise(lambda: dispatcher.run(attempt))
+
+        def in_console() -> RunError | None:
+            with around:
+                interactive.import_again(self.program, dispatcher)
+                return dispatcher.run(attempt)[1]
+
+        # Inside the console, the limit on recursion can no longer be raised.
+        problem = (dispatcher.timer.supervise if timed else with_deep_stack)(in_console)
         self.draws = random.getstate()
         self.terminal.finish()
         values.finish()
@@ -124,24 +137,28 @@ class Session:
         outcome.problem, outcome.is_long = problem, bool(self.terminal.tail)
         outcome.waiting = problem is not None and problem.kind == "input"
         if problem and problem.kind not in ("input", "stopped"):
-            outcome.error = shown_feedback(self._feedback(problem, "".join(guesses).strip()))
+            outcome.error = shown_feedback(self._feedback(problem, retrace))
         return outcome
 
     def trace(
-        self, action: Action, typed: Sequence[str], others: Mapping[str, str]
-    ) -> tuple[Trace, RunOutcome]:
-        """Run `action`, and return its trace and how it ended.
-
-        `others` is further code to follow, by the file name that it was compiled with.
-        """
-        request = replace(self.dispatcher.loader.request, modules=dict(others))
-        order = TraceOrder(limits.TRACE_STEPS, then_stop=True, at_once=False)
+        self,
+        action: Action,
+        typed: Sequence[str] = (),
+        entries: Collection[str] = (),
+        order: TraceOrder = FULL_TRACE,
+    ) -> Trace:
+        """Run `action`, and return its steps in the file and in these `entries`."""
+        request = replace(
+            self.dispatcher.loader.request,
+            source=self.program.source.text,
+            modules={filename: self.entries[filename] for filename in entries},
+        )
         tracer, self._trace = Tracer(self.dispatcher, request, order), Trace()
-        outcome = self.do(tracer.following(action), ignore, typed)
+        self.do(tracer.following(action), ignore, typed)
         tracer.finish()
         for step in self._trace.steps:
             clean_up(step, "")
-        return self._trace, outcome
+        return self._trace
 
     def _answer(self, line: str) -> str:
         answer, question = Answer(), messages.read(line)
@@ -156,15 +173,16 @@ class Session:
                 answer.value = self.dispatcher.codec.encode(printable(typed))
         return messages.write(answer)
 
-    def _feedback(self, problem: RunError, with_guess: str) -> Feedback:
-        message = with_guess or headline(problem)
-        if problem.kind != "error" or problem.is_a("RecursionError"):
-            message = FLOOD if problem.kind == "output" else f"Your code {what_happened(problem)}."
-        frames, line, hint = [], None, ""
-        for line, name in problem.frames[-6:]:
-            where = f"line {line}" if name == "<module>" else f"line {line}, in {name}"
-            frames.append(printable(shorten(f"{where}: {self.source.line(line)}", 200)))
-        if line and self.source.line(line).startswith("raise NotImplementedError"):
-            hint = UNWRITTEN.format(problem.frames[-1][1])
-        message = printable(shorten(message, 2000))
-        return Feedback(message=message, hint=hint, line=line, traceback=frames)
+    def _feedback(self, problem: RunError, retrace: Retrace) -> Feedback:
+        reports = [each for each in self.dispatcher.loader.reports if not each.module]
+        load = LoadReport(
+            self.spec,
+            replace(self.program, source=Source(self._text)),
+            found={name: (0, "") for name in self.spec.definitions if name in self.namespace},
+            abandoned={each.line: each.problem for each in reports if each.problem},
+            functions=frozenset(name for name, value in self.namespace.items() if callable(value)),
+            as_written=tuple(reports),
+        )
+        variables = self.dispatcher.errors.post_mortem(problem.number)
+        feedback = explain_error(load, problem, variables, retrace, len(self.program.source.lines))
+        return replace(feedback, message=FLOOD) if problem.kind == "output" else feedback

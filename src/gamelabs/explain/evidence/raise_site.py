@@ -70,6 +70,7 @@ class RaiseSite:
         self.load, self.source, self.line = failure.load, failure.load.source, line
         self.problem, self.expected = problem, failure.expected
         self.error = headline(problem)
+        self.attributes = failure.post_mortem.attributes  # Of a value that lacked one.
         holders = around(self.source.tree, line) or [ast.Pass()]
         statements = [each for each in holders[:-1] if each.lineno == line] + holders[-1:]
         is_head = isinstance(statements[0], ast.For) and re.search("itera|unpack", self.error)

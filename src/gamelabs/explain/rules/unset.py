@@ -51,6 +51,9 @@ LOOP_NEVER_RAN = Mistake(
 )
 BRANCH_NOT_TAKEN = Mistake("set only in a branch that was not taken", LOOP_NEVER_RAN.hint)
 NO_FIRST_VALUE = Mistake("variable has no starting value", LOOP_NEVER_RAN.hint)
+DEFINED_LATER = Mistake(
+    "used before it is defined", "Python runs from top to bottom, so a definition must come first."
+)
 
 
 def unknown_name(site: RaiseSite) -> Iterator[Diagnosis]:
@@ -127,6 +130,8 @@ def _not_set_yet(site: RaiseSite, name: str) -> Iterator[Diagnosis]:
         found = site.symptom(LOOP_NEVER_RAN if is_loop else BRANCH_NOT_TAKEN, fact)
         yield replace(found, fact=facts.of_guard(guard) if guard else "")
     line = all_setters[0].lineno
+    if isinstance(all_setters[0], ast.FunctionDef | ast.ClassDef) and line > site.line:
+        yield site.diagnosis(DEFINED_LATER, f"`{name}` is used before line {line} defines it")
     own = f"`{name}` has no value yet. Line {line} makes it a variable of {function.name}"
     for outer in (each for each in site.functions[1:] if name in each.variables):
         if outer is site.functions[-1]:
