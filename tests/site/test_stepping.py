@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 LATE = """
 def index_of(item, items):
@@ -88,6 +90,33 @@ def test_a_call_at_the_prompt_has_the_same_draws_and_each_function_its_own_varia
     assert [re.search(r"\nn\s+(\d)", step)[1] for step in steps] == [*"556655"]
     assert "outer › inner" in steps[2]
     assert f"returns {result}" in steps[-1]
+
+
+def test_an_example_of_an_earlier_stub_begins_in_the_students_code(benches):
+    stub = (ROOT / "labs" / "earlier" / "hangman.0.2.0.txt").read_text(encoding="utf-8")
+    bench = benches("hangman", f"{stub}\ndef mine():\n    word = input()\n    return word\n")
+    bench.ask("scripted(mine, input=['cat'])")
+    first, read, last = bench.step_through(bench.page.locator(".entry").last)
+    assert "mine() begins" in first
+    assert 'word = "cat"' in read
+    assert 'returns "cat"' in last
+
+
+@pytest.mark.parametrize(
+    ("call", "lines", "said"),
+    [
+        ("mine(2)", ["def mine(n):", "half = helper(n)", "return half"], "prints: halving"),
+        ("mine(0)", ["def mine(n):", "half = helper(n)"], "raises ZeroDivisionError"),
+        ("helper(2)", ["def helper(n):", "print('halving')", "return 1 / n"], "prints: halving"),
+    ],
+)
+def test_given_code_is_stepped_over_unless_there_is_no_other(benches, call, lines, said):
+    helper = "def helper(n):\n    'Given: help.'\n    print('halving')\n    return 1 / n\n"
+    bench = benches("rpsls", f"{helper}def mine(n):\n    half = helper(n)\n    return half\n")
+    bench.ask(call)
+    steps = bench.step_through(bench.page.locator(".entry").last)
+    assert [line in step for line, step in zip(lines, steps, strict=True)] == [True] * len(lines)
+    assert said in steps[1]
 
 
 def test_an_endless_call_that_was_stopped_can_be_stepped_through(solved):

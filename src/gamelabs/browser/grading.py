@@ -10,6 +10,7 @@ from gamelabs.browser.session import Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
 from gamelabs.engine import graded
+from gamelabs.interactive import valid_part
 from gamelabs.lab_spec import LabSpec
 from gamelabs.progress import Progress, Step
 from gamelabs.render.feedback import shown_feedback
@@ -50,7 +51,7 @@ def step_check(
     if not trace.steps and (built := _building(spec, source, exercise)).steps:
         built.call, built.message = f"The lines that make {exercise}", trace.message
         trace = built
-    return steps_of(trace)
+    return steps_of(trace, valid_part(spec, source).source)
 
 
 def _building(spec: LabSpec, source: str, name: str) -> Trace:

@@ -92,7 +92,7 @@ def step_entry(
     followed = [*session.entries][: -1 if is_expression else None]
     trace = session.trace(run, entry["typed"], followed)
     trace.call, trace.note = code, "" if trace.steps else NO_STEPS
-    return steps_of(trace)
+    return steps_of(trace, session.program.source)
 
 
 def action(session: Session, code: str, number: int) -> Action:

@@ -1,8 +1,10 @@
 """A trace as moments to step through, each with what its line did and the variables after it."""
 
+import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from gamelabs.program.source import Source, is_given, spans
 from gamelabs.render.trace import ENTRIES, effects_of, heading
 from gamelabs.traces import Trace
 from gamelabs.wire.messages import TraceStep
@@ -29,14 +31,56 @@ class Steps:
     ending: str
 
 
-def steps_of(trace: Trace) -> Steps:
+def steps_of(trace: Trace, source: Source) -> Steps:
     endings = [trace.message, trace.note]
     if trace.repeats:
         endings.append(f"It kept repeating lines {trace.repeats[0]} to {trace.repeats[-1]}.")
     if trace.cut:
         endings.append("The steps stop here. The code went on, and only its start was recorded.")
     title = f"{trace.call}, {trace.when}" if trace.when else trace.call
-    return Steps(title, [*_moments(trace.steps)], "\n".join(filter(None, endings)))
+    moments = [*_moments(_over_given_code(trace.steps, source))]
+    return Steps(title, moments, "\n".join(filter(None, endings)))
+
+
+def _over_given_code(steps: list[TraceStep], source: Source) -> list[TraceStep]:
+    """Leave out the steps in given functions, unless there are no others.
+
+    What those print, read, raise or change outside themselves goes to the line that called them.
+    """
+    given = [*filter(is_given, ast.walk(source.tree))]
+    lines = {step.line for step in steps if any(spans(node, step.line) for node in given)}
+    if all(step.line in lines and not step.file for step in steps):
+        return steps
+    kept, callers = list[TraceStep](), list[TraceStep]()  # The latest step of each own function.
+    for step in steps:
+        while callers and callers[-1].depth >= step.depth:
+            callers.pop()
+        if step.file or step.line not in lines:
+            kept.append(step)
+            callers += [] if step.kind in ENDINGS else [step]
+        elif effects := _effects(step, callers[-1] if callers else None):
+            kept.append(effects)
+    return kept
+
+
+def _effects(step: TraceStep, caller: TraceStep | None) -> TraceStep | None:
+    """Return what shows of a step from outside its function, as a step of the `caller`."""
+    shared = step.globals if caller and step.kind not in ENTRIES else []
+    changed = {name: value for name, value in step.changed.items() if name in shared}
+    if not (changed or step.printed or step.given or step.kind == "raise"):
+        return None
+    return replace(
+        caller or step,
+        kind="raise" if step.kind == "raise" else "more",
+        value=step.value if step.kind == "raise" else "",
+        printed=step.printed,
+        given=step.given,
+        changed=changed,
+        parts=step.parts,
+        globals=shared,
+        found={},
+        deleted=[],
+    )
 
 
 def _moments(steps: list[TraceStep]) -> Iterator[Moment]:
