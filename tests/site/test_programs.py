@@ -25,12 +25,29 @@ print(sys.modules["__main__"].name * int(input()))
     assert bench.screen() == "Name? Å\nHello, Å! __main__ ['rpsls.py']\n2\nÅÅ\n"
 
 
-def test_a_print_at_the_end_of_a_begun_lab_is_shown(benches):
-    begun = stub("rpsls").replace("    raise NotImplementedError", "    return 3", 1)
-    bench = benches("rpsls", begun + 'print(name_to_number("paper"))\n')
+@pytest.mark.parametrize(
+    ("file", "indent"),
+    [
+        ("labs/rpsls.py", 0),
+        ("labs/rpsls.py", 8),
+        ("solutions/rpsls.py", 0),
+        ("solutions/rpsls.py", 4),
+        ("labs/earlier/rpsls.0.1.0.txt", 4),
+        ("labs/earlier/hangman.0.2.0.txt", 0),
+    ],
+)
+def test_a_print_at_the_end_of_a_lab_is_shown_without_the_game(benches, file, indent):
+    code = (ROOT / file).read_text(encoding="utf-8")
+    bench = benches("rpsls", f"{code}{' ' * indent}print('mine')\n")
     assert bench.press("run") == "Your program has ended."
-    assert "number_to_name" in bench.screen()
-    assert bench.screen().endswith("\n3\n")
+    assert bench.screen() == "mine\n"
+    assert "Run skips the game" in bench.part("output").inner_text()
+
+
+def test_run_starts_the_game_if_only_definitions_follow_it(solved):
+    bench = solved("rpsls", "def spare():\n    print('mine')\n")
+    assert bench.press("run") == "Your program is waiting for you."
+    assert bench.screen().startswith("rock, paper")
 
 
 def test_run_names_the_next_exercise_again_after_an_edit_is_undone(benches):

@@ -22,6 +22,7 @@ const FILE = {
   failed: "Your program stopped with an error.",
   edited: "This is your code as it was before your edit. Press Run to use the new code.",
 };
+const SKIPS_GAME = "Run skips the game, because you have added lines after it. Play starts it.";
 
 export const play = (bench) => begin(bench, GAME);
 export const run = (bench) => begin(bench, FILE);
@@ -40,6 +41,7 @@ function begin(bench, words) {
     } finally {
       form.hidden = !outcome.waiting;
     }
+    if (outcome.skips_game && !outcome.waiting) bench.add(element("p", {}, SKIPS_GAME));
     if (outcome.error) bench.add(error(bench, outcome.error));
     bench.say(headline(outcome, words, screen.node.textContent));
     bench.sayWhenEdited(request.source, words.edited);
