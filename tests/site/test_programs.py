@@ -124,6 +124,15 @@ def test_the_console_game_plays_to_its_end(solved):
     assert re.search(r"(5:[0-4]\n👫 Player|[0-4]:5\n🤖 Agent) won!\n$", bench.screen())
 
 
+def test_lines_typed_while_the_program_runs_wait_for_their_turn(benches):
+    code = "for _ in range(3):\n    print([input()])\n    sum(range(10**6))\n"
+    bench = benches("rpsls", code)
+    bench.press("run")
+    bench.page.keyboard.type("1\n2\n\nspare\n")
+    assert bench.wait() == "Your program has ended."
+    assert bench.screen() == "1\n['1']\n2\n['2']\n\n['']\n"
+
+
 def test_a_game_with_a_bare_except_and_its_own_randomness_can_be_played(solved):
     game = """
 import os, secrets, time

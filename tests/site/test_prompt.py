@@ -67,6 +67,13 @@ def test_input_at_the_prompt_keeps_the_variables_and_the_draws(solved):
     assert bench.ask("drawn") == before
 
 
+def test_lines_typed_ahead_go_to_input_for_as_long_as_it_asks(benches):
+    bench = benches("rpsls", "def slowly():\n    sum(range(10**6))\n    return input()\n")
+    bench.part("prompt").press_sequentially("x = slowly(), slowly(), slowly()\n1\n\n2\nx\n")
+    bench.wait()
+    assert bench.replies()[-1] == "('1', '', '2')"
+
+
 def test_the_prompt_outlasts_a_check_and_a_stop(solved):
     bench = solved("rpsls", "# Stopped once.")
     before = bench.ask("x = random.random(); x")

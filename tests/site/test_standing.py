@@ -79,6 +79,21 @@ def test_on_a_narrow_screen_the_line_that_is_gone_to_can_be_seen(visitor):
     wait_until_seen(bench.part("moment").locator("tr"))
 
 
+@pytest.mark.parametrize("height", [664, 350], ids=["whole screen", "above a keyboard"])
+def test_on_a_narrow_screen_the_line_to_type_in_stays_in_view(visitor, height):
+    bench = visitor.read("rpsls")
+    bench.page.set_viewport_size({"width": 390, "height": height})
+    bench.open().write("if __name__ == '__main__':\n    while True: print(*input(), sep='\\n')\n")
+    bench.press("run")
+    for field in [bench.page.get_by_label("Your answer"), bench.part("prompt")]:
+        field.focus()
+        for _ in range(4):
+            bench.page.keyboard.type("print(*'abcdef', sep='\\n')\n")
+            bench.wait()
+            box = field.bounding_box()
+            assert 0 < box["y"] < height - box["height"]
+
+
 def test_the_last_score_is_on_the_front_page_and_the_labs_own_without_python(visitor):
     bench = visitor.open("rpsls")
     bench.write(FIRST_DONE)

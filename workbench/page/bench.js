@@ -89,7 +89,13 @@ export class Bench {
     });
   }
 
-  /** Likewise, but the last answer stays for the job to add to. */
+  /** Calls `action` once no job is under way, and after those that were waiting before it. */
+  async whenFree(action) {
+    while (this.#job) await this.#job;
+    return action();
+  }
+
+  /** Like `start`, but the last answer stays for the job to add to. */
   async run(saying, job) {
     if (this.busy) return;
     await this.occupy(async () => {
@@ -103,20 +109,23 @@ export class Bench {
         this.#report(error, () => this.start(saying, job));
       }
     });
-    this.#parts.status.scrollIntoView({ block: "nearest" });
+    const { output, status } = this.#parts;
+    const wanted = output.contains(document.activeElement) ? document.activeElement : status;
+    wanted.scrollIntoView({ block: "nearest", behavior: "instant" });
   }
 
   /** Has Python to itself for the length of `job`, after any job that is under way. */
-  async occupy(job) {
-    while (this.#job) await this.#job;
-    let release;
-    this.#setJob(new Promise((resolve) => (release = resolve)));
-    try {
-      return await job();
-    } finally {
-      this.#setJob(null);
-      release();
-    }
+  occupy(job) {
+    return this.whenFree(async () => {
+      let release;
+      this.#setJob(new Promise((resolve) => (release = resolve)));
+      try {
+        return await job();
+      } finally {
+        this.#setJob(null);
+        release();
+      }
+    });
   }
 
   /** Opens the stepper on what `getSteps` gives. The last answer stays behind it. */

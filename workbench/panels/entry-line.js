@@ -35,6 +35,12 @@ export class EntryLine {
     this.#field.focus();
   }
 
+  /** On a narrow screen, each reply pushes the line further down the page. */
+  keepInView() {
+    if (document.activeElement !== this.#field) return;
+    this.#field.scrollIntoView({ block: "nearest", behavior: "instant" });
+  }
+
   remember(code) {
     if (code !== this.#history.at(-1)) this.#history.push(code);
     this.#place = this.#history.length;
@@ -43,20 +49,15 @@ export class EntryLine {
   #onKey(event) {
     const { value, selectionStart } = this.#field;
     const [before, after] = [value.slice(0, selectionStart), value.slice(selectionStart)];
-    if (event.key === "Enter" && this.#wantsInput) this.#handlers.onInput(this.#take());
+    if (event.key === "Enter" && this.#wantsInput) this.#handlers.onLine(this.#take());
     else if (event.key === "Enter" && (event.shiftKey || goesOn(value))) this.#newLine(before);
-    else if (event.key === "Enter") this.#submit();
+    else if (event.key === "Enter") this.#handlers.onLine(this.#take());
     else if (event.key === "Escape" && this.#wantsInput) this.#handlers.onCancel();
     else if (event.key === "ArrowUp" && !before.includes("\n")) this.#recall(-1);
     else if (event.key === "ArrowDown" && !after.includes("\n")) this.#recall(1);
     else if (event.key === "Backspace" && /\n( {4})+$/.test(before)) this.#unindent();
     else return;
     event.preventDefault();
-  }
-
-  #submit() {
-    const code = withoutSigns(this.#take());
-    if (code) this.#handlers.onCode(code);
   }
 
   #newLine(before) {
@@ -103,7 +104,7 @@ function goesOn(code) {
 }
 
 /** An example may be copied with its >>> and ..., and then with its result, which is no code. */
-function withoutSigns(text) {
+export function withoutSigns(text) {
   if (!/^\s*>>>/.test(text)) return text.trim();
   const lines = text.split("\n").map((line) => /^\s*(?:>>>|\.\.\.) ?(.*)/.exec(line)?.[1]);
   return lines

@@ -48,12 +48,15 @@ function begin(bench, words) {
     if (outcome.waiting) entry.focus();
   }
 
+  // As in a terminal, a line may be typed before it is asked for. It then waits for its turn.
   form.onsubmit = (event) => {
     event.preventDefault();
-    bench.run(words.saying, () => {
-      request.typed.push(entry.value);
-      entry.value = "";
-      return advance();
+    const line = entry.value;
+    entry.value = "";
+    bench.whenFree(() => {
+      if (form.hidden || !form.isConnected) return;
+      request.typed.push(line);
+      bench.run(words.saying, advance);
     });
   };
   bench.show(element("div", { className: "game" }, screen.node, form));

@@ -2,7 +2,7 @@
 import { interruption, STARTING, STILL_RUNNING } from "../page/bench.js";
 import { button, element } from "../page/dom.js";
 import { NotLoaded } from "../python/python.js";
-import { EntryLine } from "./entry-line.js";
+import { EntryLine, withoutSigns } from "./entry-line.js";
 import { error } from "./feedback.js";
 import { CHANGED_COURSE, newSeed, Screen } from "./screen.js";
 
@@ -20,8 +20,7 @@ export class Prompt {
     this.#bench = bench;
     this.#list = parts.entries;
     this.#line = new EntryLine(parts, {
-      onCode: (code) => this.send([code]),
-      onInput: (text) => this.#type(text),
+      onLine: (text) => bench.occupy(() => this.#take(text)),
       onCancel: () => this.#cancel(),
     });
     new ResizeObserver(() => this.#showLatest()).observe(this.#list);
@@ -29,24 +28,23 @@ export class Prompt {
 
   /**
    * Runs pieces of code in turn, as if each were typed, until one is stopped or wants input.
-   * `origin` is the button in the lesson that has sent them, if one has.
+   * `origin` is the button in the lesson that has sent them.
    */
   send(codes, origin) {
-    for (const code of codes) this.#line.remember(code);
-    this.#bench.favourPrompt(true);
     this.#line.focus();
     return this.#bench.occupy(async () => {
       this.#cancel();
       for (const code of codes) if (!(await this.#advance(this.#begin(code)))) break;
-      if (origin) this.#offerWayBack(origin);
+      this.#offerWayBack(origin);
     });
   }
 
-  #type(text) {
-    const turn = this.#waiting;
+  /** A line may have been typed ahead, so only now is it known whether `input()` wants it. */
+  async #take(text) {
+    const [turn, code] = [this.#waiting, withoutSigns(text)];
     this.#setWaiting(null);
-    turn.entry.typed.push(text);
-    this.#bench.occupy(() => this.#advance(turn));
+    turn?.entry.typed.push(text);
+    if (turn || code) await this.#advance(turn ?? this.#begin(code));
   }
 
   #cancel() {
@@ -56,6 +54,7 @@ export class Prompt {
 
   #showLatest() {
     this.#list.scrollTop = this.#list.scrollHeight;
+    this.#line.keepInView();
   }
 
   #setWaiting(turn) {
@@ -64,6 +63,8 @@ export class Prompt {
   }
 
   #begin(code) {
+    this.#line.remember(code);
+    this.#bench.favourPrompt(true);
     const source = this.#bench.editor.text;
     if (source !== this.#session?.source) {
       if (this.#session) this.#list.append(element("p", { className: "restart" }, RESTARTED));
