@@ -62,6 +62,16 @@ def test_a_statement_after_brackets_lines_up_with_their_start(bench):
     assert bench.code() == 'def f():\n    chart = {\n        "a": 1,\n        "b": 2,\n    }\n    x'
 
 
+@pytest.mark.parametrize("typed", ["[]", "[1, (2)]", "{}", "(1,)", '"a"', "list()"])
+def test_what_is_typed_after_write_it_takes_the_place_of_the_empty_value(visitor, typed):
+    visitor.go_without_python()
+    bench = visitor.read("cards")
+    bench.page.locator("[data-write=DECK]").click()
+    bench.page.locator(".cm-focused").wait_for()
+    bench.page.keyboard.type(typed)
+    assert bench.page.locator(".cm-activeLine").inner_text().partition(" = ")[2] == typed
+
+
 def test_enter_starts_a_new_line_and_accepts_no_completion(bench):
     bench.page.keyboard.type("number_to_name = 1\nx = number", delay=20)
     bench.page.wait_for_timeout(500)  # A list of completions would have come up by now.

@@ -1,4 +1,4 @@
-import { autocompletion } from "@codemirror/autocomplete";
+import { autocompletion, insertBracket } from "@codemirror/autocomplete";
 import { indentWithTab, isolateHistory } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
@@ -32,6 +32,14 @@ const stepLine = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+// Left alone, CodeMirror would put a bracket or a quote round the selection, and not in its place.
+const typingReplaces = EditorView.inputHandler.of((view, from, to, text) => {
+  if (from === to || view.composing || !/^[([{"']$/.test(text)) return false;
+  view.dispatch(view.state.replaceSelection(""), { userEvent: "input.type" });
+  view.dispatch(insertBracket(view.state, text) ?? view.state.replaceSelection(text));
+  return true;
+});
+
 // The rest of a wrapped line hangs further in. At the margin it would seem to end the block.
 const hangingIndent = EditorView.decorations.of(({ state: { doc }, viewport }) => {
   const marks = [];
@@ -60,6 +68,7 @@ export class Editor extends EventTarget {
     const extensions = [
       basicSetup,
       python(),
+      Prec.high(typingReplaces),
       indentation,
       indentUnit.of("    "),
       autocompletion({ activateOnTyping: false }), // Or Enter would accept one unasked.
