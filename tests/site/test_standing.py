@@ -120,6 +120,7 @@ def test_full_marks_say_what_to_hand_in_and_what_is_next_until_a_reset(visitor):
     bench.press("check")
     finished = bench.page.locator(".finished")
     assert "To hand in this lab you need one file, rpsls.py" in finished.inner_text()
+    assert bench.page.locator("p:visible", has_text="To hand in this lab").count() == 1
     assert finished.get_by_role("link").evaluate("link => link.href").endswith("/labs/cards.html")
     with bench.page.expect_download() as started:
         finished.get_by_role("button").click()
