@@ -178,6 +178,21 @@ def test_code_that_never_ends_is_named_and_costs_only_its_exercise(benches, body
     assert re.search(r"number_to_name\(\d\)", output)  # After a crash, the call is not known.
 
 
+def test_a_deep_recursion_passes_or_is_named_as_the_browsers_limit(benches):
+    bench = benches("rpsls")
+    deep = """
+import functools
+@functools.cache
+def cached(n): return n and cached(n - 1) + 1
+def mapped(n): return n and max(map(mapped, [n - 1])) + 1
+right = number_to_name
+def number_to_name(number): return {} and right(number)
+"""
+    for call, said in [("cached(5_000)", "Score: 20 of 20."), ("mapped(15_000)", "cannot check")]:
+        bench.write(source("solutions", "rpsls") + deep.format(call))
+        assert said in bench.press("check")
+
+
 def test_a_game_takes_input(benches):
     bench = benches("rpsls")
     bench.write(source("solutions", "rpsls"))

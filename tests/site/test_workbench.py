@@ -131,6 +131,29 @@ def test_a_syntax_error_leads_to_its_line(benches):
     assert bench.page.locator(".cm-activeLine").inner_text() == "def broken(:"
 
 
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "def rpsls(name):\n    if name\n        pass\n",
+        "def helper()\n    pass\ndef rpsls(name):\n    return helper()\n",
+    ],
+)
+def test_a_syntax_error_is_shown_once(solved, broken):
+    bench = solved("rpsls", broken)
+    bench.press("check")
+    assert bench.scores()["rpsls"] == "0/8"
+    assert bench.part("output").text_content().count("colon is missing") == 1
+
+
+def test_backticks_mark_code_unless_they_are_the_students(solved):
+    bench = solved("rpsls", "def number_to_name(number):\n    return 'a `b` c' + number\n")
+    bench.press("check")
+    message = bench.page.locator(".result.failed pre").first
+    assert message.locator("code").all_inner_texts() == ["number"]
+    assert '"a `b` c" is a string, and number is a number' in message.inner_text()
+    assert "`number`" not in bench.step_through(bench.page.locator(".result.failed"))[-1]
+
+
 def test_a_students_text_is_never_markup(benches):
     markup = "<img src=x id=injected>"
     code = solution("rpsls", f"def rpsls(name):\n    print({markup!r})\n    return {markup!r}\n")

@@ -1,7 +1,7 @@
 // What the jobs (check, run, play and so on) share: the code, Python, and a place for the answer.
 
 import { Stepper } from "../panels/stepper.js";
-import { Crashed, NotLoaded, Stopped } from "../python/python.js";
+import { Crashed, NotLoaded, Stopped, TooDeep } from "../python/python.js";
 import { Work } from "../storage/work.js";
 import { button, element } from "./dom.js";
 import { Lesson } from "./lesson.js";
@@ -10,6 +10,9 @@ import { keepScore, lastScore, showScores } from "./scores.js";
 export const STARTING = "Starting Python. The first time, this takes a little while…";
 export const STILL_RUNNING = "Still running. If it should have ended by now, press Stop.";
 const CRASHED = "Your code had to be stopped. Look for a loop or a recursion that never ends.";
+const TOO_DEEP =
+  "Your code needs a deeper recursion than this browser has room for. That is a limit of the " +
+  "browser, and not a mistake, as long as the recursion has an end.";
 const FAILED = "The workbench failed, so there is no result.";
 const NOT_LOADED = "Python could not start.";
 const JOBS = ["check", "run", "examples", "play", "chart", "upload", "reset"];
@@ -18,6 +21,7 @@ const JOBS = ["check", "run", "examples", "play", "chart", "upload", "reset"];
 export function interruption(error) {
   if (error instanceof Stopped) return "Stopped.";
   if (error instanceof NotLoaded) return NOT_LOADED;
+  if (error instanceof TooDeep) return TOO_DEEP;
   return error instanceof Crashed ? CRASHED : FAILED;
 }
 

@@ -9,23 +9,34 @@ import { advice, error, jump, part, row, tick, withCode } from "./feedback.js";
 export async function check(bench) {
   const source = bench.editor.text;
   const result = await graded(bench, "check", { source }, (text) => bench.say(text));
-  keepScore(bench.settings, result, source);
-  bench.work.keepChecked(source, result);
+  const unchecked = result.exercises.filter(({ status }) => status === "unchecked");
+  const whole = unchecked.length ? null : result; // A part of the score is not the student's score.
+  keepScore(bench.settings, whole, source);
+  bench.work.keepChecked(source, whole);
 
-  const next = result.error ? null : (underWay(bench, result) ?? result.next);
-  const isDone = !result.error && result.score === result.max_score;
+  const hasError = result.errors.length > 0;
+  const next = hasError ? null : (unchecked[0]?.name ?? underWay(bench, result) ?? result.next);
+  const isDone = whole && !hasError && result.score === result.max_score;
   bench.show(
     ...result.errors.map((each) => error(bench, each)),
     isDone && handIn(bench),
     ...result.exercises.map((each) => exercise(bench, each, each.name === next)),
-    ...[...result.notes, ...result.doubts].map((note) => advice("note", "Note:", note)),
+    ...result.notes.map((note) => advice("note", "Note:", note)),
   );
   const game = document.querySelector("[data-part=play]").hidden ? "" : " Now press Play!";
   const praise = isDone ? ` Everything passes.${game}` : "";
-  const verdict = result.error ? " First mend the error: Python cannot run your file." : praise;
-  bench.say(`Score: ${result.score} of ${result.max_score}.${verdict}`);
+  const verdict = hasError ? " First mend the error: Python cannot run your file." : praise;
+  bench.say(scoreInWords(result, unchecked) + verdict);
   bench.sayWhenEdited(source, "You have changed your code since this check.");
   bench.lesson.show(next);
+}
+
+function scoreInWords({ score, max_score, exercises }, unchecked) {
+  if (!unchecked.length) return `Score: ${score} of ${max_score}.`;
+  const names = unchecked.map(({ name }) => name).join(", ");
+  const rest =
+    unchecked.length < exercises.length ? ` The rest earns ${score} of ${max_score}.` : "";
+  return `This browser cannot check ${names}, so there is no total.${rest}`;
 }
 
 /** The exercise that the cursor is in comes first, if it has failed. */
@@ -70,7 +81,13 @@ function exercise(bench, { name, status, score, max_score, parts, line, checks, 
     ),
   );
   return row(
-    { name, status, className: "result", score: `${score}/${max_score}`, open },
+    {
+      name,
+      status,
+      className: "result",
+      score: status !== "unchecked" && `${score}/${max_score}`,
+      open,
+    },
     ...parts.flatMap(part),
     actions,
     status !== "not_started" && element("ul", {}, ...list),

@@ -5,6 +5,7 @@ export const STATUSES = {
   passed: ["✓", "passed"],
   failed: ["✗", "not yet"],
   not_started: ["○", "not started"],
+  unchecked: ["?", "cannot be checked here"],
 };
 // A message quotes the student's strings and indents their lines. Backticks in those are theirs.
 const CODE_OR_QUOTATION = /`([^`\n]+)`|"(?:\\.|[^"\\\n])*"|(?<!\w)'[^'\n]*'|^ {2}.*/gm;

@@ -3,6 +3,8 @@ const PATIENCE = 10; // Seconds without a word from the worker, before it is end
 
 /** The student's code took Python down, or hung where Python could not stop it. */
 export class Crashed extends Error {}
+/** It filled the browser's own stack, which is far smaller than Python's on a computer. */
+export class TooDeep extends Crashed {}
 export class Stopped extends Error {}
 export class NotLoaded extends Error {}
 
@@ -87,6 +89,7 @@ export class Python extends EventTarget {
         this.#worker = null;
         this.isReady = false;
         if (message.stopped) reject(new Stopped());
+        else if (message.tooDeep) reject(new TooDeep());
         else reject(message.crashed ? new Crashed() : new Error(message.failed));
       };
     });

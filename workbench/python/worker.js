@@ -3,6 +3,7 @@ import { startInterpreter } from "./interpreter.js";
 
 const MEMORY = 512 * 2 ** 20;
 const PAGE = 2 ** 16;
+const STACK_IS_FULL = /call stack size|too much recursion/; // As the browsers word it.
 
 // Runaway memory counts as a crash. Going on in a full heap could fail innocent exercises.
 const { grow } = WebAssembly.Memory.prototype;
@@ -14,17 +15,21 @@ WebAssembly.Memory.prototype.grow = function (pages) {
 
 async function start() {
   const pyodide = await startInterpreter(self.name);
+  pyodide.pyimport("gamelabs.browser.browser_limits").let_caches_recurse();
   return pyodide.pyimport("gamelabs.browser").answer;
 }
 
-function serve(answer, { name, request }) {
+async function serve(answer, { name, request }) {
   try {
     const report = (progress) => postMessage({ progress });
-    postMessage(JSON.parse(answer(name, JSON.stringify(request), report)));
+    const args = [name, JSON.stringify(request), report];
+    // Such a call gets a stack of its own, which is twice the size of a worker's in Chromium.
+    const reply = WebAssembly.promising ? await answer.callPromising(...args) : answer(...args);
+    postMessage(JSON.parse(reply));
   } catch (error) {
     // `gamelabs.browser` answers for the grader's own faults, so this is the interpreter going down.
     console.warn(error);
-    postMessage({ crashed: true });
+    postMessage({ crashed: true, tooDeep: STACK_IS_FULL.test(error?.message) });
   }
 }
 

@@ -64,7 +64,8 @@ export class Work {
     return this.#replace(text, `replaced by ${name}`, `${name} is in the editor.`);
   }
 
-  keepChecked(source, { score, max_score }) {
+  keepChecked(source, result) {
+    const { score, max_score } = result ?? {};
     if (source === this.#stub) return;
     try {
       this.#store.setAside(source, { kind: "check", reason: "checked", score, max_score });

@@ -3,9 +3,9 @@
 import ast
 import json
 import time
-from dataclasses import asdict
 from typing import Any, TypeVar
 
+from gamelabs.browser.check_report import check_report
 from gamelabs.browser.session import Session, ignore
 from gamelabs.browser.steps import Steps, steps_of
 from gamelabs.browser.terminal import SendToPage
@@ -13,8 +13,6 @@ from gamelabs.engine import graded
 from gamelabs.interactive import valid_part
 from gamelabs.lab_spec import LabSpec
 from gamelabs.progress import Progress, Step
-from gamelabs.render.feedback import shown_feedback
-from gamelabs.results import next_step
 from gamelabs.runtime import compiler
 from gamelabs.sandbox.connection import Answerer
 from gamelabs.sandbox.in_process import InProcess, LocalConnection
@@ -24,25 +22,21 @@ from gamelabs.tracing import trace_check
 from gamelabs.wire.messages import Message, Request
 
 T = TypeVar("T")
+# The steps that took Python down in earlier tries, each with whether it filled the browser's stack.
+Fatal = dict[str, bool]
 
 
-def check(spec: LabSpec, report: SendToPage, source: str, fatal: list[str]) -> dict[str, Any]:
+def check(spec: LabSpec, report: SendToPage, source: str, fatal: Fatal) -> dict[str, Any]:
+    too_deep = [Step(*json.loads(step)) for step, is_too_deep in fatal.items() if is_too_deep]
     with graded(spec, source, f"{spec.name}.py", **_options(report, fatal)) as lab:
-        result = lab.result
-    record, step = asdict(result), next_step([result])
-    for shown, exercise in zip(record["exercises"], lab.exercises.values(), strict=True):
-        shown["parts"] = shown_feedback(exercise.result).parts
-        for each in shown["checks"]:
-            each["is_tried"] = each["name"] not in exercise.untried
-            each["has_steps"] = each["name"] in exercise.failed_calls
-    return record | {"errors": [*map(shown_feedback, result.errors)], "next": step and step[1].name}
+        return check_report(spec, lab, too_deep)
 
 
 def step_check(
     spec: LabSpec,
     report: SendToPage,
     source: str,
-    fatal: list[str],
+    fatal: Fatal,
     exercise: str,
     check: str,
 ) -> Steps:
@@ -81,11 +75,8 @@ def chart(spec: LabSpec, report: SendToPage, source: str, expressions: list[str]
     return {"values": values, "error": outcome.error, "names": names}
 
 
-def _options(report: SendToPage, fatal: list[str]) -> dict[str, Any]:
-    """Return the grading options that report each step to the page, as JSON.
-
-    `fatal` holds the steps that took Python down in an earlier try, which the page sends back.
-    """
+def _options(report: SendToPage, fatal: Fatal) -> dict[str, Any]:
+    """Return the grading options that report each step to the page, as JSON."""
     fatal_steps = [Step(*json.loads(each)) for each in fatal]
     progress = Progress(lambda step: report(json.dumps(step)), fatal_steps)
     return {"launcher": Heartbeat(report), "progress": progress}

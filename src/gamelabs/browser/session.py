@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gamelabs import interactive, limits
+from gamelabs.browser.browser_limits import limit_feedback, need_behind
 from gamelabs.browser.terminal import MOST_LINES, SendToPage, Terminal
 from gamelabs.explain.outside_checks import explain_error
 from gamelabs.lab_spec import LabSpec
@@ -174,6 +175,8 @@ class Session:
         return messages.write(answer)
 
     def _feedback(self, problem: RunError, retrace: Retrace) -> Feedback:
+        if need := need_behind(problem):
+            return limit_feedback("Your code", need)
         reports = [each for each in self.dispatcher.loader.reports if not each.module]
         load = LoadReport(
             self.spec,

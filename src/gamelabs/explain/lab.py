@@ -21,6 +21,8 @@ from gamelabs.sandbox.student_process import Unloadable
 from gamelabs.text import printable, shorten
 from gamelabs.wire.messages import CompileError
 
+MAY_BE_SLOW = "lost points to a time limit, and may be slow rather than endless."
+
 
 @dataclass(frozen=True)
 class ExplainedLab:
@@ -91,7 +93,7 @@ def _doubts(attempt: Attempt, result: ExerciseResult) -> Iterator[str]:
     for problem in problems:
         lines = (line for line, _ in problem.frames)
         if problem.kind in ("time", "slow", "idle") and not is_in_endless_loop(load.source, lines):
-            yield f"{result.name} lost points to a time limit, and may be slow rather than endless."
+            yield f"{result.name} {MAY_BE_SLOW}"
     for check in failed:
         if check.diagnosis == OTHER_PYTHON.name:
             yield f"{result.name} lost points because {check.message.splitlines()[-1]}"
