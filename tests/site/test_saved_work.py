@@ -121,7 +121,7 @@ def test_a_large_deletion_keeps_what_was_there(bench, keys):
     for key in keys:
         bench.page.keyboard.press(key)
     bench.reload().page.get_by_role("button", name="Try again").wait_for()
-    assert "Most of your code was deleted" in bench.wait()  # Even where Python has failed.
+    assert "Much of your code was deleted" in bench.wait()  # Even where Python has failed.
     bench.page.get_by_role("button", name="Preview").click()
     assert MINE.strip() in bench.part("earlier").locator("mark").all_inner_texts()
     bench.page.get_by_role("button", name="Restore").click()

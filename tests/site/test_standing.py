@@ -132,6 +132,28 @@ def test_full_marks_say_what_to_hand_in_and_what_is_next_until_a_reset(visitor):
     assert set(bench.page.locator("[data-status-of]").all_inner_texts()) == {""}
 
 
+def test_after_typing_over_everything_check_leads_back_to_the_code_and_its_score(visitor):
+    bench = visitor.open("rpsls")
+    bench.write("x")
+    bench.press("check")
+    bench.page.get_by_role("button", name="Reset the file").click()
+    assert bench.code() == STUB
+
+    bench.write(FIRST_DONE)
+    bench.press("check")
+    assert "deleted" not in bench.part("output").inner_text()
+    bench.page.locator(".cm-content").press("ControlOrMeta+a")
+    bench.page.keyboard.type("oops")
+    for _ in range(2):
+        assert bench.press("check") == "Score: 0 of 20."
+        assert "Much of your code was deleted" in bench.part("output").inner_text()
+    bench.page.get_by_role("button", name="Restore it").click()
+    assert bench.wait().endswith("Score: 4 of 20.")
+    assert bench.code() == FIRST_DONE
+    assert standing(bench.page) == ["Last score: 4 of 20. Next: number_to_name"]
+    assert "deleted" not in bench.part("output").inner_text()
+
+
 @pytest.mark.parametrize("damage", [{"suite": "older"}, {"format": 2}, {"score": "<b>"}, None])
 def test_a_score_that_does_not_fit_the_lab_is_not_shown(visitor, damage):
     page = visitor.read("rpsls").page

@@ -61,7 +61,7 @@ export class Editor extends EventTarget {
   findErrors = async () => [];
   #view;
 
-  constructor(parent, label, text) {
+  constructor(label, text) {
     super();
     const needsRefresh = ({ transactions }) =>
       transactions.some(({ effects }) => effects.some((effect) => effect.is(lookAgain)));
@@ -83,7 +83,12 @@ export class Editor extends EventTarget {
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of((update) => this.#announce(update)),
     ];
-    this.#view = new EditorView({ parent, doc: text, extensions });
+    this.#view = new EditorView({ doc: text, extensions });
+  }
+
+  showIn(parent) {
+    parent.replaceChildren(this.#view.dom);
+    this.markErrors();
   }
 
   get text() {

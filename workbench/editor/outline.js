@@ -16,6 +16,10 @@ export function definitions(text) {
   return found;
 }
 
+export function defines(text, name) {
+  return definitions(text).some((each) => each.name === name);
+}
+
 /** Whether some line adds to this variable. Then its empty value is only where it starts. */
 function isFilled(name, text) {
   return new RegExp(`\\b${name}(\\.\\w+\\(| *\\+=|\\[.*\\] *=[^=])`).test(text);

@@ -3,8 +3,8 @@ import { element } from "../page/dom.js";
 import { withCode } from "../panels/feedback.js";
 
 export function markSyntaxErrors(bench) {
-  const { editor, python } = bench;
-  editor.findErrors = async (source) => {
+  const { python } = bench;
+  const findErrors = async (source) => {
     if (!python.isReady) return []; // Typing must not start a download that has just failed.
     const errors = await bench.call("syntax", { source }).catch(() => []);
     return errors.map(({ parts, line }) => ({
@@ -14,6 +14,6 @@ export function markSyntaxErrors(bench) {
         .join("\n"),
     }));
   };
-  python.addEventListener("ready", () => editor.markErrors());
-  editor.markErrors();
+  for (const { editor } of bench.works) editor.findErrors = findErrors;
+  python.addEventListener("ready", () => bench.editor.markErrors());
 }

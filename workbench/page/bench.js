@@ -2,6 +2,7 @@
 
 import { Stepper } from "../panels/stepper.js";
 import { Crashed, NotLoaded, Stopped, TooDeep } from "../python/python.js";
+import { deletionInWords } from "../storage/versions.js";
 import { Work } from "../storage/work.js";
 import { button, element } from "./dom.js";
 import { Lesson } from "./lesson.js";
@@ -15,7 +16,17 @@ const TOO_DEEP =
   "browser, and not a mistake, as long as the recursion has an end.";
 const FAILED = "The workbench failed, so there is no result.";
 const NOT_LOADED = "Python could not start.";
-const JOBS = ["check", "run", "examples", "play", "chart", "upload", "reset"];
+const JOBS = [
+  "check",
+  "run",
+  "examples",
+  "play",
+  "chart",
+  "upload",
+  "reset",
+  "scratch",
+  "leave-scratch",
+];
 
 /** Why a job came to no end of its own, in a sentence. */
 export function interruption(error) {
@@ -34,19 +45,67 @@ export class Bench {
     this.#parts = parts;
     this.settings = settings;
     this.python = python;
-    this.work = new Work(parts, settings.lab, settings.stub);
-    this.editor = this.work.editor;
-    this.lesson = new Lesson(this.editor);
-    this.stepper = new Stepper(parts, this.editor);
-    this.editor.addEventListener("change", () => {
+    const { lab, stub, labs } = settings;
+    this.exercises = JSON.parse(labs)[lab];
+    this.labWork = new Work(parts, {
+      name: lab,
+      filename: `${lab}.py`,
+      start: () => stub,
+      onReset: {
+        question: "Start this lab again?",
+        news: "You are back at the start of this lab.",
+      },
+    });
+    this.scratchWork = new Work(parts, {
+      name: `${lab}:scratch`,
+      filename: `scratch_${lab}.py`,
+      start: () => this.labWork.editor.text,
+      onReset: {
+        question: "Make a new copy of your lab?",
+        news: "This is a new copy of your lab.",
+      },
+    });
+    this.works = [this.labWork, this.scratchWork];
+    this.work = this.labWork;
+    this.work.show();
+    this.lesson = new Lesson(this);
+    this.stepper = new Stepper(parts, this);
+    this.onEditor("change", () => {
       this.#onEdit();
       showScores();
     });
-    this.work.onReplaced = (news) => {
-      keepScore(settings);
-      this.show();
-      this.say(news);
-    };
+  }
+
+  get editor() {
+    return this.work.editor;
+  }
+
+  get isScratch() {
+    return this.work === this.scratchWork;
+  }
+
+  onEditor(event, listener) {
+    for (const { editor } of this.works) editor.addEventListener(event, listener);
+  }
+
+  switchTo(work) {
+    this.show();
+    this.work.hide();
+    this.work = work;
+    work.show();
+  }
+
+  /** Keeps the result of a check as the lab's last score. Without one, it forgets that. */
+  keepScore(result, source) {
+    if (!this.isScratch) keepScore(this.settings, result, source);
+  }
+
+  /** Says so if code was deleted and has not come back. */
+  warnOfDeletion() {
+    const version = this.work.deleted(this.exercises);
+    if (!version) return;
+    this.#parts.earlier.open = true;
+    this.say(deletionInWords(version));
   }
 
   get busy() {
@@ -81,7 +140,7 @@ export class Bench {
       const again = () => this.start("Python is ready.", () => {});
       if (this.busy) return;
       this.#report(error, again);
-      this.say(this.work.warning() ?? interruption(error)); // Lost code is the bigger news.
+      this.warnOfDeletion(); // Lost code is the bigger news.
     }
   }
 

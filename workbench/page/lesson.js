@@ -2,20 +2,24 @@
 import { definitions } from "../editor/outline.js";
 
 export class Lesson {
-  #editor;
+  #bench;
   #sections = new Map(); // By exercise.
   #atCursor;
 
-  constructor(editor) {
-    this.#editor = editor;
+  constructor(bench) {
+    this.#bench = bench;
     for (const button of document.querySelectorAll("[data-write]")) {
       this.#sections.set(button.dataset.write, button.closest("section"));
     }
-    editor.addEventListener("cursor", () => {
+    bench.onEditor("cursor", () => {
       const before = this.#atCursor;
       this.#atCursor = this.nameAtCursor();
       if (this.#atCursor !== before) this.show(this.#atCursor);
     });
+  }
+
+  get #editor() {
+    return this.#bench.editor;
   }
 
   /** Keeps `anchor` where it is on the screen, while `change` lays the page out anew. */

@@ -9,6 +9,7 @@ import { play, run } from "../panels/program.js";
 import { Prompt } from "../panels/prompt.js";
 import { Python } from "../python/python.js";
 import { Bench } from "./bench.js";
+import { offerScratch } from "./scratch.js";
 
 const JOBS = {
   check: ["Checking…", check],
@@ -50,7 +51,8 @@ function setUp(root) {
   for (const [name, [saying, job]] of Object.entries(JOBS)) {
     if (parts[name]) parts[name].onclick = () => bench.start(saying, job);
   }
-  bench.editor.addEventListener("check", parts.check.onclick);
+  bench.onEditor("check", parts.check.onclick);
+  for (const work of bench.works) work.onReplaced = afterReplacing;
   parts.stop.onclick = () => python.stop();
   parts.download.onclick = () => bench.work.download();
   parts.reset.onclick = () => bench.busy || bench.work.reset();
@@ -60,6 +62,16 @@ function setUp(root) {
     bench.setOpen(false);
     parts.open.focus();
   };
-  bench.say(bench.work.warning() ?? "Write your code, then press Check.");
+  bench.say("Write your code, then press Check.");
+  offerScratch(bench, parts);
+  bench.warnOfDeletion();
   bench.startPython();
+}
+
+/** Code that has had a score is checked again, since the lab's checks may have changed. */
+function afterReplacing(news, hadScore) {
+  bench.keepScore();
+  bench.show();
+  bench.say(news);
+  if (hadScore) bench.whenFree(() => bench.start("Checking…", () => check(bench, `${news} `)));
 }

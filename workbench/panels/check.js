@@ -1,32 +1,37 @@
 // Checking the code, and showing the result.
 
+import { defines } from "../editor/outline.js";
 import { button, element } from "../page/dom.js";
-import { keepScore } from "../page/scores.js";
 import { graded } from "../python/grading.js";
+import { deletionInWords } from "../storage/versions.js";
 import { chart, pathIn } from "./chart.js";
 import { advice, error, jump, part, row, tick, withCode } from "./feedback.js";
 
-export async function check(bench) {
+export async function check(bench, news = "") {
   const source = bench.editor.text;
   const result = await graded(bench, "check", { source }, (text) => bench.say(text));
   const unchecked = result.exercises.filter(({ status }) => status === "unchecked");
   const whole = unchecked.length ? null : result; // A part of the score is not the student's score.
-  keepScore(bench.settings, whole, source);
+  bench.keepScore(whole, source);
   bench.work.keepChecked(source, whole);
 
   const hasError = result.errors.length > 0;
   const next = hasError ? null : (unchecked[0]?.name ?? underWay(bench, result) ?? result.next);
   const isDone = whole && !hasError && result.score === result.max_score;
   bench.show(
+    wayBack(bench, source),
     ...result.errors.map((each) => error(bench, each)),
-    isDone && handIn(bench),
+    isDone && !bench.isScratch && handIn(bench),
     ...result.exercises.map((each) => exercise(bench, each, each.name === next)),
     ...result.notes.map((note) => advice("note", "Note:", note)),
   );
   const game = document.querySelector("[data-part=play]").hidden ? "" : " Now press Play!";
   const praise = isDone ? ` Everything passes.${game}` : "";
   const verdict = hasError ? " First mend the error: Python cannot run your file." : praise;
-  bench.say(scoreInWords(result, unchecked) + verdict);
+  const whose = bench.isScratch
+    ? " This is your scratch copy, so your lab's score is unchanged."
+    : "";
+  bench.say(news + scoreInWords(result, unchecked) + verdict + whose);
   bench.sayWhenEdited(source, "You have changed your code since this check.");
   bench.lesson.show(next);
 }
@@ -37,6 +42,18 @@ function scoreInWords({ score, max_score, exercises }, unchecked) {
   const rest =
     unchecked.length < exercises.length ? ` The rest earns ${score} of ${max_score}.` : "";
   return `This browser cannot check ${names}, so there is no total.${rest}`;
+}
+
+/** How to get the exercises back, if they have been deleted. */
+function wayBack(bench, source) {
+  const { work, exercises } = bench;
+  const version = work.deleted(exercises);
+  const offer = (words, label, action) =>
+    element("p", { className: "note" }, `${words} `, button(label, action));
+  if (version) return offer(deletionInWords(version), "Restore it", () => work.restore(version));
+  const isEmptied = exercises.length > 0 && !exercises.some((name) => defines(source, name));
+  const words = "Your file has none of this lab's exercises.";
+  return isEmptied && offer(words, "Reset the file", () => work.reset());
 }
 
 /** The exercise that the cursor is in comes first, if it has failed. */

@@ -6,14 +6,14 @@ const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 export class Stepper {
   #parts;
-  #editor;
+  #bench;
   #steps = { moments: [] };
   #index = 0;
   #cameFrom = null;
 
-  constructor(parts, editor) {
+  constructor(parts, bench) {
     this.#parts = parts;
-    this.#editor = editor;
+    this.#bench = bench;
     parts.back.onclick = () => this.#go(this.#index - 1);
     parts.forward.onclick = () => this.#go(this.#index + 1);
     parts.slider.oninput = () => this.#go(parts.slider.valueAsNumber);
@@ -27,7 +27,7 @@ export class Stepper {
       event.preventDefault();
       this.#go(this.#index + KEYS[event.key]);
     };
-    editor.addEventListener("change", () => this.close()); // The lines are no longer the same.
+    bench.onEditor("change", () => this.close()); // The lines are no longer the same.
   }
 
   wait() {
@@ -37,7 +37,7 @@ export class Stepper {
 
   /** `source` is the code that they were recorded of. */
   show(steps, source) {
-    if (this.#parts.steps.hidden || source !== this.#editor.text) return this.close();
+    if (this.#parts.steps.hidden || source !== this.#bench.editor.text) return this.close();
     this.#open(steps);
     this.#parts[steps.moments.length ? "forward" : "leave"].focus({ preventScroll: true });
   }
@@ -45,7 +45,8 @@ export class Stepper {
   close() {
     if (this.#parts.steps.hidden) return;
     this.#setOpen(false);
-    queueMicrotask(() => this.#editor.markStep(null)); // Not in the middle of the editor's update.
+    const { editor } = this.#bench;
+    queueMicrotask(() => editor.markStep(null)); // Not in the middle of the editor's update.
   }
 
   #open(steps) {
@@ -79,7 +80,7 @@ export class Stepper {
         element("pre", { className: "ending" }, ...withCode(ending)),
     ];
     place.replaceChildren(...content.filter(Boolean));
-    this.#editor.markStep(moment?.line);
+    this.#bench.editor.markStep(moment?.line);
   }
 }
 

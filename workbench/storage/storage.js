@@ -15,6 +15,11 @@ export class Store {
     this.onSetAside = onSetAside;
   }
 
+  /** Whether this tab has read or saved any code. */
+  get isUsed() {
+    return this.#seen !== null;
+  }
+
   /** The saved code, or null if there is none. */
   load() {
     const stored = localStorage.getItem(this.key);

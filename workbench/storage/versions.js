@@ -5,6 +5,10 @@ export function when({ date }) {
   return new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
 
+export function deletionInWords(version) {
+  return `Much of your code was deleted on ${when(version)}. It is under Earlier versions.`;
+}
+
 /** `work` has the `editor` and the `filename`. */
 export function versionRow(work, version, { restore, discard }) {
   const { source, reason, score, max_score } = version;

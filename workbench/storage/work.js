@@ -1,6 +1,7 @@
 // Keeping the student's code safe: saving it, sharing it between tabs, and replacing it.
 
 import { Editor } from "../editor/editor.js";
+import { defines } from "../editor/outline.js";
 import { download } from "../page/dom.js";
 import { storageKey } from "../page/site.js";
 import { Store, Unreadable } from "./storage.js";
@@ -13,10 +14,13 @@ const UNREADABLE =
   "it is. Reload the page, or press Reset to move it to the earlier versions.";
 
 export class Work {
-  /** Is told, in a sentence, that other code has taken the place of the student's. */
+  /** Is told that other code is in the editor: a sentence, and whether it has had a score. */
   onReplaced = () => {};
   #parts;
-  #stub;
+  #start;
+  #onReset;
+  #isShown = false;
+  #problem = ""; // Why the code is not being saved.
   #store;
   #saved; // The code that storage is known to hold.
   #downloaded;
@@ -24,26 +28,48 @@ export class Work {
   #owed = null; // Code from before a large deletion. Nothing is saved until it has been kept.
   #isReplacing = false;
 
-  constructor(parts, lab, stub) {
+  /**
+   * `name` is its key in storage, and `start` gives the code that it begins with. `onReset` has
+   * the `question` before a reset, and the `news` after it.
+   */
+  constructor(parts, { name, filename, start, onReset }) {
     this.#parts = parts;
-    this.#stub = stub;
-    this.#store = new Store(storageKey(lab), () => this.#listEarlier());
-    this.filename = `${lab}.py`;
-    this.#saved = stub;
-    this.#useStorage(() => (this.#saved = this.#store.load() ?? stub));
-    this.editor = new Editor(parts.editor, `Your code, ${this.filename}`, this.#saved);
+    this.#start = start;
+    this.#onReset = onReset;
+    this.#store = new Store(storageKey(name), () => this.#listEarlier());
+    this.filename = filename;
+    this.#saved = start();
+    this.#useStorage(() => (this.#saved = this.#store.load() ?? this.#saved));
+    this.editor = new Editor(`Your code, ${this.filename}`, this.#saved);
     this.editor.addEventListener("change", (edit) => this.#isReplacing || this.#onEdit(edit));
-    this.#listEarlier();
     addEventListener("storage", (event) => this.#followOtherTab(event));
     addEventListener("beforeunload", (event) => this.#atRisk() && event.preventDefault());
   }
 
-  /** What to say on opening, if most of the code was deleted and has not come back. */
-  warning() {
-    const [newest] = this.#earlier();
-    if (newest?.kind !== "deletion" || this.editor.text.length * 2 > newest.source.length) return;
-    this.#parts.earlier.open = true;
-    return `Most of your code was deleted on ${when(newest)}. It is under Earlier versions.`;
+  /** Takes the editor's place and the parts under it, until `hide` is called. */
+  show() {
+    this.#isShown = true;
+    if (!this.#store.isUsed && this.editor.text === this.#saved) {
+      this.#saved = this.#start();
+      if (this.#saved !== this.editor.text) this.#setText(this.#saved);
+    }
+    this.editor.showIn(this.#parts.editor);
+    this.#listEarlier();
+    this.#showProblem();
+  }
+
+  hide() {
+    this.#isShown = false;
+  }
+
+  /** The version from before a deletion, if most of the code or one of `names` is still gone. */
+  deleted(names) {
+    const { text } = this.editor;
+    const lacking = names.filter((name) => !defines(text, name));
+    return this.#earlier().find(({ kind, source }, index) => {
+      const isHalved = index === 0 && text.length * 2 <= source.length;
+      return kind === "deletion" && (isHalved || lacking.some((name) => defines(source, name)));
+    });
   }
 
   download() {
@@ -52,9 +78,10 @@ export class Work {
   }
 
   reset() {
-    if (!confirm("Start this lab again? Your code will be kept under Earlier versions.")) return;
+    if (!confirm(`${this.#onReset.question} Your code will be kept under Earlier versions.`))
+      return;
     this.#useStorage(() => this.#store.rescueUnreadable());
-    this.#replace(this.#stub, "before a reset", "You are back at the start of this lab.");
+    this.#replace(this.#start(), "before a reset", this.#onReset.news);
   }
 
   /** Puts a file's text in the editor. It asks first if there is work in it, or a `doubt`. */
@@ -66,7 +93,7 @@ export class Work {
 
   keepChecked(source, result) {
     const { score, max_score } = result ?? {};
-    if (source === this.#stub) return;
+    if (source === this.#start()) return;
     try {
       this.#store.setAside(source, { kind: "check", reason: "checked", score, max_score });
     } catch {
@@ -74,19 +101,19 @@ export class Work {
     }
   }
 
-  #restore(version) {
+  restore(version) {
     const news = `The version of ${when(version)} is in the editor.`;
     const kept = this.#wouldLose(version.source) ? " The code that was there is kept too." : "";
-    this.#replace(version.source, "replaced by an earlier version", news + kept);
+    this.#replace(version.source, "replaced by an earlier version", news + kept, version.score);
   }
 
-  #replace(text, reason, news) {
+  #replace(text, reason, news, score) {
     const keep = () => this.#store.setAside(this.editor.text, { reason });
     const question = "This browser cannot keep a copy of your code. Replace it all the same?";
     if (this.#wouldLose(text) && !this.#useStorage(keep) && !confirm(question)) return false;
     this.#setText(text);
     this.#save();
-    this.onReplaced(news);
+    this.onReplaced(news, score !== undefined);
     return true;
   }
 
@@ -98,7 +125,7 @@ export class Work {
   }
 
   #onEdit({ before, removed, added }) {
-    this.#deleting ??= { source: before, removed: 0, isKept: before === this.#stub };
+    this.#deleting ??= { source: before, removed: 0, isKept: before === this.#start() };
     const run = this.#deleting;
     run.removed += removed;
     if (!run.isKept && removed && run.removed >= Math.min(LARGE, run.source.length / 2)) {
@@ -111,7 +138,7 @@ export class Work {
   }
 
   #wouldLose(replacement) {
-    return ![this.#stub, replacement].includes(this.editor.text);
+    return ![this.#start(), replacement].includes(this.editor.text);
   }
 
   #atRisk() {
@@ -131,8 +158,8 @@ export class Work {
   }
 
   #followOtherTab({ key }) {
-    if (key !== null && !key.startsWith(this.#store.key)) return;
-    if (key !== this.#store.key) this.#listEarlier();
+    if (key === null || key.startsWith(`${this.#store.key}:earlier:`)) this.#listEarlier();
+    if (key !== this.#store.key && (key !== null || !this.#store.isUsed)) return;
     if (this.editor.text !== this.#saved) return; // The next save will keep both versions.
     this.#useStorage(() => {
       const source = this.#store.load();
@@ -144,16 +171,21 @@ export class Work {
 
   /** Runs `action`, tells the student whether their work is being saved, and returns that. */
   #useStorage(action) {
-    let problem = "";
     try {
       action();
+      this.#problem = "";
     } catch (error) {
-      problem = error instanceof Unreadable ? UNREADABLE : NO_STORAGE;
+      this.#problem = error instanceof Unreadable ? UNREADABLE : NO_STORAGE;
     }
-    const message = problem || "Saved in this browser.";
+    this.#showProblem();
+    return !this.#problem;
+  }
+
+  #showProblem() {
+    if (!this.#isShown) return;
+    const message = this.#problem || "Saved in this browser.";
     if (this.#parts.saved.textContent !== message) this.#parts.saved.textContent = message;
-    this.#parts.saved.classList.toggle("problem", Boolean(problem));
-    return !problem;
+    this.#parts.saved.classList.toggle("problem", Boolean(this.#problem));
   }
 
   #earlier() {
@@ -165,13 +197,14 @@ export class Work {
   }
 
   #listEarlier() {
+    if (!this.#isShown) return;
     const rows = this.#earlier().map((version) => {
       const discard = () => {
         if (!confirm("Delete this version for good?")) return;
         version.remove();
         this.#listEarlier();
       };
-      return versionRow(this, version, { restore: () => this.#restore(version), discard });
+      return versionRow(this, version, { restore: () => this.restore(version), discard });
     });
     this.#parts.earlier.hidden = rows.length === 0;
     this.#parts.earlier.lastChild.replaceChildren(...rows);
