@@ -7,6 +7,7 @@ from gamelabs.browser.browser_limits import DEPTH, SLOWER, limit_feedback, need_
 from gamelabs.explain.exercise import ExplainedExercise
 from gamelabs.explain.lab import MAY_BE_SLOW, ExplainedLab
 from gamelabs.lab_spec import ExerciseSpec, LabSpec
+from gamelabs.program.names import Names
 from gamelabs.progress import Step
 from gamelabs.render.feedback import parts, shown_feedback
 from gamelabs.results import ExerciseResult, Feedback, next_step, total
@@ -14,12 +15,14 @@ from gamelabs.results import ExerciseResult, Feedback, next_step, total
 SEE_ABOVE = "Mend the error that is shown above first."
 
 
-def check_report(spec: LabSpec, lab: ExplainedLab, too_deep: list[Step]) -> dict[str, Any]:
+def check_report(
+    spec: LabSpec, names: Names, lab: ExplainedLab, too_deep: set[Step]
+) -> dict[str, Any]:
     """Return the lab's result. Exercises that the browser cannot run are left out of its score."""
     result, shown, checked = lab.result, [], []
     for exercise in (each for each in spec.exercises if each.name in lab.exercises):
         explained = lab.exercises[exercise.name]
-        if need := _unmet_need(exercise, explained, too_deep):
+        if need := _unmet_need(explained, bool(too_deep & _steps_behind(exercise, names))):
             shown.append(_unchecked(exercise.name, need))
         else:
             shown.append(_checked(explained, result.errors))
@@ -38,13 +41,20 @@ def check_report(spec: LabSpec, lab: ExplainedLab, too_deep: list[Step]) -> dict
     }
 
 
-def _unmet_need(exercise: ExerciseSpec, explained: ExplainedExercise, too_deep: list[Step]) -> str:
+def _steps_behind(exercise: ExerciseSpec, names: Names) -> set[Step]:
+    """Return the steps of grading that an exercise relies on, with the file's top-level lines."""
+    used = names.reach([exercise.name] if exercise.is_definition else names.builders)
+    lines = (each.line for name in used for each in names.builders.get(name, ()))
+    return {
+        Step("exercise", exercise.name),
+        *(Step("check", ".".join(item.names)) for item in exercise.items),
+        *(Step("line", line) for line in lines),
+    }
+
+
+def _unmet_need(explained: ExplainedExercise, is_too_deep: bool) -> str:
     """Return what an exercise has failed for want of, if it is the browser that lacks it."""
-    if explained.result.status != "failed":
-        return ""
-    steps = {Step("exercise", exercise.name), Step("line", explained.result.line or 0)}
-    steps |= {Step("check", ".".join(item.names)) for item in exercise.items}
-    if not steps.isdisjoint(too_deep):
+    if is_too_deep and explained.result.status == "failed":
         return DEPTH
     needs = (need_behind(each.failure.problem) for each in explained.failed_calls.values())
     return next(filter(None, needs), "")

@@ -27,9 +27,9 @@ Fatal = dict[str, bool]
 
 
 def check(spec: LabSpec, report: SendToPage, source: str, fatal: Fatal) -> dict[str, Any]:
-    too_deep = [Step(*json.loads(step)) for step, is_too_deep in fatal.items() if is_too_deep]
+    too_deep = {Step(*json.loads(step)) for step, is_too_deep in fatal.items() if is_too_deep}
     with graded(spec, source, f"{spec.name}.py", **_options(report, fatal)) as lab:
-        return check_report(spec, lab, too_deep)
+        return check_report(spec, valid_part(spec, source).names, lab, too_deep)
 
 
 def step_check(
