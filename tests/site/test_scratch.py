@@ -80,6 +80,13 @@ def test_a_copy_that_was_never_changed_follows_the_lab(bench):
     assert bench.code() == MINE * 2
 
 
+def test_on_a_narrow_screen_the_sign_comes_into_view(bench):
+    bench.page.set_viewport_size({"width": 375, "height": 667})
+    bench.press("scratch")
+    assert 40 < bench.part("in-scratch").bounding_box()["y"] < 200
+    assert bench.page.locator(".hand-in").is_hidden()
+
+
 def test_undo_never_brings_the_experiment_into_the_lab(bench):
     bench.press("scratch")
     bench.write(EXPERIMENT)

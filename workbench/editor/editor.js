@@ -88,6 +88,7 @@ export class Editor extends EventTarget {
 
   showIn(parent) {
     parent.replaceChildren(this.#view.dom);
+    this.#centre(lineOf(this.#view.state.doc, this.cursorLine));
     this.markErrors();
   }
 

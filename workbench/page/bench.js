@@ -93,6 +93,7 @@ export class Bench {
     this.work.hide();
     this.work = work;
     work.show();
+    document.body.classList.toggle("in-scratch", this.isScratch);
   }
 
   /** Keeps the result of a check as the lab's last score. Without one, it forgets that. */
@@ -119,7 +120,7 @@ export class Bench {
   }
 
   showEditor() {
-    this.#parts.bench.scrollIntoView({ block: "start" });
+    this.#parts.bench.scrollIntoView({ block: "start", behavior: "instant" });
     this.editor.focus();
   }
 

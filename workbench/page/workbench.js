@@ -68,10 +68,10 @@ function setUp(root) {
   bench.startPython();
 }
 
-/** Code that has had a score is checked again, since the lab's checks may have changed. */
-function afterReplacing(news, hadScore) {
+/** A restored version gets its score from a new check, since the checks may have changed. */
+function afterReplacing(news, wantsScore) {
   bench.keepScore();
   bench.show();
   bench.say(news);
-  if (hadScore) bench.whenFree(() => bench.start("Checking…", () => check(bench, `${news} `)));
+  if (wantsScore) bench.whenFree(() => bench.start("Checking…", () => check(bench, `${news} `)));
 }

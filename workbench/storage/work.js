@@ -14,7 +14,7 @@ const UNREADABLE =
   "it is. Reload the page, or press Reset to move it to the earlier versions.";
 
 export class Work {
-  /** Is told that other code is in the editor: a sentence, and whether it has had a score. */
+  /** Is told that other code is in the editor: a sentence, and whether it should get a score. */
   onReplaced = () => {};
   #parts;
   #start;
@@ -104,16 +104,17 @@ export class Work {
   restore(version) {
     const news = `The version of ${when(version)} is in the editor.`;
     const kept = this.#wouldLose(version.source) ? " The code that was there is kept too." : "";
-    this.#replace(version.source, "replaced by an earlier version", news + kept, version.score);
+    const isScored = this.#earlier().some(({ score }) => score !== undefined);
+    this.#replace(version.source, "replaced by an earlier version", news + kept, isScored);
   }
 
-  #replace(text, reason, news, score) {
+  #replace(text, reason, news, wantsScore = false) {
     const keep = () => this.#store.setAside(this.editor.text, { reason });
     const question = "This browser cannot keep a copy of your code. Replace it all the same?";
     if (this.#wouldLose(text) && !this.#useStorage(keep) && !confirm(question)) return false;
     this.#setText(text);
     this.#save();
-    this.onReplaced(news, score !== undefined);
+    this.onReplaced(news, wantsScore);
     return true;
   }
 
