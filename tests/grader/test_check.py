@@ -184,6 +184,13 @@ def test_the_menu_gives_each_hint_in_turn_a_trace_and_another_check(run, write):
     assert "gamelabs " not in done.stdout
 
 
+def test_the_menu_judges_examples(run, write):
+    write("cards", TEN_BUG)
+    assert (
+        "Your examples catch 0 of 6 wrong versions." in run("check", "--menu", typed="e\n").stdout
+    )
+
+
 def test_the_menu_explains_the_lab_that_was_saved_last(run, write):
     paths = [write("rpsls", "def computer_choice():\n    return 1"), write("cards", TEN_BUG)]
     for older, exercise in zip(paths, ["card_lt", "computer_choice"], strict=True):

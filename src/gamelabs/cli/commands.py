@@ -104,8 +104,9 @@ def _hint(course: Course, args: Arguments) -> int:
 
 def _examples(course: Course, args: Arguments) -> int:
     from gamelabs.cli.examples import examples
+    from gamelabs.cli.terminal import console
 
-    return examples(course, args.lab, args.path, as_json=args.json)
+    return examples(course, args.lab, args.path, None if args.json else console())
 
 
 def _trace(course: Course, args: Arguments) -> int:

@@ -4,7 +4,9 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from gamelabs.cli.terminal import console, wrapped
+from rich.console import Console
+
+from gamelabs.cli.terminal import wrapped
 from gamelabs.course.course import Course
 from gamelabs.course.lab_files import find_work, read_lab
 from gamelabs.render.examples import cannot_judge, summary
@@ -14,20 +16,20 @@ from gamelabs.student_examples import ExamplesReport, judge_lab
 from gamelabs.text import printable
 
 
-def examples(course: Course, lab: str, path: Path | None, *, as_json: bool) -> int:
+def examples(course: Course, lab: str, path: Path | None, out: Console | None) -> int:
+    """Judge a lab's examples, and print the result to `out`, or else as JSON."""
     file, spec = find_work(course, [lab], path)[lab], course.lab(lab)
     text, modules = read_lab(file, spec)
     with open_launcher() as launcher:
         report = judge_lab(spec, text, str(file), modules=modules, launcher=launcher)
-    if as_json:
+    if out is None:
         print(json.dumps(asdict(report)))
     else:
-        _show(report, printable(str(file)), spec.test_noun)
+        _show(out, report, printable(str(file)), spec.test_noun)
     return 0 if report.is_good else 1
 
 
-def _show(report: ExamplesReport, file: str, noun: str) -> None:
-    out = console()
+def _show(out: Console, report: ExamplesReport, file: str, noun: str) -> None:
     for error in report.errors[:1]:
         out.print(f"{file}:{error.line}" if error.line else file, style="bold red")
         out.print(wrapped(out, explanation(error)))

@@ -1,4 +1,4 @@
-"""`gamelabs check --menu`: checks, hints and traces for a student who types no commands.
+"""`gamelabs check --menu`: checks, hints, traces and examples for a student who types no commands.
 
 The handout's `check.py` runs this, and passes its text on to an editor's window.
 """
@@ -10,13 +10,14 @@ from pathlib import Path
 from rich.console import Console
 
 from gamelabs.cli.check import Options, grade_labs, make_report
+from gamelabs.cli.examples import examples
 from gamelabs.cli.terminal import full_marks, show_hand_in, show_report, window, wrapped
 from gamelabs.cli.trace import trace
 from gamelabs.course.course import Course
 from gamelabs.results import LabResult, Report, next_error, next_step
 
 PROMPT = "Your choice: "  # `check.py` knows a question by this.
-CHOICES = {"c": "check again", "h": "get a hint", "t": "watch it run"}
+CHOICES = {"c": "check again", "h": "get a hint", "t": "watch it run", "e": "judge your examples"}
 
 
 def menu(course: Course, names: Sequence[str], path: Path | None, options: Options) -> int:
@@ -27,12 +28,16 @@ def menu(course: Course, names: Sequence[str], path: Path | None, options: Optio
         _show(out, course, report, options, focus)
         step = None if next_error(report.labs) else next_step(report.labs, focus)
         offered = "c" if step is None else "cht" if step[1].status == "failed" else "ch"
+        if step and course.lab(step[0].name).suite.versions_path.is_file():
+            offered += "e"
         while (choice := _choose(out, offered)) != "c":
             if not choice or step is None:
                 return 0 if report.score == report.max_score else 1
             lab, exercise = step
             if choice == "t":
                 trace(course, lab.name, None, path, seed=options.seed, as_json=False)
+            elif choice == "e":
+                examples(course, lab.name, path, out)
             else:
                 _show_hint(
                     out, course, lab.name, exercise.name, hints_seen[lab.name, exercise.name]

@@ -54,12 +54,14 @@ class VersionSwitch:
         return call
 
     def _answering(self, versions: Versions, parameters: list[str]) -> Function:
+        signature = inspect.signature(versions.right)
+
         def answer(*given: Any, **keywords: Any) -> Any:
             args = [*given]
             while parameters[len(args) :] and parameters[len(args)] in keywords:
                 args.append(keywords.pop(parameters[len(args)]))
             try:
-                inspect.signature(versions.right).bind(*args, **keywords)
+                signature.bind(*args, **keywords)
             except TypeError:
                 usage = f"{versions.name}({', '.join(parameters)})"
                 raise TypeError(f"these arguments do not fit {usage}") from None
