@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -181,6 +182,24 @@ def test_work_saved_by_the_first_release_opens_whole(bench):
     restore_earlier(bench)
     assert bench.code() == MINE
     assert [each["source"] for each in versions(bench)] == [old, MINE]
+
+
+def test_work_on_a_stub_with_the_old_helpers_is_checked_tried_and_played(visitor):
+    old = (LABS / "earlier" / "rpsls.0.2.0.txt").read_text(encoding="utf-8")
+    solution = (LABS.parent / "solutions" / "rpsls.py").read_text(encoding="utf-8")
+    for body in re.findall(r'(?s)\n    """\n(.*?)\n\n\n', solution):
+        old = old.replace("    raise NotImplementedError", body, 1)
+    bench = visitor.open("rpsls")
+    store(bench, json.dumps({"format": 1, "source": old}))
+    assert bench.reload().code() == old
+    assert "20 of 20" in bench.press("check")
+    bench.press("examples")
+    assert set(bench.page.locator(".docstring .verdict").all_inner_texts()) == {"as shown"}
+    assert "Tie game!" in bench.ask('scripted(rpsls, "rock", computer_choice=[1])')
+    for button in ("play", "run"):
+        bench.press(button)
+        bench.enter("rock")
+        assert "went rock!" in bench.screen()
 
 
 def test_each_check_keeps_a_version_with_its_score(visitor):
