@@ -14,11 +14,11 @@ export async function examples(bench) {
       ? [each.status, WORDS[each.status]]
       : ["failed", "an example is not valid"];
     const open = each === next || (status === "passed" && !hasMistake(next));
-    return row(
-      { name, status, className: "docstring", words, open },
-      judgement && judged(bench, judgement),
-      ...examples.map((result) => example(bench, result, seed)),
-    );
+    const results = examples.map((result) => example(bench, result, seed));
+    const worth = judgement && judged(bench, judgement);
+    // What there is to mend comes first.
+    const content = is_valid && status === "failed" ? [...results, worth] : [worth, ...results];
+    return row({ name, status, className: "docstring", words, open }, ...content);
   });
   const unjudged = note ? [element("p", {}, note)] : [];
   bench.show(...errors.map((each) => error(bench, each)), ...shown, ...unjudged);
