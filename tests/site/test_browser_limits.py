@@ -55,6 +55,7 @@ def test_a_cached_recursion_without_end_is_still_a_mistake(solved):
     [
         ("mapped(9_000)", "a deeper recursion"),
         ("threading.Thread(target=int).start()", "threads"),
+        ("import multiprocessing; multiprocessing.Process().start()", "processes"),
     ],
 )
 def test_what_the_browser_cannot_do_gets_no_score_and_no_hint(solved, work, need):
@@ -77,6 +78,12 @@ def test_a_top_level_line_that_goes_too_deep_is_not_blamed(solved):
     assert bench.press("check").startswith("This browser cannot check number_to_name")
     assert "loop" not in bench.part("output").text_content()
     assert "limit of the browser" in bench.press("run")
+
+
+def test_an_import_that_the_browser_lacks_is_not_blamed(solved):
+    bench = solved("rpsls", RIGHT.format(work="tkinter.TkVersion") + "import tkinter\n")
+    assert bench.press("check").startswith("This browser cannot check number_to_name")
+    assert "needs tkinter" in bench.part("output").inner_text()
 
 
 def test_a_time_limit_comes_with_a_word_on_the_browsers_speed(solved):

@@ -14,7 +14,8 @@ DEPTH = "a deeper recursion than this browser has room for"
 NEEDS = {
     r"RecursionError: Stack overflow": DEPTH,
     r"RuntimeError: can't start new thread": "threads, which Python in a browser does not have",
-    r"OSError: .*emscripten does not support processes": "processes, which a browser cannot start",
+    r"ModuleNotFoundError: .*'_multiprocessing'": "processes, which a browser cannot start",
+    r"ModuleNotFoundError: .*'tkinter'": "tkinter, which Python in a browser does not have",
 }
 NOT_A_MISTAKE = "That is a limit of the browser, and not a mistake"
 ELSEWHERE = "Download your file, and try it on your own computer, as the student guide shows."

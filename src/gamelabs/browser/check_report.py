@@ -22,7 +22,7 @@ def check_report(
     result, shown, checked = lab.result, [], []
     for exercise in (each for each in spec.exercises if each.name in lab.exercises):
         explained = lab.exercises[exercise.name]
-        if need := _unmet_need(explained, bool(too_deep & _steps_behind(exercise, names))):
+        if need := _unmet_need(explained, _steps_behind(exercise, names), too_deep):
             shown.append(_unchecked(exercise.name, need))
         else:
             shown.append(_checked(explained, result.errors))
@@ -52,12 +52,16 @@ def _steps_behind(exercise: ExerciseSpec, names: Names) -> set[Step]:
     }
 
 
-def _unmet_need(explained: ExplainedExercise, is_too_deep: bool) -> str:
+def _unmet_need(explained: ExplainedExercise, steps: set[Step], too_deep: set[Step]) -> str:
     """Return what an exercise has failed for want of, if it is the browser that lacks it."""
-    if is_too_deep and explained.result.status == "failed":
+    if steps & too_deep and explained.result.status == "failed":
         return DEPTH
-    needs = (need_behind(each.failure.problem) for each in explained.failed_calls.values())
-    return next(filter(None, needs), "")
+    problems = []
+    for failure in (each.failure for each in explained.failed_calls.values()):
+        abandoned = failure.load.abandoned
+        problems.append(failure.problem)
+        problems += [abandoned[line] for line in abandoned if Step("line", line) in steps]
+    return next(filter(None, map(need_behind, problems)), "")
 
 
 def _unchecked(name: str, need: str) -> dict[str, Any]:
