@@ -69,6 +69,7 @@ def test_input_at_the_prompt_keeps_the_variables_and_the_draws(solved):
 
 def test_lines_typed_ahead_go_to_input_for_as_long_as_it_asks(benches):
     bench = benches("rpsls", "def slowly():\n    sum(range(10**6))\n    return input()\n")
+    bench.part("prompt").clear()
     bench.part("prompt").press_sequentially("x = slowly(), slowly(), slowly()\n1\n\n2\nx\n")
     bench.wait()
     assert bench.replies()[-1] == "('1', '', '2')"
