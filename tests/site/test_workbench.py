@@ -145,6 +145,12 @@ def test_a_syntax_error_is_shown_once(solved, broken):
     assert bench.part("output").text_content().count("colon is missing") == 1
 
 
+def test_examples_shows_a_syntax_error_once(benches):
+    bench = benches("rpsls", solution("rpsls").replace("-> int:", "-> int", 1))
+    bench.press("examples")
+    assert bench.part("output").text_content().count("colon is missing") == 1
+
+
 def test_backticks_mark_code_unless_they_are_the_students(solved):
     bench = solved("rpsls", "def number_to_name(number):\n    return 'a `b` c' + number\n")
     bench.press("check")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gamelabs.browser import prompt
+from gamelabs.browser.check_report import SEE_ABOVE
 from gamelabs.browser.grading import Heartbeat
 from gamelabs.browser.session import Session
 from gamelabs.browser.terminal import SendToPage
@@ -79,6 +80,7 @@ def _valid(docstring: Docstring, verdict: Verdict | None) -> Docstring:
 
 def _try(spec: LabSpec, session: Session, examples: Docstring) -> Iterator[ExampleResult]:
     earlier = list[str]()
+    at_the_top = [*map(shown_feedback, describe_syntax_errors(session.program.syntax_errors))]
     for example in examples:
         result = ExampleResult(example.source, example.want, [*earlier])
         if example.flaw:
@@ -90,6 +92,8 @@ def _try(spec: LabSpec, session: Session, examples: Docstring) -> Iterator[Examp
         outcome = session.do(action, printed.append, timed=True, echo=False)
         result.printed, result.returned = "".join(printed), outcome.returned
         result.error, problem = outcome.error, outcome.problem
+        if result.error in at_the_top:
+            result.error = shown_feedback(Feedback(message=SEE_ABOVE))
         if outcome.waiting:
             result.error = shown_feedback(Feedback(message=NO_INPUT))
         if example.error:
