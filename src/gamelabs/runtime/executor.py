@@ -217,6 +217,8 @@ def _has_begun(frame: FrameType) -> bool:
 
 def _line_of(link: TracebackType) -> int:
     """Return a frame's line. The jump at the end of a loop may have none, and gets the last."""
+    if (link.tb_lineno or 0) > 0:  # Python 3.10 gives -1 for no line, and later ones None.
+        return link.tb_lineno
     lines = link.tb_frame.f_code.co_lines()
     earlier = (line for start, _, line in lines if line and start <= link.tb_lasti)
-    return link.tb_lineno or [0, *earlier][-1]
+    return [0, *earlier][-1]
