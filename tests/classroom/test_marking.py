@@ -119,8 +119,10 @@ def test_a_comment_stands_beside_its_line_until_the_file_changes(instructor, gra
 
     instructor.put({"s1_101_5009_twice-1.py": f"# Mended\n{instructor.right}"})
     assert grade(*rows)["101"] == 12
-    assert "The comment on line 2 was made before twice changed" in instructor.doubts("101")
-    assert "The mark for style was made before" in instructor.doubts("101")
+    assert "The comment on line 2 may have been made before twice changed" in instructor.doubts(
+        "101"
+    )
+    assert "The mark for style may have been made before" in instructor.doubts("101")
     assert "On line 2 of an earlier version" in instructor.page("101")
     assert 'class="line-comment"' not in instructor.page("101")
     assert "Line 2 of an earlier version: <b>" in returned()["101"]

@@ -87,7 +87,7 @@ def test_results_of_0_1_can_be_graded_again(of_0_1, graded, sheets):
         file.write("# changed\n")
     done = graded(folder / "class", folder / "results", overrides=[folder / s for s in sheets])
     assert done.scores == scores and (done.out / "feedback.zip").read_bytes() == b"mine"
-    outdated = [user for user, row in done.rows.items() if "was made before" in row["remarks"]]
+    outdated = [user for user, row in done.rows.items() if "been made before" in row["remarks"]]
     assert outdated == ["student-02"]
 
 

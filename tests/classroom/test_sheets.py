@@ -101,7 +101,7 @@ def test_an_override_for_an_earlier_file_is_pointed_out_until_it_is_edited(instr
     instructor.put({"student-01/twice.py": instructor.wrong})
     for reason, is_outdated in ("Nearly", True), ("Nearly", True), ("Still", False):
         assert score(instructor.sheet("overrides", "o.csv", f"student-01,twice,4,{reason}")) == 4
-        assert ("was made before twice changed" in instructor.doubts("student-01")) == is_outdated
+        assert ("been made before twice changed" in instructor.doubts("student-01")) == is_outdated
 
 
 def test_a_stored_override_cannot_pass_the_new_points(instructor, score):

@@ -151,6 +151,6 @@ def _doubts_on(row: Decision, grade: Grade) -> Iterator[Remark]:
         return
     if grade.is_outdated(row):
         counts = " It still counts." if row.points is not None else ""
-        yield Remark(f"{what} was made before {row.lab} changed.{counts}", doubt=True)
+        yield Remark(f"{what} may have been made before {row.lab} changed.{counts}", doubt=True)
     elif row.line and grade.line_of(row) is None:
         yield Remark(f"{what} is for a line that the {row.lab} file does not have.", doubt=True)
