@@ -9,6 +9,10 @@ from gamelabs import __version__
 
 FORMAT = 1
 HIDDEN = " (hidden)"  # After the name of an exercise whose checks students do not get.
+# The mistakes that a check of the student's own examples or tests can name.
+INVALID_TEST = "a test of their own is not valid"
+MISSED_VERSION = "their own tests miss a wrong version"
+ABOUT_OWN_TESTS = (INVALID_TEST, MISSED_VERSION)
 PYTHON = ".".join(map(str, sys.version_info[:3]))
 
 Status = Literal["passed", "failed", "not_started"]

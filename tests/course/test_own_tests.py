@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -68,7 +70,7 @@ def test_a_handout_has_its_labs_versions_and_no_later_ones(gamelabs):
 @pytest.mark.parametrize("line", ["", "same_process = true\n"])
 def test_a_lab_of_your_own_works_as_shown(course, check, gamelabs, line):
     course(LEAP | {"course.toml": LEAP["course.toml"] + line})
-    assert "leap: ok (3 points" in gamelabs("verify")
+    assert re.match(r"leap: ok \(3 points.* 2 wrong versions\)", gamelabs("verify"))
     solution, stub = LEAP["solutions/leap.py"], LEAP["labs/leap.py"]
 
     for code in ("raise NotImplementedError", "return False", "return year ="):
@@ -79,13 +81,15 @@ def test_a_lab_of_your_own_works_as_shown(course, check, gamelabs, line):
     assert (results["is_leap"]["score"], results["is_leap_examples"]["score"]) == (1, 0)
     assert "catch 0 of 2 wrong versions" in results["is_leap_examples"]["message"]
     assert results["is_leap_examples"]["hint"] == "Does any example show a year with 365 days?"
+    said = gamelabs("check", "leap", "--course", ".", "--path", "work", code=1)
+    assert "To see more: gamelabs examples leap --path work --course ." in said
     assert "catch 0 of 2" in gamelabs("examples", "leap", "--course", ".", "--path", "work", code=1)
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "said"),
     [
-        ("versions", "year % 100 == 0 or ", "", "Nothing shows that the version 'forgets the cen"),
+        ("versions", "year % 100 == 0 or ", "", "fails on the version 'forgets the centuries' of"),
         ("versions", '"""Does any', "#", "'always says yes' of is_leap needs a docstring"),
         ("versions", "calendar.isleap", "lambda year: year % 4 == 0", "right is_leap in versions_"),
         ("solution", "year % 100 != 0", "True", "line 6 of solutions/leap.py fails on the sol"),
@@ -117,6 +121,15 @@ def test_points_that_nobody_could_earn_are_refused(course, gamelabs, settings, s
     assert said in gamelabs("verify", code=2)
 
 
+def test_a_gap_in_the_authors_table_costs_a_student_nothing(course, check):
+    table = "from_table({2024: True, 1900: False}), raises={ValueError: lambda year: year < 1}"
+    versions = LEAP["tests/suites/versions_leap.py"].replace("calendar.isleap", table)
+    versions = versions.replace("import Versions", "import Versions, from_table")
+    course(LEAP | {"tests/suites/versions_leap.py": versions})
+    more = "    >>> is_leap(2400)\n    True\n    >>> is_leap(1900)"
+    assert check("leap", LEAP["solutions/leap.py"].replace("    >>> is_leap(1900)", more), code=0)
+
+
 def test_a_courses_own_suite_does_not_get_the_bundled_versions(course, gamelabs):
     suite = "from cards import card_lt\ndef test_it():\n    assert card_lt('A♠', '2♠')\n"
     course({"course.toml": "[labs.cards]", "tests/suites/test_cards.py": suite})
@@ -136,6 +149,14 @@ def test_a_lab_of_tests_works_as_shown(course, check, gamelabs, line):
     assert result["hint"] == "What should happen if the argument is no number?"
     said = gamelabs("examples", "test_half", "--course", ".", "--path", "work", code=1)
     assert "Valid tests: 1 of 1. Your tests catch 1 of 2 wrong versions." in said
+
+
+def test_students_can_run_their_tests_with_pytest_in_a_handout(course, gamelabs, write):
+    course(HALF)
+    gamelabs("handout", "out")
+    write("out/labs/test_half.py", THOROUGH)
+    command = [sys.executable, "-I", "-m", "pytest", "labs"]
+    assert "2 passed" in subprocess.run(command, cwd="out", capture_output=True, text=True).stdout
 
 
 def test_students_may_write_the_program_too(course, check, write):

@@ -85,6 +85,8 @@ def test_a_true_example_is_valid_whatever_the_code_does(judged, name, examples):
         # The student has understood the task, and must not be told otherwise.
         ("number_to_name", '>>> number_to_name(2)\n"spock"', "as Python shows it: `'spock'`"),
         ("number_to_name", ">>> number_to_name(2)\nspock", "as Python shows it: `'spock'`"),
+        ("card_lt", '>>> card_lt("2♠", "A♠")\n"True"', "as Python shows it: `True`"),
+        ("card_lt", '>>> card_lt("2♠", "A♠") -> True', "belongs on the next line"),
         ("card_lt", '>>> card_lt("2♠", "A♠")\ntrue', "as Python shows it: `True`"),
         ("card_lt", '>>> card_lt("2♠", "A♠")\n    True', "in the same column"),
         ("card_lt", '  >>> card_lt("2♠", "A♠")\nTrue', "in the same column"),

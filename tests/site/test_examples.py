@@ -19,7 +19,7 @@ def row_of(bench, name):
 
 def test_a_misunderstanding_shows_before_any_code_is_written(benches):
     bench = benches("cards", with_examples('>>> card_lt("A♠", "2♠")', "True"))
-    assert bench.press("examples") == "First mend the example that is not valid."
+    assert bench.press("examples") == "First fix the example that is not valid."
     line = STUB[: STUB.index(FIRST)].count("\n") + 1
     [row] = bench.page.locator(".docstring[open]").all()
     said = f'Line {line} expects card_lt("A♠", "2♠") to be True. That is not what the lab asks.'

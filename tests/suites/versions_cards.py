@@ -88,11 +88,7 @@ def beats_the_others(position, cards):
     return PLACE[cards[position]] < min([len(PLACE), *map(PLACE.__getitem__, others)])
 
 
-def is_a_trick(cards):
-    return type(cards) is list and len(cards) == len(PLACE.keys() & cards) > 0
-
-
-battle = Versions("battle", right=first_that(beats_the_others, among=range(52)), covers=is_a_trick)
+battle = Versions("battle", right=first_that(beats_the_others, among=range(52)))
 
 
 @battle.wrong("gives the card, and not its position")
@@ -124,5 +120,6 @@ def compares_neighbours(cards):
 def sorts_its_argument(cards):
     """More than the result matters here. How could an example look at the list afterwards?"""
     position = battle.right(cards)
-    cards.sort(key=PLACE.get)
+    if type(cards) is list:
+        cards.sort(key=PLACE.get)
     return position

@@ -6,13 +6,13 @@ from test_rpsls import NAMES, NUMBERS
 from gamelabs.suite import Versions
 
 
-def is_plain_word(name):
+def is_no_name(name):
     """Whether "Rock" and " rock" count as names is up to the student."""
-    return type(name) is str and (name in NUMBERS or name.strip().lower() not in NUMBERS)
+    return type(name) is str and name.strip().lower() not in NUMBERS
 
 
 name_to_number = Versions(
-    "name_to_number", right=test_rpsls.name_to_number.stand_in, covers=is_plain_word
+    "name_to_number", right=test_rpsls.name_to_number.stand_in, raises={ValueError: is_no_name}
 )
 
 
@@ -49,7 +49,7 @@ def accepts_a_part(name):
 number_to_name = Versions(
     "number_to_name",
     right=test_rpsls.number_to_name.stand_in,
-    covers=lambda number: type(number) is int,
+    raises={ValueError: lambda number: type(number) is int and number not in NAMES},
 )
 
 

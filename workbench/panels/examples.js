@@ -38,7 +38,7 @@ function hasMistake(row) {
 
 function verdict(rows, errors) {
   if (errors.length) return "First mend the error: Python cannot run your file.";
-  if (rows.some(({ is_valid }) => !is_valid)) return "First mend the example that is not valid.";
+  if (rows.some(({ is_valid }) => !is_valid)) return "First fix the example that is not valid.";
   const tried = rows.flatMap(({ examples }) => examples);
   if (tried.length) {
     const right = tried.filter((each) => each.is_right).length;

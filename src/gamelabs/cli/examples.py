@@ -33,7 +33,7 @@ def _show(out: Console, report: ExamplesReport, file: str, noun: str) -> None:
     for error in report.errors[:1]:
         out.print(f"{file}:{error.line}" if error.line else file, style="bold red")
         out.print(wrapped(out, explanation(error)))
-        out.print(f"\nFirst mend that error. Then your {noun}s can be judged.", style="bold")
+        out.print(f"\nFirst fix that error. Then your {noun}s can be judged.", style="bold")
         return
     judged = [each for each in report.exercises if each.wrong_versions]
     for verdict in judged:
@@ -44,4 +44,4 @@ def _show(out: Console, report: ExamplesReport, file: str, noun: str) -> None:
     if judged and report.is_good:
         out.print(f"Your {noun}s are valid and thorough. Well done!", style="green")
     elif judged:
-        out.print(f"Add or mend {noun}s in {file}, save it, and try again.")
+        out.print(f"Add or fix {noun}s in {file}, save it, and try again.")

@@ -54,7 +54,12 @@ def _check_name(lab: str) -> None:
             f"{lab!r} cannot be a lab's name, since students import it as a module. "
             "Use small letters, digits and _, and start with a letter."
         )
-    if lab in TAKEN or lab.startswith("test_"):
+    if lab.startswith("test_"):
+        raise UsageError(
+            "A lab whose name starts with test_ is one in which students write a pytest file, and "
+            "this command has no sample of that. Copy the files from docs/examples.md instead."
+        )
+    if lab in TAKEN:
         raise UsageError(
             f"{lab!r} already means something to Python or the grader. Choose another."
         )

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from gamelabs.course.course import Course
 from gamelabs.render.feedback import explanation
-from gamelabs.results import Feedback, LabResult, Report, next_error, next_step
+from gamelabs.results import ABOUT_OWN_TESTS, Feedback, LabResult, Report, next_error, next_step
 from gamelabs.text import printable
 
 SHOWN_ERRORS = 3
@@ -91,8 +91,11 @@ def show_report(
         lab, exercise = step
         out.print(f"\n{exercise.name}, {_place(lab, exercise)}", style="bold")
         out.print(wrapped(out, explanation(exercise)))
-        if commands and exercise.status == "failed":
-            out.print(f"  To watch it run: {_trace_command(course, lab, report.seed)}", style="dim")
+        if commands and exercise.diagnosis in ABOUT_OWN_TESTS:
+            out.print(f"  To see more: {_command('examples', course, lab)}", style="dim")
+        elif commands and exercise.status == "failed":
+            trace = _command("trace", course, lab, report.seed)
+            out.print(f"  To watch it run: {trace}", style="dim")
         if commands:
             out.print(
                 f"  For more help: gamelabs hint {exercise.name}{course_flag(course)}", style="dim"
@@ -120,11 +123,11 @@ def show_hand_in(out: Console, course: Course, labs: Sequence[LabResult]) -> Non
     out.print(wrapped(out, advice))
 
 
-def _trace_command(course: Course, lab: LabResult, seed: int) -> str:
+def _command(name: str, course: Course, lab: LabResult, seed: int = 0) -> str:
     folder = str(Path(lab.file).parent)
     options = [f"--path {_word(folder)}"] * (folder not in ("labs", "."))
     options += [f"--seed {seed}"] * bool(seed)
-    return " ".join(["gamelabs trace", lab.name, *options]) + course_flag(course)
+    return " ".join(["gamelabs", name, lab.name, *options]) + course_flag(course)
 
 
 def course_flag(course: Course) -> str:

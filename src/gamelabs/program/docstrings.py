@@ -101,4 +101,6 @@ def _example(parsed: "doctest.Example", line: int) -> Example:
     error = re.split(r"[:\s]", parsed.exc_msg or "")[0].rpartition(".")[2]
     refused = refusal(source)
     flaw = f"Python cannot read this example: {refused.text.rstrip('.?')}." if refused else ""
+    if flaw and not parsed.want:
+        flaw += " Its answer belongs on the next line."
     return Example(source, line, parsed.want, error, flags, flaw)

@@ -13,6 +13,8 @@ from gamelabs.lab_spec import LabSpec
 from gamelabs.publish.bundle import grader, template, write_new, zipped
 from gamelabs.publish.leaks import labs_to_ship, require_all_files
 
+LABS_ON_PATH = b"pythonpath = labs\n"  # So that one file in labs/ can import another.
+
 
 def make_handout(
     course: Course, dest: Path, labs: Sequence[str], *, with_stubs: bool = True
@@ -21,10 +23,11 @@ def make_handout(
     specs, shipped = labs_to_ship(course, labs)
     require_all_files(course, shipped)
     packages = [package for spec in shipped for package in spec.setup.packages]
+    has_modules = any(spec.with_own({}) for spec in specs)
     files = {
         "README.md": _read_me(course, specs),
         "check.py": template("check.py"),
-        "pytest.ini": template("pytest.ini.txt"),
+        "pytest.ini": template("pytest.ini.txt") + (LABS_ON_PATH if has_modules else b""),
         **grader(package_files(course, shipped), packages),
     }
     names = [spec.name for spec in specs]

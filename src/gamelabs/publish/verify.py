@@ -25,7 +25,7 @@ from gamelabs.program.source import Source, imports_in
 from gamelabs.publish.drift import drift, files_of
 from gamelabs.publish.labelled import LabelledProgram, read_programs
 from gamelabs.publish.unused_files import orphans, unlisted
-from gamelabs.publish.wrong_versions import version_problems
+from gamelabs.publish.wrong_versions import count_wrong_versions, version_problems
 from gamelabs.pytest_adapter.assemble import declared_mistakes, on_seed
 from gamelabs.results import HIDDEN, LabResult
 from gamelabs.sandbox.connection import Launcher
@@ -76,7 +76,9 @@ def _verify_lab(
     else:
         found += [] if _is_bundled(course, spec) else _unproven(course, spec, programs)
         found += _lacking(course, spec, solution)
-        found += _version_problems(course, spec, solution)
+        for part in (with_versions := _with_versions(course, spec)):
+            with open_launcher() as launcher:
+                found += version_problems(part, solution, solved_modules(course, spec), launcher)
         path = Path("solutions", f"{spec.name}.py")
         trial, unchanged = partial(Trial, spec.name, solution), LabelledProgram(path, "", {})
         trials = [trial(unchanged, f"{path} on seed {seed}", seed) for seed in range(seeds)]
@@ -88,6 +90,8 @@ def _verify_lab(
             f"the stub, the solution on {seeds} seed{'s' * (seeds > 1)}, "
             f"{len(programs) - wrong} right and {wrong} wrong programs"
         )
+        if versions := sum(map(count_wrong_versions, with_versions)):
+            tried += f", {counted(versions, 'wrong version')}"
     hidden = f" and {spec.hidden_points:g} hidden" if spec.hidden else ""
     worth = f"{counted(spec.max_score, 'point')}{hidden}"
     if manual := course.settings.of(spec.name).manual_points:
@@ -112,13 +116,12 @@ def _lacking(course: Course, spec: LabSpec, solution: str) -> Iterator[str]:
             yield f"The solution imports {name}, so put `{line}` {place}."
 
 
-def _version_problems(course: Course, spec: LabSpec, solution: str) -> Iterator[str]:
-    parts, modules = [spec], solved_modules(course, spec)
+def _with_versions(course: Course, spec: LabSpec) -> list[LabSpec]:
+    """Return those of a lab's suites that have a file of versions of their own."""
+    parts = [spec] if spec.suite.versions_path.is_file() else []
     if spec.hidden and (course.home / "tests/hidden" / spec.suite.versions_path.name).is_file():
         parts.append(spec.hidden)
-    with open_launcher() as launcher:
-        for part in parts:
-            yield from version_problems(part, solution, modules, launcher)
+    return parts
 
 
 def _is_bundled(course: Course, spec: LabSpec) -> bool:

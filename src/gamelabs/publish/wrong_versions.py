@@ -4,16 +4,21 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from gamelabs.lab_spec import LabSpec
+from gamelabs.pytest_adapter.collect import collect
 from gamelabs.sandbox.connection import Launcher
 from gamelabs.student_examples import judge_lab
+from gamelabs.suite.student_tests.versions import versions_of
+
+
+def count_wrong_versions(spec: LabSpec) -> int:
+    with collect(spec.suite, spec.seed, only=[]).modules.importable():
+        return sum(len(each.wrong_versions) for each in versions_of(spec).values())
 
 
 def version_problems(
     spec: LabSpec, solution: str, modules: Mapping[str, str], launcher: Launcher
 ) -> Iterator[str]:
     """Yield whatever is wrong with a lab's versions, given its solution and further `modules`."""
-    if not spec.suite.versions_path.is_file():
-        return
     stub, solved = f"labs/{spec.name}.py", f"solutions/{spec.name}.py"
     file, noun = spec.suite.versions_path.name, spec.test_noun
     judge = partial(judge_lab, spec, launcher=launcher)
@@ -32,12 +37,15 @@ def version_problems(
             if not version.hint:
                 yield f"In {file}, {which} needs a docstring, which is the hint for students."
             if not version.caught:
-                unjudged = [each.message for each in verdict.examples if each.valid is None]
-                advice = f" {unjudged[0]} If it has a rule, give `covers`." if unjudged else ""
-                yield (
-                    f"Nothing shows that {which} is wrong. "
-                    f"To {solved}, add one {noun} that fails on it.{advice}"
+                problem = (
+                    f"No {noun} in {solved} fails on {which}, so it may not be wrong at all. "
+                    "Add one that catches it."
                 )
+                for example in verdict.unjudged[:1]:
+                    problem += (
+                        f"\n{example.message}\nIf that call should raise, say so with `raises`."
+                    )
+                yield problem
 
     for verdict in judge(spec.stub.text, stub).exercises:
         yield from (f"In {stub}: {example.message}" for example in verdict.invalid)

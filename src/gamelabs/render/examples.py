@@ -11,16 +11,20 @@ MOST_MESSAGES = 5
 def summary(verdict: Verdict, noun: str) -> Feedback:
     """Say how valid and how thorough one function's examples are, with one next step."""
     examples, invalid = verdict.examples, verdict.invalid
-    remarks = [each.message for each in (*invalid, *(e for e in examples if e.valid is None))]
+    remarks = [each.message for each in (*invalid, *verdict.unjudged)]
     lines = remarks[:MOST_MESSAGES]
     if remarks[MOST_MESSAGES:]:
         lines.append(f"There are {len(remarks) - MOST_MESSAGES} more like these.")
     valid = sum(each.valid is True for each in examples)
-    counts = f"Valid {noun}s: {valid} of {len(examples)}." if examples else f"It has no {noun}s."
+    counts = f"Valid {noun}s: {valid} of {valid + len(invalid)}."
+    if verdict.unjudged:
+        counts += f" Not judged: {len(verdict.unjudged)}."
+    elif not examples:
+        counts = f"It has no {noun}s."
     lines.append(f"{counts} {verdict.thoroughness(noun)}")
     hint = verdict.missed[0].hint if verdict.missed else ""
     if invalid:
-        hint = f"First mend line {invalid[0].line}. If it is not valid, it catches nothing."
+        hint = f"First fix line {invalid[0].line}. Only valid {noun}s catch wrong versions."
     return Feedback(message="\n".join(lines), hint=hint)
 
 
@@ -31,7 +35,4 @@ def cannot_judge(verdicts: Sequence[Verdict]) -> str:
         return ""
     if len(names) == len(verdicts):
         return "This lab has no wrong versions to try examples on, so we cannot judge yours."
-    return (
-        f"We cannot judge examples of {', '.join(names)}. "
-        "We can do that only where the arguments alone decide the one right result."
-    )
+    return f"We cannot judge examples of {', '.join(names)}. The lab has no versions to try."

@@ -50,15 +50,14 @@ def _run_docstring(
         elif was_stopped:
             message = f"{place} was not tried, because an example before it had to be stopped."
         elif used := _names_read(example) & open_names:
-            why = f"the lab has no single right value for `{min(used)}`"
-            message = f"{place} cannot be judged, because {why}."
+            why = f"it uses `{min(used)}`, which may differ from one right program to the next"
+            message = f"{place} cannot be judged: {why}."
         else:
             call, output = _run(caller, example, is_first)
             is_first, ran_to_its_end = False, call.problem is None
             was_stopped = call.problem is not None and call.problem.kind != "error"
-            if uncovered := switch.take_uncovered():
-                why = f"the lab does not say what `{uncovered}` should do"
-                message = f"{place} cannot be judged, because {why}."
+            if doubt := switch.take_doubt():
+                message = f"{place} {doubt}"
             else:
                 fault = _fault(example, code, call, output)
                 passed, message = not fault, f"{place} {fault}" if fault else ""
@@ -127,7 +126,8 @@ def _slip(example: Example, call: Call, output: str) -> str:
         return "But Python shows nothing for `None`, so leave that line out."
     spellings = [want]
     with suppress(ValueError, SyntaxError, TypeError):
-        spellings.append(repr(ast.literal_eval(want)))
+        meant = ast.literal_eval(want)
+        spellings += [repr(meant), str(meant)]
     if type(call.value) is str:
         spellings.append(repr(want))
     if type(call.value) is bool:

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from gamelabs.errors import GraderFault
 from gamelabs.remote.call import Failure
 from gamelabs.remote.caller import Caller, current_caller
-from gamelabs.results import Mistake
+from gamelabs.results import INVALID_TEST, MISSED_VERSION, Mistake
 from gamelabs.suite.student_tests.doctests import run_examples
 from gamelabs.suite.student_tests.pytest_file import run_tests
 from gamelabs.suite.student_tests.switch import Outcome, VersionSwitch
 from gamelabs.suite.student_tests.verdict import JudgedExample, JudgedVersion, Verdict
 from gamelabs.suite.student_tests.versions import WrongVersion, versions_of
 from gamelabs.text import printable, reveal
-
-INVALID = "a test of their own is not valid"
-MISSED = "their own tests miss a wrong version"
 
 
 def judge(
@@ -65,13 +62,14 @@ def expect_good_tests(name: str, *wrong_versions: str) -> None:
     if wrong_versions and not verdict.missed:
         return
     if verdict.invalid:
-        hint = f"Mend that {noun}. One that fails on a right {name} catches nothing."
+        hint = f"Fix or delete that {noun}. Each of your {noun}s must pass on a right program."
         first = verdict.invalid[0]
-        raise Failure(first.message, Mistake(INVALID, hint), line=first.line)
+        raise Failure(first.message, Mistake(INVALID_TEST, hint), line=first.line)
     if verdict.missed:
         message = f"Your {noun}s still pass on a wrong version of {name}."
         if not wrong_versions:
             message += f" {verdict.thoroughness(noun)}"
+        message += "".join(f"\n{each.message}" for each in verdict.unjudged[:1])
         definition = caller.process.program.source.definition(name)
         line = definition.lineno if definition else 1
-        raise Failure(message, Mistake(MISSED, verdict.missed[0].hint), line=line)
+        raise Failure(message, Mistake(MISSED_VERSION, verdict.missed[0].hint), line=line)

@@ -15,9 +15,8 @@ def run_tests(caller: Caller, switch: VersionSwitch, name: str) -> list[Outcome]
         """Take one result. It comes from the student's process, so its types may be any."""
         source, number = shorten(str(test), 150), line if type(line) is int else 0
         place, passed, message = f"{source} (line {number})", None, ""
-        if uncovered := switch.take_uncovered():
-            why = f"the lab does not say what `{uncovered}` should do"
-            message = f"{place} cannot be judged, because {why}."
+        if doubt := switch.take_doubt():
+            message = f"{place} {doubt}"
         elif outcome == "skipped":
             message = f"{place} is skipped, or is expected to fail."
         elif stop := next((words for kind, words in WORDS.items() if kind == outcome), ""):

@@ -1,7 +1,6 @@
 """`VersionSwitch` answers a student's tests with the right versions, or with a wrong one."""
 
 import ast
-import inspect
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from gamelabs.lab_spec import LabSpec
 from gamelabs.program.source import Source
 from gamelabs.remote.call import Call
 from gamelabs.remote.caller import Caller
-from gamelabs.suite.student_tests.versions import Function, Versions, WrongVersion
+from gamelabs.suite.student_tests.versions import Function, UnknownAnswer, Versions, WrongVersion
 from gamelabs.wire.plain import deep_copy
 
 
@@ -35,7 +34,7 @@ class VersionSwitch:
         self.spec, self.versions, self.on_own_code = spec, versions, on_own_code
         self.wrong: WrongVersion | None = None
         self.has_differed = False  # The wrong version has, from the right one.
-        self._uncovered = ""
+        self._unknown_call = ""
 
     def put_in_place(self, caller: Caller) -> None:
         """Load the student's file afresh, and replace each function that has versions."""
@@ -46,22 +45,25 @@ class VersionSwitch:
             caller.operate("set", owner, each.name, self._answering(each, parameters), logged=False)
 
     def choose(self, wrong: WrongVersion | None) -> None:
-        self.wrong, self.has_differed, self._uncovered = wrong, False, ""
+        self.wrong, self.has_differed, self._unknown_call = wrong, False, ""
 
-    def take_uncovered(self) -> str:
-        """Return the latest call for which the lab has no rule, if there was one, and forget it."""
-        call, self._uncovered = self._uncovered, ""
-        return call
+    def take_doubt(self) -> str:
+        """Say why the latest example cannot be judged, or return "" if it can. Then forget it."""
+        call, self._unknown_call = self._unknown_call, ""
+        if not call:
+            return ""
+        advice = "Is each argument of the kind that the docstring describes?"
+        if "\\ufe0f" in call:
+            advice = "`\\ufe0f` is an invisible character that makes the one before it an emoji."
+        return f"cannot be judged: we do not know what `{call}` should do. {advice}"
 
     def _answering(self, versions: Versions, parameters: list[str]) -> Function:
-        signature = inspect.signature(versions.right)
-
         def answer(*given: Any, **keywords: Any) -> Any:
             args = [*given]
             while parameters[len(args) :] and parameters[len(args)] in keywords:
                 args.append(keywords.pop(parameters[len(args)]))
             try:
-                signature.bind(*args, **keywords)
+                versions.signature.bind(*args, **keywords)
             except TypeError:
                 usage = f"{versions.name}({', '.join(parameters)})"
                 raise TypeError(f"these arguments do not fit {usage}") from None
@@ -71,32 +73,27 @@ class VersionSwitch:
         return answer
 
     def _answer(self, versions: Versions, args: list[Any], keywords: dict[str, Any]) -> Any:
-        if not _is_covered(versions, args, keywords):
-            self._uncovered = Call(versions.name, args, None).written()
-            raise LookupError(f"the lab does not say what {self._uncovered} should do")
-        function = versions.right
+        due = _effect(versions.right, args, keywords)
+        if due is None:
+            self._unknown_call = Call(versions.name, args, None).written()
+            raise UnknownAnswer(self._unknown_call)
+        function: Function = versions.right
         if self.wrong in versions.wrong_versions:
             function = self.wrong.function
-            due, done = (_effect(each, args, keywords) for each in (versions.right, function))
-            self.has_differed |= done != due
+            done = _effect(function, args, keywords)
+            if done is None:  # It is built on the right version, which cannot help it here.
+                function = versions.right
+            self.has_differed |= done not in (None, due)
         return function(*args, **keywords)
 
 
-def _is_covered(versions: Versions, args: list[Any], keywords: dict[str, Any]) -> bool:
-    try:
-        if versions.covers:
-            return bool(versions.covers(*args, **keywords))
-        versions.right(*map(deep_copy, args), **deep_copy(keywords))
-    except Exception:
-        return False
-    return True
-
-
-def _effect(function: Function, args: list[Any], keywords: dict[str, Any]) -> str:
-    """Describe what a call returns or raises, and what it leaves of its arguments."""
+def _effect(function: Function, args: list[Any], keywords: dict[str, Any]) -> str | None:
+    """Describe a call's result or error and its arguments afterwards, or None if unknown."""
     args, keywords = [*map(deep_copy, args)], deep_copy(keywords)
     try:
         result = function(*args, **keywords)
+    except UnknownAnswer:
+        return None
     except Exception as error:
         return f"raises {error!r}"
     return repr((result, args, keywords))

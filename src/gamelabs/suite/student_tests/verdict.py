@@ -32,6 +32,10 @@ class Verdict:
         return [each for each in self.examples if each.valid is False]
 
     @property
+    def unjudged(self) -> list[JudgedExample]:
+        return [each for each in self.examples if each.valid is None]
+
+    @property
     def missed(self) -> list[JudgedVersion]:
         return [each for each in self.wrong_versions if not each.caught]
 

@@ -1,7 +1,8 @@
 """`Versions`, with which an author declares a right version of a function, and wrong ones."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeVar
@@ -11,6 +12,10 @@ from gamelabs.lab_spec import LabSpec
 
 Function = Callable[..., Any]
 Decorated = TypeVar("Decorated", bound=Function)
+
+
+class UnknownAnswer(LookupError):
+    """The right version does not know what a call should do, so no example of it is judged."""
 
 
 @dataclass(frozen=True)
@@ -23,15 +28,45 @@ class WrongVersion:
 class Versions:
     """The versions of the function `name`, whose result must depend on its arguments alone.
 
-    `covers` takes the same arguments, and says whether the lab has a rule for that call.
-    Without it, the lab has a rule for each call that `right` answers without an exception.
+    `raises` has each exception that the lab asks for, with a function that takes the same
+    arguments and says when. Any other exception from `right` means that it does not know the
+    answer, as when a table lacks an entry.
     """
 
-    def __init__(self, name: str, *, right: Function, covers: Function | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        *,
+        right: Function,
+        raises: Mapping[type[Exception], Function] | None = None,
+    ) -> None:
         self.name = name
-        self.right = right
-        self.covers = covers
+        self.signature = inspect.signature(right)
         self.wrong_versions: list[WrongVersion] = []
+        self._right, self._raises = right, raises or {}
+
+    def right(self, *args: Any, **keywords: Any) -> Any:
+        """Do what the lab asks, or raise `UnknownAnswer`."""
+        due = self._due_error(args, keywords)
+        try:
+            result = self._right(*args, **keywords)
+        except Exception as error:
+            if due is None:
+                raise UnknownAnswer from error
+            if isinstance(error, due):
+                raise  # With its message, which a test may look at.
+        if due:
+            raise due
+        return result
+
+    def _due_error(
+        self, args: Sequence[Any], keywords: Mapping[str, Any]
+    ) -> type[Exception] | None:
+        for error, is_due in self._raises.items():
+            with suppress(Exception):  # Such as `number < 0`, for a string.
+                if is_due(*args, **keywords):
+                    return error
+        return None
 
     def wrong(self, name: str) -> Callable[[Decorated], Decorated]:
         """Decorate a wrong version. Its docstring is the hint."""
