@@ -1,3 +1,3 @@
 """Autograded Python labs. LabSpec authors start at `gamelabs.suite`."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
