@@ -260,7 +260,7 @@ class Unlucky:
 def test_work_that_a_kill_cut_short_is_done_again(grade, launcher):
     code = "def number_to_name(number): return 'rock spock paper lizard scissors'.split()[number]"
     usual = grade("rpsls", code, launcher=(counted := Unlucky(launcher, ())))
-    for at in range(1, counted.turns + 1, 3):
+    for at in range(1, counted.turns + 1):
         assert grade("rpsls", code, launcher=Unlucky(launcher, {at, at + 1})) == usual
 
 

@@ -40,6 +40,8 @@ def named_by_suite(runner: Runner, attempt: Attempt) -> dict[ItemId, Mistake | N
         for run, find in _reruns(runner, attempt, items):
             if run.item in waiting and failure_message(run) == waiting[run.item].message:
                 named[run.item] = find()
+                if runner.process.machine_error:  # A diagnosis was cut short, so look again.
+                    return
                 del waiting[run.item]
             if not waiting:
                 break
