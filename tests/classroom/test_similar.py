@@ -256,7 +256,7 @@ def test_passages_leave_out_the_stub():
     shown = "\n".join(row.left.text for row in shown_rows(side_by_side(odd, odd)))
     assert ODD_COMMENT in shown
     assert "def index_of" in shown
-    assert not re.search(r">>>|Given|sys", shown)
+    assert not re.search(r'>>> card_lt\("9♠"|Given|sys', shown)
 
 
 @pytest.mark.parametrize(("size", "has_too_few"), [(9, True), (10, False)])

@@ -99,8 +99,12 @@ class TraitReader:
             yield Trait(TraitKind.CODE, key, min(len(steps), MOST_WEIGHT), line)
 
     def _comments(self, statement: LogicalLine, given: list[bool]) -> Iterator[Trait]:
+        is_example = (
+            False  # Students are led to the same few `>>>` examples, so those show nothing.
+        )
         for line, text in enumerate(statement.tokens[0].split("\n"), statement.first):
-            if not given[line] and not FOR_TOOLS.match(text):
+            is_example = text.lstrip().startswith(">>>") or (is_example and bool(text.strip()))
+            if not (given[line] or is_example or FOR_TOOLS.match(text)):
                 yield from self._wording(TraitKind.COMMENT, text, line)
 
     def _wording(self, kind: TraitKind, text: str, line: int) -> Iterator[Trait]:
