@@ -157,6 +157,24 @@ def test_the_final_score_and_why(policy, tree, saved, graded, code, tmp_path, ca
     assert "time of handing in is known: Student 03 [3]." in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("file", "has_policy", "notice"),
+    [
+        ("student01_LATE_101_5001_rpsls.py", True, "here, so set them in Canvas."),
+        ("student01_LATE_101_5001_rpsls.py", False, "here, so set them in Canvas."),
+        ("student01/rpsls.py", False, "as the course has no [late] policy."),
+    ],
+)
+def test_an_extension_without_effect_is_told(
+    policy, tree, saved, graded, code, tmp_path, capsys, file, has_policy, notice
+):
+    sheet = saved("student,lab,due\nstudent01,rpsls,2026-10-30")
+    course = policy() if has_policy else None
+    graded(tree({file: code.right}), tmp_path / "out", course, labs=["rpsls"], extensions=[sheet])
+    said = capsys.readouterr().out
+    assert "The extensions change nothing" in said and notice in said
+
+
 @pytest.mark.parametrize(("time", "days"), [("19:30", 1), ("20:30", 2)])
 def test_a_day_on_which_the_clocks_go_forward_has_23_hours(policy, late, time, days):
     policy("2026-03-28T20:00:00+01:00")

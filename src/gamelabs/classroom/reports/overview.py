@@ -133,12 +133,15 @@ def _on_lateness(plan: GradingPlan, grades: Grades) -> Notices:
     ]
     if extended:
         notices["Students with an extension, from a sheet, the platform or a partner"] = extended
-    if settings.percent_per_day:
-        if undated := [lab for lab in plan.run.labs if not is_enforced(settings, lab)]:
-            why = "No late penalty applies to these labs, as they have no due date in course.toml"
-            notices[why] = undated
-    elif any(row.due for student in grades for row in student.decisions):
-        notices["The extensions change nothing, as the course has no [late] policy"] = []
+    undated = [lab for lab in plan.run.labs if not is_enforced(settings, lab)]
+    if settings.percent_per_day and undated:
+        why = "No late penalty applies to these labs, as they have no due date in course.toml"
+        notices[why] = undated
+    if any(row.due for student in grades for row in student.decisions):
+        if plan.platform.has_late_policy:
+            notices[f"The extensions change nothing here, so set them in {plan.platform.name}"] = []
+        elif not settings.percent_per_day:
+            notices["The extensions change nothing, as the course has no [late] policy"] = []
     return notices
 
 
