@@ -7,3 +7,7 @@ class UsageError(Exception):
 
 class GraderFault(Exception):
     """The grader or a suite is at fault, so no score may be given."""
+
+
+class SeparateProcessFault(GraderFault):
+    """A test may have gone wrong only because the student's code runs in another process."""

@@ -50,6 +50,20 @@ def test_what_cannot_cross_is_a_fault_that_gives_the_line(
     assert what in str(fault.value) and LINE in str(fault.value)
 
 
+@pytest.mark.parametrize(
+    ("body", "what"),
+    [
+        ("lab.run(typed='one')", "are lists"),
+        ("from gamelabs.suite import expect_good_tests\nexpect_good_tests('f')", "Versions"),
+        ("misspelt()", "NameError"),
+    ],
+)
+def test_a_fault_that_the_line_would_not_mend_does_not_give_it(toy, body, what):
+    with pytest.raises(GraderFault, match=what) as fault:
+        toy(suite(body, "lab"), "def f(): pass")
+    assert "same_process" not in str(fault.value)
+
+
 def test_a_file_in_the_students_folder_is_not_said_to_be_missing(toy):
     with pytest.raises(GraderFault, match="open it as `student_folder"):
         toy(suite("toy.f(); open('out.txt')"), "def f(): open('out.txt', 'w').close()")

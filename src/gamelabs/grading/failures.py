@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelabs.errors import GraderFault
+from gamelabs.errors import GraderFault, SeparateProcessFault
 from gamelabs.grading.assert_site import AssertSite, suite_frames
 from gamelabs.grading.comparisons import Comparison, call_behind, directed, expectation
 from gamelabs.grading.scripts import script_failure
@@ -46,20 +46,21 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
     if isinstance(cause, Unloadable):
         raise cause
     if isinstance(cause, GraderFault):
-        raise GraderFault(f"cannot be graded{where}: {str(cause).rstrip('.')}")
+        raise type(cause)(f"cannot be graded{where}: {str(cause).rstrip('.')}")
     if isinstance(cause, Failure) or caller.module.origin(cause):
         failure = _from_student(cause, sites, caller)
     elif missed := _missed(cause, caller):
-        raise GraderFault(f"cannot be graded{where}: {missed}")
+        raise SeparateProcessFault(f"cannot be graded{where}: {missed}")
     elif sites and is_assertion(cause):
         failure = _from_assertion(cause, sites, caller, comparison)
     elif not (unusable := _from_unusable_value(cause, sites, caller)):
         whose = "The error came from the suite, not from the student's code"
-        raise GraderFault(f"raised {tidy(repr(cause))}{where}. {whose}")
+        fault = GraderFault if _is_a_typo(cause, caller) else SeparateProcessFault
+        raise fault(f"raised {tidy(repr(cause))}{where}. {whose}")
     else:
         failure = unusable
     if needed := caller.callbacks.withheld or _file_out_of_reach(failure.call, caller):
-        raise GraderFault(f"cannot be graded{where}: the student's code needs {needed}")
+        raise SeparateProcessFault(f"cannot be graded{where}: the student's code needs {needed}")
     if failure.call and (steps := caller.module.call_log.before(failure.call, [*caller.calls])):
         failure.message += "\nBefore that:" + "".join(f"\n    {step}" for step in steps)
     # The same file is to get the same words, whatever its addresses and its scratch folder.
@@ -67,6 +68,14 @@ def as_failure(error: BaseException, caller: Caller, comparison: Comparison | No
     if caller.process.is_loaded:
         failure.message = failure.message.replace(f"{caller.process.folder.path}{os.sep}", "")
     return failure
+
+
+def _is_a_typo(error: BaseException, caller: Caller) -> bool:
+    """Whether the suite has misspelt a name.
+
+    After `import *` it may not have, since that gives only the names that the stub defines.
+    """
+    return type(error) is NameError and b"import *" not in caller.spec.suite.path.read_bytes()
 
 
 def _missed(error: BaseException, caller: Caller) -> str:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import pytest
 
-from gamelabs.errors import GraderFault
+from gamelabs.errors import GraderFault, SeparateProcessFault
 from gamelabs.grading import same_process
 from gamelabs.grading.comparisons import Comparison
 from gamelabs.grading.failures import as_failure
@@ -152,11 +152,11 @@ class Runner:
                 comparison = Comparison(*compared) if compared else None
                 failure = None if variant.edited else as_failure(error, caller, comparison)
                 outcomes.append(ItemRun(which, caller, error, failure))
+            except SeparateProcessFault as fault:
+                advice = self.spec.suite.advice
+                outcomes.append(GraderFault(f"The check {item.name} {fault}. {advice}"))
             except GraderFault as fault:
-                suite = self.spec.suite  # `import *` gives only the names that the stub defines.
-                is_a_typo = type(error) is NameError and b"import *" not in suite.path.read_bytes()
-                advice = "" if is_a_typo else f" {suite.advice}"
-                outcomes.append(GraderFault(f"The check {item.name} {fault}.{advice}"))
+                outcomes.append(GraderFault(f"The check {item.name} {fault}."))
             except (Unloadable, OSError) as fault:
                 outcomes.append(fault)
 

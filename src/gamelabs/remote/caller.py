@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import pytest
 
-from gamelabs.errors import GraderFault
+from gamelabs.errors import GraderFault, SeparateProcessFault
 from gamelabs.remote import active
 from gamelabs.remote.call import Call, Expected, Failure
 from gamelabs.remote.callbacks import Callbacks
@@ -350,7 +350,7 @@ class Caller:
         if any(call.problem and call.problem.lost for call in self.stopped):
             return Failure("The check could not go on after Python had to be stopped.")
         why = "That does not work while the student's code runs in a separate process"
-        return self.end(GraderFault(f"it uses {what}. {why}"))
+        return self.end(SeparateProcessFault(f"it uses {what}. {why}"))
 
     def own_module(self, name: str) -> Any:
         module = self.operate("import", None, name, logged=False)
