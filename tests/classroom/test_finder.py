@@ -10,6 +10,7 @@ from gamelabs.classroom.intake import archives
 from gamelabs.classroom.intake.finder import find_in_folder
 from gamelabs.course.course import course_at, installed_course
 from gamelabs.publish.bundle import template
+from gamelabs.publish.handout import make_handout
 
 course = installed_course()
 
@@ -230,3 +231,22 @@ def test_the_handout_s_script_is_no_lab_even_if_it_defines_the_exercises(tree):
     assert find_in_folder(course, tree(files), course.labs()).files == {}
     written_in = tree({"check.py": script + b"def main(): pass"}, "other")
     assert names(find_in_folder(course, written_in, course.labs())) == {"toy": "check.py"}
+
+
+@pytest.mark.parametrize("is_flattened", [False, True])
+def test_no_part_of_a_suite_is_taken_for_a_lab(find, tmp_path, is_flattened):
+    handout = tmp_path / "handout"
+    make_handout(course, handout, course.lab_names())
+    files = {
+        path.name if is_flattened else path.relative_to(handout).as_posix(): path.read_bytes()
+        for path in handout.rglob("*.py")
+    }
+    folder = "" if is_flattened else "labs/"
+    findings = find(files)
+    assert names(findings) == {lab: f"{folder}{lab}.py" for lab in course.lab_names()}
+    assert findings.remarks == []
+
+
+def test_a_lab_that_imports_the_suite_s_tools_is_found_by_its_name(find, code):
+    findings = find({"rpsls.py": f"{code.right}\nfrom gamelabs.suite import Suite\n"})
+    assert (names(findings), findings.remarks) == ({"rpsls": "rpsls.py"}, [])

@@ -20,7 +20,8 @@ from gamelabs.text import some
 SAME_TIME = 60  # Files saved within so many seconds were probably copied together.
 
 DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*[:=])", re.M)
-SUITE = re.compile(r"^(from|import) gamelabs\b|^[ \t]*def test", re.M)
+SUITE_IMPORT = re.compile(r"^(from|import) gamelabs\.suite\b", re.M)
+TESTS = re.compile(r"^(from|import) gamelabs\b|^[ \t]*def test", re.M)
 SUFFIXES = r"(?:\.(?:pyw?|txt|ipynb|json))*"
 BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|orig|venv)(?![a-z])|~$", re.I)
 
@@ -136,7 +137,9 @@ def _identify(
 
 
 def _is_a_suite(file: TextFile) -> bool:
-    return file.entry.path[-1].lower().startswith("test_") and bool(SUITE.search(file.text))
+    """Return whether a file holds tests, or another part of a suite, such as wrong versions."""
+    has_tests = file.entry.path[-1].lower().startswith("test_") and TESTS.search(file.text)
+    return bool(has_tests or SUITE_IMPORT.search(file.text))
 
 
 def _only_file(
