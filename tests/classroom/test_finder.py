@@ -250,3 +250,8 @@ def test_no_part_of_a_suite_is_taken_for_a_lab(find, tmp_path, is_flattened):
 def test_a_lab_that_imports_the_suite_s_tools_is_found_by_its_name(find, code):
     findings = find({"rpsls.py": f"{code.right}\nfrom gamelabs.suite import Suite\n"})
     assert (names(findings), findings.remarks) == ({"rpsls": "rpsls.py"}, [])
+
+
+def test_a_renamed_lab_that_imports_gamelabs_is_found_by_its_definitions(find, code):
+    findings = find({"lab1.py": f"{code.right}\nimport gamelabs\n"})
+    assert names(findings) == {"rpsls": "lab1.py"}

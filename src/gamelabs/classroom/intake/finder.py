@@ -21,7 +21,7 @@ SAME_TIME = 60  # Files saved within so many seconds were probably copied togeth
 
 DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*[:=])", re.M)
 SUITE_IMPORT = re.compile(r"^(from|import) gamelabs\.suite\b", re.M)
-TESTS = re.compile(r"^(from|import) gamelabs\b|^[ \t]*def test", re.M)
+TEST_CODE = re.compile(r"^(from|import) gamelabs\b|^[ \t]*def test", re.M)
 SUFFIXES = r"(?:\.(?:pyw?|txt|ipynb|json))*"
 BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|orig|venv)(?![a-z])|~$", re.I)
 
@@ -137,8 +137,11 @@ def _identify(
 
 
 def _is_a_suite(file: TextFile) -> bool:
-    """Return whether a file holds tests, or another part of a suite, such as wrong versions."""
-    has_tests = file.entry.path[-1].lower().startswith("test_") and TESTS.search(file.text)
+    """Return whether a file holds tests, or another part of a suite, such as wrong versions.
+
+    A bare `import gamelabs` counts only in a file named as a test, as a student may type it too.
+    """
+    has_tests = file.entry.path[-1].lower().startswith("test_") and TEST_CODE.search(file.text)
     return bool(has_tests or SUITE_IMPORT.search(file.text))
 
 
