@@ -12,7 +12,9 @@ import pytest
 
 from gamelabs.course import folders
 from gamelabs.errors import GraderFault
+from gamelabs.lab_spec import ProcessSetup
 from gamelabs.publish import autograder
+from gamelabs.runtime import AS_ROOT
 
 SAME = "same_process = true\n"
 THREE = """
@@ -192,16 +194,21 @@ def course(write):
     write("class/student-01/toy.py", WORK)
 
 
-def test_pytest_grade_and_gradescope_give_the_same_score(course, gamelabs, tmp_path):
+def test_pytest_grade_and_gradescope_give_the_same_score(
+    course, gamelabs, tmp_path, launcher, require
+):
     options = "-p", "gamelabs.plugin", "--submission", "../class/student-01"
     command = [sys.executable, "-m", "pytest", *options, "tests/suites/test_toy.py"]
     said = subprocess.run(command, cwd="cs", capture_output=True, text=True).stdout
     assert "toy  2/4" in said and "1 failed, 2 passed" in said
 
-    gamelabs("grade", "class", "--course", "cs", "--lab", "toy", "--out", "out")
+    # The page shows the seed, and a random one may hold the hidden test's 41.
+    gamelabs("grade", "class", "--course", "cs", "--lab", "toy", "--out", "out", "--seed", "7")
     assert "student-01,2,2," in Path("out/grades.csv").read_text("utf-8")
     assert "41" not in Path("out/feedback/student-01.html").read_text("utf-8").partition("<body")[2]
 
+    unenforced = launcher.with_setup(ProcessSetup(has_pytest=True)).unenforced
+    require(AS_ROOT not in unenforced, "pytest in a folder that the user nobody can read")
     gamelabs("gradescope", "a.zip", "--course", "cs", "--lab", "toy")
     shutil.unpack_archive("a.zip", "source")
     shutil.copytree("class/student-01", "submission")
