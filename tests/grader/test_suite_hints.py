@@ -6,6 +6,7 @@ import pytest
 
 from gamelabs.course import folders
 from gamelabs.course.course import installed_course
+from gamelabs.engine import grade_lab
 from gamelabs.pytest_adapter.assemble import declared_mistakes
 from gamelabs.results import Mistake
 from gamelabs.suite import draws
@@ -80,6 +81,18 @@ def test_the_hint_follows_the_evidence(grade, program, said):
 )
 def test_the_message_is_true_of_the_program(grade, program, said):
     assert said in failed_exercise(grade, program).message
+
+
+def test_both_lines_are_named_if_an_edit_on_either_mends_the_mistake(launcher):
+    solution = (folders.ROOT / "solutions" / "rpsls.py").read_text("utf-8")
+    text = solution.replace("= (computer - human", "= (human - computer")
+    lines = [line.strip() for line in text.split("\n")]
+    subtraction = lines.index("remainder = (human - computer + 5) % 5") + 1
+    condition = lines.index("elif remainder == 1 or remainder == 2:") + 1
+    lab = grade_lab(installed_course().lab("rpsls"), text, "rpsls.py", launcher=launcher)
+    failed = lab.exercises[-1]
+    assert failed.line == subtraction
+    assert failed.hint.startswith(f"Look at lines {subtraction} and {condition}. Every round")
 
 
 def failed_exercise(grade, program):

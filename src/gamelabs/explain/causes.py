@@ -86,6 +86,9 @@ def _with_edit(telling: Evidence, diagnoses: Diagnoses, found: FoundEdit) -> Dia
 def _with_line(diagnosis: Diagnosis, evidence: Evidence, found: FoundEdit | None) -> Diagnosis:
     if found and found.edit.slip is mistakes.IS_FOR_EQUALS:  # The suite sees only its symptom.
         return with_edit(Diagnosis(None), found, evidence)
+    if found and found.rival:
+        first, second = sorted([found.edit.line, found.rival.line])
+        return replace(diagnosis, line=first, fact=f"Look at lines {first} and {second}.")
     if found and found.edit.line != evidence.line:
         return replace(diagnosis, line=found.edit.line, fact=f"Look at line {found.edit.line}.")
     traced = evidence.traced_call if evidence.call and evidence.call.operation == "run" else None

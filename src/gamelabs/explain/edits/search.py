@@ -62,8 +62,10 @@ class EditSearch:
             lines = {getattr(node, "lineno", 0) for piece in trials.pieces for node in piece.nodes}
             most = self._limits.line_search_steps * max(len(lines - {0}), FEWEST_LINES)
             edits = self._within(most, _ranked(trials, evidence, evidence.line))
-            mending = (edit for edit in edits if trials.mends_all(edit.changes, evidence.failure))
-            return next(map(FoundEdit, mending), None)
+            for edit in edits:
+                if trials.mends_all(edit.changes, evidence.failure):
+                    return FoundEdit(edit, rival=_rival(trials, evidence.failure, edit, edits))
+            return None
 
         trials = self._trials(evidence, self._limits.search_steps // 4)
         return for_a_hint(self._runner, partial(search, trials)) if trials else None
